@@ -1,0 +1,39 @@
+"""Loads a language's lowering and stubs on first need."""
+
+from __future__ import annotations
+
+import os
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from lodemap.languages import LANGUAGES
+from lodemap.syntax.facts import STUB_MARK, FileFacts
+
+if TYPE_CHECKING:
+    from lodemap.syntax.lowering import Lowering
+
+STUB_SUFFIX = ".stub"
+
+
+def extract(language: str, source: bytes) -> FileFacts:
+    """The facts of a file: a pure function of its language and bytes."""
+    return lowering_of(language).extract(source)
+
+
+@cache
+def lowering_of(language: str) -> Lowering:
+    entry = LANGUAGES[language]
+    module, _, name = entry.syntax.partition(":")
+    lowering: Lowering = getattr(import_module(f"lodemap.languages.{module}"), name)(entry.name, entry.grammar)
+    return lowering
+
+
+def stub_sources(family: str) -> dict[str, bytes]:
+    """A family's built-in declarations, by the path under which they are indexed."""
+    folder = os.path.join(os.path.dirname(__file__), family, "stubs")
+    sources = {}
+    for name in sorted(os.listdir(folder)) if os.path.isdir(folder) else ():
+        with open(os.path.join(folder, name), "rb") as file:
+            sources[f"{STUB_MARK}{family}>/{name.removesuffix(STUB_SUFFIX)}"] = file.read()
+    return sources

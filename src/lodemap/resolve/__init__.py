@@ -1,0 +1,1 @@
+"""Binds names to definitions, from facts alone."""

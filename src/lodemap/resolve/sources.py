@@ -1,0 +1,30 @@
+"""What the resolver needs from an index."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Protocol
+
+from lodemap.syntax.facts import FileFacts
+
+
+class Sources(Protocol):
+    """One unchanging state of a project. Paths are relative to its root, with `/`."""
+
+    @property
+    def languages(self) -> Mapping[str, str]:
+        """The language of each project file that has facts, by path."""
+
+    @property
+    def configs(self) -> Collection[str]:
+        """The paths of the files that some language lists under `configs`."""
+
+    def facts(self, path: str) -> FileFacts:
+        """The facts of a project file or a stub; the same object each time."""
+
+    def files_with(self, key: str) -> Sequence[str]:
+        """The sorted paths, stubs included, whose facts have this key (see `syntax.keys`). It may hold a few more."""
+
+    def stubs(self, family: str) -> Sequence[str]:
+        """The paths of the built-in declarations of a language family."""
+
+    def config_text(self, path: str) -> str | None:
+        """The text of a config file."""

@@ -1,0 +1,1 @@
+"""Facts about one file, and the walk that makes them from a syntax tree."""

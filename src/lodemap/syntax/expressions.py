@@ -1,0 +1,56 @@
+"""The language-neutral expressions that bindings, returns, types and sites share.
+
+An expression is a plain tuple whose first item is one of the operations below: a project has millions of them, and
+tuples are the cheapest thing to build, store and load. `at` is a byte offset, and `scope` or `index` is the position of
+a definition in its file. A type is an expression too; `INSTANCE` turns it into a value of that type.
+"""
+
+from typing import Any, Final
+
+Expr = tuple[Any, ...]
+
+# The first five name something. They all start with (operation, name, at), so any of them can be a site.
+NAME: Final = 0  # (NAME, name, at, scope)
+MEMBER: Final = 1  # (MEMBER, name, at, receiver)
+TYPE_NAME: Final = 2  # (TYPE_NAME, name, at, scope): looked up among types and namespaces only
+TYPE_MEMBER: Final = 3  # (TYPE_MEMBER, name, at, qualifier)
+IMPORT: Final = 4  # (IMPORT, name, at, module as written, scope): the name "" is the module itself
+
+CALL: Final = 5  # (CALL, callee, arguments)
+NEW: Final = 6  # (NEW, type, arguments)
+LITERAL: Final = 7  # (LITERAL, name of a built-in type, the value of a short string or an integer, else None)
+SELF: Final = 8  # (SELF, scope)
+SELF_TYPE: Final = 9  # (SELF_TYPE, scope): `Self`, `static`, `cls`
+SUPER: Final = 10  # (SUPER, scope)
+DEFINED: Final = 11  # (DEFINED, index): a lambda, function type, object literal or any other definition
+PARAMETER: Final = 12  # (PARAMETER, index of the function, position)
+INSTANCE: Final = 13  # (INSTANCE, type): a declaration, a cast
+TYPE_OF: Final = 14  # (TYPE_OF, value)
+GENERIC: Final = 15  # (GENERIC, type or function, type arguments)
+BUILTIN: Final = 16  # (BUILTIN, name of a built-in type), whatever that name means in the scope
+CONTAINER: Final = 17  # (CONTAINER, name of a built-in type, a value for each type argument): `[a]`, `{k: v}`
+TUPLE: Final = 18  # (TUPLE, items): of values or of types
+INDEX: Final = 19  # (INDEX, operand, key)
+PROTOCOL: Final = 20  # (PROTOCOL, name in `Rules.protocols`, operand): element of, await, enter, `?`, an operator
+UNION: Final = 21  # (UNION, alternatives): of values or of types; an intersection's members are found the same way
+NAMED: Final = 22  # (NAMED, name, value): an argument
+SPREAD: Final = 23  # (SPREAD, value): an argument
+ARGUMENT: Final = 24  # (ARGUMENT, call, position): what the callee expects there
+SPECIAL: Final = 25  # (SPECIAL, name, operands): a form that only `Rules.special` understands
+
+UNKNOWN: Final[Expr] = (26,)
+EXTERNAL: Final[Expr] = (27,)  # certainly not a project type, such as the result of a comparison
+NOTHING: Final[Expr] = (28,)  # null, void, never: adds nothing to a union
+
+
+def name_in(expr: Expr) -> Expr | None:
+    """The part of a callee or type that names it, under any type arguments."""
+    while expr[0] == GENERIC:
+        expr = expr[1]
+    return expr if expr[0] <= IMPORT else None
+
+
+def union(alternatives: list[Expr]) -> Expr:
+    if len(alternatives) == 1:
+        return alternatives[0]
+    return (UNION, tuple(alternatives)) if alternatives else NOTHING

@@ -1,0 +1,173 @@
+"""What is known about a file from its bytes alone. Positions are byte offsets into the file as saved."""
+
+from __future__ import annotations
+
+import marshal
+import zlib
+from array import array
+from bisect import bisect_left, bisect_right
+from typing import Any, Final
+
+from lodemap.syntax.expressions import Expr
+
+# Kinds of definition. Languages use the nearest of these, so that filters mean the same everywhere.
+FUNCTION_KINDS: Final = frozenset({"function", "method", "constructor", "macro"})
+CLASS_KINDS: Final = frozenset({"class", "interface", "struct", "enum", "trait", "object", "impl"})
+TYPE_KINDS: Final = CLASS_KINDS | {"type", "type_parameter"}
+VARIABLE_KINDS: Final = frozenset({"variable", "constant", "field", "property", "variant"})
+NAMESPACE_KINDS: Final = frozenset({"module", "namespace"})
+
+# Flags of a definition.
+HIDDEN: Final = 1  # only the resolver sees it: a lambda, an object literal, a type parameter
+STATIC: Final = 2
+PRIVATE: Final = 4  # not part of the public surface, by keyword or by convention
+FILE_LOCAL: Final = 8  # other files can't name it: C's `static`
+BODILESS: Final = 16  # a prototype or an overload's signature, whose body stands elsewhere
+ABSTRACT: Final = 32
+ASYNC: Final = 64
+GENERATOR: Final = 128
+GETTER: Final = 256  # a function that is called by reading it
+PARTIAL: Final = 512  # a class that may be continued elsewhere under the same name
+EXTENSION: Final = 1024  # applies to its `receiver` only where it is in scope
+SELF_PARAMETER: Final = 2048  # called through its class, it takes the receiver as first argument
+OVERRIDE: Final = 4096  # marked as overriding, perhaps something outside the project
+EXPORTED: Final = 8192
+
+# A parameter is (name, type, default, flags).
+Parameter = tuple[str, Expr | None, Expr | None, int]
+VARIADIC: Final = 1  # takes the remaining positional arguments; its type is that of one of them
+KEYWORDS: Final = 2  # takes the remaining named arguments
+KEYWORD_ONLY: Final = 4
+
+# A binding is (kind, start, end, payload): what a name means in a stretch of its scope.
+Binding = tuple[int, int, int, Any]
+DEFINITION: Final = 0  # payload: the definition's index
+ALIAS: Final = 1  # payload: a naming expression that links pass through, such as an import
+LOCAL: Final = 2  # payload: the value; invisible outside start..end
+ASSIGNED: Final = 3  # payload: the value; certain until `end`, one possibility among others after it
+NARROWED: Final = 4  # payload: the value that a test proved for start..end
+
+STUB_MARK: Final = "<"  # opens the path of a language's built-in declarations, as in "<python>/builtins.py"
+
+
+class Definition:
+    """A named or anonymous declaration, and the scope that it opens. A file's first definition is the file itself."""
+
+    __slots__ = (
+        "at", "bases", "body", "context", "decorators", "end", "file", "flags", "head", "index", "kind", "name",
+        "names", "parameters", "parent", "receiver", "shared", "start", "type", "type_parameters", "value", "wildcards",
+    )  # fmt: skip
+
+    def __init__(
+        self,
+        file: FileFacts,
+        index: int,
+        name: str,
+        kind: str,
+        parent: int,
+        at: int,
+        start: int,
+        head: int,
+        body: int,
+        end: int,
+        flags: int = 0,
+        names: dict[str, list[Binding]] | None = None,
+        parameters: tuple[Parameter, ...] = (),
+        type: Expr | None = None,
+        value: Expr | None = None,
+        bases: tuple[Expr, ...] = (),
+        decorators: tuple[Expr, ...] = (),
+        type_parameters: tuple[Expr, ...] = (),
+        receiver: Expr | None = None,
+        context: Expr | None = None,
+        wildcards: tuple[Expr, ...] = (),
+        shared: str | None = None,
+    ) -> None:
+        self.file = file
+        self.index = index
+        self.name = name
+        self.kind = kind
+        self.parent = parent  # index of the enclosing scope; -1 for the file
+        self.at = at  # of the name
+        self.start = start  # decorators included
+        self.head = head  # the signature is head..body
+        self.body = body
+        self.end = end
+        self.flags = flags
+        self.names = names
+        self.parameters = parameters  # without the receiver
+        self.type = type  # as declared: of a variable or a function's result; an alias's target; a bound
+        self.value = value  # what is assigned to a variable, or what a function returns
+        self.bases = bases
+        self.decorators = decorators
+        self.type_parameters = type_parameters
+        self.receiver = receiver  # the type that it adds to, when declared away from it
+        self.context = context  # what its surroundings expect a lambda or literal to be
+        self.wildcards = wildcards  # modules, namespaces or types whose members are all in this scope
+        self.shared = shared  # the dotted name of the project-wide namespace that this scope is a part of
+
+    def row(self) -> tuple[Any, ...]:
+        return (
+            self.name, self.kind, self.parent, self.at, self.start, self.head, self.body, self.end, self.flags,
+            self.names, self.parameters, self.type, self.value, self.bases, self.decorators, self.type_parameters,
+            self.receiver, self.context, self.wildcards, self.shared,
+        )  # fmt: skip
+
+    @property
+    def outer(self) -> Definition | None:
+        return self.file.definitions[self.parent] if self.parent >= 0 else None
+
+    @property
+    def line(self) -> int:
+        return self.file.line_of(self.at)
+
+    def __repr__(self) -> str:
+        return f"<{self.kind} {self.name} {self.file.path}:{self.line}>"
+
+
+class FileFacts:
+    """The definitions and sites of one file. `path` is only a label: no fact depends on it."""
+
+    __slots__ = (
+        "calls", "continuations", "definitions", "exports", "imports", "is_stub", "language", "line_starts", "path",
+        "problem", "uses", "writes",
+    )  # fmt: skip
+
+    def __init__(self, path: str, language: str) -> None:
+        self.path = path
+        self.language = language
+        self.is_stub = path.startswith(STUB_MARK)
+        self.definitions: list[Definition] = []  # a scope comes before what it holds
+        self.calls: list[Expr] = []  # CALL and NEW, where the callee has a name
+        self.uses: list[Expr] = []  # names and members that are read, and types that are named
+        self.writes: list[Expr] = []
+        self.imports: list[Expr] = []
+        self.exports = 0  # index of the definition whose names importers see
+        self.line_starts = array("I")
+        self.continuations = array("I")  # offsets of the bytes that begin no character
+        self.problem = ""  # why these facts may be incomplete
+
+    def line_of(self, at: int) -> int:
+        return bisect_right(self.line_starts, at)
+
+    def column_of(self, at: int) -> int:
+        start = self.line_starts[self.line_of(at) - 1]
+        return 1 + at - start - (bisect_left(self.continuations, at) - bisect_left(self.continuations, start))
+
+    def pack(self) -> bytes:
+        # marshal stores an expression once however many sites share it, and loads faster than anything else.
+        rows = [definition.row() for definition in self.definitions]
+        sites = (self.calls, self.uses, self.writes, self.imports)
+        layout = (self.line_starts.tobytes(), self.continuations.tobytes())
+        return zlib.compress(marshal.dumps((self.language, rows, sites, layout, self.exports, self.problem), 4), 1)
+
+    @staticmethod
+    def unpack(path: str, blob: bytes) -> FileFacts:
+        language, rows, sites, layout, exports, problem = marshal.loads(zlib.decompress(blob))
+        facts = FileFacts(path, language)
+        facts.definitions = [Definition(facts, index, *row) for index, row in enumerate(rows)]
+        facts.calls, facts.uses, facts.writes, facts.imports = sites
+        facts.line_starts.frombytes(layout[0])
+        facts.continuations.frombytes(layout[1])
+        facts.exports, facts.problem = exports, problem
+        return facts
