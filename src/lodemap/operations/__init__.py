@@ -1,0 +1,1 @@
+"""One typed function for each question. Every surface is made from these declarations."""

@@ -1,0 +1,1 @@
+"""Operations that exchange facts with other tools."""

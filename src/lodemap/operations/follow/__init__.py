@@ -1,0 +1,1 @@
+"""Operations that follow links between definitions."""

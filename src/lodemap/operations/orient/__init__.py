@@ -1,0 +1,1 @@
+"""Operations that describe a project as a whole."""

@@ -1,0 +1,93 @@
+"""Reads an operation's signature and docstring, so that each surface can offer it in its own form."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from types import NoneType, UnionType
+from typing import Annotated, Any, Final, Literal, Union, get_args, get_origin
+
+# Marks for `Annotated`. A string that starts with "-" is a mark too: one more spelling of the option.
+USER_ONLY: Final = "user only"  # never offered to an agent: it loads a program, or names a place to write
+INPUT_FILE: Final = "input file"  # a file to read, which an agent may name only inside the project
+
+_COMMON_HELP: Final = {
+    "symbol": "A name, a qualified suffix such as Class.method, a moniker, or path:line.",
+    "limit": "The most results to show.",
+    "path": "Only files under this folder or matching this glob.",
+    "no_tests": "Leave out test code.",
+}
+
+
+class Parameter:
+    __slots__ = ("choices", "default", "help", "is_list", "marks", "name", "positional", "required", "type")
+
+    def __init__(self, name: str, annotation: Any, positional: bool, defaults: dict[str, Any], help: str) -> None:
+        self.name = name
+        self.positional = positional
+        self.required = name not in defaults
+        self.default = defaults.get(name)
+        self.help = help
+        self.marks: tuple[str, ...] = ()
+        self.choices: tuple[str, ...] = ()
+        self.is_list = False
+        while (origin := get_origin(annotation)) is not None:
+            arguments = get_args(annotation)
+            if origin is Literal:
+                self.choices, annotation = arguments, str
+                continue
+            if origin is Annotated:
+                self.marks += arguments[1:]
+            elif origin not in (Union, UnionType):
+                self.is_list = True
+            annotation = next(argument for argument in arguments if argument is not NoneType)
+        self.type: type = annotation
+
+    @property
+    def label(self) -> str:
+        """The name that users see: `from_` only steps around a Python keyword."""
+        return self.name.rstrip("_")
+
+
+def _sections(function: Callable[..., Any]) -> tuple[str, str]:
+    description, _, arguments = (function.__doc__ or "").partition("Args:\n")
+    return description, arguments
+
+
+def description(function: Callable[..., Any]) -> str:
+    """The docstring up to `Args:`. Its first paragraph is the summary."""
+    first, *rest = _sections(function)[0].strip().splitlines() or [""]
+    margin = min((len(line) - len(line.lstrip()) for line in rest if line.strip()), default=0)
+    return "\n".join([first, *(line[margin:] for line in rest)])
+
+
+def summary(function: Callable[..., Any]) -> str:
+    return " ".join(description(function).partition("\n\n")[0].split())
+
+
+def parameters(function: Callable[..., Any]) -> list[Parameter]:
+    """The parameters after the session. Importing `inspect` would take a tenth of a whole command's time."""
+    code = function.__code__
+    names = code.co_varnames[1 : code.co_argcount + code.co_kwonlyargcount]
+    positional = names[: code.co_argcount - 1]
+    defaults = dict(zip(reversed(positional), reversed(function.__defaults__ or ()), strict=False))
+    defaults.update(function.__kwdefaults__ or {})
+    helps = {**_COMMON_HELP, **_argument_helps(_sections(function)[1], names)}
+    found = []
+    for name in names:
+        annotation = function.__annotations__[name]
+        if isinstance(annotation, str):
+            annotation = eval(annotation, function.__globals__)
+        found.append(Parameter(name, annotation, name in positional, defaults, helps.get(name, "")))
+    return found
+
+
+def _argument_helps(section: str, names: tuple[str, ...]) -> dict[str, str]:
+    helps: dict[str, str] = {}
+    current = ""
+    for line in section.strip().splitlines():
+        name, _, text = line.strip().partition(": ")
+        if name in names:
+            current, helps[name] = name, text
+        elif current:
+            helps[current] += " " + line.strip()
+    return helps

@@ -1,0 +1,1 @@
+"""Operations on what was learned earlier."""

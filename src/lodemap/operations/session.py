@@ -1,0 +1,148 @@
+"""What an operation works with: one project, and whatever stays warm between questions about it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from lodemap.errors import LodemapError
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from lodemap.indexing.index import Index
+    from lodemap.resolve.hierarchy import Hierarchy
+    from lodemap.resolve.links import Linker
+    from lodemap.resolve.resolver import Resolver
+    from lodemap.settings import Settings
+    from lodemap.store.snapshot import Snapshot
+
+Value = TypeVar("Value")
+
+
+class Cancelled(LodemapError):
+    """Whoever asked no longer wants the answer."""
+
+
+class Listener:
+    """Hears how a question is going. Each surface has its own; this one ignores everything."""
+
+    cancelled = False
+
+    def progress(self, label: str, done: int, total: int) -> None:
+        pass
+
+    def notice(self, text: str) -> None:
+        pass
+
+
+class Session:
+    """Everything is made on first use, so an operation pays only for what it touches. One question at a time."""
+
+    def __init__(self, root: str, executor: Executor | None = None) -> None:
+        self.root = root
+        self.executor = executor
+        self.listener = Listener()
+        self.no_sync = False
+        self._settings: Settings | None = None
+        self._snapshot: Snapshot | None = None
+        self._checked = False
+        self._memos: dict[Hashable, Any] = {}
+        self._kept: dict[Hashable, Any] = {}
+
+    def begin(self, listener: Listener, no_sync: bool = False) -> None:
+        """Start a new question: the disk will be checked again before anything is read from the index."""
+        self.listener = listener
+        self.no_sync = no_sync
+        self._checked = False
+
+    @property
+    def settings(self) -> Settings:
+        if self._settings is None:
+            from lodemap.settings import Settings
+
+            self._settings = Settings(self.root)
+        return self._settings
+
+    @property
+    def index(self) -> Index:
+        from lodemap.indexing.index import Index
+
+        return self.keep(Index, lambda: Index(self.root, self.settings))
+
+    def sync(self, force: bool = False) -> Any:
+        """Bring the index up to date now, and return its report."""
+        report = self.index.sync(self.progress, self.executor, force)
+        self._renew()
+        return report
+
+    @property
+    def snapshot(self) -> Snapshot:
+        """The project as it was when this question first looked."""
+        if not self._checked:
+            if self.no_sync:
+                self._renew()
+            else:
+                self.sync()
+        assert self._snapshot is not None
+        return self._snapshot
+
+    def _renew(self) -> None:
+        snapshot = self.index.snapshot()
+        if snapshot is not self._snapshot:
+            self._snapshot, self._memos = snapshot, {}
+        self._checked = True
+
+    @property
+    def resolver(self) -> Resolver:
+        from lodemap.resolve.resolver import Resolver
+
+        return self.memo(Resolver, lambda: Resolver(self.snapshot))
+
+    @property
+    def linker(self) -> Linker:
+        from lodemap.resolve.links import Linker
+
+        return self.memo(Linker, lambda: Linker(self.resolver))
+
+    @property
+    def hierarchy(self) -> Hierarchy:
+        from lodemap.resolve.hierarchy import Hierarchy
+
+        return self.memo(Hierarchy, lambda: Hierarchy(self.resolver))
+
+    def memo(self, key: Hashable, make: Callable[[], Value]) -> Value:
+        """A value that is kept until the snapshot changes."""
+        _ = self.snapshot
+        return _once(self._memos, key, make)
+
+    def keep(self, key: Hashable, make: Callable[[], Value]) -> Value:
+        """A value that is kept until the session ends, when its `close` is called if it has one."""
+        return _once(self._kept, key, make)
+
+    def progress(self, label: str, done: int, total: int) -> None:
+        """Report long work, which stops here if the question was cancelled."""
+        self.check_cancelled()
+        self.listener.progress(label, done, total)
+
+    def check_cancelled(self) -> None:
+        if self.listener.cancelled:
+            raise Cancelled("The question was cancelled.")
+
+    def notice(self, text: str) -> None:
+        """Say something that is no part of the answer."""
+        self.listener.notice(text)
+
+    def close(self) -> None:
+        self._snapshot, self._memos, self._checked = None, {}, False
+        while self._kept:
+            _, value = self._kept.popitem()
+            if hasattr(value, "close"):
+                value.close()
+
+
+def _once(values: dict[Hashable, Any], key: Hashable, make: Callable[[], Value]) -> Value:
+    if key not in values:
+        values[key] = make()
+    value: Value = values[key]
+    return value

@@ -1,0 +1,43 @@
+"""Answers as text, the same for the command line and for MCP.
+
+An operation's renderer has its name, in the module here that is named like the operation's module. It takes the answer
+and yields lines.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence, Sized
+from importlib import import_module
+from typing import Any, Protocol
+
+from lodemap.operations.registry import Operation
+
+
+class Listing(Protocol):
+    @property
+    def results(self) -> Sized: ...
+    @property
+    def total(self) -> int: ...
+    @property
+    def notes(self) -> Sequence[str]: ...
+
+
+def render(operation: Operation, answer: Any) -> Iterable[str]:
+    if answer is None:
+        return ()
+    module = import_module(f"{__name__}.{operation.module.rpartition('.')[2]}")
+    lines: Iterable[str] = getattr(module, operation.method)(answer)
+    return lines
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def left_out(shown: int, total: int) -> Iterator[str]:
+    if total > shown:
+        yield f"... {total - shown:,} more; a limit of {total} shows all"
+
+
+def closing(answer: Listing) -> Iterator[str]:
+    """The last lines of a list answer: what was left out, and its notes."""
+    yield from left_out(len(answer.results), answer.total)
+    yield from answer.notes

@@ -1,0 +1,84 @@
+"""Small real projects for tests."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+from lodemap.operations.registry import OPERATIONS
+from lodemap.operations.session import Listener, Session
+
+LODEMAP = [sys.executable, "-m", "lodemap"]
+
+
+def split_files(text):
+    """The files in one string, each opened by a line such as `--- pkg/a.py`."""
+    _, *parts = re.split(r"^--- (\S.*)\n", textwrap.dedent(text), flags=re.MULTILINE)
+    return dict(zip(parts[::2], parts[1::2], strict=True))
+
+
+class _Api:
+    def __init__(self, session):
+        self.session = session
+
+    def __getattr__(self, name):
+        function = next(operation for operation in OPERATIONS if operation.method == name).load()
+        self.session.begin(Listener())
+        return lambda *arguments, **options: function(self.session, *arguments, **options)
+
+
+class Project:
+    """A folder of files, and the ways to ask about it."""
+
+    def __init__(self, root):
+        self.root = Path(root)
+        self.root.mkdir(parents=True, exist_ok=True)
+        self._session = Session(str(self.root))
+        self.api = _Api(self._session)
+
+    def session(self):
+        """The session behind `api`, at the start of a new question."""
+        self._session.begin(Listener())
+        return self._session
+
+    def write(self, files):
+        """Write files given as one string (see `split_files`), or as text or bytes by path."""
+        for path, content in (split_files(files) if isinstance(files, str) else files).items():
+            file = self.root / path
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(content.encode() if isinstance(content, str) else content)
+
+    def git(self, *arguments):
+        return subprocess.run(
+            ["git", *arguments], cwd=self.root, check=True, capture_output=True, encoding="utf-8"
+        ).stdout
+
+    def commit(self, message="Change"):
+        self.git("add", "-A")
+        self.git("commit", "-q", "--allow-empty", "-m", message)
+
+    def run(self, *arguments, env=None, input=""):
+        """Run the command line on this project, and return the finished process."""
+        return subprocess.run(
+            [*LODEMAP, "-C", str(self.root), *map(str, arguments)],
+            cwd=self.root,
+            env={**os.environ, **(env or {})},
+            input=input,
+            capture_output=True,
+            encoding="utf-8",
+        )
+
+    def cli(self, *arguments, **options):
+        """What a command that must succeed prints."""
+        done = self.run(*arguments, **options)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    def json(self, *arguments, **options):
+        return json.loads(self.cli(*arguments, "--json", **options))
+
+    def close(self):
+        self._session.close()
