@@ -1,0 +1,1 @@
+"""Finds code by name, words and meaning."""
