@@ -25,7 +25,7 @@ SUPER: Final = 10  # (SUPER, scope)
 DEFINED: Final = 11  # (DEFINED, index): a lambda, function type, object literal or any other definition
 PARAMETER: Final = 12  # (PARAMETER, index of the function, position)
 INSTANCE: Final = 13  # (INSTANCE, type): a declaration, a cast
-TYPE_OF: Final = 14  # (TYPE_OF, value)
+TYPE_OF: Final = 14  # (TYPE_OF, value): the type whose instance is that value
 GENERIC: Final = 15  # (GENERIC, type or function, type arguments)
 BUILTIN: Final = 16  # (BUILTIN, name of a built-in type), whatever that name means in the scope
 CONTAINER: Final = 17  # (CONTAINER, name of a built-in type, a value for each type argument): `[a]`, `{k: v}`
@@ -37,10 +37,11 @@ NAMED: Final = 22  # (NAMED, name, value): an argument
 SPREAD: Final = 23  # (SPREAD, value): an argument
 ARGUMENT: Final = 24  # (ARGUMENT, call, position): what the callee expects there
 SPECIAL: Final = 25  # (SPECIAL, name, operands): a form that only `Rules.special` understands
+CLASS_OF: Final = 26  # (CLASS_OF, value): its class, as a value
 
-UNKNOWN: Final[Expr] = (26,)
-EXTERNAL: Final[Expr] = (27,)  # certainly not a project type, such as the result of a comparison
-NOTHING: Final[Expr] = (28,)  # null, void, never: adds nothing to a union
+UNKNOWN: Final[Expr] = (27,)
+EXTERNAL: Final[Expr] = (28,)  # certainly not a project type, such as the result of a comparison
+NOTHING: Final[Expr] = (29,)  # null, void, never: adds nothing to a union
 
 
 def name_in(expr: Expr) -> Expr | None:

@@ -47,6 +47,8 @@ LOCAL: Final = 2  # payload: the value; invisible outside start..end
 ASSIGNED: Final = 3  # payload: the value; certain until `end`, one possibility among others after it
 NARROWED: Final = 4  # payload: the value that a test proved for start..end
 
+EVERYWHERE: Final = 2**31 - 1  # the end of a binding that holds in its whole scope
+
 STUB_MARK: Final = "<"  # opens the path of a language's built-in declarations, as in "<python>/builtins.py"
 
 
@@ -103,7 +105,7 @@ class Definition:
         self.type_parameters = type_parameters
         self.receiver = receiver  # the type that it adds to, when declared away from it
         self.context = context  # what its surroundings expect a lambda or literal to be
-        self.wildcards = wildcards  # modules, namespaces or types whose members are all in this scope
+        self.wildcards = wildcards  # values whose members are all in this scope; on a class, its static side
         self.shared = shared  # the dotted name of the project-wide namespace that this scope is a part of
 
     def row(self) -> tuple[Any, ...]:
@@ -159,11 +161,11 @@ class FileFacts:
         rows = [definition.row() for definition in self.definitions]
         sites = (self.calls, self.uses, self.writes, self.imports)
         layout = (self.line_starts.tobytes(), self.continuations.tobytes())
-        return zlib.compress(marshal.dumps((self.language, rows, sites, layout, self.exports, self.problem), 4), 1)
+        return zlib.compress(marshal.dumps((self.language, sites, rows, layout, self.exports, self.problem), 4), 1)
 
     @staticmethod
     def unpack(path: str, blob: bytes) -> FileFacts:
-        language, rows, sites, layout, exports, problem = marshal.loads(zlib.decompress(blob))
+        language, sites, rows, layout, exports, problem = marshal.loads(zlib.decompress(blob))
         facts = FileFacts(path, language)
         facts.definitions = [Definition(facts, index, *row) for index, row in enumerate(rows)]
         facts.calls, facts.uses, facts.writes, facts.imports = sites

@@ -2,8 +2,18 @@
 
 from typing import Final
 
-from lodemap.syntax.expressions import GENERIC, name_in
-from lodemap.syntax.facts import ALIAS, DEFINITION, EXTENSION, FILE_LOCAL, HIDDEN, FileFacts
+from lodemap.syntax.expressions import GENERIC, IMPORT, Expr, name_in
+from lodemap.syntax.facts import (
+    ALIAS,
+    DEFINITION,
+    EXTENSION,
+    FILE_LOCAL,
+    HIDDEN,
+    STATIC,
+    VARIABLE_KINDS,
+    Definition,
+    FileFacts,
+)
 
 # A bare name is a key too: the file uses that name at some site.
 DEFINES: Final = "="  # + name
@@ -42,20 +52,27 @@ def keys_of(facts: FileFacts) -> set[str]:
             while namespace:
                 keys.add(OPENS + namespace)
                 namespace = namespace.rpartition(".")[0]
-    for name, original in renamings(facts):
-        keys.add(RENAMES + original)
-        keys.add(name)
+    keys.update(RENAMES + original[1] for _, original in renamings(facts))
     keys.discard("")
     return keys
 
 
-def renamings(facts: FileFacts) -> list[tuple[str, str]]:
-    """Each (new name, original name) that the file's aliases introduce."""
-    return [
-        (name, binding[3][1])
-        for definition in facts.definitions
-        if definition.names
-        for name, bindings in definition.names.items()
-        for binding in bindings
-        if binding[0] == ALIAS and binding[3][1] != name
-    ]
+def renamings(facts: FileFacts) -> list[tuple[str, Expr]]:
+    """Each new name that an alias or a constant gives to something, with the expression that names that thing."""
+    found = []
+    for definition in facts.definitions:
+        if (held := held_by(definition)) and held[1] != definition.name:
+            found.append((definition.name, held))
+        for name, bindings in (definition.names or {}).items():
+            for binding in bindings:
+                if binding[0] == ALIAS and binding[3][1] != name:
+                    found.append((name, binding[3]))
+    return found
+
+
+def held_by(definition: Definition) -> Expr | None:
+    """The name that a variable merely repeats, as in `shout = text.upper_case`."""
+    value = definition.value
+    if value is None or value[0] > IMPORT or definition.kind not in VARIABLE_KINDS or definition.type is not None:
+        return None
+    return value if definition.kind != "field" or definition.flags & STATIC else None

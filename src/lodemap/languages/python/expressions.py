@@ -1,0 +1,211 @@
+"""Lowers Python's expressions."""
+
+from tree_sitter import Node
+
+from lodemap.languages.python.annotations import Annotations
+from lodemap.syntax.expressions import (
+    CLASS_OF,
+    CONTAINER,
+    EXTERNAL,
+    INDEX,
+    INSTANCE,
+    LITERAL,
+    MEMBER,
+    NAME,
+    NAMED,
+    PROTOCOL,
+    SPREAD,
+    SUPER,
+    TUPLE,
+    UNION,
+    UNKNOWN,
+    Expr,
+    union,
+)
+
+_SAMPLED_ITEMS = 4  # of a list or dict display, enough to tell what it holds
+_OPERATORS = {"|": "or", "&": "and", "+": "add", "-": "sub", "*": "mul", "/": "truediv", "%": "mod", "^": "xor"}
+_COMPREHENSIONS = {"list_comprehension": "list", "set_comprehension": "set", "dictionary_comprehension": "dict"}
+_TEXT = (LITERAL, "str", None)
+
+
+class Expressions(Annotations):
+    ignored = "ellipsis pass_statement break_statement continue_statement line_continuation future_import_statement"
+    identifiers = "identifier"
+    wrappers = "parenthesized_expression unary_operator"
+    nulls = "none"
+    plain = "comparison_operator not_operator slice"
+    literals = {"float": "float", "true false": "bool", "integer": "int"}
+    handlers = {
+        "tuple expression_list": "_tuple",
+        "list set": "_collection",
+        "list_splat dictionary_splat": "_spread",
+        "list_comprehension set_comprehension dictionary_comprehension generator_expression": "_comprehension",
+    }
+
+    def assign_to(self, target: Node, value: Expr, start: int) -> None:
+        raise NotImplementedError
+
+    def on_attribute(self, node: Node) -> Expr:
+        parts = node.children
+        receiver = parts[0]
+        member = self.member(parts[-1], self.table[receiver.kind_id](receiver))
+        return (CLASS_OF, self.callee(member)[3]) if member[1] == "__class__" else member
+
+    def on_call(self, node: Node) -> Expr:
+        parts = node.children
+        function, listed = parts[0], parts[-1]
+        callee = self.callee(self.table[function.kind_id](function))
+        arguments = self.lower_each(listed) if listed.type == "argument_list" else [self.lower(listed)]
+        call = self.call(callee, arguments)
+        if callee[0] == NAME or (callee[0] == MEMBER and callee[1] == "cast"):
+            name = callee[1]
+            if name == "super":
+                return (SUPER, self.scope.index)
+            if name == "type" and len(arguments) == 1:
+                return (CLASS_OF, arguments[0])
+            if name == "cast" and len(arguments) == 2:
+                quoted = arguments[0][0] == LITERAL
+                return (INSTANCE, self.lower_type(listed.named_child(0)) if quoted else arguments[0])
+        return call
+
+    def on_keyword_argument(self, node: Node) -> Expr:
+        parts = node.children
+        value = parts[-1]
+        return (NAMED, self.text(parts[0]), self.table[value.kind_id](value))
+
+    def on_string(self, node: Node) -> Expr:
+        start, end = node.start_byte, node.end_byte
+        source = self.source
+        if source[start] in b"'\"":
+            return (
+                _TEXT
+                if source[start] == source[start + 1] and end - start > 2
+                else self.string("str", start + 1, end - 1)
+            )
+        parts = node.children
+        prefix = source[start : parts[0].end_byte].lower()
+        if b"f" in prefix or b"t" in prefix:
+            self.lower_children(node)
+            return _TEXT
+        return self.string("bytes" if b"b" in prefix else "str", parts[0].end_byte, parts[-1].start_byte)
+
+    def on_concatenated_string(self, node: Node) -> Expr:
+        self.lower_children(node)
+        return _TEXT
+
+    def on_subscript(self, node: Node) -> Expr:
+        operand, *keys = self.lower_each(node)
+        key = node.child_by_field_name("subscript")
+        if key is None or not keys:
+            return UNKNOWN
+        if key.type == "slice":
+            return operand
+        if key.type in ("integer", "unary_operator") and (digits := self.text(key)).removeprefix("-").isdecimal():
+            return (INDEX, operand, (LITERAL, "int", int(digits[:9])))
+        return (INDEX, operand, keys[0] if len(keys) == 1 else (TUPLE, tuple(keys)))
+
+    def on_binary_operator(self, node: Node) -> Expr:
+        left = self.lower_field(node, "left")
+        self.lower_field(node, "right")
+        if left[0] in (LITERAL, CONTAINER):
+            return (LITERAL, left[1], None) if left[0] == LITERAL else left
+        operator = node.child_by_field_name("operator")
+        method = _OPERATORS.get(operator.type) if operator else None
+        if method is None:
+            return EXTERNAL
+        return left if left[0] == PROTOCOL and left[1] == method else (PROTOCOL, method, left)
+
+    def on_boolean_operator(self, node: Node) -> Expr:
+        first, second = node.child_by_field_name("left"), node.child_by_field_name("right")
+        left = self.lower(first)
+        conjunction = any(child.type == "and" for child in node.children)
+        if second is not None:
+            self.narrow_by(first, conjunction, second.start_byte, second.end_byte)
+        right = self.lower(second)
+        return right if conjunction else (UNION, (left, right))
+
+    def on_conditional_expression(self, node: Node) -> Expr:
+        parts = [child for child in node.named_children if not child.is_extra]
+        if len(parts) != 3:
+            return self.lower_children(node)
+        self.lower(parts[1])
+        self.narrow_by(parts[1], True, parts[0].start_byte, parts[0].end_byte)
+        self.narrow_by(parts[1], False, parts[2].start_byte, parts[2].end_byte)
+        return (UNION, (self.lower(parts[0]), self.lower(parts[2])))
+
+    def on_await(self, node: Node) -> Expr:
+        return (PROTOCOL, "await", self.lower_last(node))
+
+    def on_named_expression(self, node: Node) -> Expr:
+        value = self.lower_field(node, "value")
+        self.assign(self.text(node.children[0]), value, node.end_byte)
+        return value
+
+    def on_pair(self, node: Node) -> Expr:
+        return (TUPLE, (self.lower_field(node, "key"), self.lower_field(node, "value")))
+
+    def on_dictionary(self, node: Node) -> Expr:
+        pairs = [item[1] for item in self.lower_each(node)[:_SAMPLED_ITEMS] if item[0] == TUPLE]
+        if not pairs:
+            return (CONTAINER, "dict", ())
+        return (CONTAINER, "dict", (_sample([pair[0] for pair in pairs]), _sample([pair[1] for pair in pairs])))
+
+    def narrow_by(self, test: Node | None, holds: bool, start: int, end: int) -> None:
+        """Note what `isinstance` proves in start..end, where the test is known to hold or to fail."""
+        if test is None or self.source.find(b"isinstance", test.start_byte, test.end_byte) < 0:
+            return
+        parts = test.named_children
+        if test.type in ("not_operator", "parenthesized_expression"):
+            self.narrow_by(parts[0], holds == (test.type != "not_operator"), start, end)
+        elif test.type == "boolean_operator":
+            if any(child.type == ("and" if holds else "or") for child in test.children):
+                for part in parts:
+                    self.narrow_by(part, holds, start, end)
+        elif test.type == "call" and holds:
+            call = next((c for c in reversed(self.facts.calls) if c[1][0] == NAME and c[1][2] == test.start_byte), None)
+            if call and call[1][1] == "isinstance" and len(call[2]) == 2 and call[2][0][0] == NAME:
+                classes = call[2][1]
+                proved = (UNION, classes[1]) if classes[0] == TUPLE else classes
+                self.narrow(call[2][0][1], (INSTANCE, proved), start, end)
+
+    def _tuple(self, node: Node) -> Expr:
+        items = self.lower_each(node)
+        if len(items) > 2 * _SAMPLED_ITEMS or any(item[0] == SPREAD for item in items):
+            return (CONTAINER, "tuple", (_sample(items),))
+        return (TUPLE, tuple(items))
+
+    def _collection(self, node: Node) -> Expr:
+        items = self.lower_each(node)
+        return (CONTAINER, node.type, (_sample(items),) if items else ())
+
+    def _spread(self, node: Node) -> Expr:
+        return (SPREAD, self.lower_last(node))
+
+    def _comprehension(self, node: Node) -> Expr:
+        place = self.enter(self.anonymous("function", node))
+        body = node.child_by_field_name("body")
+        for clause in node.named_children:
+            if clause.type == "for_in_clause":
+                # What it iterates over can't mean the variables that it binds.
+                inner = self.enter(place[0]) if not self.scope.names else None
+                iterated = self.lower_field(clause, "right")
+                if inner:
+                    self.leave(inner)
+                if target := clause.child_by_field_name("left"):
+                    protocol = "async for" if clause.children[0].type == "async" else "for"
+                    self.assign_to(target, (PROTOCOL, protocol, iterated), node.start_byte)
+            elif clause != body:
+                self.lower(clause)
+                if body is not None and clause.type == "if_clause":
+                    self.narrow_by(clause.named_child(0), True, body.start_byte, body.end_byte)
+        item = self.lower(body)
+        self.leave(place)
+        container = _COMPREHENSIONS.get(node.type, "Iterator")
+        return (CONTAINER, container, item[1] if container == "dict" and item[0] == TUPLE else (item,))
+
+
+def _sample(items: list[Expr]) -> Expr:
+    if items and items[0][0] == LITERAL:
+        return items[0]
+    return union([(PROTOCOL, "for", item[1]) if item[0] == SPREAD else item for item in items[:_SAMPLED_ITEMS]])

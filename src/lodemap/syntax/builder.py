@@ -1,0 +1,254 @@
+"""Collects one file's facts: the vocabulary in which a language says what its syntax means."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from lodemap.syntax.expressions import (
+    ARGUMENT,
+    CALL,
+    DEFINED,
+    GENERIC,
+    IMPORT,
+    MEMBER,
+    NAME,
+    NAMED,
+    NOTHING,
+    PARAMETER,
+    TYPE_MEMBER,
+    TYPE_NAME,
+    UNION,
+    Expr,
+)
+from lodemap.syntax.facts import (
+    ALIAS,
+    ASSIGNED,
+    DEFINITION,
+    EVERYWHERE,
+    FUNCTION_KINDS,
+    HIDDEN,
+    LOCAL,
+    NARROWED,
+    Binding,
+    Definition,
+    FileFacts,
+    Parameter,
+)
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+MAX_ALTERNATIVES = 12  # assignments or returns kept for one definition; more rarely tell anything new
+
+Place = tuple[Definition, int, int]
+
+
+class Builder:
+    """One file in the making. `scope` and the block are where new names go."""
+
+    def __init__(self, language: str, source: bytes) -> None:
+        self.source = source
+        self.facts = FileFacts("", language)
+        self.definitions = self.facts.definitions
+        self.uses = self.facts.uses
+        self.module = self.scope = Definition(self.facts, 0, "", "module", -1, 0, 0, 0, 0, len(source), HIDDEN)
+        self.definitions.append(self.module)
+        self.block_start, self.block_end = 0, EVERYWHERE
+
+    def text(self, node: Node) -> str:
+        return self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
+
+    # Sites
+
+    def name(self, node: Node) -> Expr:
+        at = node.start_byte
+        name = self.source[at : node.end_byte].decode("utf-8", "replace")
+        scope = self.scope
+        expr = (NAME, name, at, scope.index)
+        # Nobody asks for the references of a local variable, and most names are those.
+        if scope.names and (bindings := scope.names.get(name)):
+            kind, start, end, _ = bindings[-1]
+            if kind == ASSIGNED or (kind == LOCAL and start <= at <= end):
+                return expr
+        self.uses.append(expr)
+        return expr
+
+    def member(self, node: Node, receiver: Expr) -> Expr:
+        at = node.start_byte
+        expr = (MEMBER, self.source[at : node.end_byte].decode("utf-8", "replace"), at, receiver)
+        self.uses.append(expr)
+        return expr
+
+    def type_name(self, node: Node) -> Expr:
+        return self.use((TYPE_NAME, self.text(node), node.start_byte, self.scope.index))
+
+    def type_member(self, node: Node, qualifier: Expr) -> Expr:
+        return self.use((TYPE_MEMBER, self.text(node), node.start_byte, qualifier))
+
+    def use(self, expr: Expr) -> Expr:
+        self.uses.append(expr)
+        return expr
+
+    def imported(self, module: str, name: str, at: int) -> Expr:
+        expr = (IMPORT, name, at, module, self.scope.index)
+        self.facts.imports.append(expr)
+        return expr
+
+    def callee(self, expr: Expr) -> Expr:
+        """Take back a name that was just noted as read: it turns out to be called or written."""
+        named = expr[1] if expr[0] == GENERIC else expr
+        uses = self.uses
+        if uses and uses[-1] is named:
+            uses.pop()
+        elif expr is not named:  # its type arguments were noted after it
+            uses[-8:] = [use for use in uses[-8:] if use is not named]
+        return expr
+
+    def write(self, expr: Expr) -> None:
+        if self.uses and self.uses[-1] is expr:
+            self.facts.writes.append(self.uses.pop())
+
+    def call(self, callee: Expr, arguments: Sequence[Expr], operation: int = CALL) -> Expr:
+        """Note a call, or with NEW a construction. Pass the callee through `callee` before lowering the arguments."""
+        call = (operation, callee, tuple(arguments))
+        named = callee
+        while named[0] == GENERIC:
+            named = named[1]
+        if named[0] <= TYPE_MEMBER:
+            self.facts.calls.append(call)
+        for position, argument in enumerate(arguments):
+            if argument[0] == DEFINED or argument[0] == NAMED:
+                self.expect(argument[2] if argument[0] == NAMED else argument, (ARGUMENT, call, position))
+        return call
+
+    def expect(self, expr: Expr, context: Expr) -> None:
+        """Tell a lambda or an object literal which value its surroundings take it for."""
+        if expr[0] == DEFINED:
+            self.definitions[expr[1]].context = context
+        elif expr[0] == UNION:
+            for alternative in expr[1]:
+                self.expect(alternative, context)
+
+    # Definitions
+
+    def declare(
+        self, name: str, at: int, kind: str, node: Node, body: Node | None = None, flags: int = 0
+    ) -> Definition:
+        """A definition in the current scope that no name is bound to yet."""
+        start, end = node.start_byte, node.end_byte
+        definitions = self.definitions
+        body_start = end if body is None else body.start_byte
+        definition = Definition(
+            self.facts, len(definitions), name, kind, self.scope.index, at, start, start, body_start, end, flags
+        )
+        definitions.append(definition)
+        return definition
+
+    def define(self, name: Node, kind: str, node: Node, body: Node | None = None, flags: int = 0) -> Definition:
+        """A definition that is visible throughout the current block."""
+        definition = self.declare(self.text(name), name.start_byte, kind, node, body, flags)
+        self.publish(definition)
+        return definition
+
+    def anonymous(self, kind: str, node: Node, body: Node | None = None, flags: int = 0) -> Definition:
+        """A lambda, function type, object literal or anonymous class; `(DEFINED, index)` is its value."""
+        return self.declare("", node.start_byte, kind, node, body, flags | HIDDEN)
+
+    def publish(self, definition: Definition, name: str | None = None) -> None:
+        self.bind(definition.name if name is None else name, (DEFINITION, *self._reach(), definition.index))
+
+    def adopt(self, owner: Definition, definition: Definition) -> None:
+        """Make a definition a member of a scope other than the current one, as a field set in a method is."""
+        definition.parent = owner.index
+        self.bind(definition.name, (DEFINITION, 0, EVERYWHERE, definition.index), owner)
+
+    def defined_in(self, scope: Definition, name: str) -> Definition | None:
+        for binding in scope.names.get(name, ()) if scope.names else ():
+            if binding[0] == DEFINITION:
+                return self.definitions[binding[3]]
+        return None
+
+    def type_parameter(self, name: Node, bound: Expr | None = None) -> Definition:
+        """Add a type parameter to the current scope."""
+        definition = self.define(name, "type_parameter", name, flags=HIDDEN)
+        definition.type = bound
+        self.scope.type_parameters += ((DEFINED, definition.index),)
+        return definition
+
+    def set_parameters(self, parameters: Sequence[Parameter]) -> None:
+        """Give the current function its parameters and bind those that have a name."""
+        scope = self.scope
+        scope.parameters = tuple(parameters)
+        for position, parameter in enumerate(parameters):
+            if parameter[0]:
+                self.bind(parameter[0], (LOCAL, 0, EVERYWHERE, (PARAMETER, scope.index, position)))
+
+    def add_value(self, definition: Definition, value: Expr) -> None:
+        """One more thing that a variable may hold or that a function may return."""
+        known = definition.value
+        if known is None or known is NOTHING:
+            definition.value = value
+        elif value is not NOTHING and value is not known:
+            alternatives = known[1] if known[0] == UNION else (known,)
+            if len(alternatives) < MAX_ALTERNATIVES:
+                definition.value = (UNION, (*alternatives, value))
+
+    def open_namespace(self, dotted: str, at: int, node: Node, body: Node | None = None) -> Place:
+        """Enter `a.b.c`, one scope for each part, so that the names of `a.b` and `a` are visible too."""
+        place = (self.scope, self.block_start, self.block_end)
+        parts = dotted.split(".")
+        for position, part in enumerate(parts, 1):
+            namespace = self.declare(part, at, "namespace", node, body, HIDDEN if position < len(parts) else 0)
+            namespace.shared = f"{self.scope.shared}.{part}" if self.scope.shared else part
+            self.enter(namespace)
+        return place
+
+    # Scopes and bindings
+
+    def enter(self, scope: Definition) -> Place:
+        place = (self.scope, self.block_start, self.block_end)
+        self.scope, self.block_start, self.block_end = scope, 0, EVERYWHERE
+        return place
+
+    def enter_block(self, node: Node) -> Place:
+        place = (self.scope, self.block_start, self.block_end)
+        self.block_start, self.block_end = node.start_byte, node.end_byte
+        return place
+
+    def leave(self, place: Place) -> None:
+        self.scope, self.block_start, self.block_end = place
+
+    @property
+    def in_function(self) -> bool:
+        return self.scope.kind in FUNCTION_KINDS
+
+    def bind(self, name: str, binding: Binding, scope: Definition | None = None) -> None:
+        scope = scope or self.scope
+        if scope.names is None:
+            scope.names = {name: [binding]}
+        elif name in scope.names:
+            scope.names[name].append(binding)
+        else:
+            scope.names[name] = [binding]
+
+    def local(self, name: str, value: Expr, start: int) -> None:
+        """A block-scoped variable, visible from `start` to the end of the current block."""
+        self.bind(name, (LOCAL, start, self.block_end, value))
+
+    def assign(self, name: str, value: Expr, start: int, scope: Definition | None = None) -> None:
+        """An assignment that is certain to have run from `start` to the end of the current block."""
+        self.bind(name, (ASSIGNED, start, min(self.block_end, self.scope.end), value), scope)
+
+    def alias(self, name: str, target: Expr, scope: Definition | None = None) -> None:
+        """Another name for what a naming expression names."""
+        self.bind(name, (ALIAS, *self._reach(), target), scope)
+
+    def narrow(self, name: str, value: Expr, start: int, end: int) -> None:
+        self.bind(name, (NARROWED, start, end, value))
+
+    def wildcard(self, value: Expr, scope: Definition | None = None) -> None:
+        (scope or self.scope).wildcards += (value,)
+
+    def _reach(self) -> tuple[int, int]:
+        return (self.block_start, self.block_end) if self.in_function else (0, EVERYWHERE)
