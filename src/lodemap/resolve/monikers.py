@@ -1,0 +1,167 @@
+"""How definitions are named to users, and which definition holds a position.
+
+Memories store monikers, so their form is permanent: `path#Outer.name`, plus `(parameter types)` for an overload, plus
+`~2` where that still collides. A file's own moniker is its path.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from functools import lru_cache
+
+from lodemap.syntax.expressions import BUILTIN, GENERIC, IMPORT, INSTANCE, NOTHING, TUPLE, UNION, Expr, name_in
+from lodemap.syntax.facts import (
+    BODILESS,
+    FUNCTION_KINDS,
+    GETTER,
+    HIDDEN,
+    VARIABLE_KINDS,
+    VARIADIC,
+    Definition,
+    FileFacts,
+)
+
+_FILES_KEPT = 512
+
+
+def is_visible(definition: Definition) -> bool:
+    """Whether users see it as a symbol. The file itself is not one."""
+    return definition.index > 0 and not definition.flags & HIDDEN
+
+
+def visible_definitions(facts: FileFacts) -> list[Definition]:
+    return [definition for definition in facts.definitions[1:] if not definition.flags & HIDDEN]
+
+
+def enclosing(facts: FileFacts, at: int) -> Definition:
+    """The innermost visible definition around a byte offset, or else the file's own definition."""
+    starts, holders = stretches(facts)
+    return holders[bisect_right(starts, at) - 1]
+
+
+@lru_cache(maxsize=_FILES_KEPT)
+def stretches(facts: FileFacts) -> tuple[list[int], list[Definition]]:
+    """The offsets at which the enclosing definition changes, and that definition from each of them on."""
+    starts, holders = [0], [facts.definitions[0]]
+    around: list[Definition] = []
+
+    def close(until: float) -> None:
+        while around and around[-1].end <= until:
+            starts.append(max(around.pop().end, starts[-1]))
+            holders.append(around[-1] if around else holders[0])
+
+    for definition in sorted(visible_definitions(facts), key=lambda d: (d.start, -d.end)):
+        close(definition.start)
+        # What runs in `self.size = measure()` belongs to the function, not to the field.
+        if definition.kind in VARIABLE_KINDS and around and around[-1].kind in FUNCTION_KINDS:
+            continue
+        around.append(definition)
+        starts.append(definition.start)
+        holders.append(definition)
+    close(float("inf"))
+    return starts, holders
+
+
+def owner_of(definition: Definition) -> Definition | None:
+    """The visible definition in the same file that this one is written in; None at the top of the file."""
+    scope = definition.outer
+    while scope is not None and scope.index and scope.flags & HIDDEN:
+        # An object literal's members belong to the variable that holds it.
+        holder = enclosing(scope.file, scope.start)
+        if holder.kind in VARIABLE_KINDS and holder.start < scope.start and holder.parent == scope.parent:
+            return holder
+        scope = scope.outer
+    return scope if scope is not None and scope.index else None
+
+
+def name_parts(definition: Definition) -> list[str]:
+    """The names from the top of the file down to the definition. A member declared away from its type has that type's."""
+    parts = []
+    current: Definition | None = definition
+    while current is not None and current.index:
+        if not current.flags & HIDDEN:
+            parts.append(current.name)
+        receiver = _receiver_name(current)
+        if receiver and not (current.kind == "impl" and parts[-1:] == [receiver]):
+            parts.append(receiver)
+        current = owner_of(current)
+    return parts[::-1]
+
+
+def _receiver_name(definition: Definition) -> str:
+    scope = definition
+    while scope.receiver is None:
+        outer = scope.outer
+        if outer is None or not outer.flags & HIDDEN:
+            return ""
+        scope = outer
+    named = name_in(scope.receiver)
+    return str(named[1]) if named else type_label(scope.receiver)
+
+
+def qualified_name(definition: Definition) -> str:
+    """`Outer.name`; for a file, its path."""
+    return ".".join(name_parts(definition)) or definition.file.path
+
+
+def moniker(definition: Definition) -> str:
+    if definition.flags & HIDDEN and definition.index:
+        return moniker(enclosing(definition.file, definition.at))
+    path = definition.file.path
+    if not definition.index:
+        return path
+    parts = name_parts(definition)
+    peers = [
+        d for d in definitions_by_name(definition.file)[definition.name] if d is definition or name_parts(d) == parts
+    ]
+    return f"{path}#{'.'.join(parts)}{_distinctions(peers)[definition] if len(peers) > 1 else ''}"
+
+
+@lru_cache(maxsize=_FILES_KEPT)
+def definitions_by_name(facts: FileFacts) -> dict[str, list[Definition]]:
+    named: dict[str, list[Definition]] = {}
+    for definition in visible_definitions(facts):
+        named.setdefault(definition.name, []).append(definition)
+    return named
+
+
+def _distinctions(peers: list[Definition]) -> dict[Definition, str]:
+    """What tells apart definitions with one qualified name. A lone body or a getter keeps the plain name."""
+    peers = sorted(peers, key=lambda d: (bool(d.flags & BODILESS), d.kind == "impl", not d.flags & GETTER, d.at))
+    functions = [d for d in peers if d.kind in FUNCTION_KINDS and not d.flags & GETTER]
+    bodies = [d for d in functions if not d.flags & BODILESS]
+    labels = {d: parameter_label(d) for d in functions}
+    if len(set(labels.values())) == 1:
+        labels = {}
+    elif len(bodies) == 1:
+        del labels[bodies[0]]
+    counts: dict[str, int] = {}
+    distinctions = {}
+    for peer in peers:
+        label = labels.get(peer, "")
+        count = counts[label] = counts.get(label, 0) + 1
+        distinctions[peer] = label if count == 1 else f"{label}~{count}"
+    return distinctions
+
+
+def parameter_label(definition: Definition) -> str:
+    """`(int,List<String>)`, with `_` for a parameter that declares no type."""
+    labels = (type_label(type) + "..." * bool(flags & VARIADIC) for _, type, _, flags in definition.parameters)
+    return f"({','.join(labels)})"
+
+
+def type_label(type: Expr | None) -> str:
+    if type is None:
+        return "_"
+    operation = type[0]
+    if operation <= IMPORT or operation == BUILTIN:
+        return str(type[1])
+    if operation == INSTANCE:
+        return type_label(type[1])
+    if operation == GENERIC:
+        return f"{type_label(type[1])}<{','.join(map(type_label, type[2]))}>"
+    if operation == UNION:
+        return "|".join(type_label(alternative) for alternative in type[1] if alternative != NOTHING)
+    if operation == TUPLE:
+        return f"[{','.join(map(type_label, type[1]))}]"
+    return "_"

@@ -1,0 +1,284 @@
+"""Finds the definitions that a user means by a name, a qualified suffix, a moniker or `path:line`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import Protocol
+
+from lodemap.errors import LodemapError, UsageError
+from lodemap.files.roles import reading_order
+from lodemap.languages import LANGUAGES
+from lodemap.resolve.monikers import (
+    definitions_by_name,
+    enclosing,
+    is_visible,
+    moniker,
+    name_parts,
+    owner_of,
+    parameter_label,
+)
+from lodemap.resolve.sources import Sources
+from lodemap.syntax.facts import (
+    BODILESS,
+    CLASS_KINDS,
+    FILE_LOCAL,
+    FUNCTION_KINDS,
+    NAMESPACE_KINDS,
+    PARTIAL,
+    STUB_MARK,
+    Definition,
+)
+from lodemap.syntax.keys import DEFINES
+
+_SEPARATORS = ("::", "->", "\\", "/", ":", "#")
+_FOLDER_MODULES = ("__init__", "index", "mod", "lib")
+_SUGGESTIONS = 5
+
+
+class NamedSources(Sources, Protocol):
+    def defined_names(self) -> Iterable[str]:
+        """The distinct names of the project's definitions."""
+
+
+def lookup(sources: NamedSources, text: str) -> list[list[Definition]]:
+    """Like `find_symbols`, but an unknown symbol is an error that suggests near names."""
+    if not text.strip():
+        raise UsageError("The symbol is empty. Give a name, Outer.name, a moniker or path:line.")
+    found = find_symbols(sources, text)
+    if not found:
+        raise LodemapError(_why_unknown(sources, text.strip()))
+    return found
+
+
+def find_symbols(sources: Sources, text: str) -> list[list[Definition]]:
+    """Each symbol that the text may mean, likeliest first, as its declarations with the primary one first.
+
+    The path or dotted name of a file means that file's own definition.
+    """
+    text = text.strip()
+    for find in (_at_line, _by_moniker):
+        if found := find(sources, text):
+            return _distinct(declarations_of(sources, definition) for definition in found)
+    return merge(_by_name(sources, text)) or [[sources.facts(path).definitions[0]] for path in _modules(sources, text)]
+
+
+def definitions_named(sources: Sources, name: str) -> Iterator[Definition]:
+    for path in sources.files_with(DEFINES + name):
+        if not path.startswith(STUB_MARK):
+            yield from definitions_by_name(sources.facts(path)).get(name, ())
+
+
+def declarations_of(sources: Sources, definition: Definition) -> list[Definition]:
+    """All declarations of the symbol that this one declares, the primary one first."""
+    if not is_visible(definition):
+        return [definition]
+    owner = name_parts(definition)[-2:-1]
+    namesakes = [d for d in definitions_named(sources, definition.name) if name_parts(d)[-2:-1] == owner]
+    return next((group for group in merge(namesakes) if definition in group), [definition])
+
+
+def merge(definitions: Iterable[Definition]) -> list[list[Definition]]:
+    """Group the declarations that make one symbol: prototypes with their body, and the parts of a class."""
+    kin: dict[tuple[str, ...], list[Definition]] = {}
+    for definition in sorted(definitions, key=_likelihood):
+        kin.setdefault((LANGUAGES[definition.file.language].family, *name_parts(definition)[-2:]), []).append(
+            definition
+        )
+    symbols = []
+    for namesakes in kin.values():
+        groups: list[list[Definition]] = []
+        for definition in sorted(namesakes, key=_is_secondary):
+            homes = _homes(definition, groups)
+            for group in homes:
+                group.append(definition)
+            if not homes:
+                groups.append([definition])
+        symbols += groups
+    return sorted(symbols, key=lambda group: _likelihood(group[0]))
+
+
+def _is_secondary(definition: Definition) -> bool:
+    return bool(definition.flags & BODILESS) or definition.kind == "impl"
+
+
+def _homes(definition: Definition, groups: list[list[Definition]]) -> list[list[Definition]]:
+    """The symbols found so far of which this is one more declaration."""
+    if definition.flags & PARTIAL or definition.kind in NAMESPACE_KINDS:
+        place = full_name_parts(definition)
+        return [g for g in groups if g[0].kind == definition.kind and full_name_parts(g[0]) == place][:1]
+    if not _is_secondary(definition):
+        return []
+    callable = definition.kind in FUNCTION_KINDS
+    groups = [group for group in groups if (group[0].kind in FUNCTION_KINDS) == callable]
+    label = parameter_label(definition)
+    bodies = [group for group in groups if not _is_secondary(group[0])]
+    here = [group for group in bodies if group[0].file is definition.file and group[0].parent == definition.parent]
+    if len(here) == 1 and definition.file.definitions[0].shared is None:
+        return here  # the signatures of an overloaded function differ from its one body
+    reachable = [g for g in groups if g[0].file is definition.file or _is_same_elsewhere(definition, g[0])]
+    alike = [group for group in reachable if parameter_label(group[0]) == label]
+    counted = [g for g in reachable if g in bodies and len(g[0].parameters) == len(definition.parameters)]
+    return alike or (counted if len(counted) == 1 else [])
+
+
+def _is_same_elsewhere(declaration: Definition, other: Definition) -> bool:
+    if (declaration.flags | other.flags) & FILE_LOCAL:
+        return False
+    if declaration.file.definitions[0].shared is not None:
+        return other.receiver is not None or full_name_parts(declaration) == full_name_parts(other)
+    return _module_parts(declaration.file.path) == _module_parts(other.file.path)
+
+
+def _distinct(groups: Iterable[list[Definition]]) -> list[list[Definition]]:
+    return list({group[0]: group for group in groups}.values())
+
+
+def _likelihood(definition: Definition) -> tuple[int, bool, str, int]:
+    rank, path = reading_order(definition.file.path)
+    owner = owner_of(definition)
+    return rank, owner is not None and owner.kind in FUNCTION_KINDS, path, definition.at
+
+
+def full_name_parts(definition: Definition) -> list[str]:
+    """The qualified name under its namespace, or under its module where the language has no namespaces."""
+    parts = name_parts(definition)
+    scope = definition.outer
+    while scope is not None and (scope.shared is None or scope.kind in CLASS_KINDS):
+        scope = scope.outer
+    if scope is None or scope.shared is None:
+        return _module_parts(definition.file.path) + parts
+    return [*filter(None, scope.shared.split(".")), *parts[len(name_parts(scope)) if is_visible(scope) else 0 :]]
+
+
+def _module_parts(path: str) -> list[str]:
+    *folders, name = path.split("/")
+    stem = name.partition(".")[0]
+    return folders if stem in _FOLDER_MODULES else [*folders, stem]
+
+
+def _split(text: str) -> list[str]:
+    for separator in _SEPARATORS:
+        text = text.replace(separator, ".")
+    return [part for part in text.split(".") if part]
+
+
+def paths_ending(sources: Sources, text: str) -> list[str]:
+    """The file with this path, or else those whose paths end with it."""
+    path = text.replace("\\", "/").removeprefix("./")
+    if path in sources.languages:
+        return [path]
+    return sorted((p for p in sources.languages if p.endswith("/" + path)), key=reading_order) if "." in path else []
+
+
+def _place(text: str) -> tuple[str, int] | None:
+    path, _, line = text.rpartition(":")
+    if not (path and line.isdecimal() and len(line) < 10):
+        return None
+    return _place(path) or (path, int(line))  # a column may follow the line
+
+
+def _at_line(sources: Sources, text: str) -> list[Definition]:
+    if (place := _place(text)) is None:
+        return []
+    found: list[Definition] = []
+    for facts in map(sources.facts, paths_ending(sources, place[0])):
+        starts, line = facts.line_starts, place[1]
+        if not 0 < line <= len(starts):
+            continue
+        first, last = starts[line - 1], starts[line] if line < len(starts) else facts.definitions[0].end + 1
+        named = [d for d in facts.definitions[1:] if first <= d.at < last]
+        opened = [d for d in facts.definitions[1:] if first <= d.start < last and is_visible(d)]
+        around = enclosing(facts, first)
+        found += (
+            [d for d in named if is_visible(d)]
+            or opened
+            or [d for d in named if d.name and d.kind != "type_parameter"]
+            or ([around] if around.index or line == 1 else [])
+        )
+    return found
+
+
+def _by_moniker(sources: Sources, text: str) -> list[Definition]:
+    found: list[Definition] = []
+    for cut in (index for index, character in enumerate(text) if character == "#"):
+        for facts in map(sources.facts, paths_ending(sources, text[:cut])):
+            tail = text[cut + 1 :]
+            named = [d for name, same in definitions_by_name(facts).items() if name in tail for d in same]
+            found += (
+                [d for d in named if moniker(d) == f"{facts.path}#{tail}"]
+                or [d for d in named if ".".join(name_parts(d)) == tail]
+                or [d for d in named if ".".join(name_parts(d)).endswith("." + tail)]
+            )
+    return found
+
+
+def _by_name(sources: Sources, text: str) -> list[Definition]:
+    # A name may itself hold a separator (`#secret`, `operator->`), so every tail of the text is tried, longest first.
+    for cut in range(len(text)):
+        if cut == 0 or (text[cut - 1] in ".:>\\/#" and text[cut] != ":"):
+            found = _qualified(list(definitions_named(sources, text[cut:])), _split(text[:cut]))
+            if found:
+                # Naming a class already covers constructors that are called like it.
+                classes = {d.name for d in found if d.kind in CLASS_KINDS}
+                return [d for d in found if d.kind != "constructor" or d.name not in classes]
+    name, opened, parameters = text.rpartition("(")
+    if not (name and opened and parameters.endswith(")")):
+        return []
+    label = "(" + "".join(parameters.split())
+    overloads = _by_name(sources, name)
+    return [d for d in overloads if parameter_label(d) == label] or (overloads if label == "()" else [])
+
+
+def _qualified(namesakes: list[Definition], qualifiers: list[str]) -> list[Definition]:
+    """Those directly under the qualifiers, or else those under them with names between, as re-exports have it."""
+    if not qualifiers:
+        return namesakes
+    direct, loose = [], []
+    for definition in namesakes:
+        owners = _split(".".join(name_parts(definition)[:-1]))
+        chains = (full_name_parts(definition)[:-1], _module_parts(definition.file.path) + owners)
+        if any(chain[-len(qualifiers) :] == qualifiers for chain in chains):
+            direct.append(definition)
+        elif owners[-1:] in ([], qualifiers[-1:]) and any(_in_order(qualifiers, chain) for chain in chains):
+            loose.append(definition)
+    return direct or loose
+
+
+def _in_order(wanted: list[str], chain: list[str]) -> bool:
+    remaining = iter(part.replace("-", "_") for part in chain)
+    return all(part.replace("-", "_") in remaining for part in wanted if part != "crate")
+
+
+def _modules(sources: Sources, text: str) -> list[str]:
+    parts = _split(text)
+    if (paths := paths_ending(sources, text)) or not parts:
+        return paths
+    named = (p for p in sources.languages if parts[-1] in p and _module_parts(p)[-len(parts) :] == parts)
+    return sorted(named, key=reading_order)
+
+
+def _why_unknown(sources: NamedSources, text: str) -> str:
+    if place := _place(text):
+        if paths_ending(sources, place[0]):
+            return f"No definition is at or around {text}. `outline {place[0]}` lists those of the file."
+        return f"{place[0]} is not an indexed source file. `files {place[0]}` says why."
+    name = (_split(text.partition("(")[0].partition("~")[0]) or [text])[-1]
+    namesakes = merge(definitions_named(sources, name))[:_SUGGESTIONS]
+    near = [moniker(group[0]) for group in namesakes] or near_names(name, sources.defined_names())
+    advice = f"Did you mean {', '.join(near)}?" if near else "It may be defined outside the project; try `grep`."
+    return f"No definition matches {text!r}. {advice}"
+
+
+def near_names(name: str, names: Iterable[str]) -> list[str]:
+    """The few names that are spelled most like this one."""
+    from difflib import get_close_matches
+
+    wanted = name.lower()
+    spellings: dict[str, list[str]] = {}
+    for other in names:
+        lower = other.lower()
+        # A slip seldom changes both ends of a name, and this test spares difflib most of a large project.
+        if abs(len(lower) - len(wanted)) <= 4 and (lower[:2] == wanted[:2] or lower[-2:] == wanted[-2:]):
+            spellings.setdefault(lower, []).append(other)
+    closest = get_close_matches(wanted, spellings, _SUGGESTIONS, 0.75)
+    return [other for lower in closest for other in sorted(spellings[lower])][:_SUGGESTIONS]
