@@ -1,0 +1,99 @@
+"""The one way to run git. A repository's own configuration can't make it start a program, write or connect."""
+
+import os
+from typing import Final
+
+from lodemap.errors import LodemapError, UsageError
+
+TIMEOUT_SECONDS: Final = 120
+
+_SAFE_CONFIG: Final = {
+    "core.fsmonitor": "",
+    "core.hooksPath": os.devnull,
+    "core.quotePath": "false",
+    "color.ui": "never",
+    "diff.autoRefreshIndex": "false",  # it rewrites .git/index
+    "gc.auto": "0",
+    "maintenance.auto": "false",
+    "log.showSignature": "false",
+    "gpg.program": os.devnull,  # a format with %G would run these
+    "gpg.ssh.program": os.devnull,
+    "gpg.x509.program": os.devnull,
+    "submodule.recurse": "false",
+}
+_SAFE_ENVIRONMENT: Final = {
+    "GIT_ALLOW_PROTOCOL": "",  # a partial clone fetches what it lacks, through a program that it names
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_TERMINAL_PROMPT": "0",
+    "LC_ALL": "C",
+}
+# Other GIT_ variables are dropped: inside a git hook they would point at the wrong repository or index.
+_INHERITED: Final = ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM", "GIT_EXEC_PATH")
+
+_NO_DIFF_PROGRAMS: Final = ("--no-ext-diff", "--no-textconv", "--ignore-submodules=all", "--no-color")
+_SAFE_OPTIONS: Final = {
+    **dict.fromkeys(("diff", "diff-files", "diff-index", "diff-tree", "log", "show"), _NO_DIFF_PROGRAMS),
+    "blame": ("--no-textconv",),
+    "status": ("--ignore-submodules=all",),
+}
+_NEVER_FILTERING: Final = frozenset({"check-ignore", "config", "log", "ls-tree", "merge-base", "rev-parse", "worktree"})
+
+
+class GitError(LodemapError):
+    """git is missing, or refused."""
+
+
+def git(root: str, command: str, *arguments: str, stdin: bytes | None = None, ok: tuple[int, ...] = (0,)) -> bytes:
+    """The output of a read-only git command, whose exit status must be in `ok`.
+
+    Pass a user's ref through `commit_of`, and paths after "--". The index is never refreshed, so `diff --name-only`
+    also names files that were only touched; a patch does not.
+    """
+    import subprocess
+
+    config = dict(_SAFE_CONFIG)
+    if command not in _NEVER_FILTERING:
+        for key in split_paths(git(root, "config", "-z", "--name-only", "--get-regexp", r"^filter\.", ok=(0, 1))):
+            config[key] = "false" if key.endswith(".required") else ""
+    environment = {name: text for name, text in os.environ.items() if not name.startswith("GIT_") or name in _INHERITED}
+    environment.update(_SAFE_ENVIRONMENT, GIT_CONFIG_COUNT=str(len(config)))
+    for number, (key, value) in enumerate(config.items()):
+        environment[f"GIT_CONFIG_KEY_{number}"], environment[f"GIT_CONFIG_VALUE_{number}"] = key, value
+    try:
+        done = subprocess.run(
+            [_program(), "--no-pager", "-C", root, command, *_SAFE_OPTIONS.get(command, ()), *arguments],
+            input=stdin or b"",
+            env=environment,
+            capture_output=True,
+            timeout=TIMEOUT_SECONDS,
+        )
+    except (OSError, ValueError, subprocess.TimeoutExpired) as error:
+        raise GitError(f"can't run git {command}: {error}") from error
+    if done.returncode not in ok:
+        cause = done.stderr.decode(errors="replace").strip().partition("\n")[0]
+        raise GitError(f"git {command} failed: {cause or f'exit status {done.returncode}'}")
+    return done.stdout
+
+
+def commit_of(root: str, ref: str) -> str:
+    """The id of the commit that a user's ref names. Unlike the ref, it is safe anywhere on a command line."""
+    if ref.startswith("-"):
+        raise UsageError(f"{ref!r} is not a git ref: a ref can't start with '-'")
+    if commit := git(root, "rev-parse", "--verify", "--quiet", f"{ref}^{{commit}}", ok=(0, 1)).decode().strip():
+        return commit
+    raise GitError(f"git knows no commit {ref!r}")
+
+
+def split_paths(output: bytes) -> list[str]:
+    """The items of a `-z` listing."""
+    return os.fsdecode(output).split("\0")[:-1]
+
+
+def _program() -> str:
+    # A bare name would be looked up in the current folder too: always on Windows, elsewhere if PATH says so.
+    for folder in filter(os.path.isabs, os.get_exec_path()):
+        program = os.path.join(folder, "git.exe" if os.name == "nt" else "git")
+        if os.path.isfile(program) and os.access(program, os.X_OK):
+            return program
+    raise GitError("git is not installed")

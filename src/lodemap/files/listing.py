@@ -1,0 +1,71 @@
+"""What a listing of a project holds. A folder's path ends with `/`, and the root's is ""."""
+
+import os
+from collections.abc import Iterator
+from typing import Final, NamedTuple
+
+from lodemap.files.reading import IRREGULAR, is_link
+
+GIT_IGNORE: Final = ".gitignore"
+OWN_IGNORE: Final = ".lodemapignore"
+RULE_FILES: Final = (GIT_IGNORE, OWN_IGNORE)
+
+# What became of a folder's entry.
+KEPT: Final = 0
+PASSED: Final = 1  # a folder that is left out, and entered only for what is tracked or brought back inside it
+IGNORED: Final = 2
+EXCLUDED: Final = 3
+INSTALLED: Final = 4
+NESTED: Final = 5
+SPECIAL: Final = 6
+MISNAMED: Final = 7
+LOCKED: Final = 8
+
+REASONS: Final = {
+    IGNORED: "ignored by git's rules",
+    EXCLUDED: f"excluded by {OWN_IGNORE}",
+    INSTALLED: "installed dependencies",
+    NESTED: "a repository of its own",
+    SPECIAL: IRREGULAR,
+    MISNAMED: "its name is not UTF-8",
+    LOCKED: "unreadable folder",
+}
+SPECIAL_MARK: Final = "\0"  # ends the name of an entry that is neither a file nor a folder
+
+
+class Listing(NamedTuple):
+    governed: bool  # by git
+    # For each folder that was entered: why its entries are left out by default (else KEPT), and each one's verdict.
+    folders: dict[str, tuple[int, dict[str, int]]]
+
+    def files(self) -> list[str]:
+        return sorted(
+            folder + name
+            for folder, (_, entries) in self.folders.items()
+            for name, verdict in entries.items()
+            if verdict == KEPT and name[-1] != "/"
+        )
+
+    def left_out(self) -> Iterator[tuple[str, int]]:
+        """Each file or whole folder that is not part of the project, with its verdict."""
+        for folder, (default, entries) in self.folders.items():
+            if default != KEPT and all(verdict > PASSED for verdict in entries.values()):
+                yield folder, default
+                continue
+            for name, verdict in entries.items():
+                if verdict > PASSED and name.rstrip("/") != ".git":
+                    yield os.fsencode(folder + name.rstrip(SPECIAL_MARK)).decode(errors="replace"), verdict
+
+
+def entry_names(folder: str) -> list[str] | None:
+    """The names in a folder, each marked with its type. None if it can't be read."""
+    try:
+        with os.scandir(folder) as entries:
+            return [entry.name + ("" if entry.is_file(follow_symlinks=False) else _mark(entry)) for entry in entries]
+    except OSError:
+        return None
+
+
+def _mark(entry: os.DirEntry[str]) -> str:
+    is_junction = os.name == "nt" and is_link(entry.stat(follow_symlinks=False))
+    return "/" if entry.is_dir(follow_symlinks=False) and not is_junction else SPECIAL_MARK

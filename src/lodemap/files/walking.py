@@ -1,0 +1,125 @@
+"""Lists a project's files, reusing an earlier listing for every folder and name that it still covers."""
+
+import os
+from collections.abc import Mapping
+from typing import Final
+
+from lodemap.files.ignoring import GitRules, IgnoreFiles, PlainRules, consult_git
+from lodemap.files.listing import (
+    EXCLUDED,
+    IGNORED,
+    INSTALLED,
+    KEPT,
+    LOCKED,
+    MISNAMED,
+    NESTED,
+    OWN_IGNORE,
+    PASSED,
+    RULE_FILES,
+    SPECIAL,
+    SPECIAL_MARK,
+    Listing,
+    entry_names,
+)
+from lodemap.files.stamps import stamp_at
+from lodemap.settings import cache_home, data_home
+
+_METADATA: Final = frozenset({".git", ".git/", ".git" + SPECIAL_MARK, ".hg/", ".svn/", ".jj/"})
+_ENVIRONMENT_MARKS: Final = frozenset({"pyvenv.cfg", "conda-meta/"})
+
+
+class RulesChanged(Exception):
+    """An ignore file came or went, so no earlier verdict can be reused."""
+
+
+class Walk:
+    """One pass over a project. Each stamp is taken before what it vouches for is read."""
+
+    def __init__(self, root: str, earlier: Listing | None = None, unchanged: Mapping[str, int] | None = None) -> None:
+        """`earlier` must have been made under the same rules; `unchanged` has the stamps of its untouched folders."""
+        self._prefix = os.path.join(root, "")
+        self._earlier = earlier.folders if earlier else {}
+        self._unchanged = unchanged or {}
+        governed, self.outer_rules = (earlier.governed, {}) if earlier else consult_git(root)
+        self._rules = GitRules(root) if governed else PlainRules(root)
+        self._own_rules = IgnoreFiles(root, OWN_IGNORE)
+        self._homes = {os.path.realpath(home).replace(os.sep, "/") + "/" for home in (cache_home(), data_home())}
+        self.listing = Listing(governed, {})
+        self.folder_stamps: dict[str, int] = {}
+        self.rule_stamps: dict[str, int] = {}  # of the ignore files in the folders that were read
+        self._pending = [("", KEPT)]
+        self._undecided: list[tuple[str, str]] = []
+        while self._pending:
+            while self._pending:
+                self._enter(*self._pending.pop())
+            if self._undecided:  # asked together, since git is a process
+                asked, self._undecided = self._undecided, []
+                for (folder, name), ignored in zip(asked, self._rules.ignored(asked), strict=True):
+                    self._settle(folder, name, IGNORED if ignored else KEPT)
+
+    def _enter(self, folder: str, inherited: int) -> None:
+        old_default, old = self._earlier.get(folder, (None, {}))
+        names: list[str] | None = list(old)
+        if folder in self._unchanged and old_default not in (None, LOCKED):
+            self.folder_stamps[folder] = self._unchanged[folder]
+        else:
+            self.folder_stamps[folder] = stamp_at(self._prefix + folder)
+            names = entry_names(self._prefix + folder)
+        default = inherited
+        if names is None:
+            default, names = LOCKED, []
+        elif folder and (".git/" in names or ".git" in names):
+            default = NESTED
+        elif folder and not _ENVIRONMENT_MARKS.isdisjoint(names):
+            default = INSTALLED
+        for name in RULE_FILES:
+            if old_default is not None and (name in names) != (name in old):
+                raise RulesChanged
+            if name in names and name not in old:
+                self.rule_stamps[folder + name] = stamp_at(self._prefix + folder + name)
+        entries: dict[str, int] = {}
+        self.listing.folders[folder] = (default, entries)
+        known = old if default == old_default else {}
+        for name in names:
+            verdict = known.get(name)
+            if verdict == KEPT:
+                entries[name] = KEPT
+                if name[-1] == "/":
+                    self._pending.append((folder + name, KEPT))
+            elif verdict is not None and verdict != PASSED:
+                entries[name] = verdict
+            else:
+                self._judge(folder, name, default)
+
+    def _judge(self, folder: str, name: str, default: int) -> None:
+        entries = self.listing.folders[folder][1]
+        bare = name.rstrip(SPECIAL_MARK)
+        if default == NESTED:
+            entries[name] = NESTED
+        elif name in _METADATA or (self._prefix + folder + name).replace(os.sep, "/") in self._homes:
+            entries[name] = IGNORED
+        elif not name.isascii() and any("\ud800" <= letter <= "\udfff" for letter in name):
+            entries[name] = MISNAMED
+        elif (own := self._own_rules.verdict(folder, bare, inherited=True)) is not None:
+            self._settle(folder, name, EXCLUDED if own else KEPT)
+        elif name[-1] != "/" and folder + bare in self._rules.tracked:
+            self._settle(folder, name, KEPT)
+        elif default != KEPT or name == "node_modules/":
+            self._settle(folder, name, default or INSTALLED)
+        elif folder + name in self._rules.tracked:
+            self._settle(folder, name, KEPT)
+        else:
+            self._undecided.append((folder, name))
+
+    def _settle(self, folder: str, name: str, verdict: int) -> None:
+        if name[-1] == "/":
+            if verdict == KEPT:
+                self._pending.append((folder + name, KEPT))
+            elif self._own_rules.reaches_into(folder, name) or (
+                verdict != EXCLUDED and folder + name in self._rules.tracked
+            ):
+                self._pending.append((folder + name, verdict))
+                verdict = PASSED
+        elif verdict == KEPT and name[-1] == SPECIAL_MARK:
+            verdict = SPECIAL
+        self.listing.folders[folder][1][name] = verdict

@@ -1,0 +1,79 @@
+"""Writing that other processes, and a crash, never see half done."""
+
+import os
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from lodemap.errors import LodemapError
+
+
+def unwritable(path: str, error: OSError) -> LodemapError:
+    return LodemapError(f"can't write {path}: {error.strerror or error}")
+
+
+def make_folder(folder: str) -> None:
+    """Creates one of lodemap's own folders. They hold pieces of source, so only the user may enter."""
+    try:
+        os.makedirs(folder, 0o700, exist_ok=True)
+    except OSError as error:
+        raise LodemapError(f"{unwritable(folder, error)}; set LODEMAP_HOME to a writable folder") from error
+
+
+def write_atomically(path: str | os.PathLike[str], data: bytes, *, durable: bool = True) -> None:
+    """Replaces a file, keeping its permissions and any symlink to it. A cache need not be `durable`."""
+    target = os.path.realpath(path)
+    temporary = f"{target}.{os.urandom(4).hex()}.tmp"
+    try:
+        os.makedirs(os.path.dirname(target), exist_ok=True)
+        with open(temporary, "xb") as file:
+            with suppress(FileNotFoundError):
+                os.chmod(temporary, os.stat(target).st_mode & 0o7777)
+            file.write(data)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        os.replace(temporary, target)
+    except OSError as error:
+        with suppress(OSError):
+            os.remove(temporary)
+        raise unwritable(os.fspath(path), error) from error
+
+
+@contextmanager
+def exclusive(path: str) -> Iterator[int]:
+    """Waits for a lock that the OS releases when its holder dies. Gives the lock file's descriptor."""
+    make_folder(os.path.dirname(path))
+    try:
+        descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
+    except OSError as error:
+        raise LodemapError(f"{unwritable(path, error)}; set LODEMAP_HOME to a writable folder") from error
+    try:
+        while not try_lock(descriptor, wait=True):
+            time.sleep(0.02)
+        yield descriptor
+    finally:
+        if sys.platform != "win32":
+            import fcntl
+
+            fcntl.flock(descriptor, fcntl.LOCK_UN)  # closing is not enough if a forked child shares the descriptor
+        os.close(descriptor)
+
+
+def try_lock(descriptor: int, *, wait: bool = False) -> bool:
+    """Locks an open file until it is closed. False if someone else has it."""
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            os.lseek(descriptor, 1 << 30, os.SEEK_SET)  # a locked byte can't be read, so lock one far past the end
+            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+            os.lseek(descriptor, 0, os.SEEK_SET)
+        else:
+            import fcntl
+
+            fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+    except (BlockingIOError, PermissionError):
+        return False
+    return True

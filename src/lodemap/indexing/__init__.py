@@ -1,0 +1,1 @@
+"""Keeps the index equal to the disk, and hands out unchanging snapshots of it."""

@@ -1,0 +1,89 @@
+"""Turns one file into what is stored for it. This is all that a worker runs, wherever it is."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from importlib.machinery import PathFinder
+from typing import Any, Final, NamedTuple
+
+from lodemap.files.reading import Unreadable, digest, is_binary, read_stamped
+from lodemap.languages import LANGUAGES
+from lodemap.languages.loading import extract
+from lodemap.store.postings import tokens_of
+from lodemap.syntax.facts import FileFacts
+from lodemap.syntax.keys import keys_of
+
+_MINIFIED_SIZE: Final = 4096
+_MINIFIED_LINE: Final = 500  # mean bytes in a line
+_MINIFIED_LANGUAGES: Final = ("javascript",)
+
+
+class Job(NamedTuple):
+    path: str
+    language: str  # "" for a config file that is not source too
+    is_config: bool
+    size: int
+    data: bytes | None = None  # None: the worker reads it
+    stamp: int = 0
+
+
+class Outcome(NamedTuple):
+    path: str
+    stamp: int
+    hash: str = ""
+    problem: str = ""
+    text: bytes | None = None
+    facts: bytes | None = None
+    tokens: str = ""
+
+
+def examine_batch(root: str, size_limit: int, jobs: Sequence[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
+    """Jobs to outcomes, as plain tuples that any executor can carry."""
+    return [tuple(examine(root, size_limit, Job(*job))) for job in jobs]
+
+
+def examine(root: str, size_limit: int, job: Job) -> Outcome:
+    data, stamp = job.data, job.stamp
+    if data is None:
+        try:
+            data, stamp = read_stamped(root, job.path, size_limit)
+        except Unreadable as error:
+            return Outcome(job.path, error.stamp, problem=error.reason)
+    read = (job.path, stamp, digest(data))
+    if is_binary(data):
+        return Outcome(*read, "binary")
+    text = data if job.is_config else None
+    if not job.language:
+        return Outcome(*read, text=text)
+    if _is_minified(job.language, data):
+        return Outcome(*read, "minified", text)
+    try:
+        facts = extract(job.language, data)
+        outcome = Outcome(*read, facts.problem, text, facts.pack(), tokens_of(keys_of(facts)))
+    except Exception as error:
+        return Outcome(*read, _failure(job.language, error), text)
+    facts.definitions = []  # they point back at the facts, and the cycle collector is off
+    return outcome
+
+
+def tokens_in(blob: bytes) -> str:
+    return tokens_of(keys_of(FileFacts.unpack("", blob)))
+
+
+def _is_minified(language: str, data: bytes) -> bool:
+    if language not in _MINIFIED_LANGUAGES or len(data) < _MINIFIED_SIZE:
+        return False
+    # One long string, such as an embedded image, also makes lines long, but has few statements.
+    lines = data.count(b"\n") + 1
+    return len(data) > _MINIFIED_LINE * lines and data.count(b";") + data.count(b"{") > 5 * lines
+
+
+def _failure(language: str, error: Exception) -> str:
+    entry = LANGUAGES[language]
+    if entry.extra and PathFinder.find_spec(entry.grammar.partition(":")[0]) is None:
+        return f"no {language} grammar: install lodemap[{entry.extra}]"
+    if isinstance(error, MemoryError):
+        return "parsing it takes too much memory"
+    if isinstance(error, RecursionError):
+        return "nested too deeply"
+    return f"extraction failed ({type(error).__name__}: {ascii(str(error))[1:-1]:.200})"

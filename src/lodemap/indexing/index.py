@@ -1,0 +1,224 @@
+"""A project's index: `sync` makes it equal to the disk, and `snapshot` gives what questions read."""
+
+from __future__ import annotations
+
+import os
+import time
+from _thread import RLock
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, Final, NamedTuple
+
+from lodemap.errors import LodemapError
+from lodemap.files.root import require_project
+from lodemap.indexing import layout
+from lodemap.indexing.snapshot import FactsCache, Snapshot, Tables
+from lodemap.indexing.state import Change, State
+from lodemap.indexing.suspects import Suspects, sweep
+from lodemap.settings import Settings
+from lodemap.store.database import DamagedIndex, Database
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from lodemap.indexing.intake import Progress
+    from lodemap.indexing.watching import Watcher
+
+MAX_CACHED_BYTES = 16_000_000  # of stored facts that stay decoded between questions
+
+
+class Synced(NamedTuple):
+    changed: Sequence[str] = ()  # added files too
+    removed: Sequence[str] = ()
+    parsed: int = 0  # contents that the store did not have
+
+
+UNCHANGED: Final = Synced()
+
+
+class Index:
+    """Safe to share between threads, and any number of processes may open the same one."""
+
+    def __init__(self, root: str, settings: Settings | None = None) -> None:
+        """`root` is canonical, as `find_root` gives it. Nothing is read or written yet."""
+        self.root = root
+        self.settings = settings or Settings(root)
+        self.project_folder = layout.project_folder(root)
+        self.version = layout.version()
+        # For caches derived from facts: `force` empties it, and another extractor version has another.
+        self.folder = layout.version_folder(root)
+        # For what is costly to get again. Create it with `files.writing.make_folder`.
+        self.lasting_folder = os.path.join(self.project_folder, "lasting")
+        self.watcher: Watcher | None = None
+        self.progress = (0, 0)  # files done and in all, while this process extracts
+        self._mutex = RLock()
+        self._database: Database | None = None
+        self._state: State | None = None
+        self._tables: Tables | None = None
+        self._snapshot: Snapshot | None = None
+        self._cache = FactsCache()
+
+    def exists(self) -> bool:
+        """Whether a question can be answered without a first build."""
+        with self._mutex, suppress(DamagedIndex):
+            self._catch_up()
+        return self._state is not None
+
+    def sync(
+        self,
+        progress: Progress | None = None,
+        executor: Executor | None = None,
+        force: bool = False,
+        paths: Sequence[str] = (),
+    ) -> Synced:
+        """Takes in every change made before this call. `paths` are read again even if they look untouched.
+
+        `progress` is called with the files done and the files in all.
+        """
+        with self._mutex:
+            try:
+                return self._sync(progress, executor, force, paths)
+            except DamagedIndex:
+                return self._sync(progress, executor, force, paths)
+            finally:
+                self.progress = (0, 0)
+
+    def snapshot(self) -> Snapshot:
+        """The state at the last sync by any process; the first call builds the index if there is none.
+
+        It is the same object while nothing changes, unless it has come to hold too much in memory.
+        """
+        with self._mutex:
+            if not self.exists():
+                self.sync()
+            state, database = self._state, self._database
+            assert state and database
+            if self._cache.weight > MAX_CACHED_BYTES:
+                self._cache, self._snapshot = FactsCache(), None
+            if self._snapshot is None or self._snapshot.generation != state.generation:
+                if self._tables is None or self._tables.state is not state:
+                    self._tables = Tables(state)
+                edits = dict(state.edits)
+                self._snapshot = Snapshot(self.root, state.generation, database, self._tables, edits, self._cache)
+            return self._snapshot
+
+    @property
+    def last_change(self) -> float:
+        """When the index was last written, in seconds since the epoch."""
+        return self._state.time if self._state else 0.0
+
+    def watch(self, on_sync: Callable[[Synced], None] | None = None) -> Watcher:
+        """Builds the index and keeps it fresh in a background thread, until `close`."""
+        from lodemap.indexing.watching import Watcher
+
+        require_project(self.root)
+        if self.watcher is None:
+            self.watcher = Watcher(self, on_sync)
+            self.watcher.start()
+        return self.watcher
+
+    def close(self) -> None:
+        if self.watcher:
+            self.watcher.stop()
+        with self._mutex:
+            self.watcher = None
+            if self._database:
+                self._database.close()
+            self._forget()
+
+    def faults(self) -> list[str]:
+        """What SQLite's own checks find wrong with the file."""
+        with self._mutex:
+            self.snapshot()
+            assert self._database
+            return self._database.faults()
+
+    def _forget(self) -> None:
+        self._database = self._state = self._tables = self._snapshot = None
+
+    def _catch_up(self) -> None:
+        """Takes in what other processes have committed."""
+        path = layout.database_in(self.folder)
+        if self._database and (self._database.damaged or self._database.path != path):
+            self._forget()
+        if path is None:
+            return
+        try:
+            database = self._database = self._database or Database(path)
+            for position, blob in database.log_after(self._state.position if self._state else 0):
+                try:
+                    change = Change.unpack(blob)
+                except (ValueError, TypeError) as error:
+                    raise database.condemn(error) from error
+                if change.packed_listing:
+                    self._state = State(change, position)
+                elif self._state and position == self._state.position + 1:
+                    self._state.apply(change, position)
+                else:
+                    raise database.condemn("its log has a gap")
+        except DamagedIndex:
+            self._forget()
+            raise
+
+    def _suspects(self, paths: Sequence[str]) -> Suspects:
+        state = self._state
+        if state is None:
+            return Suspects([], [], True)
+        suspects = self.watcher.suspects(state) if self.watcher else sweep(self.root, state)
+        suspects.files.extend(path for path in paths if path in state.file_stamps)
+        return suspects
+
+    def _sync(self, progress: Progress | None, executor: Executor | None, force: bool, paths: Sequence[str]) -> Synced:
+        size_limit = self.settings.get("max_file_size")
+        if not os.path.isdir(self.root):
+            raise LodemapError(f"the project's folder {self.root} is gone")
+        self._catch_up()
+        suspects, synced = self._suspects(paths), UNCHANGED
+        if force or any(suspects) or not self._state or self._state.size_limit != size_limit:
+            from lodemap.files.writing import exclusive
+
+            require_project(self.root)
+            seen = self._state, self._state and self._state.position
+            with exclusive(os.path.join(self.project_folder, "writer.lock")) as lock:
+                self._catch_up()
+                if force or self._database is None:
+                    self._create(force)
+                if seen != (self._state, self._state and self._state.position):
+                    suspects = self._suspects(paths)
+                synced = self._update(lock, suspects, size_limit, progress, executor)
+        if self.watcher and self._state:
+            self.watcher.settle(self._state)
+        return synced
+
+    def _create(self, force: bool) -> None:
+        from lodemap.files.writing import make_folder, write_atomically
+
+        self._forget()
+        layout.clear(self.folder, "" if force else "index-")
+        make_folder(self.folder)
+        layout.drop_old_versions(self.root)
+        write_atomically(os.path.join(self.project_folder, "root"), os.fsencode(self.root), durable=False)
+        path = os.path.join(self.folder, f"index-{time.time_ns():020}.db")
+        if not force and (sibling := layout.sibling_database(self.root)):
+            with suppress(DamagedIndex):
+                self._database = Database.create(path, sibling)
+        self._database = self._database or Database.create(path)
+
+    def _update(
+        self, lock: int, suspects: Suspects, size_limit: int, progress: Progress | None, executor: Executor | None
+    ) -> Synced:
+        from lodemap.indexing.intake import Intake
+        from lodemap.indexing.update import Update
+
+        def report(done: int, total: int) -> None:
+            self.progress = done, total
+            if self.watcher:
+                self.watcher.check_running()
+            if progress:
+                progress(done, total)
+
+        assert self._database
+        intake = Intake(self.root, self._database, lock, size_limit, report)
+        update = Update(self.root, self._database, self._state, size_limit, suspects)
+        self._state = update.run(intake, self.settings.get("workers"), executor)
+        return Synced(update.changed, update.removed, intake.parsed)

@@ -1,0 +1,117 @@
+"""Takes files into the store: finds those whose content it has, and extracts the rest here or in workers."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from typing import TYPE_CHECKING, Final
+
+from lodemap.files.reading import Unreadable, digest, read_stamped
+from lodemap.indexing.extraction import Job, Outcome, examine
+from lodemap.indexing.state import Entry
+from lodemap.store.database import Content, Database
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+INLINE_BYTES = 400_000  # less than this is parsed before a worker would have started
+_COMMIT_BYTES: Final = 1 << 20
+_PARSING: Final = b"!"  # in the lock file while this process parses; one who finds it there knows that a writer died
+
+Progress = Callable[[int, int], None]  # files done, files in all
+
+
+class Intake:
+    def __init__(self, root: str, database: Database, lock: int, size_limit: int, progress: Progress | None) -> None:
+        self._root, self._database, self._lock, self._size_limit = root, database, lock, size_limit
+        self._progress = progress
+        self._jobs: dict[str, Job] = {}
+        self._unsaved: list[Outcome] = []
+        self._unsaved_bytes = 0
+        self.entries: dict[str, Entry] = {}
+        self.stamps: dict[str, int] = {}
+        self.parsed = 0
+
+    def run(self, jobs: list[Job], workers: int, executor: Executor | None) -> None:
+        """Examines the jobs. The last outcomes are stored by `save`, in the caller's transaction."""
+        self._jobs = {job.path: job for job in jobs}
+        jobs = sorted(jobs, key=lambda job: -job.size)  # so that no worker ends on a long file
+        if not self._database.is_empty():
+            small = sum(job.size for job in jobs) < INLINE_BYTES
+            jobs = [loaded if small else job for job in jobs if (loaded := self._load(job)) and not self._reuse(loaded)]
+        if not jobs:
+            return
+        if executor is None and sum(job.size for job in jobs) < INLINE_BYTES and not self._writer_died():
+            self._take(self._inline(jobs))
+        else:
+            from lodemap.indexing.pool import Pool, worker_count
+
+            pool = Pool(self._root, self._size_limit, worker_count(workers), executor)
+            self._take(pool.run(filter(None, map(self._load, jobs)) if executor else jobs))
+            self._note(b" ")
+
+    def _load(self, job: Job) -> Job | None:
+        if job.data is not None:
+            return job
+        try:
+            data, stamp = read_stamped(self._root, job.path, self._size_limit)
+        except Unreadable as error:
+            self._record(Outcome(job.path, error.stamp, problem=error.reason), 0)
+            return None
+        return Job(job.path, job.language, job.is_config, job.size, data, stamp)
+
+    def _reuse(self, job: Job) -> bool:
+        content_hash = digest(job.data or b"")
+        found = self._database.find(_key(job, content_hash))
+        if found:
+            content, problem, has_facts, has_text = found
+            self.entries[job.path] = (content, content_hash, job.language if has_facts else "", problem, has_text == 1)
+            self.stamps[job.path] = job.stamp
+        return found is not None
+
+    def _inline(self, jobs: list[Job]) -> Iterator[Outcome]:
+        self._note(_PARSING)
+        for job in jobs:
+            yield examine(self._root, self._size_limit, job)
+        self._note(b" ")
+
+    def _writer_died(self) -> bool:
+        os.lseek(self._lock, 0, os.SEEK_SET)
+        return os.read(self._lock, 1) == _PARSING
+
+    def _note(self, mark: bytes) -> None:
+        with suppress(OSError):  # a full disk is reported by the write that matters
+            os.lseek(self._lock, 0, os.SEEK_SET)
+            os.write(self._lock, mark)
+
+    def _take(self, outcomes: Iterable[Outcome]) -> None:
+        for outcome in outcomes:
+            self.parsed += outcome.facts is not None
+            self._unsaved.append(outcome)
+            self._unsaved_bytes += len(outcome.facts or b"")
+            if self._progress:
+                self._progress(len(self.entries) + len(self._unsaved), len(self._jobs))
+            if self._unsaved_bytes > _COMMIT_BYTES:  # a build that is interrupted resumes from here
+                with self._database.transaction():
+                    self.save()
+
+    def save(self) -> None:
+        keys = [_key(self._jobs[outcome.path], outcome.hash) for outcome in self._unsaved]
+        ids = self._database.add(
+            Content(key, outcome.problem, outcome.text, outcome.facts, outcome.tokens)
+            for key, outcome in zip(keys, self._unsaved, strict=True)
+            if outcome.hash
+        )
+        for key, outcome in zip(keys, self._unsaved, strict=True):
+            self._record(outcome, ids.get(key, 0))
+        self._unsaved, self._unsaved_bytes = [], 0
+
+    def _record(self, outcome: Outcome, content: int) -> None:
+        language = self._jobs[outcome.path].language if outcome.facts else ""
+        self.entries[outcome.path] = (content, outcome.hash, language, outcome.problem, outcome.text is not None)
+        self.stamps[outcome.path] = outcome.stamp
+
+
+def _key(job: Job, content_hash: str) -> str:
+    return f"{content_hash} {job.language}{' config' if job.is_config else ''}"

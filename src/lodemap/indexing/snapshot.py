@@ -1,0 +1,226 @@
+"""One unchanging state of a project, as questions see it."""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
+
+from lodemap.files.listing import EXCLUDED, IGNORED, REASONS
+from lodemap.files.reading import digest, read_file
+from lodemap.indexing.state import CONTENT, HASH, IS_CONFIG, LANGUAGE, PROBLEM, Entry, State
+from lodemap.store.database import Database
+from lodemap.syntax.facts import STUB_MARK, FileFacts
+
+
+class FactsCache:
+    """Decoded facts by path and content hash. Nothing is ever evicted: a full cache is replaced between questions."""
+
+    __slots__ = ("facts", "weight")
+
+    def __init__(self) -> None:
+        self.facts: dict[tuple[str, str], FileFacts] = {}
+        self.weight = 0  # in stored bytes
+
+
+class Tables:
+    """Lookups over a whole state's entries. Edits leave them true, so successive snapshots share them."""
+
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self.entries = state.base
+
+    @cached_property
+    def languages(self) -> dict[str, str]:
+        return {path: entry[2] for path, entry in self.entries.items() if entry[2] and path[0] != STUB_MARK}
+
+    @cached_property
+    def configs(self) -> dict[str, None]:
+        return {path: None for path, entry in self.entries.items() if entry[IS_CONFIG]}
+
+    @cached_property
+    def stubs(self) -> list[str]:
+        return [path for path, entry in self.entries.items() if path[0] == STUB_MARK and entry[LANGUAGE]]
+
+    @cached_property
+    def paths(self) -> dict[int, list[str]]:
+        paths: dict[int, list[str]] = {}
+        for path, entry in self.entries.items():
+            if entry[0] in paths:
+                paths[entry[0]].append(path)
+            else:
+                paths[entry[0]] = [path]
+        return paths
+
+    @cached_property
+    def all_files(self) -> list[str]:
+        return self.state.listing.files()
+
+
+class Snapshot:
+    """Implements `resolve.sources.Sources`. Paths are relative to the root, with `/`, and come in sorted order."""
+
+    def __init__(
+        self, root: str, generation: int, database: Database, tables: Tables, edits: dict[str, Entry], cache: FactsCache
+    ) -> None:
+        self.root = root
+        self.generation = generation  # changes with the list of files, or any source or config file; never repeats
+        self.size_limit = tables.state.size_limit
+        self._database = database
+        self._tables = tables
+        self._edits = edits
+        self._cache = cache
+        self._facts: dict[str, FileFacts] = {}
+        self._files_with: dict[str, list[str]] = {}
+
+    def _entry(self, path: str) -> Entry | None:
+        return self._edits.get(path) or self._tables.entries.get(path)
+
+    @property
+    def languages(self) -> Mapping[str, str]:
+        """The same object in later snapshots for as long as files are only edited."""
+        return self._tables.languages
+
+    @property
+    def configs(self) -> Collection[str]:
+        return self._tables.configs
+
+    @property
+    def all_files(self) -> Sequence[str]:
+        """Every file of the project, source or not, skipped ones too."""
+        return self._tables.all_files
+
+    @cached_property
+    def skipped(self) -> Mapping[str, str]:
+        """Why each source file has no facts, and why symlinks, nested repositories and the like are left out."""
+        skipped = {path: reason for path, reason in self._problems() if path not in self.languages}
+        left_out = self._tables.state.listing.left_out()
+        skipped.update((path, REASONS[verdict]) for path, verdict in left_out if verdict not in (IGNORED, EXCLUDED))
+        return dict(sorted(skipped.items()))
+
+    @cached_property
+    def ignored(self) -> Mapping[str, str]:
+        """The files and whole folders (ending with `/`) that ignore rules leave out, and which rules."""
+        left_out = sorted(self._tables.state.listing.left_out())
+        return {path: REASONS[verdict] for path, verdict in left_out if verdict in (IGNORED, EXCLUDED)}
+
+    @cached_property
+    def problems(self) -> Mapping[str, str]:
+        """Why the facts of some files may be incomplete."""
+        return {path: reason for path, reason in self._problems() if path in self.languages}
+
+    def _problems(self) -> list[tuple[str, str]]:
+        entries = {**self._tables.entries, **self._edits}
+        return [(path, entry[PROBLEM]) for path, entry in entries.items() if entry[PROBLEM]]
+
+    def absence(self, path: str) -> str:
+        """Why a path has no facts."""
+        for reasons in (self.skipped, self.ignored):
+            for other, reason in reasons.items():
+                if other.rstrip("/") == path or (path.startswith(other) and other.endswith("/")):
+                    return reason if other.rstrip("/") == path else f"{other} is left out: {reason}"
+        return "not in a language that lodemap knows" if path in self.all_files else "no such file in the project"
+
+    def content_hash(self, path: str) -> str | None:
+        """Of a source file, config file or stub. The index doesn't follow the contents of other files."""
+        entry = self._entry(path)
+        return entry[HASH] or None if entry else None
+
+    def changed_since(self, earlier: Snapshot) -> set[str]:
+        """The source files, config files and stubs that were added, removed or changed between two snapshots."""
+        paths = self._edits.keys() | earlier._edits.keys()
+        if self._tables is not earlier._tables:
+            paths |= self._tables.entries.keys() | earlier._tables.entries.keys()
+        return {path for path in paths if (self._entry(path) or ())[HASH:] != (earlier._entry(path) or ())[HASH:]}
+
+    def source(self, path: str) -> bytes | None:
+        """The bytes that the facts were made from, or None if the disk has others. Other files are read as is."""
+        expected = self.content_hash(path)
+        if expected is None:
+            from bisect import bisect_left
+
+            at = bisect_left(self.all_files, path)
+            return read_file(self.root, path, self.size_limit) if path in self.all_files[at : at + 1] else None
+        if path.startswith(STUB_MARK):
+            from lodemap.languages.loading import stub_sources
+
+            data = stub_sources(path[1 : path.index(">")]).get(path)
+        else:
+            data = read_file(self.root, path, self.size_limit)
+        return data if data is not None and digest(data) == expected else None
+
+    def facts(self, path: str) -> FileFacts:
+        facts = self._facts.get(path)
+        if facts is None:
+            key = (path, self.content_hash(path) or "")
+            facts = self._cache.facts.get(key)
+            if facts is None:
+                facts, weight = self._decode(path)
+                facts = self._cache.facts.setdefault(key, facts)
+                self._cache.weight += weight
+            self._facts[path] = facts
+        return facts
+
+    def passing_facts(self, path: str) -> FileFacts:
+        """The facts of a file without keeping them, for one pass over a whole project. Not for the resolver."""
+        return self._facts.get(path) or self._decode(path)[0]
+
+    def _decode(self, path: str) -> tuple[FileFacts, int]:
+        entry = self._entry(path)
+        if entry is None or not entry[LANGUAGE]:
+            raise KeyError(path)
+        blob = self._database.facts(entry[CONTENT])
+        try:
+            return FileFacts.unpack(path, blob), len(blob)
+        except zlib.error as error:
+            raise self._database.condemn(error) from error
+
+    @cached_property
+    def _edited_paths(self) -> dict[int, list[str]]:
+        paths: dict[int, list[str]] = {}
+        for path, entry in self._edits.items():
+            paths.setdefault(entry[CONTENT], []).append(path)
+        return paths
+
+    def _paths_of(self, content: int) -> list[str]:
+        paths = self._tables.paths.get(content, [])
+        if self._edits:
+            return [path for path in paths if path not in self._edits] + self._edited_paths.get(content, [])
+        return paths
+
+    def files_with(self, key: str) -> Sequence[str]:
+        paths = self._files_with.get(key)
+        if paths is None:
+            contents = self._database.contents_with(key)
+            paths = self._files_with[key] = sorted(path for content in contents for path in self._paths_of(content))
+        return paths
+
+    def keys(self, prefix: str) -> list[str]:
+        """The sorted keys of project files that start with `prefix`, which they keep: "=" gives every defined name."""
+        entries = {**self._tables.entries, **self._edits}
+        return self._database.keys(prefix, {entries[path][CONTENT] for path in self.languages})
+
+    def stubs(self, family: str) -> Sequence[str]:
+        return [path for path in self._tables.stubs if path.startswith(f"{STUB_MARK}{family}>")]
+
+    def config_text(self, path: str) -> str | None:
+        entry = self._entry(path)
+        if entry is None or not entry[IS_CONFIG]:
+            return None
+        data = self._database.text(entry[CONTENT])
+        if digest(data) != entry[HASH]:
+            raise self._database.condemn("a config file's text is wrong")
+        return data.decode("utf-8-sig", "replace")
+
+    @property
+    def weight(self) -> int:
+        """The stored bytes of the facts held in memory, which take about 25 times that."""
+        return self._cache.weight
+
+    def emptied(self) -> Snapshot:
+        """The same state with no facts in memory. A pass over a huge project takes one now and then."""
+        return Snapshot(self.root, self.generation, self._database, self._tables, self._edits, FactsCache())
+
+    def reopen(self) -> None:
+        """Call this first in a forked child."""
+        self._database.reopen()

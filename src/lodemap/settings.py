@@ -1,0 +1,163 @@
+"""Where lodemap keeps things, and the user's settings. Nothing here is ever read from a repository."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Mapping
+from typing import Any, Final, NamedTuple
+
+from lodemap.errors import LodemapError, UsageError
+
+Value = str | int | float | bool
+
+
+class Key(NamedTuple):
+    default: Value  # its type is the setting's
+    help: str
+    choices: tuple[str, ...] = ()
+
+
+KEYS: Final = {
+    "max_file_size": Key(10_000_000, "Files of more bytes than this are skipped."),
+    "workers": Key(0, "Processes that parse files; 0 is one per core, up to 8."),
+    "typed": Key(False, "Lay the compiler's facts over lodemap's own on every `index`."),
+    "vectors.provider": Key("none", "What embeds code for search by meaning.", ("none", "local", "ollama", "openai")),
+    "vectors.model": Key("", "The embedding model; empty is the provider's default."),
+    "vectors.url": Key("", "The provider's address; empty is its default."),
+    "vectors.dimensions": Key(0, "The length of a vector; 0 is the model's own."),
+}
+
+_TRUTHS: Final = {
+    "true": True,
+    "yes": True,
+    "on": True,
+    "1": True,
+    "false": False,
+    "no": False,
+    "off": False,
+    "0": False,
+}
+
+
+def cache_home() -> str:
+    """Indexes: anything here can be rebuilt."""
+    return _home("cache", "XDG_CACHE_HOME", ".cache", "Caches")
+
+
+def config_home() -> str:
+    return _home("config", "XDG_CONFIG_HOME", ".config", "Application Support")
+
+
+def data_home() -> str:
+    """Memories and whatever else can't be rebuilt."""
+    return _home("data", "XDG_DATA_HOME", ".local/share", "Application Support")
+
+
+def _home(kind: str, xdg_variable: str, xdg_default: str, apple_folder: str) -> str:
+    # Importing platformdirs would take a fifth of a question's time.
+    if moved := os.environ.get("LODEMAP_HOME"):
+        return os.path.join(os.path.abspath(os.path.expanduser(moved)), kind)
+    if sys.platform == "win32":
+        return os.path.join(os.environ.get("LOCALAPPDATA") or os.path.expanduser("~/AppData/Local"), "lodemap", kind)
+    base = os.environ.get(xdg_variable, "")
+    if not os.path.isabs(base):
+        base = os.path.expanduser(f"~/Library/{apple_folder}" if sys.platform == "darwin" else f"~/{xdg_default}")
+    return os.path.join(base, "lodemap")
+
+
+def variable_of(key: str) -> str:
+    return "LODEMAP_" + key.upper().replace(".", "_")
+
+
+class Settings:
+    """The settings in force for a project: a variable, else the project's value, else the user's, else the default."""
+
+    def __init__(self, root: str | None = None) -> None:
+        self.root = root
+        self.path = os.path.join(config_home(), "settings.toml")
+        self._parsed: tuple[bytes, dict[str, Any]] = (b"", {})
+
+    def get(self, key: str) -> Any:
+        return self.lookup(key)[0]
+
+    def lookup(self, key: str) -> tuple[Value, str]:
+        """A value and its origin: "environment", "project", "user" or "default"."""
+        default = _known(key).default
+        if text := os.environ.get(variable_of(key)):
+            return _checked(key, text, variable_of(key)), "environment"
+        document = self._document()
+        for origin, table in (("project", ("projects", self.root or "")), ("user", ())):
+            value: Any = document
+            for part in (*table, *key.split(".")):
+                value = value.get(part) if isinstance(value, dict) else None
+            if value is not None:
+                return _checked(key, value, f"{key} in {self.path}"), origin
+        return default, "default"
+
+    def set(self, values: Mapping[str, Value | None], *, project: bool = False) -> None:
+        """Saves all the values or none, for this project or for all. None removes a setting."""
+        import tomlkit
+
+        from lodemap.files.writing import exclusive, write_atomically
+
+        for key in values:
+            _known(key)
+        checked = {key: None if value is None else _checked(key, value, key) for key, value in values.items()}
+        with exclusive(self.path + ".lock"):
+            self._document()
+            document = tomlkit.parse(self._parsed[0].decode("utf-8-sig"))
+            for key, value in checked.items():
+                *parents, name = (*(("projects", self.root or "") if project else ()), *key.split("."))
+                table: Any = document
+                for parent in parents:
+                    if not isinstance(table.get(parent), dict):
+                        table[parent] = tomlkit.table()
+                    table = table[parent]
+                if value is None:
+                    table.pop(name, None)
+                else:
+                    table[name] = value
+            write_atomically(self.path, tomlkit.dumps(document).encode())
+
+    def _document(self) -> dict[str, Any]:
+        # Read each time, so that a running server follows `lodemap config`.
+        try:
+            with open(self.path, "rb") as file:
+                data = file.read()
+            if data != self._parsed[0]:
+                import tomllib
+
+                self._parsed = data, tomllib.loads(data.decode("utf-8-sig"))
+        except (FileNotFoundError, NotADirectoryError):
+            self._parsed = b"", {}
+        except (OSError, ValueError) as error:
+            raise LodemapError(f"can't read the settings in {self.path}: {error}") from error
+        return self._parsed[1]
+
+
+def _known(key: str) -> Key:
+    if key not in KEYS:
+        raise UsageError(f"unknown setting {key!r}; the settings are {', '.join(KEYS)}")
+    return KEYS[key]
+
+
+def _checked(key: str, value: object, where: str) -> Value:
+    default, _, choices = KEYS[key]
+    text = str(value)
+    if isinstance(default, bool):
+        if text.lower() in _TRUTHS:
+            return _TRUTHS[text.lower()]
+        expected = "true or false"
+    elif isinstance(default, str):
+        if isinstance(value, str) and (not choices or value in choices):
+            return value
+        expected = f"one of {', '.join(choices)}" if choices else "text"
+    else:
+        try:
+            if 0 <= (number := type(default)(text)) < 2**62:
+                return number
+        except ValueError:
+            pass
+        expected = f"a {'whole ' if isinstance(default, int) else ''}number, 0 or more"
+    raise UsageError(f"{where} must be {expected}, not {value!r}")

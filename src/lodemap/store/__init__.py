@@ -1,0 +1,1 @@
+"""SQLite: the schema, transactions and recovery. It knows nothing of what facts mean."""
