@@ -6,10 +6,13 @@ import re
 import subprocess
 import sys
 import textwrap
+from contextlib import redirect_stdout
+from io import StringIO
 from pathlib import Path
 
-from lodemap.operations.registry import OPERATIONS
-from lodemap.operations.session import Listener, Session
+import lodemap
+from lodemap.operations.session import Listener
+from lodemap.surfaces.cli.run import run
 
 LODEMAP = [sys.executable, "-m", "lodemap"]
 
@@ -20,29 +23,19 @@ def split_files(text):
     return dict(zip(parts[::2], parts[1::2], strict=True))
 
 
-class _Api:
-    def __init__(self, session):
-        self.session = session
-
-    def __getattr__(self, name):
-        function = next(operation for operation in OPERATIONS if operation.method == name).load()
-        self.session.begin(Listener())
-        return lambda *arguments, **options: function(self.session, *arguments, **options)
-
-
 class Project:
     """A folder of files, and the ways to ask about it."""
 
     def __init__(self, root):
         self.root = Path(root)
         self.root.mkdir(parents=True, exist_ok=True)
-        self._session = Session(str(self.root))
-        self.api = _Api(self._session)
+        self.api = lodemap.open(self.root)
 
     def session(self):
         """The session behind `api`, at the start of a new question."""
-        self._session.begin(Listener())
-        return self._session
+        session = self.api._workspace.session()
+        session.begin(Listener())
+        return session
 
     def write(self, files):
         """Write files given as one string (see `split_files`), or as text or bytes by path."""
@@ -77,8 +70,14 @@ class Project:
         assert done.returncode == 0, done.stderr
         return done.stdout
 
+    def text(self, *arguments):
+        """What a command prints, run in this process. Its errors are raised."""
+        with redirect_stdout(StringIO()) as printed:
+            run(["-C", str(self.root), *map(str, arguments)])
+        return printed.getvalue()
+
     def json(self, *arguments, **options):
         return json.loads(self.cli(*arguments, "--json", **options))
 
     def close(self):
-        self._session.close()
+        self.api.close()

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
+from functools import cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Final, Literal, Union, get_args, get_origin
+
+from lodemap.errors import UsageError
 
 # Marks for `Annotated`. A string that starts with "-" is a mark too: one more spelling of the option.
 USER_ONLY: Final = "user only"  # never offered to an agent: it loads a program, or names a place to write
@@ -47,6 +51,16 @@ class Parameter:
         """The name that users see: `from_` only steps around a Python keyword."""
         return self.name.rstrip("_")
 
+    def checked(self, value: Any) -> Any:
+        if self.is_list and isinstance(value, str):
+            value = [value]
+        for item in value if self.is_list and value else [value]:
+            if self.choices and item is not None and item != self.default and item not in self.choices:
+                raise UsageError(f"{self.label} must be one of {', '.join(self.choices)}, not {item!r}.")
+            if type(item) is int and not 0 <= item <= sys.maxsize:
+                raise UsageError(f"{self.label} can't be {item}.")
+        return value
+
 
 def _sections(function: Callable[..., Any]) -> tuple[str, str]:
     description, _, arguments = (function.__doc__ or "").partition("Args:\n")
@@ -64,6 +78,7 @@ def summary(function: Callable[..., Any]) -> str:
     return " ".join(description(function).partition("\n\n")[0].split())
 
 
+@cache
 def parameters(function: Callable[..., Any]) -> list[Parameter]:
     """The parameters after the session. Importing `inspect` would take a tenth of a whole command's time."""
     code = function.__code__

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from importlib import import_module
-from typing import Any
+from typing import Any, Literal
 
 
 class Operation:
     """Where an operation is declared. Its function is named like its command, with `_` between the words."""
 
-    __slots__ = ("aliases", "for_agents", "group", "method", "module", "name", "writes")
+    __slots__ = ("aliases", "for_agents", "group", "method", "module", "name", "scope", "writes")
 
     def __init__(
         self,
@@ -22,6 +22,7 @@ class Operation:
         aliases: tuple[str, ...] = (),
         writes: bool = False,
         for_agents: bool = True,
+        scope: Literal["each", "one", "folder"] = "each",
     ) -> None:
         self.name = name
         self.group = group
@@ -30,6 +31,7 @@ class Operation:
         self.aliases = aliases
         self.writes = writes  # changes something that a question would not
         self.for_agents = for_agents  # may be called through MCP
+        self.scope = scope  # in a workspace: asked of each repository, of a named one, or of the folder itself
 
     def load(self) -> Callable[..., Any]:
         function: Callable[..., Any] = getattr(import_module(self.module), self.method)
@@ -38,11 +40,11 @@ class Operation:
 
 OPERATIONS = (
     Operation("index", "index", "indexing", aliases=("sync",)),
-    Operation("index-file", "index", "indexing"),
+    Operation("index-file", "index", "indexing", scope="one"),
     Operation("status", "index", "status", aliases=("stats",)),
-    Operation("watch", "index", "watch", for_agents=False),
-    Operation("projects", "index", "projects", writes=True, for_agents=False),
-    Operation("config", "index", "config", writes=True, for_agents=False),
+    Operation("watch", "index", "watch", for_agents=False, scope="one"),
+    Operation("projects", "index", "projects", writes=True, for_agents=False, scope="folder"),
+    Operation("config", "index", "config", writes=True, for_agents=False, scope="folder"),
     Operation("explore", "find", "explore"),
     Operation("search", "find", "search"),
     Operation("grep", "find", "grep"),
@@ -66,19 +68,19 @@ OPERATIONS = (
     Operation("routes", "orient", "routes"),
     Operation("unused", "orient", "unused"),
     Operation("query", "orient", "query"),
-    Operation("view", "orient", "view", writes=True),
+    Operation("view", "orient", "view", writes=True, scope="one"),
     Operation("context", "recall", "context"),
-    Operation("remember", "recall", "memories", writes=True),
+    Operation("remember", "recall", "memories", writes=True, scope="one"),
     Operation("recall", "recall", "memories"),
-    Operation("forget", "recall", "memories", writes=True),
-    Operation("cache put", "recall", "cache", writes=True),
+    Operation("forget", "recall", "memories", writes=True, scope="one"),
+    Operation("cache put", "recall", "cache", writes=True, scope="one"),
     Operation("cache get", "recall", "cache"),
     Operation("migrate", "recall", "migrate", writes=True, for_agents=False),
-    Operation("export calls", "connect", "calls"),
-    Operation("export memories", "connect", "transfer"),
-    Operation("export scip", "connect", "scip", writes=True, for_agents=False),
-    Operation("import memories", "connect", "transfer", writes=True),
-    Operation("import scip", "connect", "scip", writes=True),
+    Operation("export calls", "connect", "calls", scope="one"),
+    Operation("export memories", "connect", "transfer", scope="one"),
+    Operation("export scip", "connect", "scip", writes=True, for_agents=False, scope="one"),
+    Operation("import memories", "connect", "transfer", writes=True, scope="one"),
+    Operation("import scip", "connect", "scip", writes=True, scope="one"),
 )
 
 

@@ -16,6 +16,20 @@ class Page(NamedTuple, Generic[Row]):
     notes: list[str]
 
 
+class Labelled:
+    """The answers of a workspace's repositories, by name. The notes say why the others have none."""
+
+    __slots__ = ("answers", "notes")
+
+    def __init__(self, answers: dict[str, Any], notes: list[str]) -> None:
+        self.answers = answers
+        self.notes = notes
+
+    @property
+    def failed(self) -> bool:
+        return any(getattr(answer, "failed", False) for answer in self.answers.values())
+
+
 def page(rows: Sequence[Row], limit: int, notes: Iterable[str] = ()) -> Page[Row]:
     return Page(list(rows[:limit]), len(rows), list(notes))
 
@@ -26,6 +40,24 @@ def plain(value: Any) -> Any:
         return value
     if hasattr(value, "_fields"):
         return {field.rstrip("_"): plain(item) for field, item in zip(value._fields, value, strict=True)}
+    if isinstance(value, Labelled):
+        return _merged(value)
     if isinstance(value, Mapping):
         return {key: plain(item) for key, item in value.items()}
     return [plain(item) for item in value]
+
+
+def _merged(labelled: Labelled) -> dict[str, Any]:
+    """One list answer whose rows name their repository. An answer that is not a list becomes one row."""
+    merged: dict[str, Any] = {"results": [], "total": 0, "notes": list(labelled.notes)}
+    for repo, answer in plain(labelled.answers).items():
+        if "results" not in answer:
+            answer = {"results": [answer]}
+        merged["total"] += answer.pop("total", len(answer["results"]))
+        merged["notes"] += [f"{repo}: {note}" for note in answer.pop("notes", ())]
+        for field, value in answer.items():
+            rows = value if isinstance(value, list) else [value]
+            merged.setdefault(field, []).extend(
+                {"repo": repo, **(row if isinstance(row, dict) else {"value": row})} for row in rows
+            )
+    return merged

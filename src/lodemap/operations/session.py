@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Callable, Hashable, Sequence
+from typing import TYPE_CHECKING, Any, Final, TypeVar
 
 from lodemap.errors import LodemapError
+from lodemap.settings import Settings
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from lodemap.indexing.index import Index
+    from lodemap.indexing.index import Index, Synced
+    from lodemap.indexing.snapshot import Snapshot
     from lodemap.resolve.hierarchy import Hierarchy
     from lodemap.resolve.links import Linker
     from lodemap.resolve.resolver import Resolver
-    from lodemap.settings import Settings
-    from lodemap.store.snapshot import Snapshot
 
 Value = TypeVar("Value")
+
+INDEXING: Final = "Indexing"
 
 
 class Cancelled(LodemapError):
@@ -44,7 +46,7 @@ class Session:
         self.executor = executor
         self.listener = Listener()
         self.no_sync = False
-        self._settings: Settings | None = None
+        self.settings = Settings(root)
         self._snapshot: Snapshot | None = None
         self._checked = False
         self._memos: dict[Hashable, Any] = {}
@@ -57,22 +59,14 @@ class Session:
         self._checked = False
 
     @property
-    def settings(self) -> Settings:
-        if self._settings is None:
-            from lodemap.settings import Settings
-
-            self._settings = Settings(self.root)
-        return self._settings
-
-    @property
     def index(self) -> Index:
         from lodemap.indexing.index import Index
 
         return self.keep(Index, lambda: Index(self.root, self.settings))
 
-    def sync(self, force: bool = False) -> Any:
+    def sync(self, force: bool = False, paths: Sequence[str] = ()) -> Synced:
         """Bring the index up to date now, and return its report."""
-        report = self.index.sync(self.progress, self.executor, force)
+        report = self.index.sync(lambda done, total: self.progress(INDEXING, done, total), self.executor, force, paths)
         self._renew()
         return report
 
@@ -80,12 +74,17 @@ class Session:
     def snapshot(self) -> Snapshot:
         """The project as it was when this question first looked."""
         if not self._checked:
-            if self.no_sync:
+            if self.no_sync and self.index.exists():
                 self._renew()
             else:
                 self.sync()
         assert self._snapshot is not None
         return self._snapshot
+
+    @property
+    def has_looked(self) -> bool:
+        """Whether any question has needed the index."""
+        return self._snapshot is not None
 
     def _renew(self) -> None:
         snapshot = self.index.snapshot()

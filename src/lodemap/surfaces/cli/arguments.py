@@ -11,7 +11,7 @@ from lodemap.operations.registry import OPERATIONS, Operation, find
 
 # Commands that are about the surfaces themselves, and so are neither tools nor Python methods.
 _SET_UP = tuple(
-    Operation(name, "connect", f"lodemap.surfaces.{module}", for_agents=False)
+    Operation(name, "connect", f"lodemap.surfaces.{module}", for_agents=False, scope="folder")
     for name, module in (
         ("mcp", "mcp.command"),
         ("install", "install.setup"),
@@ -20,6 +20,14 @@ _SET_UP = tuple(
     )
 )
 COMMANDS = OPERATIONS + _SET_UP
+
+# The flag, where it is stored, its value's name, and its help.
+COMMON_OPTIONS = (
+    ("-C", "folder_", "DIR", "The project. Default: the enclosing repository, else the current folder."),
+    ("--repo", "repo_", "NAME", "In a folder of several repositories, ask only this one."),
+    ("--json", "json_", "", "Print the answer as JSON."),
+    ("--no-sync", "no_sync_", "", "Answer from the index as it is, without looking for changes."),
+)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -53,26 +61,47 @@ def parser_for(operation: Operation) -> argparse.ArgumentParser:
     function = operation.load()
     parser = _Parser(
         prog=f"lodemap {operation.name}",
-        description=description(function).replace("%", "%%"),
+        description=description(function),
         allow_abbrev=False,
         # Without a width, argparse imports shutil to measure the terminal.
         formatter_class=lambda prog: argparse.RawDescriptionHelpFormatter(prog, width=100),
     )
-    for parameter in parameters(function):
+    declared = parameters(function)
+    for parameter in declared:
         _add(parser, parameter)
+    if all(parameter.name != "limit" for parameter in declared):
+        parser.add_argument("--limit", dest="limit_", type=int, help=argparse.SUPPRESS)  # any command accepts it
     common = parser.add_argument_group("common options")
-    common.add_argument("-C", dest="directory_", metavar="DIR", help="The project's folder.")
-    common.add_argument("--json", dest="json_", action="store_true", help="Print the answer as JSON.")
-    common.add_argument("--no-sync", dest="no_sync_", action="store_true", help="Answer from the index as it is.")
+    for flag, name, value, text in COMMON_OPTIONS:
+        if value:
+            common.add_argument(flag, dest=name, metavar=value, help=text)
+        else:
+            common.add_argument(flag, dest=name, action="store_true", help=text)
     return parser
+
+
+def parse(operation: Operation, words: list[str]) -> tuple[dict[str, Any], argparse.Namespace]:
+    """The operation's own arguments, and the common options."""
+    parser = parser_for(operation)
+    parsed, rest = parser.parse_known_args(words)
+    if rest:
+        # Slower, and mishandles `--`, but takes options between the positional arguments.
+        parsed = parser.parse_intermixed_args(words)
+    common = {"limit_", *(name for _, name, _, _ in COMMON_OPTIONS)}
+    return {name: value for name, value in vars(parsed).items() if name not in common and value is not None}, parsed
 
 
 def flags(parameter: Parameter) -> list[str]:
     return [*(mark for mark in parameter.marks if mark.startswith("-")), "--" + parameter.label.replace("_", "-")]
 
 
+def explained(parameter: Parameter) -> str:
+    shows_default = parameter.default and parameter.type is not bool
+    return f"{parameter.help} Default: {parameter.default}." if shows_default else parameter.help
+
+
 def _add(parser: argparse.ArgumentParser, parameter: Parameter) -> None:
-    options: dict[str, Any] = {"help": parameter.help.replace("%", "%%"), "default": parameter.default}
+    options: dict[str, Any] = {"help": explained(parameter).replace("%", "%%"), "default": parameter.default}
     if parameter.type is bool:
         options["action"] = "store_true" if parameter.default is False else argparse.BooleanOptionalAction
     else:
@@ -81,8 +110,6 @@ def _add(parser: argparse.ArgumentParser, parameter: Parameter) -> None:
             options["choices"] = parameter.choices
         else:
             options["metavar"] = "N" if parameter.type is int else parameter.label.upper()
-        if parameter.default not in (None, "", ()):
-            options["help"] += " Default: %(default)s."
     if parameter.positional:
         if parameter.is_list:
             options["nargs"] = "+" if parameter.required else "*"

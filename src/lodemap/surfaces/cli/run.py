@@ -1,41 +1,116 @@
-"""Runs one command."""
+"""Runs one command, and ends the process."""
 
 from __future__ import annotations
 
 import os
 import sys
-from typing import NoReturn
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, NoReturn
 
-from lodemap.errors import LodemapError, UsageError
+import lodemap
+from lodemap.errors import UsageError
 from lodemap.operations.results import plain
-from lodemap.operations.session import Listener, Session
-from lodemap.surfaces.cli.arguments import parser_for, split_command
-from lodemap.surfaces.text import render
+from lodemap.operations.session import Listener
+from lodemap.operations.workspace import Workspace
+from lodemap.surfaces.cli.arguments import parse, split_command
+from lodemap.surfaces.text import explain, render
+
+if TYPE_CHECKING:
+    from tqdm import tqdm
+
+_INTERRUPTED = 130
 
 
-class _Stderr(Listener):
+class _Terminal(Listener):
+    """Notices go to standard error, and so does a progress bar if that is a terminal."""
+
+    def __init__(self) -> None:
+        self._bar: tqdm[NoReturn] | None = None
+
+    def progress(self, label: str, done: int, total: int) -> None:
+        if self._bar is not None and (self._bar.desc != label or done >= total):
+            self.clear()
+        if done >= total or not sys.stderr.isatty():
+            return
+        if self._bar is None:
+            from threading import RLock
+
+            from tqdm import tqdm
+
+            # By default tqdm starts a thread, which makes forking workers unsafe, and takes a system semaphore.
+            tqdm.monitor_interval = 0
+            tqdm.set_lock(RLock())
+            self._bar = tqdm(desc=label, total=total, unit="", leave=False, delay=0.3)
+        self._bar.total = total
+        self._bar.update(done - self._bar.n)
+
     def notice(self, text: str) -> None:
+        self.clear()
         print(text, file=sys.stderr)
+
+    def clear(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+            self._bar = None
+
+
+def run(words: list[str]) -> int:
+    """Print the answer to a command line, and return its exit code."""
+    operation, rest = split_command(words)
+    if operation is None:
+        return _about(rest)
+    arguments, common = parse(operation, rest)
+    terminal = _Terminal()
+    workspace = Workspace(common.folder_)
+    try:
+        answer = workspace.ask(operation, arguments, terminal, repo=common.repo_, no_sync=common.no_sync_)
+        terminal.clear()
+        _print([_as_json(answer)] if common.json_ else render(operation, answer))
+    finally:
+        terminal.clear()
+        workspace.close()
+    return 1 if getattr(answer, "failed", False) else 0
+
+
+def _about(options: list[str]) -> int:
+    if "--version" in options:
+        _print([f"lodemap {lodemap.version()}"])
+    elif not options or "--help" in options or "-h" in options:
+        from lodemap.surfaces.cli.overview import overview
+
+        _print(overview())
+    else:
+        raise UsageError("Name a command. See lodemap --help.")
+    return 0
+
+
+def _as_json(answer: Any) -> str:
+    import json
+
+    return json.dumps(plain(answer), ensure_ascii=False)
+
+
+def _print(lines: Iterable[str]) -> None:
+    sys.stdout.writelines(line + "\n" for line in lines)
 
 
 def run_and_exit(words: list[str]) -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")  # type: ignore[union-attr]
     try:
-        operation, rest = split_command(words)
-        if operation is None:
-            raise UsageError("Name a command.")
-        arguments = {k: v for k, v in vars(parser_for(operation).parse_args(rest)).items() if v is not None}
-        session = Session(os.path.realpath(arguments.pop("directory_", ".")))
-        as_json = arguments.pop("json_")
-        session.begin(_Stderr(), arguments.pop("no_sync_"))
-        answer = operation.load()(session, **arguments)
-        if as_json:
-            import json
-
-            print(json.dumps(plain(answer), ensure_ascii=False))
-        else:
-            sys.stdout.writelines(line + "\n" for line in render(operation, answer))
-        session.close()
-    except LodemapError as error:
-        print(f"lodemap: {error}", file=sys.stderr)
-        sys.exit(2 if isinstance(error, UsageError) else 1)
-    sys.exit(1 if getattr(answer, "failed", False) else 0)
+        try:
+            code = run(words)
+        except SystemExit:  # argparse has printed a command's help
+            code = 0
+        sys.stdout.flush()
+    except BrokenPipeError:  # the reader, such as `head`, has all that it wants
+        code = 0
+    except KeyboardInterrupt:
+        code = _INTERRUPTED
+    except Exception as error:
+        if os.environ.get("LODEMAP_DEBUG"):
+            raise
+        print(f"lodemap: {explain(error)}", file=sys.stderr)
+        code = 2 if isinstance(error, UsageError) else 1
+    # Freeing every fact one by one would take longer than many a question.
+    os._exit(code)

@@ -8,7 +8,9 @@ from collections.abc import Iterable, Iterator, Sequence, Sized
 from importlib import import_module
 from typing import Any, Protocol
 
+from lodemap.errors import LodemapError
 from lodemap.operations.registry import Operation
+from lodemap.operations.results import Labelled
 
 
 class Listing(Protocol):
@@ -23,9 +25,27 @@ class Listing(Protocol):
 def render(operation: Operation, answer: Any) -> Iterable[str]:
     if answer is None:
         return ()
+    if isinstance(answer, Labelled):
+        return _sections(operation, answer)
     module = import_module(f"{__name__}.{operation.module.rpartition('.')[2]}")
     lines: Iterable[str] = getattr(module, operation.method)(answer)
     return lines
+
+
+def _sections(operation: Operation, labelled: Labelled) -> Iterator[str]:
+    for repo, answer in labelled.answers.items():
+        yield f"[{repo}/]"
+        yield from render(operation, answer)
+    yield from labelled.notes
+
+
+def explain(error: Exception) -> str:
+    """What to tell the user about a failure, in place of a traceback."""
+    if isinstance(error, LodemapError):
+        return str(error)
+    if isinstance(error, OSError):
+        return f"{error.filename}: {error.strerror}" if error.filename else str(error)
+    return f"Internal error ({type(error).__name__}: {error}). Set LODEMAP_DEBUG=1 to see where, and please report it."
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

@@ -1,0 +1,174 @@
+"""Puts a question to a folder: one project, or a workspace of several repositories."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any, Final
+
+from lodemap.errors import LodemapError, UsageError
+from lodemap.files.listing import entry_names
+from lodemap.files.root import find_root, require_project
+from lodemap.languages import language_of
+from lodemap.operations.parameters import parameters
+from lodemap.operations.registry import Operation
+from lodemap.operations.results import Labelled
+from lodemap.operations.session import Cancelled, Listener, Session
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+LOOSE_FILES: Final = "."  # the name for a workspace's files that are in none of its repositories
+_SEARCH_DEPTH: Final = 3  # enough for host/owner/name
+_PLACE_PARAMETERS: Final = ("symbol", "path", "paths", "file", "about", "cites", "from_", "to")
+
+
+class Workspace:
+    """A folder's sessions, each opened when first needed. One question at a time."""
+
+    def __init__(self, folder: str | None, executor: Executor | None = None) -> None:
+        self.root = find_root(folder)
+        self._executor = executor
+        self._sessions: dict[str, Session] = {}
+
+    def repositories(self) -> list[str]:
+        """The folders of the repositories here, or nothing if this is one project."""
+        if os.path.lexists(os.path.join(self.root, ".git")):
+            return []
+        require_project(self.root)
+        found = set(_survey(self.root))
+        # Source beside a single repository is one project that has a checkout in it.
+        if LOOSE_FILES in found and len(found) <= 2:
+            return []
+        return sorted(found, key=lambda name: (name == LOOSE_FILES, name))
+
+    def session(self, repo: str | None = None) -> Session:
+        repo = repo or LOOSE_FILES
+        if repo not in self._sessions:
+            self._sessions[repo] = Session(os.path.normpath(os.path.join(self.root, repo)), self._executor)
+        return self._sessions[repo]
+
+    @property
+    def sessions(self) -> list[Session]:
+        return list(self._sessions.values())
+
+    def ask(
+        self,
+        operation: Operation,
+        arguments: dict[str, Any],
+        listener: Listener,
+        *,
+        repo: str | None = None,
+        no_sync: bool = False,
+        only_one: bool = False,
+    ) -> Any:
+        """The operation's answer. In a workspace it is `Labelled`, unless it can only be about one repository."""
+        function = operation.load()
+        arguments = {
+            parameter.name: parameter.checked(arguments.get(parameter.name, parameter.default))
+            for parameter in parameters(function)
+        }
+
+        def answer(name: str | None, given: dict[str, Any]) -> Any:
+            session = self.session(name)
+            session.begin(listener, no_sync)
+            return function(session, **given)
+
+        if operation.scope == "folder" and repo is None:
+            return answer(None, arguments)
+        names = self.repositories()
+        if not names and repo is None:
+            return answer(None, arguments)
+        repo = self.named(repo, names) if repo else self._implied(arguments, names)
+        if repo:
+            names, arguments = [repo], self._relative_to(repo, arguments)
+        if only_one or operation.scope != "each":
+            if len(names) > 1:
+                raise UsageError(f"This folder holds several repositories. Set repo to one of: {', '.join(names)}.")
+            return answer(names[0], arguments)
+        labelled = gather(names, lambda name: answer(name, arguments))
+        budget = arguments.get("budget")
+        if budget and len(labelled.answers) > 1:
+            headings = sum(len(name) + 4 for name in labelled.answers) + sum(len(note) + 1 for note in labelled.notes)
+            shared = {**arguments, "budget": max(1, (budget - headings) // len(labelled.answers))}
+            labelled.answers.update({name: answer(name, shared) for name in labelled.answers})
+        return labelled
+
+    def named(self, repo: str, names: list[str]) -> str:
+        """The repository with this folder, or with this last part of it."""
+        repo = repo.rstrip("/")
+        matches = [name for name in names if name == repo] or [name for name in names if name.endswith("/" + repo)]
+        if len(matches) == 1:
+            return matches[0]
+        if not names:
+            raise UsageError(f"{self.root} is one project, so there is no repo to choose.")
+        raise UsageError(f"{repo!r} does not name one repository here. Choose from: {', '.join(matches or names)}.")
+
+    def _implied(self, arguments: dict[str, Any], names: list[str]) -> str | None:
+        """The repository whose folder opens the paths in a question, as in `api/src/app.py:12`."""
+        places = [place for name in _PLACE_PARAMETERS for place in _listed(arguments.get(name))]
+        implied = {name for name in names for place in places if self._inside(name, place) is not None}
+        if len(implied) > 1:
+            raise UsageError(f"Ask about one repository at a time, not {' and '.join(sorted(implied))}.")
+        return implied.pop() if implied else None
+
+    def _inside(self, repo: str, place: str) -> str | None:
+        for prefix in (repo + "/", os.path.join(self.root, repo, "")):
+            if repo != LOOSE_FILES and place.startswith(prefix):
+                return place.removeprefix(prefix)
+        return None
+
+    def _relative_to(self, repo: str, arguments: dict[str, Any]) -> dict[str, Any]:
+        def shortened(place: str) -> str:
+            rest = self._inside(repo, place)
+            # A repository often holds a package of its own name, and answers give paths from its root.
+            file = place.partition("#")[0].partition(":")[0].partition("*")[0]
+            is_own = not os.path.isabs(place) and os.path.lexists(os.path.join(self.root, repo, file))
+            return place if rest is None or is_own else rest
+
+        changed = dict(arguments)
+        for name in _PLACE_PARAMETERS:
+            if value := arguments.get(name):
+                changed[name] = shortened(value) if isinstance(value, str) else [shortened(item) for item in value]
+        return changed
+
+    def close(self) -> None:
+        while self._sessions:
+            self._sessions.popitem()[1].close()
+
+
+def gather(names: list[str], answer: Callable[[str], Any]) -> Labelled:
+    """Each repository's answer. It is an error only if none of them has one."""
+    answers: dict[str, Any] = {}
+    failures: dict[str, list[str]] = {}
+    for name in names:
+        try:
+            answers[name] = answer(name)
+        except (UsageError, Cancelled):
+            raise
+        except LodemapError as error:
+            failures.setdefault(str(error), []).append(name)
+    notes = [f"{', '.join(failed)}: {message}" for message, failed in failures.items()]
+    if not answers:
+        raise LodemapError("\n".join(notes))
+    return Labelled(answers, notes)
+
+
+def _listed(value: Any) -> list[str]:
+    return [value] if isinstance(value, str) else list(value or ())
+
+
+def _survey(root: str, folder: str = "") -> Iterator[str]:
+    """The repositories under a folder, and `LOOSE_FILES` for each place that has source outside them."""
+    names = entry_names(os.path.join(root, folder)) or []
+    if ".git" in names or ".git/" in names:
+        yield folder.rstrip("/")
+        return
+    if any(map(language_of, names)):
+        yield LOOSE_FILES
+        if folder:  # source, and not a shelf of repositories: looking further would slow every question
+            return
+    if folder.count("/") < _SEARCH_DEPTH:
+        for name in names:
+            if name[-1] == "/" and name[0] != "." and name != "node_modules/":
+                yield from _survey(root, folder + name)

@@ -1,0 +1,18 @@
+"""The `mcp` command."""
+
+import os
+from typing import Literal
+
+from lodemap.operations.session import Session
+
+
+def mcp(session: Session, *, tools: Literal["default", "all"] = "default") -> None:
+    """Serve MCP on standard input and output, until the client goes.
+
+    Args:
+        tools: `default` groups the operations into a few tools; `all` lists one tool for each.
+    """
+    parent = os.getppid()  # before the slow import, during which the client may die
+    from lodemap.surfaces.mcp.server import serve
+
+    serve(session.root, tools, parent)

@@ -1,0 +1,176 @@
+"""Serves the tools over standard input and output."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+import signal
+import time
+import traceback
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, Final, Literal, NoReturn
+
+from mcp import types
+from mcp.server import Server, ServerRequestContext
+from mcp.server.stdio import stdio_server
+
+import lodemap
+from lodemap.errors import LodemapError, UsageError
+from lodemap.operations.session import INDEXING
+from lodemap.operations.workspace import Workspace
+from lodemap.surfaces.mcp.tools import INSTRUCTIONS, Tool, tool_table
+from lodemap.surfaces.mcp.worker import Job, Worker
+from lodemap.surfaces.text import explain, render
+
+if TYPE_CHECKING:
+    from lodemap.indexing.index import Index
+
+MAX_ANSWER_CHARACTERS: Final = 40_000  # clients put a longer answer in a file, or drop it
+PATIENCE_SECONDS = 45.0  # clients give up after a minute without progress
+_HANDSHAKE_SECONDS: Final = 0.3
+_TICK_SECONDS: Final = 0.25
+_FAREWELL_SECONDS: Final = 2.0
+
+
+class _Service:
+    def __init__(self, root: str, which: Literal["default", "all"]) -> None:
+        self._workspace = Workspace(root)
+        self._which = which
+        self._worker = Worker()
+        self._watched: dict[str, Index] = {}
+        self._table: dict[str, Tool] = {}
+
+    def _is_workspace(self) -> bool:
+        with suppress(LodemapError):  # a refused folder is explained by every call
+            return bool(self._workspace.repositories())
+        return False
+
+    def _tools(self) -> dict[str, Tool]:
+        self._table = self._table or {tool.name: tool for tool in tool_table(self._which, self._is_workspace())}
+        return self._table
+
+    async def list_tools(self, context: ServerRequestContext[Any], _: object) -> types.ListToolsResult:
+        return types.ListToolsResult(
+            tools=[
+                types.Tool(
+                    name=tool.name,
+                    description=tool.description,
+                    input_schema=tool.schema,
+                    annotations=types.ToolAnnotations(read_only_hint=tool.read_only),
+                )
+                for tool in self._tools().values()
+            ]
+        )
+
+    async def call_tool(
+        self, context: ServerRequestContext[Any], request: types.CallToolRequestParams
+    ) -> types.CallToolResult:
+        failed = False
+        try:
+            tool = self._tools().get(request.name)
+            if tool is None:
+                raise UsageError(f"There is no tool {request.name!r}. The tools are {', '.join(self._tools())}.")
+            job = self._worker.submit(lambda job: self._answer(job, tool, request.arguments or {}))
+            try:
+                text = await self._wait(job, context)
+            finally:
+                job.cancel()
+        except Exception as error:
+            if os.environ.get("LODEMAP_DEBUG"):
+                traceback.print_exc()
+            text, failed = explain(error), True
+        # A file's name need not be UTF-8, and the wire must be.
+        text = text.encode(errors="backslashreplace").decode()
+        return types.CallToolResult(content=[types.TextContent(type="text", text=text)], is_error=failed)
+
+    def _answer(self, job: Job, tool: Tool, given: dict[str, Any]) -> str:
+        operation, arguments, repo = tool.call(given, self._workspace.root)
+        answer = self._workspace.ask(operation, arguments, job, repo=repo)
+        text = _bounded(render(operation, answer))
+        self._watch(job)
+        return "\n".join(filter(None, (text, *job.notices))) or "Nothing to report."
+
+    async def _wait(self, job: Job, context: ServerRequestContext[Any]) -> str:
+        answer = asyncio.wrap_future(job.future)
+        hears_progress = "progress_token" in (context.meta or {})
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        ticks = 0
+        try:
+            while not (await asyncio.wait([answer], timeout=_TICK_SECONDS))[0]:
+                background = next((index.progress for index in self._watched.values() if index.progress[1]), None)
+                if background and not hears_progress and time.monotonic() > deadline:
+                    raise LodemapError(
+                        f"lodemap is still indexing ({background[0]:,} of {background[1]:,} files). "
+                        "Ask again in a minute, and use grep until then."
+                    )
+                progress = (INDEXING, *background) if background else self._worker.progress
+                # The number must only grow, and one question may have several stages, so the counts go in words.
+                ticks += 1
+                message = "{}: {:,} of {:,}".format(*progress) if progress else "Working"
+                await context.session.report_progress(ticks, None, message)
+            return answer.result()
+        finally:
+            answer.cancel()
+
+    def start_indexing(self) -> None:
+        self._worker.submit(self._watch)
+
+    def _watch(self, _: Job) -> str:
+        """Keeps a lone project fresh in the background, and each repository of a workspace once it was needed."""
+        sessions = [session for session in self._workspace.sessions if session.has_looked]
+        if not self._watched and not sessions and not self._is_workspace():
+            sessions = [self._workspace.session()]
+        for session in sessions:
+            if session.root not in self._watched:
+                session.index.watch()
+                self._watched = {**self._watched, session.root: session.index}
+        return ""
+
+    def leave(self) -> NoReturn:
+        """Ends the process, which a thread that is reading or parsing could otherwise hold up."""
+        with suppress(Exception):
+            self._worker.finish(self._workspace.close).result(_FAREWELL_SECONDS)
+        os._exit(0)
+
+
+def _bounded(lines: Iterable[str]) -> str:
+    kept = []
+    room = MAX_ANSWER_CHARACTERS
+    for line in lines:
+        kept.append(line[:room])
+        room -= len(line) + 1
+        if room < 0:
+            kept.append(f"... cut at {MAX_ANSWER_CHARACTERS:,} characters; narrow the question with path or limit")
+            break
+    return "\n".join(kept)
+
+
+async def _leave_with_parent(service: _Service, parent: int) -> None:
+    """A client's other children may hold the pipe open after it has died."""
+    while os.getppid() == parent:
+        await asyncio.sleep(1)
+    service.leave()
+
+
+async def _serve(service: _Service, parent: int) -> None:
+    server = Server(
+        "lodemap",
+        version=lodemap.version(),
+        instructions=INSTRUCTIONS,
+        on_list_tools=service.list_tools,
+        on_call_tool=service.call_tool,
+    )
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: service.leave())
+    async with stdio_server() as (reading, writing), asyncio.TaskGroup() as tasks:
+        tasks.create_task(_leave_with_parent(service, parent))
+        asyncio.get_running_loop().call_later(_HANDSHAKE_SECONDS, service.start_indexing)
+        try:
+            await server.run(reading, writing, server.create_initialization_options())
+        finally:
+            service.leave()
+
+
+def serve(root: str, which: Literal["default", "all"], parent: int) -> None:
+    asyncio.run(_serve(_Service(root, which), parent))

@@ -1,0 +1,161 @@
+"""The tools that agents see, made from the operations' declarations."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from typing import Any, Final, Literal
+
+from lodemap.errors import UsageError
+from lodemap.operations.parameters import INPUT_FILE, USER_ONLY, Parameter, parameters, summary
+from lodemap.operations.registry import OPERATIONS, Operation
+
+INSTRUCTIONS: Final = (
+    "lodemap answers from a resolved index of this project, checked against the disk before every answer. "
+    "New here: orient. Know what the code does but not its name: search or context. Have a name: explore, then follow "
+    "or trace, then source. Use plain reads for configs and to check. Guesses are marked as such. "
+    "If these tools fail, tell the user that discovery is degraded."
+)
+
+# The default tools: when to use each, and the operations behind it. The first is what it does unless told otherwise.
+_GROUPS: Final = {
+    "explore": (
+        "Use instead of grep when you have a name: its definition, source, callers, callees and hierarchy in one call.",
+        ("explore",),
+    ),
+    "search": (
+        "Use instead of grep when you don't know the exact name: ranks definitions by name, words and meaning.",
+        ("search",),
+    ),
+    "grep": ("Exact text or a regex, with each hit under its enclosing definition.", ("grep",)),
+    "source": (
+        "Use instead of reading a whole file: one definition's code, a file's outline, or a list of files.",
+        ("source", "outline", "def", "files"),
+    ),
+    "follow": (
+        "Who uses a symbol, what it uses, and what a change would reach. Unlike grep, follows aliases and types, and "
+        "leaves out namesakes.",
+        ("callers", "callees", "refs", "implementers", "supertypes", "impact"),
+    ),
+    "trace": ("Use instead of reading file after file: the call paths from one symbol to another.", ("trace",)),
+    "changes": (
+        "Before testing or review: the symbols a git diff touches, their users, the tests to run.",
+        ("changes",),
+    ),
+    "orient": (
+        "Use first in an unfamiliar project, instead of ls and find: its map, guided tours, modules and routes.",
+        ("map", "tour", "architecture", "routes", "cycles", "unused"),
+    ),
+    "context": ("Start a task here: the most relevant code, its tests and memories, in one answer.", ("context",)),
+    "memory": (
+        "Notes and decisions that outlast this conversation, and cached answers that expire when cited code changes.",
+        ("recall", "remember", "forget", "cache get", "cache put"),
+    ),
+    "index": (
+        "The index's state, and rebuilding it. Seldom needed: every answer already reflects the disk.",
+        ("status", "index"),
+    ),
+}
+
+_JSON_TYPES: Final = {str: "string", int: "integer", float: "number", bool: "boolean"}
+_REPO: Final = {"type": "string", "description": "Only this repository."}
+
+
+class Tool:
+    """One or several operations under one name. With several, the argument `operation` picks one."""
+
+    def __init__(self, name: str, purpose: str, operations: list[Operation], in_workspace: bool) -> None:
+        self.name = name
+        self.operations = {_tool_name(operation): operation for operation in operations}
+        self.read_only = not any(operation.writes for operation in operations)
+        if len(operations) == 1:
+            self.description = purpose
+            self.schema = _schema(operations[0])
+        else:
+            self.description = f"{purpose} Operations: {'; '.join(map(_signature, operations))}."
+            self.schema = _joined_schema(self.operations)
+        if in_workspace:
+            self.schema["properties"]["repo"] = _REPO
+
+    def call(self, given: Mapping[str, Any], root: str) -> tuple[Operation, dict[str, Any], str | None]:
+        """The operation that a client's arguments ask for, its checked arguments, and the repository."""
+        values = {name: value for name, value in given.items() if value is not None}
+        _check({"properties": {"repo": _REPO, "operation": {"enum": list(self.operations)}}}, values, self.name)
+        repo = values.pop("repo", None) or None
+        operation = self.operations[values.pop("operation", next(iter(self.operations)))]
+        offered = {parameter.label: parameter for parameter in _offered(operation)}
+        # Models fill in a shared schema's unused arguments with blanks.
+        values = {name: value for name, value in values.items() if name in offered or (value and name != "limit")}
+        _check({**_schema(operation), "additionalProperties": False}, values, _signature(operation))
+        arguments = {offered[name].name: _argument(offered[name], value, root) for name, value in values.items()}
+        return operation, arguments, repo
+
+
+def tool_table(which: Literal["default", "all"] = "default", in_workspace: bool = False) -> list[Tool]:
+    allowed = {operation.name: operation for operation in OPERATIONS if operation.for_agents}
+    if which == "all":
+        return [Tool(_tool_name(each), summary(each.load()), [each], in_workspace) for each in allowed.values()]
+    return [
+        Tool(name, purpose, [allowed[member] for member in members], in_workspace)
+        for name, (purpose, members) in _GROUPS.items()
+    ]
+
+
+def _tool_name(operation: Operation) -> str:
+    return operation.name.replace(" ", "_").replace("-", "_")
+
+
+def _offered(operation: Operation) -> list[Parameter]:
+    return [parameter for parameter in parameters(operation.load()) if USER_ONLY not in parameter.marks]
+
+
+def _signature(operation: Operation) -> str:
+    names = (parameter.label + ("" if parameter.required else "?") for parameter in _offered(operation))
+    return f"{_tool_name(operation)}({', '.join(names)})"
+
+
+def _property(parameter: Parameter) -> dict[str, Any]:
+    schema: dict[str, Any] = {"type": _JSON_TYPES[parameter.type]}
+    if parameter.choices:
+        schema["enum"] = list(parameter.choices)
+    if parameter.is_list:
+        schema = {"type": "array", "items": schema}
+    if parameter.name not in ("limit", "no_tests"):  # these explain themselves, and are in most tools
+        schema["description"] = parameter.help
+    return schema
+
+
+def _schema(operation: Operation) -> dict[str, Any]:
+    offered = _offered(operation)
+    schema = {"type": "object", "properties": {parameter.label: _property(parameter) for parameter in offered}}
+    required = [parameter.label for parameter in offered if parameter.required]
+    return {**schema, "required": required} if required else schema
+
+
+def _joined_schema(operations: dict[str, Operation]) -> dict[str, Any]:
+    properties: dict[str, Any] = {"operation": {"type": "string", "enum": list(operations)}}
+    for operation in operations.values():
+        for name, schema in _schema(operation)["properties"].items():
+            known = properties.setdefault(name, schema)
+            # Keep only what holds for every operation that takes it.
+            properties[name] = {key: value for key, value in known.items() if schema.get(key) == value}
+    return {"type": "object", "properties": properties, "required": ["operation"]}
+
+
+def _check(schema: dict[str, Any], values: dict[str, Any], usage: str) -> None:
+    from jsonschema import Draft202012Validator
+
+    for error in Draft202012Validator(schema).iter_errors(values):
+        place = f"{error.path[0]}: " if error.path else ""
+        raise UsageError(f"{place}{error.message}. Call {usage} again with that mended.")
+
+
+def _argument(parameter: Parameter, value: Any, root: str) -> Any:
+    if isinstance(value, list):
+        return [_argument(parameter, item, root) for item in value]
+    if INPUT_FILE not in parameter.marks:
+        return parameter.type(value)  # JSON Schema takes 2.0 for an integer
+    file = os.path.realpath(os.path.join(root, value))
+    if not file.startswith(os.path.join(root, "")):
+        raise UsageError(f"{value} is outside the project. Ask the user to run this command themselves.")
+    return file
