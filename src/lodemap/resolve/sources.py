@@ -10,6 +10,10 @@ class Sources(Protocol):
     """One unchanging state of a project. Paths are relative to its root, with `/`."""
 
     @property
+    def root(self) -> str:
+        """The project's folder. Only its name matters here: it may be a package's."""
+
+    @property
     def languages(self) -> Mapping[str, str]:
         """The language of each project file that has facts, by path."""
 

@@ -131,8 +131,8 @@ class FileFacts:
     """The definitions and sites of one file. `path` is only a label: no fact depends on it."""
 
     __slots__ = (
-        "calls", "continuations", "definitions", "exports", "imports", "is_stub", "language", "line_starts", "path",
-        "problem", "uses", "writes",
+        "_scopes", "_shared", "calls", "continuations", "definitions", "exports", "imports", "is_stub", "language",
+        "line_starts", "path", "problem", "uses", "writes",
     )  # fmt: skip
 
     def __init__(self, path: str, language: str) -> None:
@@ -148,6 +148,8 @@ class FileFacts:
         self.line_starts = array("I")
         self.continuations = array("I")  # offsets of the bytes that begin no character
         self.problem = ""  # why these facts may be incomplete
+        self._scopes: tuple[list[int], list[Definition]] | None = None
+        self._shared: list[Definition] | None = None
 
     def line_of(self, at: int) -> int:
         return bisect_right(self.line_starts, at)
@@ -155,6 +157,22 @@ class FileFacts:
     def column_of(self, at: int) -> int:
         start = self.line_starts[self.line_of(at) - 1]
         return 1 + at - start - (bisect_left(self.continuations, at) - bisect_left(self.continuations, start))
+
+    def scope_at(self, at: int) -> Definition:
+        """The innermost function, class or namespace around a position."""
+        if self._scopes is None:
+            scopes = sorted((d for d in self.definitions if d.kind not in VARIABLE_KINDS), key=lambda d: d.start)
+            self._scopes = ([scope.start for scope in scopes], scopes)
+        starts, scopes = self._scopes
+        scope = scopes[max(bisect_right(starts, at) - 1, 0)]
+        while scope.parent >= 0 and not scope.start <= at < scope.end:
+            scope = self.definitions[scope.parent]
+        return scope
+
+    def shared_scopes(self, namespace: str) -> list[Definition]:
+        if self._shared is None:
+            self._shared = [definition for definition in self.definitions if definition.shared is not None]
+        return [scope for scope in self._shared if scope.shared == namespace]
 
     def pack(self) -> bytes:
         # marshal stores an expression once however many sites share it, and loads faster than anything else.

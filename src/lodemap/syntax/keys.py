@@ -71,7 +71,9 @@ def renamings(facts: FileFacts) -> list[tuple[str, Expr]]:
 
 
 def held_by(definition: Definition) -> Expr | None:
-    """The name that a variable merely repeats, as in `shout = text.upper_case`."""
+    """The name that a variable or a type alias merely repeats, as in `shout = text.upper_case`."""
+    if definition.kind == "type":
+        return definition.type and name_in(definition.type)
     value = definition.value
     if value is None or value[0] > IMPORT or definition.kind not in VARIABLE_KINDS or definition.type is not None:
         return None

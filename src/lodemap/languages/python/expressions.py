@@ -207,5 +207,5 @@ class Expressions(Annotations):
 
 def _sample(items: list[Expr]) -> Expr:
     if items and items[0][0] == LITERAL:
-        return items[0]
+        return union(items) if len(items) <= 2 * _SAMPLED_ITEMS and items[0][2] is not None else items[0]
     return union([(PROTOCOL, "for", item[1]) if item[0] == SPREAD else item for item in items[:_SAMPLED_ITEMS]])

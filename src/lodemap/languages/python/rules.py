@@ -1,0 +1,134 @@
+"""How Python finds modules and members."""
+
+from __future__ import annotations
+
+import os
+import sys
+from functools import cached_property
+from posixpath import dirname, join
+
+from lodemap.languages.python.modules import ModuleFinder
+from lodemap.resolve.rules import Protocol, Rules
+from lodemap.resolve.values import (
+    EXTERNAL,
+    FOUND_EXTERNAL,
+    UNKNOWN,
+    VALUES,
+    External,
+    Found,
+    Instance,
+    Module,
+    Namespace,
+    Value,
+)
+from lodemap.syntax.expressions import TUPLE, Expr, name_in
+from lodemap.syntax.facts import Definition, FileFacts
+
+# The standard modules whose names the stubs describe.
+_STUBBED = frozenset(
+    ["builtins", "typing", "typing_extensions", "collections", "collections.abc", "itertools", "functools", "contextlib", "contextvars", "copy", "dataclasses", "asyncio", "queue", "weakref", "json", "pickle", "concurrent.futures"]
+)
+_STANDARD = "<standard>"
+_CONTEXT_MANAGERS = frozenset({"contextmanager", "asynccontextmanager"})
+
+
+class FamilyRules(Rules):
+    class_body_is_scope = True
+    types_are_values = True
+    dynamic = True
+    call_members = ("__call__",)
+    any_types = frozenset({"Any", "object", "TypeAlias", "Callable", "type", "Type"})
+    top_types = frozenset({"object"})
+    conversions = {"int": ("float",), "bool": ("int", "float"), "str": (), "bytes": (), "float": ()}
+    tuple_type = "tuple"
+    async_type = "Awaitable"
+    generator_type = "Generator"
+    async_generator_type = "AsyncGenerator"
+    protocols = {
+        "index": Protocol(("__getitem__",)),
+        "for": Protocol(("__iter__", "__next__")),
+        "async for": Protocol(("__aiter__", "__anext__", "__awaited__")),
+        "await": Protocol(("__awaited__",)),
+        "with": Protocol(("__enter__",)),
+        "async with": Protocol(("__aenter__", "__awaited__")),
+        **{name: Protocol((f"__{name}__",)) for name in ("or", "and", "add", "sub", "mul", "truediv", "mod", "xor")},
+    }
+
+    @cached_property
+    def finder(self) -> ModuleFinder:
+        return ModuleFinder(self.sources.languages)
+
+    def module(self, written: str, scope: Definition) -> Value:
+        path = scope.file.path
+        if written.startswith("."):
+            return self._at(self.finder.relative(written, path)) or UNKNOWN
+        return self.resolver.memo.get(
+            ("python", written, dirname(path)), UNKNOWN, self._absolute, written, dirname(path)
+        )
+
+    def _absolute(self, written: str, folder: str) -> Value:
+        top, _, rest = written.partition(".")
+        stem = self.finder.absolute(written, folder, top in sys.stdlib_module_names)
+        if stem is None and top == os.path.basename(self.sources.root) and self.finder.file_at(""):
+            stem = rest.replace(".", "/")  # the project's folder is itself the package
+        if stem is not None and (module := self._at(stem)):
+            return module
+        return Namespace(self.family, written, _STANDARD) if written in _STUBBED else EXTERNAL
+
+    def _at(self, stem: str) -> Value | None:
+        if path := self.finder.file_at(stem):
+            return Module(self.resolver.facts(path).definitions[0])
+        return Namespace(self.family, "", stem) if self.finder.is_folder(stem) else None
+
+    def module_member(self, module: Module | Namespace, name: str, space: int) -> Found | None:
+        if isinstance(module, Namespace):
+            if module.folder == _STANDARD:
+                if f"{module.name}.{name}" in _STUBBED:
+                    return Found((), "external", value=Namespace(self.family, f"{module.name}.{name}", _STANDARD))
+                return self.resolver.scopes.builtin(self.family, name, space) or FOUND_EXTERNAL
+            inner = self._at(join(module.folder or "", name))
+        else:
+            folder, _, file_name = module.scope.file.path.rpartition("/")
+            inner = self._at(join(folder, name)) if file_name.startswith("__init__.") else None
+        if inner is None:
+            return None
+        return Found((inner.scope,) if isinstance(inner, Module) else (), "import", value=inner)
+
+    def passes_wildcard(self, origin: Value, name: str) -> bool:
+        listed = isinstance(origin, Module) and self.resolver.scopes.declared(origin.scope, "__all__", VALUES)
+        names = listed.definitions[0].value if listed and listed.definitions else None
+        if names is None or names[0] != TUPLE:
+            return not name.startswith("_")
+        return any(item[2] == name for item in names[1])
+
+    def bases(self, definition: Definition, declared: list[Value]) -> list[Value]:
+        # These add no members, so a class that has only them is wholly the project's.
+        return [b for b in declared if not (isinstance(b, External) and b.name in ("Generic", "Protocol", "ABC"))]
+
+    def linearise(self, own: Instance, lines: list[list[Value]]) -> list[Value]:
+        """C3: take the first head that is in no other line's tail."""
+        if len(lines) < 2:
+            return [own, *(lines[0] if lines else ())]
+        order: list[Value] = [own]
+        lines = [line for line in lines if line]
+        while lines:
+            tails = {_identity(ancestor) for line in lines for ancestor in line[1:]}
+            head = next((line[0] for line in lines if _identity(line[0]) not in tails), lines[0][0])
+            order.append(head)
+            lines = [rest for line in lines if (rest := [a for a in line if _identity(a) != _identity(head)])]
+        return order
+
+    def call_result(self, function: Definition, receiver: Value | None, call: Expr, file: FileFacts) -> Value | None:
+        for decorator in function.decorators:
+            if (named := name_in(decorator[1])) and named[1] in _CONTEXT_MANAGERS:
+                protocol = "for" if named[1] == "contextmanager" else "async for"
+                item = self.resolver.apply_protocol(self, protocol, self.resolver.calls.returned(function))
+                return self.resolver.types.builtin(self.family, "ContextManager", (item,))
+        return None
+
+    def member_value(self, definition: Definition, receiver: Value, value: Value) -> Value:
+        return value
+
+
+def _identity(ancestor: Value) -> object:
+    return ancestor.definition if isinstance(ancestor, Instance) else ancestor

@@ -1,0 +1,269 @@
+"""Works out what a call gives, and what a function is given."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from lodemap.resolve.overloads import pair_arguments
+from lodemap.resolve.types import substitute
+from lodemap.resolve.values import (
+    CALLS,
+    EXTERNAL,
+    NOTHING,
+    UNKNOWN,
+    VALUES,
+    Class,
+    External,
+    Function,
+    Instance,
+    Solution,
+    TypeVariable,
+    Union,
+    Value,
+    alternatives,
+    join,
+)
+from lodemap.syntax.expressions import DEFINED, GENERIC, IMPORT, NAMED, NEW, Expr
+from lodemap.syntax.facts import (
+    ABSTRACT,
+    ASYNC,
+    CLASS_KINDS,
+    FUNCTION_KINDS,
+    GENERATOR,
+    GETTER,
+    STATIC,
+    VARIADIC,
+    Definition,
+    FileFacts,
+)
+
+if TYPE_CHECKING:
+    from lodemap.resolve.resolver import Resolver
+
+
+class Calls:
+    def __init__(self, resolver: Resolver) -> None:
+        self.resolver = resolver
+        self.memo = resolver.memo
+
+    def callee(self, call: Expr, file: FileFacts) -> Value:
+        resolver, expr = self.resolver, call[1]
+        if call[0] == NEW:
+            made = alternatives(resolver.types.instance(expr, file))
+            return join([each if each is UNKNOWN or isinstance(each, External) else Class(each) for each in made])
+        if expr[0] <= IMPORT:
+            return resolver.value_of(resolver.resolve(expr, file, CALLS))
+        if expr[0] == GENERIC and expr[1][0] <= IMPORT:
+            return resolver.types.specialise(resolver.value_of(resolver.resolve(expr[1], file, CALLS)), expr[2], file)
+        return resolver.evaluate(expr, file)
+
+    def result(self, call: Expr, file: FileFacts) -> Value:
+        callee = self.callee(call, file)
+        if isinstance(callee, External) and (call[0] == NEW or callee.name[:1].isupper()):
+            return callee
+        return self.apply(callee, call, file)
+
+    def apply(self, callee: Value, call: Expr, file: FileFacts) -> Value:
+        if type(callee) is Function:
+            function = self._chosen(callee, call, file)
+            special = self.resolver.rules[function.file.language].call_result(function, callee.receiver, call, file)
+            if special is not None:
+                return special
+            result = self.returned(function)
+            return substitute(result, self._solve(function, callee, call, file, None)) if result.is_open else result
+        if type(callee) is Class:
+            return self._construct(callee.instance, call, file)
+        if type(callee) is Union:
+            return join([self.apply(member, call, file) for member in self._applicable(callee)])
+        if isinstance(callee, External):
+            return EXTERNAL
+        signature = self.signature(callee)
+        return UNKNOWN if signature is None else self.apply(signature, call, file)
+
+    def _applicable(self, callees: Union) -> list[Value]:
+        """Of a class and its namesakes (a factory function, a companion), those that a call can mean."""
+        callable_ = [m for m in callees.members if not isinstance(m, Instance) or self.signature(m) is not None]
+        return callable_ or [UNKNOWN]
+
+    def _chosen(self, callee: Function, call: Expr, file: FileFacts) -> Definition:
+        definitions = callee.definitions
+        if len(definitions) == 1:
+            return definitions[0]
+        return self.resolver.overloads.choose(definitions, callee.receiver, call, file)[0]
+
+    def _construct(self, instance: Value, call: Expr, file: FileFacts) -> Value:
+        if not isinstance(instance, Instance) or instance.arguments:
+            return instance
+        variables = self.resolver.types.variables_of(instance.definition)
+        constructor = self.constructor(instance) if variables and call[2] else None
+        if constructor is None:
+            return instance
+        solution = self._solve(self._chosen(constructor, call, file), Function(()), call, file, None)
+        solved = [substitute(variable, solution) for variable in variables]
+        return Instance(
+            instance.definition, tuple([UNKNOWN if a is b else a for a, b in zip(solved, variables, strict=True)])
+        )
+
+    def constructor(self, instance: Instance) -> Function | None:
+        definitions = self.constructors(instance.definition)
+        return Function(definitions, instance) if definitions else None
+
+    def constructors(self, definition: Definition) -> tuple[Definition, ...]:
+        """A class's own constructors, or else those of the nearest ancestor that has any."""
+        return self.memo.get(("constructors", definition), (), self._constructors, definition, None)
+
+    def _constructors(self, definition: Definition, _: None) -> tuple[Definition, ...]:
+        classes = self.resolver.classes
+        for ancestor in classes.ancestors(definition):
+            if isinstance(ancestor, Instance):
+                members = classes.table(ancestor.definition).values()
+                if found := tuple([d for named in members for d in named if d.kind == "constructor"]):
+                    return found
+        return ()
+
+    def returned(self, function: Definition) -> Value:
+        """What a function returns, in terms of its type variables."""
+        return self.memo.get(id(function) + 2, NOTHING, self._returned, function, function.file)
+
+    def _returned(self, function: Definition, file: FileFacts) -> Value:
+        resolver = self.resolver
+        rules, flags = resolver.rules[file.language], function.flags
+        if function.type is not None:
+            result = resolver.types.instance(function.type, file)
+            if flags & GENERATOR or rules.async_is_declared:
+                return result
+        else:
+            result = UNKNOWN if function.value is None else resolver.evaluate(function.value, file)
+        if flags & GENERATOR:
+            wrapper = rules.async_generator_type if flags & ASYNC else rules.generator_type
+        else:
+            wrapper = rules.async_type if flags & ASYNC else ""
+            if wrapper and rules.async_is_declared:  # such wrappers don't nest
+                result = resolver.apply_protocol(rules, "await", result)
+        return resolver.types.builtin(rules.family, wrapper, (result,)) if wrapper else result
+
+    def plain_result(self, function: Function) -> Value:
+        """What a function returns, whatever its arguments."""
+        result = self.returned(function.definitions[0])
+        return substitute(result, self._known(function.definitions[0], function)) if result.is_open else result
+
+    def parameter_of(self, function: Function, position: int) -> Value:
+        """What a function takes at a position."""
+        definition = function.definitions[0]
+        parameters = definition.parameters
+        if parameters and position >= len(parameters) and parameters[-1][3] & VARIADIC:
+            position = len(parameters) - 1
+        if position >= len(parameters):
+            return UNKNOWN
+        value = self.resolver.overloads.parameter_type(definition, position)
+        return substitute(value, self._known(definition, function)) if value.is_open else value
+
+    def _known(self, definition: Definition, function: Function) -> Solution:
+        solution = dict(function.solution or {})
+        if function.receiver is not None:
+            solution |= self.resolver.types.solve_receiver(definition, function.receiver)
+        return solution
+
+    def _solve(
+        self, function: Definition, callee: Function, call: Expr, file: FileFacts, before: int | None
+    ) -> Solution:
+        """Solve type variables from the receiver and arguments. Lambdas come last, and only those `before` a position."""
+        resolver, arguments = self.resolver, call[2]
+        solution = self._known(function, callee)
+        if not arguments or not any(parameter[1] for parameter in function.parameters):
+            return solution
+        inline, plain = [], []
+        for index, position in pair_arguments(function, arguments, type(callee.receiver) is Class)[0]:
+            argument = arguments[index][2] if arguments[index][0] == NAMED else arguments[index]
+            if argument[0] != DEFINED:
+                plain.append((argument, position))
+            elif before is None or index < before:
+                inline.append((argument, position))
+        for argument, position in plain + inline:
+            wanted = resolver.overloads.parameter_type(function, position)
+            if wanted.is_open and not (isinstance(wanted, TypeVariable) and wanted.definition in solution):
+                resolver.types.unify(wanted, resolver.evaluate(argument, file), solution)
+        return solution
+
+    def expected(self, argument: Expr, file: FileFacts) -> Value:
+        """The value of an ARGUMENT expression."""
+        _, call, index = argument
+        return join([self._expected_by(callee, call, index, file) for callee in alternatives(self.callee(call, file))])
+
+    def _expected_by(self, callee: Value, call: Expr, index: int, file: FileFacts) -> Value:
+        if isinstance(callee, Class) and isinstance(callee.instance, Instance):
+            function = self.constructor(callee.instance)
+            if function is None and self.signature(callee.instance):
+                return callee.instance  # a lambda converted to an interface
+        else:
+            function = self.signature(callee)
+        if function is None:
+            return EXTERNAL if isinstance(callee, External) else NOTHING
+        definition = self._chosen(function, call, file)
+        pairs = dict(pair_arguments(definition, call[2], type(function.receiver) is Class)[0])
+        if index not in pairs:
+            return UNKNOWN
+        wanted = self.resolver.overloads.parameter_type(definition, pairs[index])
+        if not wanted.is_open:
+            return wanted
+        if isinstance(wanted, TypeVariable) and wanted.definition.type is not None:
+            wanted = self.resolver.types.concrete(wanted)
+        return substitute(wanted, self._solve(definition, function, call, file, index))
+
+    def signature(self, value: Value) -> Function | None:
+        """The function that calling a value calls, or that a lambda must match to be such a value."""
+        if isinstance(value, Function):
+            return value
+        if isinstance(value, Union):
+            return next((found for member in value.members if (found := self.signature(member))), None)
+        resolver = self.resolver
+        instance = resolver.types.concrete(value)
+        if not isinstance(instance, Instance):
+            return self.signature(instance) if isinstance(instance, (Function, Union)) else None
+        rules = resolver.rules[instance.definition.file.language]
+        for name in rules.call_members:
+            found = resolver.members.lookup(instance, name, CALLS | VALUES)
+            if found and found.definitions and isinstance(member := resolver.value_of(found), Function):
+                return member
+        if rules.single_method_interfaces:
+            method = self.memo.get(
+                ("single", instance.definition), None, self._single_method, instance.definition, None
+            )
+            return method and Function((method,), instance)
+        return None
+
+    def _single_method(self, definition: Definition, _: None) -> Definition | None:
+        classes = self.resolver.classes
+        methods: dict[str, Definition] = {}
+        for ancestor in classes.ancestors(definition) if definition.kind in ("interface", "trait") else ():
+            for name, members in classes.table(ancestor.definition).items() if isinstance(ancestor, Instance) else ():
+                for member in members:
+                    if member.kind in FUNCTION_KINDS and not member.flags & (STATIC | GETTER):
+                        methods.setdefault(name, member)
+        abstract = [method for method in methods.values() if method.flags & ABSTRACT]
+        return abstract[0] if len(abstract) == 1 else None
+
+    def context_of(self, definition: Definition) -> Value:
+        """What the surroundings of a lambda, an object literal or one of its members take it for."""
+        resolver, outer = self.resolver, definition.outer
+        if definition.context is not None:
+            return self.memo.get(id(definition) + 3, UNKNOWN, resolver.evaluate, definition.context, definition.file)
+        if outer is not None and outer.kind in CLASS_KINDS and not outer.name and definition.name:
+            found = resolver.members.lookup(self.context_of(outer), definition.name, VALUES)
+            return resolver.value_of(found) if found else UNKNOWN
+        return UNKNOWN
+
+    def parameter(self, function: Definition, position: int) -> Value:
+        """What a parameter holds inside its function."""
+        resolver, file = self.resolver, function.file
+        _, declared, default, _ = function.parameters[position]
+        if declared is not None:
+            return resolver.types.instance(declared, file)
+        context = self.context_of(function)
+        if signature := self.signature(context):
+            return self.parameter_of(signature, position)
+        supplied = resolver.rules[file.language].untyped_parameter(function, position)
+        if supplied is not None:
+            return supplied
+        passed = resolver.passed_to(function, position)
+        return passed if default is None else join((resolver.evaluate(default, file), passed))

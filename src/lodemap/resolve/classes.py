@@ -1,0 +1,162 @@
+"""Gathers a class from wherever it is declared: its parts, the members attached to it, and its ancestors."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from lodemap.resolve.types import substitute
+from lodemap.resolve.values import ALL_SPACES, UNKNOWN, External, Instance, Value, alternatives
+from lodemap.syntax.expressions import name_in
+from lodemap.syntax.facts import CLASS_KINDS, DEFINITION, EXTENSION, PARTIAL, Definition
+from lodemap.syntax.keys import ATTACHES
+
+if TYPE_CHECKING:
+    from lodemap.resolve.resolver import Resolver
+
+MemberTable = dict[str, list[Definition]]
+
+
+class Classes:
+    def __init__(self, resolver: Resolver) -> None:
+        self.resolver = resolver
+        self.memo = resolver.memo
+
+    def parts(self, definition: Definition) -> tuple[Definition, ...]:
+        """The declarations of a partial or reopened class. The first stands for them all."""
+        if not definition.flags & PARTIAL:
+            return (definition,)
+        return self.memo.get(("parts", definition), (definition,), self._parts, definition, None)
+
+    def _parts(self, definition: Definition, _: None) -> tuple[Definition, ...]:
+        outer, name = definition.outer, definition.name
+        if outer is None:
+            return (definition,)
+        namespaces = self.resolver.namespaces
+        if outer.shared is not None:
+            namesakes = list(namespaces.published(namespaces.around(outer), name))
+        else:
+            namesakes = [member for part in self.parts(outer) for member in own_members(part, name)]
+        arity = len(definition.type_parameters)
+        parts = [d for d in namesakes if d.flags & PARTIAL and len(d.type_parameters) == arity]
+        # The part that names the bases, or else the longest, is the one that a reader would call the class.
+        parts.sort(key=lambda part: (part.file.is_stub, not part.bases, part.start - part.end))
+        return tuple(parts) if definition in parts else (definition,)
+
+    def attachments(self, definition: Definition) -> list[Definition]:
+        """The functions and blocks elsewhere that name this class as their receiver."""
+        return self.memo.get(("attached", definition), [], self._attachments, definition, None)
+
+    def _attachments(self, definition: Definition, _: None) -> list[Definition]:
+        resolver, name = self.resolver, definition.name
+        if not name:
+            return []
+        attached = []
+        for file in resolver.files_with(ATTACHES + name, resolver.rules[definition.file.language].family):
+            for candidate in file.definitions:
+                if candidate.receiver is None or candidate.flags & EXTENSION:
+                    continue
+                named = name_in(candidate.receiver)
+                if named is not None and named[1] == name and self.owner(candidate) is definition:
+                    attached.append(candidate)
+        return attached
+
+    def owner(self, member: Definition) -> Definition | None:
+        """The class that a definition is a member of; for a block that adds to a class, that class."""
+        if member.receiver is None:
+            outer = member.outer
+            if outer is None or outer.kind not in CLASS_KINDS:
+                return None
+            if outer.receiver is None:
+                return self.parts(outer)[0]
+            member = outer
+        assert member.receiver is not None
+        for receiver in alternatives(self.resolver.types.instance(member.receiver, member.file)):
+            if isinstance(receiver, Instance):
+                return receiver.definition
+        return None
+
+    def blocks(self, definition: Definition) -> list[Definition]:
+        """Every scope that holds members of the class."""
+        return [*self.parts(definition), *[d for d in self.attachments(definition) if d.kind in CLASS_KINDS]]
+
+    def table(self, definition: Definition) -> MemberTable:
+        """The members that a class has of its own, by name."""
+        return self.memo.get(("table", definition), {}, self._table, definition, None)
+
+    def _table(self, definition: Definition, _: None) -> MemberTable:
+        table: MemberTable = {}
+        # A block that implements a trait comes after those that don't, as inherent members win.
+        for block in sorted(
+            self.blocks(definition), key=lambda block: block.receiver is not None and bool(block.bases)
+        ):
+            for name in block.names or ():
+                table.setdefault(name, []).extend(self._members_in(block, name))
+        for attached in self.attachments(definition):
+            if attached.kind not in CLASS_KINDS:
+                table.setdefault(attached.name, []).append(attached)
+        return table
+
+    def _members_in(self, block: Definition, name: str) -> list[Definition]:
+        members = own_members(block, name)
+        if members:
+            return [member for member in members if member.kind != "type_parameter"]
+        aliased = self.resolver.scopes.declared(block, name, ALL_SPACES)
+        return list(aliased.definitions) if aliased else []
+
+    def bases(self, definition: Definition) -> list[Value]:
+        """A class's direct bases, in terms of its own type variables."""
+        return self.memo.get(("bases", definition), [], self._bases, definition, None)
+
+    def _bases(self, definition: Definition, _: None) -> list[Value]:
+        resolver = self.resolver
+        bases = [
+            base
+            for block in self.blocks(definition)
+            for expr in block.bases
+            for base in alternatives(resolver.types.instance(expr, block.file))
+        ]
+        return resolver.rules[definition.file.language].bases(definition, bases)
+
+    def ancestors(self, definition: Definition) -> list[Value]:
+        """The class and all that it inherits from, in lookup order and in terms of its own type variables."""
+        key = ("ancestors", definition)
+        return self.memo.done.get(key) or self.memo.get(key, [], self._ancestors, definition, None)
+
+    def _ancestors(self, definition: Definition, _: None) -> list[Value]:
+        types = self.resolver.types
+        rules = self.resolver.rules[definition.file.language]
+        bases = self.bases(definition)
+        if not bases and rules.root_type and definition.name != rules.root_type:
+            bases = [types.builtin(rules.family, rules.root_type)]
+        lines: list[list[Value]] = []
+        for base in map(types.concrete, bases):
+            if not isinstance(base, Instance):
+                lines.append([base if isinstance(base, External) else UNKNOWN])
+                continue
+            line = [
+                a
+                for a in self.ancestors(base.definition)
+                if not (isinstance(a, Instance) and a.definition is definition)
+            ]
+            if base.arguments:
+                solution = types.solution_of(base)
+                line = [substitute(ancestor, solution) for ancestor in line]
+            lines.append(line)
+        return rules.linearise(Instance(definition, types.variables_of(definition)), lines)
+
+    def view(self, instance: Instance, ancestor: Definition) -> Instance | None:
+        """An instance as one of its ancestors, with that ancestor's type arguments."""
+        if instance.definition is ancestor:
+            return instance
+        for candidate in self.ancestors(instance.definition):
+            if isinstance(candidate, Instance) and candidate.definition is ancestor:
+                if not candidate.is_open:
+                    return candidate
+                viewed = substitute(candidate, self.resolver.types.solution_of(instance))
+                return viewed if isinstance(viewed, Instance) else None
+        return None
+
+
+def own_members(scope: Definition, name: str) -> list[Definition]:
+    bindings = scope.names.get(name, ()) if scope.names else ()
+    return [scope.file.definitions[binding[3]] for binding in bindings if binding[0] == DEFINITION]

@@ -1,0 +1,146 @@
+"""Who inherits from whom, and which member overrides which."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from lodemap.resolve.overloads import type_name
+from lodemap.resolve.values import Instance
+from lodemap.syntax.expressions import name_in
+from lodemap.syntax.facts import CLASS_KINDS, FUNCTION_KINDS, Definition
+from lodemap.syntax.keys import DEFINES, INHERITS, RENAMES, renamings
+
+if TYPE_CHECKING:
+    from lodemap.resolve.resolver import Resolver
+
+
+class Hierarchy:
+    """Every list holds project definitions only, in a fixed order."""
+
+    def __init__(self, resolver: Resolver) -> None:
+        self.resolver = resolver
+        self.classes = resolver.classes
+        self._subtypes: dict[Definition, list[Definition]] = {}
+
+    def supertypes(self, definition: Definition) -> list[Definition]:
+        """The direct bases of a class, and where the language is structural, the interfaces that it satisfies."""
+        definition = self.classes.parts(definition)[0]
+        bases = [base.definition for base in self.classes.bases(definition) if isinstance(base, Instance)]
+        if self._is_structural(definition):
+            offered = self._methods(definition)
+            owners = {owner for name in offered for owner in self._owners_of(name, definition)}
+            bases += _in_order({d for d in owners if d.kind == "interface" and self._satisfies(definition, d)})
+        return [base for base in dict.fromkeys(bases) if not base.file.is_stub]
+
+    def external_supertypes(self, definition: Definition) -> list[str]:
+        """The names of a class's direct bases that are defined outside the project."""
+        bases = self.classes.bases(self.classes.parts(definition)[0])
+        names = [type_name(base) for base in bases if not isinstance(base, Instance) or base.definition.file.is_stub]
+        return [name for name in names if name]
+
+    def subtypes(self, definition: Definition) -> list[Definition]:
+        """The classes that have this one among their `supertypes`. Anonymous ones are included."""
+        definition = self.classes.parts(definition)[0]
+        if definition not in self._subtypes:
+            heirs = {heir for heir in self._naming_as_base(definition) if self._has_base(heir, definition)}
+            if definition.kind == "interface" and self._is_structural(definition):
+                heirs.update(self._satisfying(definition))
+            self._subtypes[definition] = _in_order(heirs)
+        return self._subtypes[definition]
+
+    def descendants(self, definition: Definition) -> list[Definition]:
+        """Subtypes at any depth, nearest first."""
+        found = list(self.subtypes(definition))
+        seen = {definition, *found}
+        for heir in found:  # grows
+            found += [d for d in self.subtypes(heir) if d not in seen]
+            seen.update(self.subtypes(heir))
+        return found
+
+    def overridden(self, member: Definition) -> list[Definition]:
+        """The members of ancestors that a member replaces, nearest first."""
+        owner = self.classes.owner(member)
+        if owner is None or member.kind == "constructor":
+            return []
+        ancestors = [a.definition for a in self.classes.ancestors(owner) if isinstance(a, Instance)]
+        if self._is_structural(owner):
+            interfaces = {d for d in self._owners_of(member.name, owner) if d.kind == "interface"}
+            ancestors += _in_order({d for d in interfaces if self._satisfies(owner, d)})
+        return self._counterparts(member, [ancestor for ancestor in ancestors if ancestor is not owner])
+
+    def overrides(self, member: Definition) -> list[Definition]:
+        """The members of descendants that replace a member, nearest first."""
+        owner = self.classes.owner(member)
+        if owner is None or member.kind == "constructor":
+            return []
+        return self._counterparts(member, self.descendants(owner))
+
+    def _counterparts(self, member: Definition, classes: list[Definition]) -> list[Definition]:
+        resolver = self.resolver
+        namesakes = [d for each in classes for d in self.classes.table(each).get(member.name, ()) if not d.file.is_stub]
+        if member.kind in FUNCTION_KINDS and resolver.rules[member.file.language].overloads:
+            namesakes = [
+                d for d in namesakes if d.kind in FUNCTION_KINDS and resolver.overloads.same_parameters(d, member)
+            ]
+        return [d for d in dict.fromkeys(namesakes) if d is not member]
+
+    def _naming_as_base(self, definition: Definition) -> set[Definition]:
+        resolver = self.resolver
+        family = resolver.rules[definition.file.language].family
+        names = [definition.name]
+        for name in names:  # grows by each alias, whatever that turns out to name
+            for file in resolver.files_with(RENAMES + name, family):
+                names += {new for new, original in renamings(file) if original[1] == name and new not in names}
+        heirs = set()
+        for name in names:
+            for file in resolver.files_with(INHERITS + name, family):
+                for block in file.definitions:
+                    if any((named := name_in(base)) and named[1] == name for base in block.bases):
+                        heirs.add(self.classes.owner(block) if block.receiver else self.classes.parts(block)[0])
+        return {heir for heir in heirs if heir is not None and not heir.file.is_stub}
+
+    def _has_base(self, heir: Definition, base: Definition) -> bool:
+        return any(isinstance(each, Instance) and each.definition is base for each in self.classes.bases(heir))
+
+    def _is_structural(self, definition: Definition) -> bool:
+        return self.resolver.rules[definition.file.language].structural_interfaces
+
+    def _methods(self, definition: Definition) -> dict[str, Definition]:
+        """All the methods of a class, inherited ones too."""
+        ancestors = [a.definition for a in self.classes.ancestors(definition) if isinstance(a, Instance)]
+        tables = [self.classes.table(ancestor) for ancestor in reversed(ancestors)]
+        return {name: d for table in tables for name, named in table.items() for d in named if d.kind in FUNCTION_KINDS}
+
+    def _owners_of(self, name: str, neighbour: Definition) -> set[Definition]:
+        """The classes of `neighbour`'s family that declare a method of this name."""
+        files = self.resolver.files_with(DEFINES + name, self.resolver.rules[neighbour.file.language].family)
+        owners = {
+            self.classes.owner(d)
+            for file in files
+            for d in file.definitions
+            if d.name == name and d.kind in FUNCTION_KINDS
+        }
+        return {
+            owner for owner in owners if owner and owner.name and owner.kind in CLASS_KINDS and not owner.file.is_stub
+        }
+
+    def _satisfying(self, interface: Definition) -> set[Definition]:
+        required = self._methods(interface)
+        if not required:
+            return set()
+        rarest = min(required, key=lambda name: len(self.resolver.sources.files_with(DEFINES + name)))
+        candidates = list(self._owners_of(rarest, interface))
+        for candidate in candidates:  # grows by those that get the method through embedding
+            candidates += [d for d in self._naming_as_base(candidate) if d not in candidates]
+        return {d for d in candidates if d.kind != "interface" and self._satisfies(d, interface)}
+
+    def _satisfies(self, definition: Definition, interface: Definition) -> bool:
+        offered, required = self._methods(definition), self._methods(interface)
+        same = self.resolver.overloads.same_signature
+        return definition.kind != "interface" and all(
+            name in offered and same(offered[name], d) for name, d in required.items()
+        )
+
+
+def _in_order(definitions: set[Definition]) -> list[Definition]:
+    return sorted(definitions, key=lambda definition: (definition.file.path, definition.at))

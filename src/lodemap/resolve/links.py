@@ -1,0 +1,106 @@
+"""Links sites to definitions: all those of a file, or all those that name one definition."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from lodemap.resolve.guesses import SecondPass
+from lodemap.resolve.references import Mentions
+from lodemap.resolve.resolver import Resolver
+from lodemap.resolve.sites import CALLING_ROLES, SURE, Link, Site, call_sites, other_sites, read_sites
+from lodemap.resolve.targets import Target, Targets
+from lodemap.resolve.values import ALL_SPACES, TYPES, VALUES
+from lodemap.syntax.expressions import Expr
+from lodemap.syntax.facts import FUNCTION_KINDS, Definition, FileFacts
+
+__all__ = ["SURE", "Link", "Linker", "References"]
+
+_SPACES = {"read": VALUES, "write": VALUES, "type": TYPES, "inherit": TYPES, "import": ALL_SPACES}
+
+
+class References(NamedTuple):
+    links: list[Link]
+    guesses: list[Link]
+    unresolved: list[Link]  # sites of its name that could not be bound at all
+
+
+class Linker:
+    """A site has one link for each target, or one without a target."""
+
+    def __init__(self, resolver: Resolver) -> None:
+        self.resolver = resolver
+        self.targets = Targets(resolver)
+        self.mentions = Mentions(resolver, self.targets)
+        self.second_pass = SecondPass(resolver, self.mentions)
+
+    def calls(self, file: FileFacts) -> list[Link]:
+        """The links of a file's calls and constructions."""
+        if not self.resolver.rules[file.language].reads_can_call:
+            return self.link(call_sites(file), file)
+        return [link for link in self.link(call_sites(file) + read_sites(file), file) if link.role in CALLING_ROLES]
+
+    def links(self, file: FileFacts) -> list[Link]:
+        return self.link(call_sites(file) + read_sites(file) + other_sites(file), file)
+
+    def within(self, definition: Definition) -> list[Link]:
+        """The links of the sites inside a definition, in order of position."""
+        file, start, end = definition.file, definition.start, definition.end
+        sites = [s for s in call_sites(file) + read_sites(file) + other_sites(file) if start <= s[1][2] < end]
+        return sorted(self.link(sites, file), key=lambda link: link.at)
+
+    def link(self, sites: list[Site], file: FileFacts) -> list[Link]:
+        links = []
+        reads_can_call = self.resolver.rules[file.language].reads_can_call
+        for role, named, whole in sites:
+            for target, score, via in self.bind(role, named, whole, file):
+                calls = reads_can_call and role == "read" and target is not None and target.kind in FUNCTION_KINDS
+                links.append(
+                    tuple.__new__(
+                        Link, (file, named[2], named[1], "call" if calls else role, target, score, via, whole)
+                    )
+                )
+        return links
+
+    def bind(self, role: str, named: Expr, whole: Expr, file: FileFacts) -> list[Target]:
+        if whole is not named:
+            targets = self.targets.of_call(whole, named, file)
+        elif role == "read" and self.resolver.rules[file.language].reads_can_call:
+            targets = self.targets.of_read_call(named, file)
+        else:
+            targets = self.targets.of_use(named, file, _SPACES[role])
+        if targets[0][2] == "unknown" and role != "import":
+            return self.second_pass.targets(named, None if whole is named else whole, file) or targets
+        return targets
+
+    def references(self, definition: Definition, calls_only: bool = False) -> References:
+        """The sites that name a definition, in order of path and position."""
+        wanted = self.mentions.same_symbol(definition)
+        is_constructor = definition.kind == "constructor"
+        result = References([], [], [])
+        for file, name in self.mentions.files_and_names(wanted):
+            sites = call_sites(file, name)
+            if not calls_only or self.resolver.rules[file.language].reads_can_call:
+                sites += read_sites(file, name) + other_sites(file, name)
+            for link in self.link(sites, file):
+                if calls_only and link.role not in CALLING_ROLES:
+                    continue
+                if link.target in wanted:
+                    if not is_constructor or link.role in CALLING_ROLES or link.target.kind == "constructor":
+                        (result.links if link.score >= SURE else result.guesses).append(link)
+                elif link.via == "unknown" and name == definition.name:
+                    result.unresolved.append(link)
+        for links in result:
+            links[:] = sorted(
+                {(link.file.path, link.at): link for link in links}.values(), key=lambda k: (k.file.path, k.at)
+            )
+        return result
+
+    def imported_files(self, file: FileFacts) -> dict[str, int]:
+        """The project files that a file imports, each with the position of its first import."""
+        resolver = self.resolver
+        imported: dict[str, int] = {}
+        for site in file.imports:
+            for path in resolver.rules[file.language].imported_files(site, file):
+                if path != file.path and path in resolver.sources.languages:
+                    imported.setdefault(path, site[2])
+        return imported

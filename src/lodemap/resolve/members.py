@@ -1,0 +1,216 @@
+"""Finds what `receiver.name` means."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from lodemap.resolve.classes import own_members
+from lodemap.resolve.values import (
+    FOUND_EXTERNAL,
+    FOUND_UNKNOWN,
+    NOTHING,
+    TYPES,
+    UNKNOWN,
+    Class,
+    External,
+    Found,
+    Function,
+    Instance,
+    Module,
+    Namespace,
+    Super,
+    Union,
+    Value,
+)
+from lodemap.syntax.expressions import Expr
+from lodemap.syntax.facts import (
+    CLASS_KINDS,
+    EXTENSION,
+    FUNCTION_KINDS,
+    STATIC,
+    TYPE_KINDS,
+    Definition,
+    FileFacts,
+)
+from lodemap.syntax.keys import EXTENDS
+
+if TYPE_CHECKING:
+    from lodemap.resolve.resolver import Resolver
+
+
+class _Wanted(NamedTuple):
+    definition: Definition
+    name: str
+    space: int
+    static: bool
+    skips_own: bool
+
+
+class _Inherited(NamedTuple):
+    definitions: tuple[Definition, ...]
+    leaves_project: bool  # the search ended at an ancestor outside the project
+
+
+_NONE = _Inherited((), False)
+
+
+class Members:
+    def __init__(self, resolver: Resolver) -> None:
+        self.resolver = resolver
+        self.memo = resolver.memo
+        self._extensions: dict[tuple[str, str], list[Definition]] = {}
+
+    def at_site(self, receiver: Value, site: Expr, file: FileFacts, space: int) -> Found:
+        """The member that a site names, extensions in its scope included."""
+        name = site[1]
+        found = self.lookup(receiver, name, space, file)
+        rules = self.resolver.rules[file.language]
+        if rules.has_extensions and space != TYPES and self.extensions_named(rules.family, name):
+            found = self._with_extensions(found, receiver, name, space, file.scope_at(site[2]))
+        if found is FOUND_EXTERNAL and space == TYPES:
+            return Found((), "external", value=External(name))
+        return found or FOUND_UNKNOWN
+
+    def implicit(self, receiver: Value, name: str, space: int, scope: Definition) -> Found | None:
+        """A member that is named without its receiver. What a library's class may have is no reason to stop looking."""
+        found = self.lookup(receiver, name, space, scope.file)
+        rules = self.resolver.rules[scope.file.language]
+        if rules.has_extensions and space != TYPES and self.extensions_named(rules.family, name):
+            found = self._with_extensions(found, receiver, name, space, scope)
+        return found if found is not None and found.definitions else None
+
+    def lookup(self, receiver: Value, name: str, space: int, file: FileFacts | None = None) -> Found | None:
+        """None if the receiver is known to have no such member."""
+        if type(receiver) is Instance:
+            return self._on_class(receiver, receiver.definition, name, space, False, False)
+        if receiver is UNKNOWN or receiver is NOTHING:
+            return FOUND_UNKNOWN
+        if isinstance(receiver, External):
+            return FOUND_EXTERNAL
+        if isinstance(receiver, (Module, Namespace)):
+            return self.resolver.namespaces.member(receiver, name, space, file)
+        if type(receiver) is Union:
+            return self._on_union(receiver, name, space, file)
+        if type(receiver) is Super:
+            return self._on_class(receiver.instance, receiver.instance.definition, name, space, False, True)
+        if type(receiver) is Function:
+            return self._on_function(receiver, name, space)
+        instance = self.resolver.types.concrete(receiver.instance if type(receiver) is Class else receiver)
+        if type(instance) is Instance:
+            return self._on_class(receiver, instance.definition, name, space, type(receiver) is Class, False)
+        if type(receiver) is Class and type(instance) is Union:
+            return self._on_union(Union(tuple([Class(member) for member in instance.members])), name, space, file)
+        return self.lookup(instance, name, space, file)
+
+    def _on_union(self, receiver: Union, name: str, space: int, file: FileFacts | None) -> Found | None:
+        results = [found for member in receiver.members if (found := self.lookup(member, name, space, file))]
+        results.sort(
+            key=lambda found: (not found.definitions or found.definitions[0].file.is_stub, found.via != "unknown")
+        )
+        if not results:
+            return None
+        first = results[0]
+        return Found(first.definitions, first.via, first.receiver, first.value, tuple(results[1:]))
+
+    def _on_function(self, function: Function, name: str, space: int) -> Found | None:
+        definition = function.definitions[0]
+        rules = self.resolver.rules[definition.file.language]
+        return rules.missing_member(function, name, space) or FOUND_EXTERNAL
+
+    def _on_class(
+        self, receiver: Value, definition: Definition, name: str, space: int, static: bool, skips_own: bool
+    ) -> Found | None:
+        key = (definition, name, space, static, skips_own)
+        inherited = self.memo.done.get(key) or self.memo.get(key, _NONE, self._inherited, _Wanted(*key), None)
+        if inherited.definitions:
+            return Found(inherited.definitions, "type", receiver)
+        resolver = self.resolver
+        if static and (found := self._static_side(definition, name, space)):
+            return found
+        found = resolver.rules[definition.file.language].missing_member(receiver, name, space)
+        return found or (FOUND_EXTERNAL if inherited.leaves_project else None)
+
+    def _static_side(self, definition: Definition, name: str, space: int) -> Found | None:
+        resolver = self.resolver
+        for ancestor in resolver.classes.ancestors(definition):
+            for block in resolver.classes.blocks(ancestor.definition) if isinstance(ancestor, Instance) else ():
+                if block.wildcards and (found := resolver.namespaces.through_wildcards(name, block, space)):
+                    return found
+        return None
+
+    def _inherited(self, wanted: _Wanted, _: None) -> _Inherited:
+        definition, name, space, static, skips_own = wanted
+        classes = self.resolver.classes
+        rules = self.resolver.rules[definition.file.language]
+        if space == TYPES and not skips_own:  # without asking for the bases, which may be what is being worked out
+            nested = [d for part in classes.parts(definition) for d in own_members(part, name) if d.kind in TYPE_KINDS]
+            if nested := [d for d in nested if d.kind != "type_parameter"]:
+                return _Inherited(tuple(nested[:1]), False)
+        gathered: list[Definition] = []
+        leaves_project = False
+        ancestors = classes.ancestors(definition)
+        if skips_own:
+            own = next(
+                (i for i, a in enumerate(ancestors) if isinstance(a, Instance) and a.definition is definition), 0
+            )
+            ancestors = ancestors[own + 1 :]
+        for ancestor in ancestors:
+            if not isinstance(ancestor, Instance):
+                leaves_project |= ancestor is not UNKNOWN
+                continue
+            owner = ancestor.definition
+            leaves_project |= owner.file.is_stub and owner.name != rules.root_type
+            members = [d for d in classes.table(owner).get(name, ()) if rules.space_of(d) & space]
+            if rules.separate_statics and not skips_own:
+                members = [d for d in members if bool(d.flags & STATIC) == static or d.kind in TYPE_KINDS]
+            if gathered:
+                gathered += [d for d in members if d.kind in FUNCTION_KINDS]
+            else:
+                gathered = members
+            if gathered and not (rules.overloads_inherit and gathered[0].kind in FUNCTION_KINDS):
+                break
+        return _Inherited(tuple(gathered), leaves_project)
+
+    def extensions_named(self, family: str, name: str) -> list[Definition]:
+        key = (family, name)
+        if key not in self._extensions:
+            self._extensions[key] = [
+                member
+                for file in self.resolver.files_with(EXTENDS + name, family)
+                for block in file.definitions
+                if block.flags & EXTENSION and block.receiver is not None
+                for member in (own_members(block, name) if block.kind in CLASS_KINDS else [block])
+                if member.name == name
+            ]
+        return self._extensions[key]
+
+    def _with_extensions(
+        self, found: Found | None, receiver: Value, name: str, space: int, scope: Definition
+    ) -> Found | None:
+        """Add the extensions that fit the receiver, after its members, which win if their parameters fit."""
+        resolver = self.resolver
+        rules = resolver.rules[scope.file.language]
+        members = found.definitions if found else ()
+        if members and not (rules.overloads and members[0].kind in FUNCTION_KINDS):
+            return found
+        if isinstance(receiver, (Module, Namespace, Super)):
+            return found
+        fitting = []
+        for extension in self.extensions_named(rules.family, name):
+            block = extension if extension.receiver is not None else extension.outer
+            if (
+                block
+                and block.receiver
+                and rules.space_of(extension) & space
+                and rules.sees_extension(extension, scope)
+            ):
+                wanted = resolver.types.instance(block.receiver, block.file)
+                if fit := resolver.overloads.fit(receiver, wanted, rules):
+                    fitting.append((-fit, extension))
+        if not fitting:
+            return found
+        fitting.sort(key=lambda pair: pair[0])
+        extensions = tuple([extension for _, extension in fitting])
+        if receiver is UNKNOWN and not members and any(d.file.is_stub for d in extensions):
+            extensions = tuple([d for d in extensions if d.file.is_stub])
+        return Found(members + extensions, "type", found.receiver if found and members else receiver)

@@ -1,0 +1,71 @@
+"""Memoisation that survives cycles and gives the same answers in any order of asking."""
+
+from collections.abc import Callable, Hashable
+from typing import Any, Final, TypeVar
+
+MAX_DEPTH: Final = 250  # computations in progress; a longer chain of inference gives "unknown"
+
+_MISSING: Final = object()
+_NEVER: Final = 2**31
+
+A = TypeVar("A")
+B = TypeVar("B")
+R = TypeVar("R")
+
+
+class Memo:
+    """Finds cycles as Tarjan's algorithm does. A computation that meets itself sees `fallback` there.
+
+    The results inside a cycle depend on where it was entered, so only the entry's result is kept, and it is reused
+    only from outside that cycle.
+    """
+
+    def __init__(self) -> None:
+        self.done: dict[Hashable, Any] = {}
+        self._entries: dict[Hashable, tuple[Any, frozenset[Hashable]]] = {}
+        self._open: dict[Hashable, tuple[int, Any]] = {}  # in the order of opening
+        self._earliest = _NEVER  # the first open computation that the current one has leant on
+        self._depth = 0
+
+    def get(self, key: Hashable, fallback: R, compute: Callable[[A, B], R], first: A, second: B) -> R:
+        result: R = self.done.get(key, _MISSING)
+        if result is not _MISSING:
+            return result
+        opened = self._open
+        if key in opened:
+            position, result = opened[key]
+            self._earliest = min(self._earliest, position)
+            return result
+        if key in self._entries:
+            result, cycle = self._entries[key]
+            if opened.keys().isdisjoint(cycle):
+                return result
+        if self._depth >= MAX_DEPTH:
+            self._earliest = -1
+            return fallback
+        position = len(opened)
+        opened[key] = (position, fallback)
+        outer, self._earliest = self._earliest, _NEVER
+        self._depth += 1
+        try:
+            result = compute(first, second)
+        except BaseException:
+            while len(opened) > position:
+                opened.popitem()
+            raise
+        finally:
+            self._depth -= 1
+        earliest = self._earliest
+        if earliest < position and position:
+            opened[key] = (position, result)
+            self._earliest = min(outer, earliest)
+            return result
+        self._earliest = outer
+        if len(opened) == position + 1 and earliest >= 0:
+            opened.popitem()
+            self.done[key] = result
+        else:
+            cycle = frozenset([opened.popitem()[0] for _ in range(len(opened) - position)])
+            if earliest >= 0:
+                self._entries[key] = (result, cycle)
+        return result

@@ -1,0 +1,216 @@
+"""Finds the members of modules and of the namespaces that several files share."""
+
+from __future__ import annotations
+
+from posixpath import dirname
+from typing import TYPE_CHECKING, Final
+
+from lodemap.resolve.values import (
+    ALL_SPACES,
+    FOUND_EXTERNAL,
+    FOUND_UNKNOWN,
+    TYPES,
+    UNKNOWN,
+    External,
+    Found,
+    Module,
+    Namespace,
+    Value,
+    join,
+)
+from lodemap.syntax.expressions import Expr
+from lodemap.syntax.facts import (
+    BODILESS,
+    CLASS_KINDS,
+    DEFINITION,
+    FILE_LOCAL,
+    FUNCTION_KINDS,
+    PARTIAL,
+    Definition,
+    FileFacts,
+)
+from lodemap.syntax.keys import OPENS, PUBLISHES
+
+if TYPE_CHECKING:
+    from lodemap.resolve.resolver import Resolver
+
+_OTHER_SPACE: Final = Found((), "missing", value=UNKNOWN)
+
+
+class Namespaces:
+    def __init__(self, resolver: Resolver) -> None:
+        self.resolver = resolver
+        self.memo = resolver.memo
+        self._published: dict[tuple[str, str, str | None, str], tuple[Definition, ...]] = {}
+
+    def imported(self, site: Expr, file: FileFacts, space: int) -> Found:
+        _, name, _, written, scope = site
+        module = self.module(written, file.definitions[scope])
+        if not name:
+            return self._whole(module, space)
+        members = self.resolver.members
+        if found := members.lookup(module, name, space, file):
+            return found if found is not FOUND_EXTERNAL else Found((), "external", value=External(name))
+        return _OTHER_SPACE if members.lookup(module, name, ALL_SPACES, file) else FOUND_UNKNOWN
+
+    def module(self, written: str, scope: Definition) -> Value:
+        rules = self.resolver.rules[scope.file.language]
+        return self.memo.get(("module", written, scope), UNKNOWN, rules.module, written, scope)
+
+    def _whole(self, module: Value, space: int) -> Found:
+        if isinstance(module, External):
+            return Found((), "external", value=module)
+        if not isinstance(module, Module):
+            return Found((), "import", value=module)
+        # A module may stand for one of its values, which it then exports under the empty name.
+        stands_for = self.resolver.scopes.declared(_exports(module.scope), "", space)
+        if stands_for is None:
+            return Found((module.scope,), "import", value=module)
+        return Found(stands_for.definitions, "import", value=join((self.resolver.value_of(stands_for), module)))
+
+    def member(self, module: Module | Namespace, name: str, space: int, file: FileFacts | None) -> Found | None:
+        if isinstance(module, Module):
+            key = ("member", module.scope, name, space)
+            return self.memo.get(key, None, self._module_member, module, (name, space))
+        rules = self.resolver.rules[module.family]
+        definitions = self._chosen(module, name, space, file)
+        if definitions:
+            return Found(definitions, "import")
+        return self._inner(module, name) or rules.module_member(module, name, space)
+
+    def _module_member(self, module: Module, wanted: tuple[str, int]) -> Found | None:
+        name, space = wanted
+        scope = _exports(module.scope)
+        found = self.resolver.scopes.declared(scope, name, space) or self.through_wildcards(name, scope, space)
+        if found is None or found is FOUND_UNKNOWN:
+            found = self.resolver.rules[scope.file.language].module_member(module, name, space) or found
+        if found is None or found.via != "scope":
+            return found
+        return Found(found.definitions, "import", found.receiver, found.value)
+
+    def through_wildcards(self, name: str, scope: Definition, space: int) -> Found | None:
+        return self.memo.get(("*", scope, name, space), None, self._wildcards, scope, (name, space))
+
+    def _wildcards(self, scope: Definition, wanted: tuple[str, int]) -> Found | None:
+        name, space = wanted
+        resolver, file = self.resolver, scope.file
+        rules = resolver.rules[file.language]
+        first: Found | None = None
+        for wildcard in reversed(scope.wildcards):
+            origin = self.memo.get(("origin", id(wildcard)), UNKNOWN, resolver.evaluate, wildcard, file)
+            found = resolver.members.lookup(origin, name, space, file)
+            if found is None or found.via in ("external", "unknown") or not rules.passes_wildcard(origin, name):
+                continue
+            if first is None:
+                first = Found(found.definitions, "import", found.receiver, found.value)
+            elif first.value is None:
+                first = Found(tuple(dict.fromkeys(first.definitions + found.definitions)), "import", first.receiver)
+            if not rules.overloads:
+                break
+        return first
+
+    def around(self, scope: Definition) -> Namespace:
+        """The shared namespace that a scope is a part of."""
+        rules = self.resolver.rules[scope.file.language]
+        return Namespace(
+            rules.family, scope.shared or "", dirname(scope.file.path) if rules.namespace_is_folder else None
+        )
+
+    def shared(self, name: str, scope: Definition, space: int) -> Found | None:
+        """What a name means in the namespace that a scope is a part of, as its file sees it."""
+        return self.memo.get(("shared", scope, name, space), None, self._shared, scope, (name, space))
+
+    def _shared(self, scope: Definition, wanted: tuple[str, int]) -> Found | None:
+        name, space = wanted
+        own = self.resolver.scopes.declared(scope, name, space)
+        if own is not None and any(d.flags & FILE_LOCAL and not d.flags & BODILESS for d in own.definitions):
+            return own
+        namespace = self.around(scope)
+        definitions = self._chosen(namespace, name, space, scope.file)
+        return Found(definitions, "scope") if definitions else own or self._inner(namespace, name)
+
+    def _inner(self, namespace: Namespace, name: str) -> Found | None:
+        inner = f"{namespace.name}.{name}" if namespace.name else name
+        if namespace.folder is None and self.exists(namespace.family, inner):
+            return Found((), "import", value=Namespace(namespace.family, inner))
+        return None
+
+    def exists(self, family: str, name: str) -> bool:
+        return self.memo.get(("exists", family, name), False, self._exists, family, name)
+
+    def _exists(self, family: str, name: str) -> bool:
+        resolver = self.resolver
+        for path in resolver.sources.files_with(OPENS + name):
+            file = resolver.facts(path)
+            if resolver.rules[file.language].family == family and any(
+                f"{d.shared}.".startswith(f"{name}.") for d in file.definitions if d.shared
+            ):
+                return True
+        return False
+
+    def find(self, family: str, dotted: str) -> Value:
+        """The namespace, class or other member that a fully qualified name denotes; else an External."""
+        value: Value = Namespace(family, "")
+        for part in dotted.split(".") if dotted else ():
+            found = self.resolver.members.lookup(value, part, TYPES) or self.resolver.members.lookup(
+                value, part, ALL_SPACES
+            )
+            if found is None:
+                return External(dotted.rpartition(".")[2])
+            value = self.resolver.value_of(found)
+        return value
+
+    def published(self, namespace: Namespace, name: str) -> tuple[Definition, ...]:
+        """Every declaration of a name in a shared namespace, in the order of their paths."""
+        key = (namespace.family, namespace.name, namespace.folder, name)
+        if key not in self._published:
+            resolver, folder = self.resolver, namespace.folder
+            paths = resolver.sources.files_with(f"{PUBLISHES}{namespace.name}.{name}")
+            files = [resolver.facts(path) for path in paths if folder is None or dirname(path) == folder]
+            self._published[key] = tuple(
+                file.definitions[binding[3]]
+                for file in files
+                if resolver.rules[file.language].family == namespace.family
+                for scope in file.shared_scopes(namespace.name)
+                for binding in (scope.names or {}).get(name, ())
+                if binding[0] == DEFINITION and not file.definitions[binding[3]].flags & FILE_LOCAL
+            )
+        return self._published[key]
+
+    def _chosen(self, namespace: Namespace, name: str, space: int, file: FileFacts | None) -> tuple[Definition, ...]:
+        rules = self.resolver.rules[namespace.family]
+        definitions = tuple([d for d in self.published(namespace, name) if rules.space_of(d) & space])
+        if file is not None and definitions:
+            definitions = rules.visible(definitions, file)
+        if len(definitions) < 2:
+            return definitions
+        if any(not d.file.is_stub for d in definitions):
+            definitions = tuple([d for d in definitions if not d.file.is_stub])
+        # Overloads stand side by side. Of other namesakes, the nearest to the asker is meant.
+        ranked = sorted(definitions, key=lambda d: (d.flags & BODILESS, -closeness(d.file, file)))
+        kept: dict[object, Definition] = {}
+        for definition in ranked:
+            if definition.kind in FUNCTION_KINDS:
+                kept[definition] = definition
+            else:
+                first = self.resolver.classes.parts(definition)[0] if definition.flags & PARTIAL else definition
+                arity = len(definition.type_parameters) if definition.kind in CLASS_KINDS else 0
+                kept.setdefault((rules.space_of(definition), definition.kind == "object", arity), first)
+        return tuple(kept.values())
+
+
+def closeness(candidate: FileFacts, asker: FileFacts | None) -> int:
+    """How near two files are in the folder tree; more is nearer."""
+    if asker is None:
+        return 0
+    if candidate is asker:
+        return 1_000_000
+    first, second = candidate.path.split("/")[:-1], asker.path.split("/")[:-1]
+    common = 0
+    while common < min(len(first), len(second)) and first[common] == second[common]:
+        common += 1
+    return 1000 * common - len(first)
+
+
+def _exports(scope: Definition) -> Definition:
+    return scope if scope.index else scope.file.definitions[scope.file.exports]

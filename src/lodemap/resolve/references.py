@@ -1,0 +1,60 @@
+"""Finds where a definition may be named, so that only those sites need resolving."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from typing import TYPE_CHECKING
+
+from lodemap.resolve.hierarchy import Hierarchy
+from lodemap.resolve.values import ALL_SPACES
+from lodemap.syntax.facts import CLASS_KINDS, Definition, FileFacts
+from lodemap.syntax.keys import RENAMES, renamings
+
+if TYPE_CHECKING:
+    from lodemap.resolve.resolver import Resolver
+    from lodemap.resolve.targets import Targets
+
+
+class Mentions:
+    def __init__(self, resolver: Resolver, targets: Targets) -> None:
+        self.resolver = resolver
+        self.targets = targets
+
+    def same_symbol(self, definition: Definition) -> set[Definition]:
+        """The targets that count as this definition. To construct a class is to call its constructor."""
+        resolver = self.resolver
+        wanted = set(self.targets.declarations(definition))
+        if definition.kind in CLASS_KINDS:
+            first = resolver.classes.parts(definition)[0]
+            own = [d for d in resolver.calls.constructors(first) if resolver.classes.owner(d) is first]
+            wanted.update(own if resolver.rules[definition.file.language].overloads else ())
+        elif definition.kind == "constructor" and not resolver.rules[definition.file.language].overloads:
+            owner = resolver.classes.owner(definition)
+            heirs = [owner, *Hierarchy(resolver).descendants(owner)] if owner else []
+            wanted.update(heir for heir in heirs if definition in resolver.calls.constructors(heir))
+        return wanted
+
+    def files_and_names(self, wanted: Collection[Definition]) -> Iterator[tuple[FileFacts, str]]:
+        """Each file with a site that may name one of these, and the name there."""
+        resolver = self.resolver
+        family = resolver.rules[next(iter(wanted)).file.language].family
+        for name in self.names_of(wanted, family):
+            for file in resolver.files_with(name, family) if name else ():
+                if not file.is_stub:
+                    yield file, name
+
+    def names_of(self, wanted: Collection[Definition], family: str) -> list[str]:
+        """Their own names, and those that imports, exports and constants give them."""
+        resolver = self.resolver
+        rules = resolver.rules[family]
+        names = sorted({name for definition in wanted for name in rules.names_at_sites(definition)})
+        owners = {resolver.classes.owner(d) for d in wanted if d.kind == "constructor" or d.name in rules.call_members}
+        reached = {*wanted, *owners}
+        for name in names:  # grows as new names turn up
+            for file in resolver.files_with(RENAMES + name, family):
+                for new_name, original in renamings(file):
+                    if original[1] == name and new_name not in names:
+                        found = resolver.resolve(original, file, ALL_SPACES)
+                        if any(not reached.isdisjoint(each.definitions) for each in (found, *found.others)):
+                            names.append(new_name)
+        return names

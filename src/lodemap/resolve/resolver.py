@@ -1,0 +1,241 @@
+"""Evaluates expressions: the centre that scopes, members, types and calls all come back to."""
+
+from __future__ import annotations
+
+import sys
+from typing import Final
+
+from lodemap.languages import LANGUAGES
+from lodemap.resolve.calls import Calls
+from lodemap.resolve.classes import Classes
+from lodemap.resolve.members import Members
+from lodemap.resolve.memo import Memo
+from lodemap.resolve.namespaces import Namespaces
+from lodemap.resolve.overloads import Overloads
+from lodemap.resolve.rules import Rules, load_rules
+from lodemap.resolve.scopes import Scopes
+from lodemap.resolve.sources import Sources
+from lodemap.resolve.types import Types, substitute
+from lodemap.resolve.values import (
+    CALLS,
+    EXTERNAL,
+    NOTHING,
+    TYPES,
+    UNKNOWN,
+    VALUES,
+    Class,
+    External,
+    Found,
+    Function,
+    Instance,
+    Module,
+    Namespace,
+    Super,
+    Tuple,
+    Union,
+    Value,
+    alternatives,
+    join,
+)
+from lodemap.syntax import expressions as x
+from lodemap.syntax.expressions import CALL, IMPORT, MEMBER, NAME, NEW, TYPE_NAME, Expr
+from lodemap.syntax.facts import FUNCTION_KINDS, GETTER, NAMESPACE_KINDS, TYPE_KINDS, Definition, FileFacts
+
+MAX_FRAMES: Final = 20_000  # enough for the memo's deepest chain on top of the most deeply nested expression
+
+
+class _RulesByLanguage(dict[str, Rules]):
+    """By language or by family; each family's rules are loaded when first met."""
+
+    def __init__(self, resolver: Resolver) -> None:
+        self.resolver = resolver
+
+    def __missing__(self, name: str) -> Rules:
+        family = LANGUAGES[name].family if name in LANGUAGES else name
+        self[name] = load_rules(self.resolver, family) if family == name else self[family]
+        return self[name]
+
+
+class Resolver:
+    """Answers for one state of a project, and remembers what it works out. Use it from one thread at a time."""
+
+    def __init__(self, sources: Sources) -> None:
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), MAX_FRAMES))
+        self.sources = sources
+        self.memo = Memo()
+        self.rules: dict[str, Rules] = _RulesByLanguage(self)
+        self._loaded: dict[str, FileFacts] = {}  # the memo's keys are identities, so these must stay alive
+        self.scopes = Scopes(self)
+        self.namespaces = Namespaces(self)
+        self.classes = Classes(self)
+        self.members = Members(self)
+        self.types = Types(self)
+        self.calls = Calls(self)
+        self.overloads = Overloads(self)
+
+    def facts(self, path: str) -> FileFacts:
+        facts = self._loaded.get(path)
+        if facts is None:
+            facts = self._loaded[path] = self.sources.facts(path)
+        return facts
+
+    def files_with(self, key: str, family: str) -> list[FileFacts]:
+        """The family's files and stubs that have a key."""
+        languages, stubs = self.sources.languages, self.sources.stubs(family)
+        return [
+            self.facts(path)
+            for path in self.sources.files_with(key)
+            if (LANGUAGES[languages[path]].family == family if path in languages else path in stubs)
+        ]
+
+    def resolve(self, site: Expr, file: FileFacts, space: int = VALUES) -> Found:
+        """What a naming expression means."""
+        operation = site[0]
+        if operation == NAME:
+            return self.scopes.lookup(site[1], site[2], file.definitions[site[3]], space)
+        if operation == MEMBER:
+            return self.members.at_site(self.evaluate(site[3], file), site, file, space)
+        if operation == TYPE_NAME:
+            return self.scopes.lookup(site[1], site[2], file.definitions[site[3]], TYPES)
+        if operation == IMPORT:
+            return self.namespaces.imported(site, file, space)
+        return self.members.at_site(self.evaluate(site[3], file), site, file, TYPES)
+
+    def evaluate(self, expr: Expr, file: FileFacts) -> Value:
+        """What an expression of that file is worth. A type is worth its class."""
+        operation = expr[0]
+        if operation <= IMPORT:
+            found = self.resolve(expr, file)
+            return self.value_of(found) if found.value is None or found.others else found.value
+        if operation <= NEW:
+            return self.memo.get(id(expr), UNKNOWN, self.calls.result, expr, file)
+        if operation == x.SELF:
+            return self.types.self_in(file.definitions[expr[1]])
+        if operation == x.LITERAL:
+            return self.types.builtin(self.rules[file.language].family, expr[1])
+        if operation == x.PARAMETER:
+            return self.memo.get(id(expr), UNKNOWN, self.calls.parameter, file.definitions[expr[1]], expr[2])
+        if operation == x.INSTANCE:
+            return self.types.instance(expr[1], file)
+        return self._evaluate_rare(expr, file)
+
+    def _evaluate_rare(self, expr: Expr, file: FileFacts) -> Value:
+        rules = self.rules[file.language]
+        match expr[0]:
+            case x.UNION:
+                return join([self.evaluate(alternative, file) for alternative in expr[1]])
+            case x.DEFINED:
+                return self.worth(file.definitions[expr[1]])
+            case x.CONTAINER:
+                return self.types.builtin(rules.family, expr[1], tuple([self.evaluate(e, file) for e in expr[2]]))
+            case x.TUPLE:
+                return Tuple(rules.family, tuple([self.evaluate(item, file) for item in expr[1]]))
+            case x.PROTOCOL:
+                return self.apply_protocol(rules, expr[1], self.evaluate(expr[2], file))
+            case x.INDEX:
+                return join([self._index(each, expr[2], file) for each in alternatives(self.evaluate(expr[1], file))])
+            case x.SELF_TYPE:
+                return Class(self.types.self_in(file.definitions[expr[1]]))
+            case x.SUPER:
+                own = self.types.self_in(file.definitions[expr[1]])
+                return Super(own) if isinstance(own, Instance) else UNKNOWN
+            case x.CLASS_OF:
+                return join([class_of(each) for each in alternatives(self.evaluate(expr[1], file))])
+            case x.GENERIC:
+                return self.types.specialise(self.evaluate(expr[1], file), expr[2], file)
+            case x.BUILTIN | x.TYPE_OF:
+                return class_of(self.types.instance(expr, file))
+            case x.ARGUMENT:
+                return self.memo.get(id(expr), UNKNOWN, self.calls.expected, expr, file)
+            case x.NAMED:
+                return self.evaluate(expr[2], file)
+            case x.SPECIAL:
+                return rules.special(expr[1], expr[2], file)
+        return EXTERNAL if expr == x.EXTERNAL else NOTHING if expr == x.NOTHING else UNKNOWN
+
+    def value_of(self, found: Found) -> Value:
+        value = found.value
+        if value is None:
+            definitions, receiver = found.definitions, found.receiver
+            if len(definitions) == 1:
+                value = self._read(definitions[0], receiver)
+            else:
+                functions = tuple([d for d in definitions if d.kind in FUNCTION_KINDS and not d.flags & GETTER])
+                values = [self._read(d, receiver) for d in definitions if d not in functions]
+                value = join([*values, Function(functions, receiver)] if functions else values)
+        return join([value, *[self.value_of(other) for other in found.others]]) if found.others else value
+
+    def worth(self, definition: Definition) -> Value:
+        """A definition's value, in terms of the type variables around it."""
+        return self.memo.get(definition, UNKNOWN, self._worth, definition, definition.file)
+
+    def _read(self, definition: Definition, receiver: Value | None) -> Value:
+        if definition.kind in FUNCTION_KINDS:
+            if not definition.flags & GETTER:
+                return Function((definition,), receiver)
+            value = self.calls.returned(definition)
+        else:
+            value = self.worth(definition)
+        if receiver is None:
+            return value
+        if value.is_open:
+            value = substitute(value, self.types.solve_receiver(definition, receiver))
+        return self.rules[definition.file.language].member_value(definition, receiver, value)
+
+    def _worth(self, definition: Definition, file: FileFacts) -> Value:
+        kind = definition.kind
+        if kind in FUNCTION_KINDS:
+            return Function((definition,))
+        if kind == "object":
+            return Instance(definition)
+        if kind in TYPE_KINDS:
+            return class_of(self.types.named_by(definition))
+        if kind in NAMESPACE_KINDS:
+            if definition.shared is None:
+                return Module(definition)
+            return self.namespaces.around(definition)
+        declared = UNKNOWN if definition.type is None else self.types.instance(definition.type, file)
+        if declared is not UNKNOWN or definition.value is None:
+            return declared
+        value = self.evaluate(definition.value, file)
+        return UNKNOWN if value is NOTHING else value  # whoever fills it in is out of sight
+
+    def passed_to(self, function: Definition, position: int) -> Value:
+        """What callers pass to an untyped parameter. Only the second pass (see `flow`) looks."""
+        return UNKNOWN
+
+    def apply_protocol(self, rules: Rules, name: str, operand: Value) -> Value:
+        if type(operand) is Union:
+            return join([self.apply_protocol(rules, name, member) for member in operand.members])
+        protocol = rules.protocols.get(name)
+        if protocol is None or operand is UNKNOWN or operand is NOTHING:
+            return operand if protocol else UNKNOWN
+        value = operand
+        for step in protocol.steps:
+            found = self.members.lookup(value, step, VALUES | CALLS)
+            if found is None or not found.definitions:
+                if protocol.keeps_others:
+                    return value
+                # What comes out of a named library container may well be the project's.
+                return EXTERNAL if value is EXTERNAL else UNKNOWN
+            value = self.value_of(found)
+            if found.definitions[0].kind in FUNCTION_KINDS and not found.definitions[0].flags & GETTER:
+                value = self.calls.apply(value, (CALL, x.UNKNOWN, ()), found.definitions[0].file)
+        return value
+
+    def _index(self, operand: Value, key: Expr, file: FileFacts) -> Value:
+        constant = key[2] if key[0] == x.LITERAL else None
+        rules = self.rules[file.language]
+        if type(operand) is Tuple and type(constant) is int:
+            return operand.items[constant] if -len(operand.items) <= constant < len(operand.items) else UNKNOWN
+        if type(operand) is Class or type(operand) is Function:
+            return self.types.specialise(operand, key[1] if key[0] == x.TUPLE else (key,), file)
+        return self.apply_protocol(rules, "index", operand)
+
+
+def class_of(instance: Value) -> Value:
+    if type(instance) is Union:
+        return join([class_of(member) for member in instance.members])
+    if instance is UNKNOWN or instance is NOTHING or isinstance(instance, (External, Module, Namespace)):
+        return instance
+    return Class(instance)

@@ -1,0 +1,170 @@
+"""What differs between families of languages once their syntax is lowered. Each family subclasses `Rules`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
+
+from lodemap.resolve.values import (
+    ALL_SPACES,
+    EXTERNAL,
+    FOUND_EXTERNAL,
+    UNKNOWN,
+    Found,
+    Instance,
+    Module,
+    Namespace,
+    Value,
+)
+from lodemap.syntax.expressions import Expr
+from lodemap.syntax.facts import Definition, FileFacts
+
+if TYPE_CHECKING:
+    from lodemap.resolve.resolver import Resolver
+
+
+class Protocol(NamedTuple):
+    """An operation that the language carries out through members: each is called on the result of the last."""
+
+    steps: tuple[str, ...]
+    keeps_others: bool = False  # a value without the first member is itself the result, as with `await 1`
+
+
+class Rules:
+    """Instances live as long as one state of the project, so they may cache whatever they derive from it."""
+
+    # Lookup
+    spaces: ClassVar[Mapping[str, int]] = {}  # by kind of definition, where it is not in all of them
+    implicit_receiver: ClassVar[bool] = False  # a bare name may be a member of the enclosing class or receiver
+    class_body_is_scope: ClassVar[bool] = False  # a class's names are visible in its body, but not in its methods
+    separate_statics: ClassVar[bool] = False  # instances don't have static members, nor classes the others
+    namespace_is_folder: ClassVar[bool] = False  # a shared scope reaches only the files of one folder
+    types_are_values: ClassVar[bool] = False  # a variable can hold a type
+    locals_are_called: ClassVar[bool] = True  # `name()` may call a local variable
+    unbound_names_are_guessed: ClassVar[bool] = False  # imports are not understood: match by name across files
+    dynamic: ClassVar[bool] = False  # values may have members, and parameters types, that nothing declares
+
+    # Calls
+    overloads: ClassVar[bool] = False  # functions of one name are told apart by their arguments
+    overloads_inherit: ClassVar[bool] = False  # and those of a base stay beside those of its heir
+    has_extensions: ClassVar[bool] = False  # some definitions have the EXTENSION flag
+    reads_can_call: ClassVar[bool] = False  # naming a method calls it
+    checks_arity: ClassVar[bool] = True  # a call can't pass more or fewer arguments than are declared
+    call_members: ClassVar[tuple[str, ...]] = ()  # what calling an instance calls
+    single_method_interfaces: ClassVar[bool] = False  # a lambda can stand for an interface with one abstract method
+    conversions: ClassVar[Mapping[str, Sequence[str]]] = {}  # types that a built-in type is accepted as, best first
+    top_types: ClassVar[frozenset[str]] = frozenset()  # accept every argument
+    never_null: ClassVar[frozenset[str]] = frozenset()  # types that accept no null
+    structural_interfaces: ClassVar[bool] = False  # having an interface's methods is implementing it
+
+    # Built-in types, by their names in the family's stubs
+    protocols: ClassVar[Mapping[str, Protocol]] = {}  # "index" serves INDEX
+    any_types: ClassVar[frozenset[str]] = frozenset()  # say nothing about a value
+    root_type: ClassVar[str] = ""  # the last ancestor of every class
+    tuple_type: ClassVar[str] = ""
+    async_type: ClassVar[str] = ""  # wraps what an async function returns
+    async_is_declared: ClassVar[bool] = False  # a declared result includes that wrapper
+    generator_type: ClassVar[str] = ""
+    async_generator_type: ClassVar[str] = ""
+
+    def __init__(self, resolver: Resolver, family: str) -> None:
+        self.resolver = resolver
+        self.sources = resolver.sources
+        self.family = family
+
+    def space_of(self, definition: Definition) -> int:
+        return self.spaces.get(definition.kind, ALL_SPACES)
+
+    def module(self, written: str, scope: Definition) -> Value:
+        """What an import in `scope` names: a Module or Namespace, or else an External."""
+        return EXTERNAL
+
+    def imported_files(self, site: Expr, file: FileFacts) -> Sequence[str]:
+        """The files that an IMPORT expression makes its file depend on."""
+        namespaces = self.resolver.namespaces
+        module = namespaces.module(site[3], file.definitions[site[4]])
+        named = namespaces.imported(site, file, ALL_SPACES).definitions
+        if isinstance(module, Module) and not (named and named[0].kind == "module"):
+            return [module.scope.file.path]
+        return [definition.file.path for definition in named]
+
+    def module_member(self, module: Module | Namespace, name: str, space: int) -> Found | None:
+        """A member that the module does not bind itself, such as a submodule."""
+        return None
+
+    def passes_wildcard(self, origin: Value, name: str) -> bool:
+        """Whether importing everything from `origin` brings this name."""
+        return True
+
+    def unbound(self, name: str, scope: Definition, space: int) -> Found:
+        """What a name means when no scope around it binds it."""
+        return self.resolver.scopes.builtin(self.family, name, space) or FOUND_EXTERNAL
+
+    def visible(self, candidates: tuple[Definition, ...], file: FileFacts) -> tuple[Definition, ...]:
+        """Of a shared namespace's definitions of one name, those that `file` can mean."""
+        return candidates
+
+    def names_at_sites(self, definition: Definition) -> Sequence[str]:
+        """The names by which sites reach a definition, aliases aside."""
+        if definition.kind == "constructor" or definition.name in self.call_members:
+            owner = self.resolver.classes.owner(definition)
+            return (definition.name, owner.name) if owner else (definition.name,)
+        return (definition.name,)
+
+    def bases(self, definition: Definition, declared: list[Value]) -> list[Value]:
+        """A class's direct bases, in the order that members are looked up."""
+        return declared
+
+    def linearise(self, own: Instance, lines: list[list[Value]]) -> list[Value]:
+        """The order of member lookup, given that of each base. By default a shared ancestor follows all its heirs."""
+        merged: dict[object, Value] = {}
+        for ancestor in (ancestor for line in lines for ancestor in line):
+            key = ancestor.definition if isinstance(ancestor, Instance) else ancestor
+            merged[key] = merged.pop(key, ancestor)
+        return [own, *merged.values()]
+
+    def implicit_receivers(self, function: Definition) -> Sequence[Value]:
+        """The values whose members a function's body can name bare, besides its class."""
+        return () if function.receiver is None else (self.resolver.types.self_in(function),)
+
+    def missing_member(self, receiver: Value, name: str, space: int) -> Found | None:
+        """A member that the receiver's class does not declare: behind a smart pointer, or made by a framework."""
+        return None
+
+    def sees_extension(self, extension: Definition, scope: Definition) -> bool:
+        """Whether a member with the EXTENSION flag, or in a block that has it, is in scope."""
+        return True
+
+    def fit(self, given: Value, wanted: Value) -> int | None:
+        """How well an argument fits a parameter (see `overloads`), where the language converts on its own."""
+        return None
+
+    def is_structural(self, wanted: Value) -> bool:
+        """Whether a type accepts values that don't name it as a base."""
+        return self.structural_interfaces and isinstance(wanted, Instance) and wanted.definition.kind == "interface"
+
+    def member_value(self, definition: Definition, receiver: Value, value: Value) -> Value:
+        """What reading a field gives, where that is not what it holds."""
+        return value
+
+    def call_result(self, function: Definition, receiver: Value | None, call: Expr, file: FileFacts) -> Value | None:
+        """What a call gives, where its declaration can't say."""
+        return None
+
+    def untyped_parameter(self, function: Definition, position: int) -> Value | None:
+        """What a framework passes to a parameter that has no type."""
+        return None
+
+    def special(self, name: str, operands: tuple[Expr, ...], file: FileFacts) -> Value:
+        """The value of a SPECIAL expression; for one that is a type, an instance of it."""
+        return UNKNOWN
+
+
+def load_rules(resolver: Resolver, family: str) -> Rules:
+    """The class `FamilyRules` in the family's `rules` module; a family without one has only its table."""
+    package = f"lodemap.languages.{family}"
+    module = import_module(f"{package if find_spec(package) else 'lodemap.languages.tabled'}.rules")
+    rules: Rules = module.FamilyRules(resolver, family)
+    return rules

@@ -1,0 +1,203 @@
+"""Finds what a bare name means, from the innermost scope outwards."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from lodemap.resolve.values import (
+    CALLS,
+    FOUND_EXTERNAL,
+    NOTHING,
+    TYPES,
+    UNKNOWN,
+    Class,
+    Found,
+    Value,
+    join,
+)
+from lodemap.syntax.expressions import Expr
+from lodemap.syntax.facts import (
+    ALIAS,
+    ASSIGNED,
+    CLASS_KINDS,
+    DEFINITION,
+    EVERYWHERE,
+    FUNCTION_KINDS,
+    HIDDEN,
+    LOCAL,
+    NARROWED,
+    Binding,
+    Definition,
+    FileFacts,
+)
+
+if TYPE_CHECKING:
+    from lodemap.resolve.resolver import Resolver
+    from lodemap.resolve.rules import Rules
+
+
+class Scopes:
+    def __init__(self, resolver: Resolver) -> None:
+        self.resolver = resolver
+        self.memo = resolver.memo
+        self._locals: dict[int, Found] = {}
+
+    def lookup(self, name: str, at: int, scope: Definition, space: int) -> Found:
+        file, start = scope.file, scope
+        rules = self.resolver.rules[file.language]
+        while True:
+            names = scope.names
+            bindings = names.get(name) if names else None
+            if not scope.index:
+                break
+            if scope.kind in CLASS_KINDS:
+                found = self._in_class(name, at, scope, space, bindings, scope is start, rules)
+            else:
+                found = self._in_force(bindings, at, file, space, rules) if bindings else None
+                if found is None and rules.implicit_receiver and scope.kind in FUNCTION_KINDS:
+                    found = self._on_receivers(name, scope, start, space, rules)
+                if scope.shared is not None and (found is None or found.via == "scope"):
+                    found = self.resolver.namespaces.shared(name, scope, space) or found
+                if found is None and scope.wildcards:
+                    found = self.resolver.namespaces.through_wildcards(name, scope, space)
+            if found is not None:
+                return found
+            scope = file.definitions[scope.parent]
+        if bindings and (bindings[-1][0] > ALIAS or bindings[-1][2] != EVERYWHERE):
+            found = self._in_force(bindings, at, file, space, rules)
+            if found is not None:
+                return found
+        key = (scope, name, space)
+        return self.memo.done.get(key) or self.memo.get(key, FOUND_EXTERNAL, self._in_file, key, rules)
+
+    def _in_file(self, key: tuple[Definition, str, int], rules: Rules) -> Found:
+        module, name, space = key
+        namespaces = self.resolver.namespaces
+        found = self.declared(module, name, space)
+        if module.shared is not None and (found is None or found.via == "scope"):
+            found = namespaces.shared(name, module, space) or found
+        return found or namespaces.through_wildcards(name, module, space) or rules.unbound(name, module, space)
+
+    def declared(self, scope: Definition, name: str, space: int) -> Found | None:
+        """What a scope's own definitions and aliases make of a name."""
+        bindings = scope.names.get(name) if scope.names else None
+        if not bindings:
+            return None
+        return self._static(bindings, scope.file, space, self.resolver.rules[scope.file.language])
+
+    def builtin(self, family: str, name: str, space: int) -> Found | None:
+        """What the top level of a family's stubs makes of a name."""
+        return self.memo.get(("builtin", family, name, space), None, self._builtin, family, (name, space))
+
+    def _builtin(self, family: str, wanted: tuple[str, int]) -> Found | None:
+        for path in self.resolver.sources.stubs(family):
+            if found := self.declared(self.resolver.facts(path).definitions[0], *wanted):
+                return found
+        return None
+
+    def _in_class(
+        self,
+        name: str,
+        at: int,
+        scope: Definition,
+        space: int,
+        bindings: list[Binding] | None,
+        inside: bool,
+        rules: Rules,
+    ) -> Found | None:
+        if bindings:
+            kind, _, _, payload = bindings[0]
+            if kind != DEFINITION or (inside and rules.class_body_is_scope):
+                if found := self._in_force(bindings, at, scope.file, space, rules):
+                    return found
+            elif (definition := scope.file.definitions[payload]).kind == "type_parameter":
+                return Found((definition,), "scope")
+        if not rules.implicit_receiver or at < scope.body:  # its bases can't be named through itself
+            return self.declared(scope, name, space) if rules.implicit_receiver and space == TYPES else None
+        own = self.resolver.types.self_in(scope)
+        members = self.resolver.members
+        return members.implicit(own, name, space, scope) or members.implicit(Class(own), name, space, scope)
+
+    def _on_receivers(
+        self, name: str, function: Definition, start: Definition, space: int, rules: Rules
+    ) -> Found | None:
+        if function.receiver is None and not function.flags & HIDDEN:
+            return None
+        for receiver in rules.implicit_receivers(function):
+            if found := self.resolver.members.implicit(receiver, name, space, start):
+                return found
+        return None
+
+    def _in_force(self, bindings: list[Binding], at: int, file: FileFacts, space: int, rules: Rules) -> Found | None:
+        """What the bindings of one name in one scope make of it at a position."""
+        if len(bindings) == 1 and bindings[0][0] == LOCAL and (space != CALLS or rules.locals_are_called):
+            _, start, end, value = bindings[0]
+            if not start <= at <= end or (space == TYPES and not rules.types_are_values):
+                return None
+            return self._locals.get(id(value)) or self._local(value, file)
+        skips_values = (space == TYPES and not rules.types_are_values) or (
+            space == CALLS and not rules.locals_are_called
+        )
+        values: list[Value] = []
+        assigned = False
+        for kind, start, end, value in reversed(bindings):
+            if kind <= ALIAS:
+                if start <= at <= end and not values:
+                    live = [binding for binding in bindings if binding[0] <= ALIAS and binding[1] <= at <= binding[2]]
+                    if found := self._static(live, file, space, rules):
+                        return found
+            elif not skips_values:
+                assigned |= kind == ASSIGNED
+                if start <= at and (at <= end or kind == ASSIGNED):
+                    values.append(self._value(value, file))
+                    # An assignment of who knows what leaves the variable its declared type.
+                    if at <= end and (kind == LOCAL or values[-1] is not UNKNOWN):
+                        break
+        result = join(values)
+        if result is NOTHING and assigned:  # set later, in a loop or before a closure runs
+            result = join([self._value(binding[3], file) for binding in bindings if LOCAL <= binding[0] < NARROWED])
+        elif not values:
+            return None
+        return Found((), "local", value=UNKNOWN if result is NOTHING else result)
+
+    def _local(self, expr: Expr, file: FileFacts) -> Found:
+        found = Found((), "local", value=self._value(expr, file))
+        if -id(expr) in self.memo.done:
+            self._locals[id(expr)] = found
+        return found
+
+    def _value(self, expr: Expr, file: FileFacts) -> Value:
+        return self.memo.get(-id(expr), NOTHING, self.resolver.evaluate, expr, file)
+
+    def _static(self, bindings: list[Binding], file: FileFacts, space: int, rules: Rules) -> Found | None:
+        own: list[Definition] = []
+        imported: Found | None = None
+        for kind, _, _, payload in bindings:
+            if kind == DEFINITION:
+                definition = file.definitions[payload]
+                if rules.space_of(definition) & space:
+                    own.append(definition)
+            elif kind == ALIAS and (
+                found := self.memo.get((id(payload), space), None, self._alias, (payload, space), file)
+            ):
+                if imported is None or (found.definitions and not _in_project(imported)):
+                    imported = found
+                elif rules.overloads and found.definitions and imported.value is None:
+                    imported = Found(imported.definitions + found.definitions, "import", imported.receiver)
+        if not own:
+            return imported
+        if imported is not None and rules.overloads and imported.value is None:
+            own += imported.definitions
+        return Found(tuple(own), "scope")
+
+    def _alias(self, wanted: tuple[Expr, int], file: FileFacts) -> Found | None:
+        found = self.resolver.resolve(wanted[0], file, wanted[1])
+        if found.via == "missing":  # the import is there for another space's sake
+            return None
+        if not found.definitions:
+            return found
+        return Found(found.definitions, "import", found.receiver, found.value, found.others)
+
+
+def _in_project(found: Found) -> bool:
+    return bool(found.definitions) and not found.definitions[0].file.is_stub

@@ -1,0 +1,49 @@
+"""Sites, the places where a file names something, and links, which say what is named there."""
+
+from __future__ import annotations
+
+from typing import Final, NamedTuple
+
+from lodemap.syntax.expressions import GENERIC, MEMBER, NEW, Expr, name_in
+from lodemap.syntax.facts import Definition, FileFacts
+
+SURE: Final = 0.5  # a link that scores less is a guess
+CALLING_ROLES: Final = frozenset({"call", "new"})
+
+# The role, the naming expression, and the whole call or else the naming expression again.
+Site = tuple[str, Expr, Expr]
+
+
+class Link(NamedTuple):
+    file: FileFacts
+    at: int
+    name: str
+    role: str  # call, new, read, write, type, inherit or import
+    target: Definition | None
+    score: float
+    via: str  # without a target: external, local or unknown
+    site: Expr  # the whole call, or the naming expression
+
+
+def call_sites(file: FileFacts, name: str | None = None) -> list[Site]:
+    sites = []
+    for call in file.calls:
+        named = call[1]
+        while named[0] == GENERIC:
+            named = named[1]
+        if name is None or named[1] == name:
+            sites.append(("new" if call[0] == NEW else "call", named, call))
+    return sites
+
+
+def read_sites(file: FileFacts, name: str | None = None) -> list[Site]:
+    uses = file.uses if name is None else [use for use in file.uses if use[1] == name]
+    if not uses:
+        return []
+    bases = {named[2] for d in file.definitions for base in d.bases if (named := name_in(base))}
+    return [("inherit" if use[2] in bases else "read" if use[0] <= MEMBER else "type", use, use) for use in uses]
+
+
+def other_sites(file: FileFacts, name: str | None = None) -> list[Site]:
+    listed = (("write", file.writes), ("import", file.imports))
+    return [(role, site, site) for role, sites in listed for site in sites if name is None or site[1] == name]

@@ -1,0 +1,180 @@
+"""The first pass: the definitions that one site names, by proof alone."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
+
+from lodemap.resolve.classes import own_members
+from lodemap.resolve.namespaces import closeness
+from lodemap.resolve.overloads import pair_arguments
+from lodemap.resolve.types import pick_type
+from lodemap.resolve.values import CALLS, TYPES, VALUES, Class, Found, Function, Instance, Value
+from lodemap.syntax.expressions import CALL, GENERIC, NEW, Expr
+from lodemap.syntax.facts import (
+    BODILESS,
+    CLASS_KINDS,
+    FILE_LOCAL,
+    FUNCTION_KINDS,
+    HIDDEN,
+    PARTIAL,
+    Definition,
+    FileFacts,
+)
+from lodemap.syntax.keys import held_by
+
+if TYPE_CHECKING:
+    from lodemap.resolve.resolver import Resolver
+
+Target = tuple[Definition | None, float, str]  # with its score and how it was found
+
+SCORES: Final = {"scope": 1.0, "import": 1.0, "type": 0.98}
+ONE_OF_SEVERAL: Final = 0.9  # the receiver may be of several types, each with its own member
+TIED_OVERLOAD: Final = 0.7  # the first of several that fit the arguments equally well, as far as those are known
+RIVAL: Final = 0.3  # the others, and a second body for one name
+MAX_RECEIVERS: Final = 4  # more types than this for one receiver make each a guess
+
+_EXTERNAL: Final[list[Target]] = [(None, 0.0, "external")]
+_LOCAL: Final[list[Target]] = [(None, 0.0, "local")]
+
+
+class Targets:
+    def __init__(self, resolver: Resolver) -> None:
+        self.resolver = resolver
+
+    def of_call(self, call: Expr, site: Expr, file: FileFacts) -> list[Target]:
+        """`site` is the name in the call's callee."""
+        found = self.resolver.resolve(site, file, TYPES if call[0] == NEW else CALLS)
+        definitions = found.definitions
+        if len(definitions) == 1 and not found.others:
+            only = definitions[0]
+            if only.file.is_stub:
+                return _EXTERNAL
+            if only.kind in FUNCTION_KINDS and not only.flags & (BODILESS | HIDDEN):
+                return [(only, SCORES[found.via], found.via)]
+        return self._of_each(found, call, file)
+
+    def of_use(self, site: Expr, file: FileFacts, space: int) -> list[Target]:
+        return self._of_each(self.resolver.resolve(site, file, space), None, file)
+
+    def of_read_call(self, site: Expr, file: FileFacts) -> list[Target]:
+        """A read that, if it names a method, calls it without arguments."""
+        found = self.resolver.resolve(site, file, VALUES)
+        is_method = bool(found.definitions) and all(d.kind in FUNCTION_KINDS for d in found.definitions)
+        return self._of_each(found, (CALL, site, ()) if is_method else None, file)
+
+    def _of_each(self, found: Found, call: Expr | None, file: FileFacts) -> list[Target]:
+        if not found.definitions:
+            return [(None, 0.0, found.via if found.via in ("external", "local") else "unknown")]
+        targets: dict[Definition | None, Target] = {}
+        receivers = 0
+        for each in (found, *found.others):
+            if each.definitions:
+                new = [t for t in self._of_one(each, call, file) if _is_shown(t[0]) and t[0] not in targets]
+                receivers += bool(new)
+                targets.update((target[0], target) for target in new)
+        if receivers > 1:
+            ceiling = ONE_OF_SEVERAL if receivers <= MAX_RECEIVERS else RIVAL
+            return [(d, min(score, ceiling), via if ceiling > RIVAL else "guess") for d, score, via in targets.values()]
+        return list(targets.values()) or (_EXTERNAL if found.definitions[0].file.is_stub else _LOCAL)
+
+    def _of_one(self, found: Found, call: Expr | None, file: FileFacts) -> list[Target]:
+        definitions, via = found.definitions, found.via
+        score = SCORES[via]
+        if call is None:
+            bodies = [self.body_of(definition, file) for definition in definitions]
+            return [(body, score, via) for body in dict.fromkeys(bodies)][:1]
+        candidates, made = self._callable(definitions, call)
+        if not candidates:
+            first = self.body_of(made or definitions[0], file)
+            held = self._held(first)
+            return [(first, score, via)] + ([(self.body_of(held, file), score, via)] if held else [])
+        receiver = found.receiver if made is None else Instance(made)
+        chosen = self.resolver.overloads.choose(candidates, receiver, call, file)
+        if made is not None and chosen[0].kind != "constructor" and not pair_arguments(chosen[0], call[2], False)[1]:
+            return [(made, score, via)]  # its factory function doesn't fit, so the default constructor is meant
+        best = self.body_of(chosen[0], file)
+        rivals = [d for d in chosen[1:] if d is not best]
+        targets: list[Target] = [(best, TIED_OVERLOAD, "overload") if rivals else (best, score, via)]
+        if best.outer is not None and best.outer.shared is not None:
+            same = self.resolver.overloads.same_parameters
+            rivals += [d for d in candidates if d.file is not best.file and not d.flags & BODILESS and same(d, best)]
+        return targets + [(rival, RIVAL, "guess") for rival in rivals[:7]]
+
+    def _callable(
+        self, definitions: tuple[Definition, ...], call: Expr
+    ) -> tuple[tuple[Definition, ...], Definition | None]:
+        """The functions among which a call chooses, and the class that it may construct."""
+        resolver = self.resolver
+        rules = resolver.rules[definitions[0].file.language]
+        functions = [d for d in definitions if d.kind in FUNCTION_KINDS]
+        made = pick_type(definitions, len(call[1][2]) if call[1][0] == GENERIC else 0)
+        if made is not None and made.kind == "type" and isinstance(named := resolver.types.named_by(made), Instance):
+            made = made if named.definition.file.is_stub or not rules.overloads else named.definition
+        for definition in definitions if call[0] != NEW else ():
+            if definition.kind == "object" and (signature := resolver.calls.signature(Instance(definition))):
+                functions += signature.definitions
+        if made is not None and made.kind in CLASS_KINDS and rules.overloads:
+            made = resolver.classes.parts(made)[0]
+            functions += [d for d in resolver.calls.constructors(made) if resolver.classes.owner(d) is made]
+        return tuple(functions), made
+
+    def _held(self, variable: Definition) -> Definition | None:
+        """The function or class that a constant is another name for."""
+        named = held_by(variable)
+        if named is None or named[1] == variable.name:
+            return None
+        value: Value = self.resolver.worth(variable)
+        if isinstance(value, Class) and isinstance(value.instance, Instance):
+            held = value.instance.definition
+        elif isinstance(value, Function):
+            held = value.definitions[-1]
+        else:
+            return None
+        return held if held.name == named[1] else None
+
+    def body_of(self, definition: Definition, file: FileFacts | None = None) -> Definition:
+        """The primary declaration of a symbol: the one with the body, nearest to `file` if there are several."""
+        if definition.flags & PARTIAL:
+            return self.resolver.classes.parts(definition)[0]
+        if not definition.flags & BODILESS:
+            return definition
+        bodies = [d for d in self.declarations(definition) if not d.flags & BODILESS]
+        return max(bodies, key=lambda body: closeness(body.file, file or definition.file), default=definition)
+
+    def declarations(self, definition: Definition) -> list[Definition]:
+        """All the declarations of one symbol: prototypes and bodies, overload signatures, the parts of a class."""
+        resolver = self.resolver
+        if definition.flags & PARTIAL:
+            return list(resolver.classes.parts(definition))
+        outer = definition.outer
+        if outer is None or not definition.name:
+            return [definition]
+        namesakes = own_members(outer, definition.name)
+        if (owner := resolver.classes.owner(definition)) is not None:
+            namesakes = resolver.classes.table(owner).get(definition.name, [])
+        elif outer.shared is not None and not any(d.flags & FILE_LOCAL for d in namesakes):
+            namesakes = list(resolver.namespaces.published(resolver.namespaces.around(outer), definition.name))
+        is_function = definition.kind in FUNCTION_KINDS
+        same = [d for d in namesakes if d.kind == definition.kind or (is_function and d.kind in FUNCTION_KINDS)]
+        same = [d for d in same if (d.kind == "macro") == (definition.kind == "macro")]
+        if (
+            is_function
+            and resolver.rules[definition.file.language].overloads
+            and sum(not d.flags & BODILESS for d in same) > 0
+        ):
+            alike = [d for d in same if resolver.overloads.same_parameters(d, definition)]
+            by_count = [d for d in same if len(d.parameters) == len(definition.parameters)]
+            # Types spelt differently in a prototype and a body can't part them when nothing else could be meant.
+            same = (
+                by_count if len(alike) == 1 and sorted(d.flags & BODILESS for d in by_count) == [0, BODILESS] else alike
+            )
+        if not definition.flags & BODILESS:
+            same = [d for d in same if d is definition or d.flags & BODILESS]
+        return same if definition in same else [definition, *same]
+
+
+def _is_shown(definition: Definition | None) -> bool:
+    """Whether a definition is one that users can be sent to. A file is, though it has no name."""
+    return (
+        definition is not None and not definition.file.is_stub and not (definition.flags & HIDDEN and definition.index)
+    )

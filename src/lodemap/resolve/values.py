@@ -1,0 +1,226 @@
+"""What an expression can be worth, and what a name can be found to mean."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, Final
+
+from lodemap.syntax.facts import Definition
+
+
+class Value:
+    __slots__ = ("is_open",)
+    is_open: bool  # holds a type variable or a self type, so that substitution may change it
+
+    def key(self) -> Any:
+        return id(self)
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (type(self) is type(other) and isinstance(other, Value) and self.key() == other.key())
+
+    def __hash__(self) -> int:
+        return hash(self.key())
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.key()})"
+
+
+class Marker(Value):
+    __slots__ = ("name",)
+
+    def __init__(self, name: str) -> None:
+        self.is_open = False
+        self.name = name
+
+    def key(self) -> Any:
+        return self.name
+
+
+class External(Marker):
+    """Something defined outside the project. Where it is an instance of a named type, the name tells overloads apart."""
+
+    __slots__ = ()
+
+
+UNKNOWN: Final[Value] = Marker("unknown")
+NOTHING: Final[Value] = Marker("nothing")
+EXTERNAL: Final[Value] = External("")
+
+
+class Module(Value):
+    """A scope that is all in one file: the file itself, or a namespace in it."""
+
+    __slots__ = ("scope",)
+
+    def __init__(self, scope: Definition) -> None:
+        self.is_open = False
+        self.scope = scope
+
+    def key(self) -> Any:
+        return self.scope
+
+
+class Namespace(Value):
+    """A scope that many files of a family contribute to; with a `folder`, only the files right in it."""
+
+    __slots__ = ("family", "folder", "name")
+
+    def __init__(self, family: str, name: str, folder: str | None = None) -> None:
+        self.is_open = False
+        self.family = family
+        self.name = name
+        self.folder = folder
+
+    def key(self) -> Any:
+        return (self.family, self.name, self.folder)
+
+
+class Instance(Value):
+    """An instance of a class. With `is_self`, of whichever subclass the method was called on."""
+
+    __slots__ = ("arguments", "definition", "is_self")
+
+    def __init__(self, definition: Definition, arguments: tuple[Value, ...] = (), is_self: bool = False) -> None:
+        self.is_open = is_self or (bool(arguments) and any(argument.is_open for argument in arguments))
+        self.definition = definition
+        self.arguments = arguments
+        self.is_self = is_self
+
+    def key(self) -> Any:
+        return (self.definition, self.arguments, self.is_self)
+
+
+class Class(Value):
+    """The class of `instance`, as a value."""
+
+    __slots__ = ("instance",)
+
+    def __init__(self, instance: Value) -> None:
+        self.is_open = instance.is_open
+        self.instance = instance
+
+    def key(self) -> Any:
+        return self.instance
+
+
+class Super(Value):
+    """`instance`, with its members looked up only in the ancestors of its class."""
+
+    __slots__ = ("instance",)
+
+    def __init__(self, instance: Instance) -> None:
+        self.is_open = False
+        self.instance = instance
+
+    def key(self) -> Any:
+        return self.instance
+
+
+class TypeVariable(Value):
+    __slots__ = ("definition",)
+
+    def __init__(self, definition: Definition) -> None:
+        self.is_open = True
+        self.definition = definition
+
+    def key(self) -> Any:
+        return self.definition
+
+
+# What type variables stand for. The key None is the self type.
+Solution = dict[Definition | None, Value]
+
+
+class Function(Value):
+    """A set of overloads, a lambda or a function type, with what is known so far of the type variables in it."""
+
+    __slots__ = ("definitions", "receiver", "solution")
+
+    def __init__(
+        self, definitions: tuple[Definition, ...], receiver: Value | None = None, solution: Solution | None = None
+    ) -> None:
+        self.is_open = True
+        self.definitions = definitions
+        self.receiver = receiver
+        self.solution = solution
+
+    def key(self) -> Any:
+        return (self.definitions, self.receiver, tuple(self.solution.items()) if self.solution else None)
+
+
+class Tuple(Value):
+    __slots__ = ("family", "items")
+
+    def __init__(self, family: str, items: tuple[Value, ...]) -> None:
+        self.is_open = any(item.is_open for item in items)
+        self.family = family
+        self.items = items
+
+    def key(self) -> Any:
+        return self.items
+
+
+class Union(Value):
+    """Two or more values, none of them a union. Made by `join`."""
+
+    __slots__ = ("members",)
+
+    def __init__(self, members: tuple[Value, ...]) -> None:
+        self.is_open = any(member.is_open for member in members)
+        self.members = members
+
+    def key(self) -> Any:
+        return self.members
+
+
+MAX_UNION: Final = 24  # members; a wider union says nothing about any one use
+
+
+def join(values: Iterable[Value]) -> Value:
+    members: list[Value] = []
+    for value in values:
+        for member in value.members if type(value) is Union else (value,):
+            if member is not NOTHING and member not in members:
+                members.append(member)
+    if len(members) == 1:
+        return members[0]
+    if not members:
+        return NOTHING
+    return Union(tuple(members)) if len(members) <= MAX_UNION else UNKNOWN
+
+
+def alternatives(value: Value) -> tuple[Value, ...]:
+    return value.members if type(value) is Union else (value,)
+
+
+class Found:
+    """What a name means: definitions (several for overloads), or else a value that has none, such as a local's."""
+
+    __slots__ = ("definitions", "others", "receiver", "value", "via")
+
+    def __init__(
+        self,
+        definitions: tuple[Definition, ...],
+        via: str,
+        receiver: Value | None = None,
+        value: Value | None = None,
+        others: tuple[Found, ...] = (),
+    ) -> None:
+        self.definitions = definitions
+        self.via = via
+        self.receiver = receiver  # what they were found on
+        self.value = value  # overrides the value of the definitions
+        self.others = others  # what the name means on the other members of a union
+
+    def __repr__(self) -> str:
+        return f"Found({self.definitions or self.value}, {self.via})"
+
+
+FOUND_EXTERNAL: Final = Found((), "external", value=EXTERNAL)
+FOUND_UNKNOWN: Final = Found((), "unknown", value=UNKNOWN)
+
+# The spaces that a name is looked up in.
+VALUES: Final = 1
+TYPES: Final = 2
+CALLS: Final = 4
+ALL_SPACES: Final = VALUES | TYPES | CALLS
