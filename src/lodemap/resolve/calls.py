@@ -167,7 +167,7 @@ class Calls:
     def _solve(
         self, function: Definition, callee: Function, call: Expr, file: FileFacts, before: int | None
     ) -> Solution:
-        """Solve type variables from the receiver and arguments. Lambdas come last, and only those `before` a position."""
+        """Solve type variables from the receiver, the arguments, and last the lambdas `before` a position."""
         resolver, arguments = self.resolver, call[2]
         solution = self._known(function, callee)
         if not arguments or not any(parameter[1] for parameter in function.parameters):
@@ -222,14 +222,14 @@ class Calls:
             return self.signature(instance) if isinstance(instance, (Function, Union)) else None
         rules = resolver.rules[instance.definition.file.language]
         for name in rules.call_members:
-            found = resolver.members.lookup(instance, name, CALLS | VALUES)
-            if found and found.definitions and isinstance(member := resolver.value_of(found), Function):
+            named = resolver.members.lookup(instance, name, CALLS | VALUES)
+            if named and named.definitions and isinstance(member := resolver.value_of(named), Function):
                 return member
         if rules.single_method_interfaces:
             method = self.memo.get(
                 ("single", instance.definition), None, self._single_method, instance.definition, None
             )
-            return method and Function((method,), instance)
+            return Function((method,), instance) if method else None
         return None
 
     def _single_method(self, definition: Definition, _: None) -> Definition | None:

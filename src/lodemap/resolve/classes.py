@@ -120,7 +120,8 @@ class Classes:
     def ancestors(self, definition: Definition) -> list[Value]:
         """The class and all that it inherits from, in lookup order and in terms of its own type variables."""
         key = ("ancestors", definition)
-        return self.memo.done.get(key) or self.memo.get(key, [], self._ancestors, definition, None)
+        known: list[Value] = self.memo.done.get(key, [])
+        return known or self.memo.get(key, known, self._ancestors, definition, None)
 
     def _ancestors(self, definition: Definition, _: None) -> list[Value]:
         types = self.resolver.types

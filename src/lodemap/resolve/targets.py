@@ -81,13 +81,12 @@ class Targets:
         definitions, via = found.definitions, found.via
         score = SCORES[via]
         if call is None:
-            bodies = [self.body_of(definition, file) for definition in definitions]
-            return [(body, score, via) for body in dict.fromkeys(bodies)][:1]
+            return [(self.body_of(definitions[0], file), score, via)]
         candidates, made = self._callable(definitions, call)
         if not candidates:
             first = self.body_of(made or definitions[0], file)
             held = self._held(first)
-            return [(first, score, via)] + ([(self.body_of(held, file), score, via)] if held else [])
+            return [(first, score, via), (self.body_of(held, file), score, via)] if held else [(first, score, via)]
         receiver = found.receiver if made is None else Instance(made)
         chosen = self.resolver.overloads.choose(candidates, receiver, call, file)
         if made is not None and chosen[0].kind != "constructor" and not pair_arguments(chosen[0], call[2], False)[1]:

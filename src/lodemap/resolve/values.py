@@ -37,7 +37,7 @@ class Marker(Value):
 
 
 class External(Marker):
-    """Something defined outside the project. Where it is an instance of a named type, the name tells overloads apart."""
+    """Something defined outside the project. The name of its type, if known, tells overloads apart."""
 
     __slots__ = ()
 

@@ -25,9 +25,10 @@ from lodemap.syntax.expressions import TUPLE, Expr, name_in
 from lodemap.syntax.facts import Definition, FileFacts
 
 # The standard modules whose names the stubs describe.
-_STUBBED = frozenset(
-    ["builtins", "typing", "typing_extensions", "collections", "collections.abc", "itertools", "functools", "contextlib", "contextvars", "copy", "dataclasses", "asyncio", "queue", "weakref", "json", "pickle", "concurrent.futures"]
-)
+_STUBBED = frozenset({
+    "asyncio", "builtins", "collections", "collections.abc", "concurrent.futures", "contextlib", "contextvars", "copy",
+    "dataclasses", "functools", "itertools", "json", "pickle", "queue", "typing", "typing_extensions", "weakref",
+})  # fmt: skip
 _STANDARD = "<standard>"
 _CONTEXT_MANAGERS = frozenset({"contextmanager", "asynccontextmanager"})
 
