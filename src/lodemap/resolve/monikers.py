@@ -75,7 +75,7 @@ def owner_of(definition: Definition) -> Definition | None:
 
 
 def name_parts(definition: Definition) -> list[str]:
-    """The names from the top of the file down to the definition. A member declared away from its type has that type's."""
+    """The names from the top of the file down. A member declared away from its type comes under that type."""
     parts = []
     current: Definition | None = definition
     while current is not None and current.index:

@@ -36,8 +36,8 @@ _SUGGESTIONS = 5
 
 
 class NamedSources(Sources, Protocol):
-    def defined_names(self) -> Iterable[str]:
-        """The distinct names of the project's definitions."""
+    def keys(self, prefix: str) -> Iterable[str]:
+        """The keys of project files that start with a prefix."""
 
 
 def lookup(sources: NamedSources, text: str) -> list[list[Definition]]:
@@ -264,7 +264,7 @@ def _why_unknown(sources: NamedSources, text: str) -> str:
         return f"{place[0]} is not an indexed source file. `files {place[0]}` says why."
     name = (_split(text.partition("(")[0].partition("~")[0]) or [text])[-1]
     namesakes = merge(definitions_named(sources, name))[:_SUGGESTIONS]
-    near = [moniker(group[0]) for group in namesakes] or near_names(name, sources.defined_names())
+    near = [moniker(group[0]) for group in namesakes] or near_names(name, (key[1:] for key in sources.keys(DEFINES)))
     advice = f"Did you mean {', '.join(near)}?" if near else "It may be defined outside the project; try `grep`."
     return f"No definition matches {text!r}. {advice}"
 

@@ -1,0 +1,1 @@
+"""Who uses what: around one symbol, and across the whole project."""

@@ -1,0 +1,70 @@
+"""Every call of the project, as a table."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from io import StringIO
+from operator import itemgetter
+from typing import NamedTuple
+
+from lodemap.operations.graphs import passes_of
+from lodemap.operations.session import Session
+from lodemap.resolve.links import Linker
+
+
+class Call(NamedTuple):
+    path: str
+    line: int
+    col: int
+    name: str
+    target_path: str
+    target_line: int | None
+    score: float
+    via: str
+
+
+class Calls:
+    """Rows that are worked out as they are read, so read them before asking the project anything else."""
+
+    def __init__(self, session: Session) -> None:
+        self._passes = passes_of(session)
+        self._paths = list(session.snapshot.languages)
+
+    def __iter__(self) -> Iterator[Call]:
+        import csv
+
+        for table in self.tables():
+            for path, line, col, name, to, to_line, score, via in csv.reader(StringIO(table, ""), "excel-tab"):
+                yield Call(path, int(line), int(col), name, to, int(to_line) if to else None, float(score), via)
+
+    def tables(self) -> Iterator[str]:
+        """The rows of each file that has any, as tab-separated text without the last line's ending."""
+        return filter(None, self._passes.run(_table, self._paths))
+
+
+def export_calls(session: Session) -> Calls:
+    """Every call and construction with its target, as tab-separated rows. Guesses and unresolved calls are included."""
+    return Calls(session)
+
+
+def _table(linker: Linker, path: str) -> str:
+    facts = linker.resolver.facts(path)
+    starts, has_wide_characters, cell = facts.line_starts, bool(facts.continuations), _cell(path)
+    rows = []
+    for _, at, name, _, target, score, via, _ in sorted(linker.calls(facts), key=itemgetter(1)):
+        line = bisect_right(starts, at)
+        column = facts.column_of(at) if has_wide_characters else at - starts[line - 1] + 1
+        name = name if name.isidentifier() else _cell(name)
+        if target is None:
+            rows.append(f"{cell}\t{line}\t{column}\t{name}\t\t\t0\t{via}")
+        else:
+            file = target.file
+            place = f"{cell if file is facts else _cell(file.path)}\t{bisect_right(file.line_starts, target.at)}"
+            rows.append(f"{cell}\t{line}\t{column}\t{name}\t{place}\t{score:.2g}\t{via}")
+    return "\n".join(rows)
+
+
+def _cell(text: str) -> str:
+    """As the csv module writes it, at a fraction of the cost for a row."""
+    return text if text.isprintable() and '"' not in text else '"' + text.replace('"', '""') + '"'

@@ -1,0 +1,134 @@
+"""Where a symbol is defined, its source, and the definitions of a file."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from lodemap.errors import LodemapError, UsageError
+from lodemap.files.roles import reading_order
+from lodemap.operations.filters import path_filter, project_path
+from lodemap.operations.results import DEFAULT_LIMIT, Page
+from lodemap.operations.session import Session
+from lodemap.operations.symbols import STALE_SOURCE, described, fair_shares, meanings, source_reader
+from lodemap.resolve.excerpts import Symbol, line_span, shorten, source_lines
+from lodemap.resolve.monikers import moniker, owner_of, visible_definitions
+from lodemap.resolve.symbols import lookup, paths_ending
+from lodemap.syntax.facts import FUNCTION_KINDS, VARIABLE_KINDS, Definition, FileFacts
+
+SOURCE_LINES = 200
+LONGEST_SOURCE_LINE = 500
+
+
+class Definitions(NamedTuple):
+    results: list[Symbol]
+    total: int
+    notes: list[str]
+    declarations: dict[str, list[str]]  # by moniker: the `path:line` of prototypes, overloads and other parts
+
+
+class Excerpt(NamedTuple):
+    path: str
+    line: int
+    end_line: int  # of the whole definition, which may go on after `lines`
+    moniker: str
+    lines: list[str]
+
+
+class Outline(NamedTuple):
+    results: list[Symbol]
+    total: int
+    notes: list[str]
+    depths: list[int]  # of each result: 0 at the top
+
+
+def definition(
+    session: Session, symbol: str, *, limit: int = DEFAULT_LIMIT, path: str | None = None, no_tests: bool = False
+) -> Definitions:
+    """Where a symbol is defined, with its signature and the first sentence of its doc."""
+    accepts = path_filter(session.root, path, no_tests)
+    found = lookup(session.snapshot, symbol)
+    kept = [group for group in found if accepts(group[0].file.path)]
+    rows = described(session, [group[0] for group in kept[:limit]])
+    others = {
+        row.moniker: [f"{other.file.path}:{other.line}" for other in group[1:]]
+        for row, group in zip(rows, kept, strict=False)
+        if group[1:]
+    }
+    notes = [] if kept else [f"The filters left out all {len(found)} definitions."]
+    return Definitions(rows, len(kept), notes, others)
+
+
+def source(session: Session, symbol: str, *, limit: int = SOURCE_LINES) -> Page[Excerpt]:
+    """The source of a definition or a file, with line numbers.
+
+    Args:
+        symbol: A name, a qualified suffix, a moniker, path:line, a path, or path:first-last for those lines.
+        limit: The most lines to show.
+    """
+    notes: list[str] = []
+    spans = _line_range(session, symbol)
+    if not spans:
+        found, notes = meanings(session, symbol, 0)
+        spans = [(group[0].file, *line_span(group[0]), moniker(group[0])) for group in found]
+    read = source_reader(session)
+    shares = fair_shares([range(first, last + 1) for _, first, last, _ in spans], limit)
+    excerpts = []
+    for (facts, first, last, name), share in zip(spans, shares, strict=True):
+        lines = source_lines(facts, read(facts.path), first, first + len(share) - 1)
+        excerpts.append(Excerpt(facts.path, first, last, name, [shorten(line, LONGEST_SOURCE_LINE) for line in lines]))
+    if any(read(excerpt.path) is None for excerpt in excerpts):
+        notes.append(STALE_SOURCE)
+    return Page(excerpts, len(excerpts), notes)
+
+
+def _line_range(session: Session, text: str) -> list[tuple[FileFacts, int, int, str]]:
+    path, _, lines = text.rpartition(":")
+    first, _, last = lines.partition("-")
+    if not (first.isdecimal() and last.isdecimal() and len(lines) < 20):
+        return []
+    if not 0 < int(first) <= int(last):
+        raise UsageError(f"{lines} is not a range of lines. Lines count from 1.")
+    spans = []
+    for facts in map(session.snapshot.facts, paths_ending(session.snapshot, path)):
+        length = line_span(facts.definitions[0])[1]
+        if int(first) > length:
+            raise LodemapError(f"{facts.path} ends at line {length}.")
+        spans.append((facts, int(first), min(int(last), length), facts.path))
+    return spans
+
+
+def outline(session: Session, target: str, *, limit: int = DEFAULT_LIMIT, no_tests: bool = False) -> Outline:
+    """The definitions of a file, a folder or a class, as a tree of signatures. A limit drops the deepest first.
+
+    Args:
+        target: A file, a folder, a glob or a symbol.
+    """
+    snapshot = session.snapshot
+    accepts = path_filter(session.root, target, no_tests)
+    paths = sorted(filter(accepts, snapshot.languages), key=reading_order)
+    if paths or not project_path(session.root, target):
+        roots = [snapshot.facts(path).definitions[0] for path in paths]
+    else:
+        roots = [declaration for group in lookup(snapshot, target) for declaration in group]
+    entries = [entry for root in roots for entry in _tree(root)]
+    by_weight = sorted(range(len(entries)), key=lambda i: (entries[i][1], entries[i][0].kind in VARIABLE_KINDS))
+    shown = [entries[i] for i in sorted(by_weight[:limit])]
+    notes = [f"{root.file.path} {root.file.problem}." for root in roots[:limit] if root.file.problem]
+    rows = described(session, [definition for definition, _ in shown])
+    return Outline(rows, len(entries), notes, [depth for _, depth in shown])
+
+
+def _tree(root: Definition) -> list[tuple[Definition, int]]:
+    """The root and what it holds, in the order of the source, without the variables of functions."""
+    members: dict[Definition | None, list[Definition]] = {}
+    for member in sorted(visible_definitions(root.file), key=lambda d: d.at):
+        owner = owner_of(member)
+        if not (owner and owner.kind in FUNCTION_KINDS and member.kind in VARIABLE_KINDS):
+            members.setdefault(owner, []).append(member)
+    pending = [(top, 0) for top in reversed([root] if root.index else members.get(None, []))]
+    entries = []
+    while pending:
+        current, depth = pending.pop()
+        entries.append((current, depth))
+        pending += [(member, depth + 1) for member in reversed(members.get(current, []))]
+    return entries

@@ -1,0 +1,90 @@
+"""Text search, with each hit under the definition that holds it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from regex import IGNORECASE, MULTILINE, Pattern, escape
+
+from lodemap.errors import UsageError
+from lodemap.files.reading import is_binary
+from lodemap.files.roles import reading_order
+from lodemap.operations.filters import path_filter
+from lodemap.operations.find.hits import TIME_LIMIT, Deadline, Hit, compile_regex, within
+from lodemap.operations.results import DEFAULT_LIMIT, Page
+from lodemap.operations.session import Session
+from lodemap.resolve.excerpts import clip, decode
+
+
+def grep(
+    session: Session,
+    pattern: str,
+    *,
+    regex: Annotated[bool, "-E"] = False,
+    ignore_case: Annotated[bool, "-i"] = False,
+    word: Annotated[bool, "-w"] = False,
+    limit: int = DEFAULT_LIMIT,
+    path: str | None = None,
+    no_tests: bool = False,
+    timeout: float = TIME_LIMIT,
+) -> Page[Hit]:
+    """Lines that hold a text or match a regular expression, grouped under the enclosing definition.
+
+    Args:
+        pattern: The text to find.
+        regex: Read the pattern as a regular expression.
+        ignore_case: Match upper and lower case alike.
+        word: Match whole words only.
+        timeout: Stop after this many seconds.
+    """
+    if not pattern:
+        raise UsageError("The pattern is empty.")
+    expression = pattern if regex else escape(pattern)
+    compiled = compile_regex(expression, MULTILINE | IGNORECASE * ignore_case)
+    if word:
+        compiled = compile_regex(rf"(?<!\w)(?:{expression})(?!\w)", compiled.flags)
+    needle = b"" if regex or ignore_case or "\n" in pattern else pattern.encode("utf-8", "replace")
+    snapshot = session.snapshot
+    paths = sorted(filter(path_filter(session.root, path, no_tests), snapshot.all_files), key=reading_order)
+    deadline = Deadline(timeout)
+    hits: list[Hit] = []
+    total, notes = 0, []
+    for done, file in enumerate(paths):
+        session.check_cancelled()
+        source = snapshot.source(file)
+        if source is None or needle not in source or is_binary(source):
+            continue
+        try:
+            for line, column, text in _matching_lines(compiled, decode(source).replace("\r\n", "\n"), deadline):
+                total += 1
+                if total <= limit:
+                    hits.append(Hit(file, line, column + 1, _holder(session, file, line, text), clip(text, column)))
+        except TimeoutError:
+            notes.append(deadline.note(file, done, len(paths)))
+            break
+    if not total and not notes:
+        looks_like_regex = not regex and any(mark in pattern for mark in ("|", "\\", ".*", "^", "$", "["))
+        notes.append(f"No match in {len(paths):,} files." + " The pattern was read as plain text." * looks_like_regex)
+    return Page(hits, total, notes)
+
+
+def _matching_lines(pattern: Pattern[str], text: str, deadline: Deadline) -> Iterator[tuple[int, int, str]]:
+    """The number of each line on which a match starts, the column of its first match from 0, and its text."""
+    line, position = 1, 0
+    while position < len(text) and (found := pattern.search(text, position, timeout=deadline.remaining())):
+        at = found.start()
+        start = text.rfind("\n", 0, at) + 1
+        if start == len(text):
+            return
+        end = text.find("\n", at) % (len(text) + 1)
+        line += text.count("\n", position, at)
+        yield line, at - start, text[start:end]
+        line, position = line + 1, end + 1
+
+
+def _holder(session: Session, path: str, line: int, text: str) -> str:
+    if path not in session.snapshot.languages:
+        return ""
+    facts = session.snapshot.facts(path)
+    return within(facts, facts.line_starts[line - 1] + len(text) - len(text.lstrip()))

@@ -1,0 +1,206 @@
+"""The sites that use a symbol, and those that it holds."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from lodemap.files.roles import reading_order
+from lodemap.graph.uses import Uses, calls_from, calls_of, references_of
+from lodemap.operations.filters import path_filter
+from lodemap.operations.results import DEFAULT_LIMIT
+from lodemap.operations.session import Session
+from lodemap.operations.symbols import described, fair_shares, meanings, source_reader
+from lodemap.resolve.excerpts import Symbol, line_of_name, line_text
+from lodemap.resolve.links import Link
+from lodemap.resolve.monikers import enclosing, moniker, name_parts
+from lodemap.syntax.facts import Definition
+
+_PLACES_NAMED = 5
+_NAMES_LISTED = 12
+
+
+class Site(NamedTuple):
+    path: str
+    line: int
+    col: int
+    within: str  # the qualified name of the enclosing definition; empty at the top of a file
+    text: str
+    role: str  # call, new, read, write, type, inherit or import
+    score: float
+    via: str
+    target: str  # the moniker of what the site binds to
+    target_path: str
+    target_line: int
+    dispatch: bool  # the target is a base method, and the call may land in the one that was asked about
+    symbol: str  # the moniker of the definition that was asked about
+
+
+class Section(NamedTuple):
+    """One of the definitions that the question named."""
+
+    symbol: Symbol
+    total: int
+    guesses: int
+    notes: list[str]
+
+
+class Sites(NamedTuple):
+    results: list[Site]
+    total: int
+    notes: list[str]
+    guesses: list[Site]
+    symbols: list[Section]
+
+
+def callers(
+    session: Session, symbol: str, *, limit: int = DEFAULT_LIMIT, path: str | None = None, no_tests: bool = False
+) -> Sites:
+    """Who calls a function, constructs a class or passes it on as a value, with the line of each call.
+
+    Calls of a base method, which may land in this override, are marked as dispatch. Guesses are listed apart.
+    """
+    found, notes = meanings(session, symbol, limit)
+    return callers_of(session, found, limit, path_filter(session.root, path, no_tests), notes)
+
+
+def callees(
+    session: Session, symbol: str, *, limit: int = DEFAULT_LIMIT, path: str | None = None, no_tests: bool = False
+) -> Sites:
+    """What a definition calls or constructs in this project, and the names of the calls that leave it.
+
+    Args:
+        path: Only callees under this folder or matching this glob.
+    """
+    found, notes = meanings(session, symbol, limit)
+    return callees_of(session, found, limit, path_filter(session.root, path, no_tests), notes)
+
+
+def refs(
+    session: Session, symbol: str, *, limit: int = DEFAULT_LIMIT, path: str | None = None, no_tests: bool = False
+) -> Sites:
+    """Every use of a symbol: calls, reads, writes, type uses, inheritance and imports."""
+    found, notes = meanings(session, symbol, limit)
+    accepts = path_filter(session.root, path, no_tests)
+    parts = [
+        _incoming(session, group[0], references_of(session.linker, group), accepts, "references") for group in found
+    ]
+    return _answer(session, parts, limit, notes)
+
+
+def callers_of(
+    session: Session,
+    found: list[list[Definition]],
+    limit: int,
+    accepts: Callable[[str], bool],
+    notes: Iterable[str] = (),
+) -> Sites:
+    parts = [
+        _incoming(session, group[0], calls_of(session.linker, session.hierarchy, group), accepts, "callers")
+        for group in found
+    ]
+    return _answer(session, parts, limit, notes)
+
+
+def callees_of(
+    session: Session,
+    found: list[list[Definition]],
+    limit: int,
+    accepts: Callable[[str], bool],
+    notes: Iterable[str] = (),
+) -> Sites:
+    parts = []
+    for group in found:
+        uses = calls_from(session.linker, group)
+        links, guesses = (
+            [link for link in some if link.target and accepts(link.target.file.path)]
+            for some in (uses.links, uses.guesses)
+        )
+        remarks = [] if links else ["No resolved calls into the project."]
+        for via, label in (("external", "Outside the project"), ("local", "Local values"), ("unknown", "Unresolved")):
+            if names := list(dict.fromkeys(link.name for link in uses.unresolved if link.via == via)):
+                remarks.append(f"{label}: {_some(names, _NAMES_LISTED)}")
+        parts.append(_Part(group[0], links, guesses, set(), remarks))
+    return _answer(session, parts, limit, notes)
+
+
+class _Part:
+    """The links of one section, in the order in which they are shown."""
+
+    __slots__ = ("bases", "definition", "guesses", "links", "notes")
+
+    def __init__(
+        self, definition: Definition, links: list[Link], guesses: list[Link], bases: set[Definition], notes: list[str]
+    ) -> None:
+        self.definition, self.links, self.guesses, self.bases, self.notes = definition, links, guesses, bases, notes
+
+
+def _incoming(session: Session, definition: Definition, uses: Uses, accepts: Callable[[str], bool], noun: str) -> _Part:
+    def kept(links: list[Link]) -> list[Link]:
+        return sorted(
+            (link for link in links if accepts(link.file.path)),
+            key=lambda link: (reading_order(link.file.path), link.at),
+        )
+
+    links, guesses, unresolved = kept(uses.links) + kept(uses.dispatched), kept(uses.guesses), kept(uses.unresolved)
+    notes = []
+    if not links:
+        notes.append(f"No resolved {noun}. {_why_none(session, definition, uses, noun)}".rstrip())
+    if unresolved:
+        places = _some([f"{link.file.path}:{link.file.line_of(link.at)}" for link in unresolved], _PLACES_NAMED)
+        notes.append(f"Unresolved uses of the name `{definition.name}` may also mean it: {places}")
+    return _Part(definition, links, guesses, {link.target for link in uses.dispatched if link.target}, notes)
+
+
+def _why_none(session: Session, definition: Definition, uses: Uses, noun: str) -> str:
+    if hidden := len(uses.links) + len(uses.dispatched):
+        return f"The filters left out {hidden:,}."
+    if noun == "callers" and (others := len(references_of(session.linker, [definition]).links)):
+        return f"`refs` lists {others:,} {'use' if others == 1 else 'uses'} of another kind."
+    if definition.decorators:
+        return "It has a decorator or annotation, so a framework may call it."
+    if uses.guesses or uses.unresolved:
+        return ""
+    return "A framework, reflection or code outside the project may still use it."
+
+
+def _some(items: Sequence[str], most: int) -> str:
+    return ", ".join(items[:most]) + f" and {len(items) - most:,} more" * (len(items) > most)
+
+
+def _answer(session: Session, parts: list[_Part], limit: int, notes: Iterable[str]) -> Sites:
+    read = source_reader(session)
+    symbols = described(session, [part.definition for part in parts])
+    monikers: dict[Definition, str] = {}
+
+    def site(link: Link, part: _Part, symbol: Symbol) -> Site:
+        facts, target = link.file, link.target
+        assert target is not None
+        if target not in monikers:
+            monikers[target] = moniker(target)
+        return Site(
+            facts.path,
+            facts.line_of(link.at),
+            facts.column_of(link.at),
+            ".".join(name_parts(enclosing(facts, link.at))),
+            line_text(facts, read(facts.path), link.at),
+            link.role,
+            round(link.score, 2),
+            link.via,
+            monikers[target],
+            target.file.path,
+            line_of_name(target),
+            target in part.bases,
+            symbol.moniker,
+        )
+
+    def rows(lists: list[list[Link]], most: int) -> list[Site]:
+        shares = zip(fair_shares(lists, most), parts, symbols, strict=True)
+        return [site(link, part, symbol) for share, part, symbol in shares for link in share]
+
+    results = rows([part.links for part in parts], limit)
+    # Guesses get the room that sure links leave, and always a little.
+    guesses = rows([part.guesses for part in parts], max(limit - len(results), limit // 6))
+    sections = [Section(s, len(p.links), len(p.guesses), p.notes) for s, p in zip(symbols, parts, strict=True)]
+    remarks = [note if len(parts) == 1 else f"{s.symbol.moniker}: {note}" for s in sections for note in s.notes]
+    return Sites(results, sum(section.total for section in sections), [*remarks, *notes], guesses, sections)

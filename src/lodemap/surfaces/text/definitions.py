@@ -1,0 +1,48 @@
+"""Text for `def`, `source` and `outline`."""
+
+from collections.abc import Iterator
+
+from lodemap.operations.find.definitions import Definitions, Excerpt, Outline
+from lodemap.operations.results import Page
+from lodemap.surfaces.text import closing, counted
+from lodemap.surfaces.text.symbols import heading, numbered
+
+_DECLARATIONS_SHOWN = 5
+
+
+def definition(answer: Definitions) -> Iterator[str]:
+    for symbol in answer.results:
+        yield heading(symbol)
+        if symbol.doc:
+            yield f"  {symbol.doc}"
+        if places := answer.declarations.get(symbol.moniker):
+            more = len(places) - _DECLARATIONS_SHOWN
+            yield f"  also declared at {', '.join(places[:_DECLARATIONS_SHOWN])}{f' and {more} more' * (more > 0)}"
+    yield from closing(answer)
+
+
+def source(answer: Page[Excerpt]) -> Iterator[str]:
+    for excerpt in answer.results:
+        yield f"{excerpt.moniker} (lines {excerpt.line}-{excerpt.end_line})"
+        yield from excerpt_lines(excerpt)
+    yield from answer.notes
+
+
+def excerpt_lines(excerpt: Excerpt) -> Iterator[str]:
+    yield from numbered(excerpt.line, excerpt.lines)
+    following = excerpt.line + len(excerpt.lines)
+    if following <= excerpt.end_line:
+        rest = counted(excerpt.end_line - following + 1, "more line")
+        yield f"... {rest}: source {excerpt.path}:{following}-{excerpt.end_line}"
+
+
+def outline(answer: Outline) -> Iterator[str]:
+    path = None
+    for symbol, depth in zip(answer.results, answer.depths, strict=True):
+        if symbol.path != path:
+            yield (path := symbol.path)
+        lines = f"{symbol.line}-{symbol.end_line}" if symbol.end_line > symbol.line else symbol.line
+        yield f"{'  ' * (depth + 1)}{lines} {symbol.signature or f'{symbol.kind} {symbol.name}'}"
+    if not answer.total:
+        yield "No definitions."
+    yield from closing(answer)
