@@ -1,0 +1,55 @@
+"""Ties a memory to a symbol, and tells what has become of that symbol's code since."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from lodemap.indexing.snapshot import Snapshot
+from lodemap.memory.format import Memory
+from lodemap.memory.store import fingerprint
+from lodemap.resolve.monikers import definitions_by_name, moniker, qualified_name
+from lodemap.resolve.symbols import definitions_named
+from lodemap.syntax.facts import Definition
+
+CURRENT: Final = "current"
+CHANGED: Final = "changed"
+GONE: Final = "gone"
+
+
+def code_of(snapshot: Snapshot, definition: Definition) -> str:
+    """The fingerprint of its source; empty if the file no longer is what was indexed."""
+    source = snapshot.source(definition.file.path)
+    if source is None:
+        return ""
+    code = source[definition.start : definition.end] if definition.index else source
+    return fingerprint(code.removeprefix(b"\xef\xbb\xbf"))
+
+
+def subject_of(snapshot: Snapshot, memory: Memory) -> tuple[Definition | None, str]:
+    """The definition that a memory is about, and the state of its code."""
+    places = [(memory.about[:at], memory.about[at + 1 :]) for at, mark in enumerate(memory.about) if mark == "#"]
+    places.append((memory.about, ""))
+    path, tail = next((place for place in places if place[0] in snapshot.languages), places[0])
+    name = _qualified(tail)
+    here = []
+    if path in snapshot.languages:
+        facts = snapshot.facts(path)
+        named = (d for own, same in definitions_by_name(facts).items() if own in tail for d in same)
+        here = [d for d in named if qualified_name(d) == name] if tail else facts.definitions[:1]
+    # A new overload changes a moniker and a move changes its path, but neither changes the code.
+    exact = [d for d in here if moniker(d) == memory.about]
+    for definition in exact + here:
+        if memory.code and code_of(snapshot, definition) == memory.code:
+            return definition, CURRENT
+    if exact or len(here) == 1:
+        return (exact or here)[0], CHANGED if memory.code else ""
+    moved = [d for d in definitions_named(snapshot, name.rpartition(".")[2]) if qualified_name(d) == name]
+    moved = [d for d in moved if code_of(snapshot, d) == memory.code]
+    return (moved[0], CURRENT) if len(moved) == 1 else (None, GONE)
+
+
+def _qualified(tail: str) -> str:
+    """A moniker's name without what tells overloads apart."""
+    name, mark, number = tail.rpartition("~")
+    name = name if mark and number.isdecimal() else tail
+    return name.rpartition("(")[0] if name.endswith(")") and not name.endswith("operator()") else name

@@ -1,0 +1,164 @@
+"""`remember`, `recall` and `forget`, and the memories that other answers carry.
+
+The store is imported only once a project is known to have memories: `explore` asks on every call.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from lodemap.errors import LodemapError
+from lodemap.memory.folders import earlier_folders, files_mentioning, find_folder, own_folder
+from lodemap.operations.results import DEFAULT_LIMIT, Page, page
+from lodemap.operations.session import Session
+
+if TYPE_CHECKING:
+    from lodemap.memory.store import Stored
+    from lodemap.syntax.facts import Definition
+
+
+class Remembered(NamedTuple):
+    id: str
+    kind: str
+    text: str
+    created: str
+    about: str  # a moniker, or empty
+    code: str  # what became of that symbol's code: "current", "changed" or "gone"; empty if not known
+    file: str  # the memory's own, to edit by hand
+
+
+def remember(
+    session: Session, text: str, *, kind: Literal["note", "decision"] = "note", about: str | None = None
+) -> Remembered:
+    """Keep a note or a decision for later conversations.
+
+    Remembering the same thing again adds nothing, and marks it as true of the code as it is now.
+
+    Args:
+        text: What to keep, in Markdown.
+        kind: A note, or a decision with its reason.
+        about: A symbol or source file, whose `explore` will show the memory.
+    """
+    from lodemap.memory.format import Memory, tidy
+    from lodemap.memory.store import Store, check_text
+
+    check_text(text, "memory")
+    memory = Memory(tidy(text), kind)
+    if about is not None:
+        from lodemap.memory.anchors import code_of
+        from lodemap.resolve.monikers import moniker
+        from lodemap.resolve.symbols import lookup
+
+        symbols = [declarations[0] for declarations in lookup(session.snapshot, about)]
+        if len(symbols) > 1:
+            choices = ", ".join(map(moniker, symbols[:10])) + ", ..." * (len(symbols) > 10)
+            raise LodemapError(f"{about!r} names {len(symbols)} symbols, so nothing was kept. Choose one: {choices}")
+        memory = memory._replace(about=moniker(symbols[0]), code=code_of(session.snapshot, symbols[0]))
+    return _row(Store(own_folder(session.root)).add(memory), "current" if memory.code else "")
+
+
+def recall(
+    session: Session,
+    query: str | None = None,
+    *,
+    kind: Literal["note", "decision"] | None = None,
+    limit: int = DEFAULT_LIMIT,
+) -> Page[Remembered]:
+    """Find memories by their words or id; without a query, list the newest.
+
+    Args:
+        query: Words of the memory or of the symbol that it is about, or its id.
+        kind: Only notes, or only decisions.
+    """
+    everything, notes = stored_memories(session)
+    found = [stored for stored in everything if kind in (None, stored.memory.kind)]
+    if query and query.strip():
+        found = [stored for stored in found if stored.id == query.strip()] or _matching(found, query)
+    if not found:
+        notes.append(f"No memory matches; the project has {len(everything):,}." if everything else "No memories yet.")
+    if not everything:
+        advice = "Another repository that was at this path left memories; `import memories {}` takes them."
+        notes += map(advice.format, earlier_folders(session.root))
+    return Page(rows(session, found[:limit]), len(found), notes)
+
+
+def forget(session: Session, id: str) -> Page[str]:
+    """Remove one memory for good.
+
+    Args:
+        id: The memory's id, as `recall` shows it.
+    """
+    from lodemap.memory.store import Store
+
+    folder = find_folder(session.root)
+    if folder is None or not Store(folder).remove(id):
+        raise LodemapError(f"No memory has the id {id!r}. `recall` lists them.")
+    return page([id], 1)
+
+
+def memories_about(session: Session, definitions: Sequence[Definition]) -> list[Remembered]:
+    """The memories about any of these definitions, newest first."""
+    folder = find_folder(session.root)
+    files = files_mentioning(folder, {d.name if d.index else d.file.path for d in definitions}) if folder else []
+    if not files:
+        return []
+    from lodemap.memory.anchors import subject_of
+    from lodemap.memory.store import read_memories
+
+    found = []
+    for stored in read_memories(files)[0]:
+        if stored.memory.about:
+            subject, state = subject_of(session.snapshot, stored.memory)
+            if subject is not None and subject in definitions:
+                found.append(_row(stored, state, subject))
+    return found
+
+
+def memories_for(
+    session: Session, task: str, definitions: Sequence[Definition] = (), limit: int = 5
+) -> list[Remembered]:
+    """The memories about these definitions, then those that share a third or more of a task's words."""
+    about = memories_about(session, definitions)
+    others = [stored for stored in stored_memories(session)[0] if all(stored.id != row.id for row in about)]
+    return (about + rows(session, _matching(others, task, 1 / 3)[:limit] if others else []))[:limit]
+
+
+def stored_memories(session: Session) -> tuple[list[Stored], list[str]]:
+    """All memories, newest first, and a report of each file that can't be read as one."""
+    folder = find_folder(session.root)
+    if folder is None:
+        return [], []
+    from lodemap.memory.store import Store, read_memories
+
+    return read_memories(Store(folder).files().values())
+
+
+def rows(session: Session, memories: Sequence[Stored], *, check_code: bool = True) -> list[Remembered]:
+    """The index is touched only to check the code of a memory that is about a symbol."""
+    found = []
+    for stored in memories:
+        if stored.memory.about and check_code:
+            from lodemap.memory.anchors import subject_of
+
+            subject, state = subject_of(session.snapshot, stored.memory)
+            found.append(_row(stored, state, subject))
+        else:
+            found.append(_row(stored, ""))
+    return found
+
+
+def _matching(memories: Sequence[Stored], query: str, least_share: float = 0.0) -> list[Stored]:
+    from lodemap.memory.relevance import rank
+
+    texts = [f"{stored.memory.about} {stored.memory.text}" for stored in memories]
+    return [memories[position] for position in rank(query, texts, least_share)]
+
+
+def _row(stored: Stored, state: str, subject: Definition | None = None) -> Remembered:
+    memory, about = stored.memory, stored.memory.about
+    if subject is not None:
+        from lodemap.resolve.monikers import moniker
+
+        about = moniker(subject)
+    return Remembered(stored.id, memory.kind, memory.text, memory.created, about, state, stored.file)
