@@ -15,7 +15,7 @@ def find_root(folder: str | os.PathLike[str] | None = None) -> str:
     if not os.path.isdir(root):
         raise LodemapError(f"{folder} is not a folder")
     # A repository of dotfiles in the home folder is not the project of everything under it.
-    if folder is None and (repository := enclosing_repository(root)) and not _too_wide(repository):
+    if folder is None and (repository := enclosing_repository(root)) and not is_too_broad(repository):
         return repository
     return root
 
@@ -31,11 +31,11 @@ def enclosing_repository(folder: str) -> str | None:
 
 def require_project(root: str) -> None:
     """Refuses to index a home folder or anything above it."""
-    if _too_wide(root):
+    if is_too_broad(root):
         raise LodemapError(f"{root} is a home or root folder, not a project; run lodemap in a project or pass -C DIR")
 
 
-def _too_wide(root: str) -> bool:
+def is_too_broad(root: str) -> bool:
     home = os.path.realpath(os.path.expanduser("~"))
     return os.path.dirname(root) == root or (home + os.sep).startswith(root + os.sep)
 

@@ -28,6 +28,11 @@ _METADATA: Final = frozenset({".git", ".git/", ".git" + SPECIAL_MARK, ".hg/", ".
 _ENVIRONMENT_MARKS: Final = frozenset({"pyvenv.cfg", "conda-meta/"})
 
 
+def list_files(root: str) -> list[str]:
+    """Every file of a project, sorted, without an index."""
+    return Walk(root).listing.files()
+
+
 class RulesChanged(Exception):
     """An ignore file came or went, so no earlier verdict can be reused."""
 

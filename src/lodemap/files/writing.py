@@ -3,7 +3,7 @@
 import os
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from lodemap.errors import LodemapError
@@ -42,16 +42,20 @@ def write_atomically(path: str | os.PathLike[str], data: bytes, *, durable: bool
 
 
 @contextmanager
-def exclusive(path: str) -> Iterator[int]:
-    """Waits for a lock that the OS releases when its holder dies. Gives the lock file's descriptor."""
-    make_folder(os.path.dirname(path))
+def exclusive(path: str, waiting: Callable[[], None] | None = None) -> Iterator[int]:
+    """Waits for a lock that the OS releases when its holder dies, calling `waiting` meanwhile. Gives its descriptor."""
+    if not os.access(path, os.F_OK):
+        make_folder(os.path.dirname(path))
     try:
         descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
     except OSError as error:
         raise LodemapError(f"{unwritable(path, error)}; set LODEMAP_HOME to a writable folder") from error
     try:
-        while not try_lock(descriptor, wait=True):
-            time.sleep(0.02)
+        pause = 0.001
+        while not try_lock(descriptor):
+            time.sleep(pause := min(2 * pause, 0.05))
+            if waiting and pause == 0.05:
+                waiting()
         yield descriptor
     finally:
         if sys.platform != "win32":

@@ -10,7 +10,7 @@ from lodemap.files.reading import Unreadable, digest, is_binary, read_stamped
 from lodemap.languages import LANGUAGES
 from lodemap.languages.loading import extract
 from lodemap.store.postings import tokens_of
-from lodemap.syntax.facts import FileFacts
+from lodemap.syntax.facts import HIDDEN, FileFacts
 from lodemap.syntax.keys import keys_of
 
 _MINIFIED_SIZE: Final = 4096
@@ -35,6 +35,7 @@ class Outcome(NamedTuple):
     text: bytes | None = None
     facts: bytes | None = None
     tokens: str = ""
+    definitions: int = 0
 
 
 def examine_batch(root: str, size_limit: int, jobs: Sequence[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
@@ -59,7 +60,8 @@ def examine(root: str, size_limit: int, job: Job) -> Outcome:
         return Outcome(*read, "minified", text)
     try:
         facts = extract(job.language, data)
-        outcome = Outcome(*read, facts.problem, text, facts.pack(), tokens_of(keys_of(facts)))
+        visible = sum(not definition.flags & HIDDEN for definition in facts.definitions[1:])
+        outcome = Outcome(*read, facts.problem, text, facts.pack(), tokens_of(keys_of(facts)), visible)
     except Exception as error:
         return Outcome(*read, _failure(job.language, error), text)
     facts.definitions = []  # they point back at the facts, and the cycle collector is off

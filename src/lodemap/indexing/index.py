@@ -21,10 +21,11 @@ from lodemap.store.database import DamagedIndex, Database
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from lodemap.indexing.intake import Progress
     from lodemap.indexing.watching import Watcher
 
 MAX_CACHED_BYTES = 16_000_000  # of stored facts that stay decoded between questions
+
+Progress = Callable[[int, int], None]  # files done and files in all; both 0 while another process is at work
 
 
 class Synced(NamedTuple):
@@ -50,7 +51,7 @@ class Index:
         # For what is costly to get again. Create it with `files.writing.make_folder`.
         self.lasting_folder = os.path.join(self.project_folder, "lasting")
         self.watcher: Watcher | None = None
-        self.progress = (0, 0)  # files done and in all, while this process extracts
+        self._progress = (0, 0)  # of the thread that is syncing
         self._mutex = RLock()
         self._database: Database | None = None
         self._state: State | None = None
@@ -73,15 +74,26 @@ class Index:
     ) -> Synced:
         """Takes in every change made before this call. `paths` are read again even if they look untouched.
 
-        `progress` is called with the files done and the files in all.
+        An exception from `progress` stops the work, and the next sync resumes it.
         """
-        with self._mutex:
-            try:
-                return self._sync(progress, executor, force, paths)
-            except DamagedIndex:
-                return self._sync(progress, executor, force, paths)
-            finally:
-                self.progress = (0, 0)
+
+        def report(done: int, total: int) -> None:
+            self._progress = done, total
+            if self.watcher:
+                self.watcher.check_running()
+            if progress:
+                progress(done, total)
+
+        while not self._mutex.acquire(timeout=0.1):
+            if progress:
+                progress(*self._progress)
+        try:
+            return self._sync(report, executor, force, paths)
+        except DamagedIndex:
+            return self._sync(report, executor, force, paths)
+        finally:
+            self._progress = (0, 0)
+            self._mutex.release()
 
     def snapshot(self) -> Snapshot:
         """The state at the last sync by any process; the first call builds the index if there is none.
@@ -108,7 +120,7 @@ class Index:
         return self._state.time if self._state else 0.0
 
     def watch(self, on_sync: Callable[[Synced], None] | None = None) -> Watcher:
-        """Builds the index and keeps it fresh in a background thread, until `close`."""
+        """Builds the index and keeps it fresh in a background thread, until `stop_watching` or `close`."""
         from lodemap.indexing.watching import Watcher
 
         require_project(self.root)
@@ -117,21 +129,19 @@ class Index:
             self.watcher.start()
         return self.watcher
 
+    def stop_watching(self) -> None:
+        if watcher := self.watcher:
+            watcher.stop()
+            with self._mutex:
+                self.watcher = None
+                watcher.close()
+
     def close(self) -> None:
-        if self.watcher:
-            self.watcher.stop()
+        self.stop_watching()
         with self._mutex:
-            self.watcher = None
             if self._database:
                 self._database.close()
             self._forget()
-
-    def faults(self) -> list[str]:
-        """What SQLite's own checks find wrong with the file."""
-        with self._mutex:
-            self.snapshot()
-            assert self._database
-            return self._database.faults()
 
     def _forget(self) -> None:
         self._database = self._state = self._tables = self._snapshot = None
@@ -168,7 +178,7 @@ class Index:
         suspects.files.extend(path for path in paths if path in state.file_stamps)
         return suspects
 
-    def _sync(self, progress: Progress | None, executor: Executor | None, force: bool, paths: Sequence[str]) -> Synced:
+    def _sync(self, progress: Progress, executor: Executor | None, force: bool, paths: Sequence[str]) -> Synced:
         size_limit = self.settings.get("max_file_size")
         if not os.path.isdir(self.root):
             raise LodemapError(f"the project's folder {self.root} is gone")
@@ -179,7 +189,7 @@ class Index:
 
             require_project(self.root)
             seen = self._state, self._state and self._state.position
-            with exclusive(os.path.join(self.project_folder, "writer.lock")) as lock:
+            with exclusive(os.path.join(self.project_folder, "writer.lock"), lambda: progress(0, 0)) as lock:
                 self._catch_up()
                 if force or self._database is None:
                     self._create(force)
@@ -197,7 +207,7 @@ class Index:
         layout.clear(self.folder, "" if force else "index-")
         make_folder(self.folder)
         layout.drop_old_versions(self.root)
-        write_atomically(os.path.join(self.project_folder, "root"), os.fsencode(self.root), durable=False)
+        write_atomically(os.path.join(self.project_folder, layout.ROOT_FILE), os.fsencode(self.root), durable=False)
         path = os.path.join(self.folder, f"index-{time.time_ns():020}.db")
         if not force and (sibling := layout.sibling_database(self.root)):
             with suppress(DamagedIndex):
@@ -205,20 +215,13 @@ class Index:
         self._database = self._database or Database.create(path)
 
     def _update(
-        self, lock: int, suspects: Suspects, size_limit: int, progress: Progress | None, executor: Executor | None
+        self, lock: int, suspects: Suspects, size_limit: int, progress: Progress, executor: Executor | None
     ) -> Synced:
         from lodemap.indexing.intake import Intake
         from lodemap.indexing.update import Update
 
-        def report(done: int, total: int) -> None:
-            self.progress = done, total
-            if self.watcher:
-                self.watcher.check_running()
-            if progress:
-                progress(done, total)
-
         assert self._database
-        intake = Intake(self.root, self._database, lock, size_limit, report)
+        intake = Intake(self.root, self._database, lock, size_limit, progress)
         update = Update(self.root, self._database, self._state, size_limit, suspects)
         self._state = update.run(intake, self.settings.get("workers"), executor)
         return Synced(update.changed, update.removed, intake.parsed)

@@ -11,6 +11,7 @@ from lodemap.files.reading import Unreadable, digest, read_stamped
 from lodemap.indexing.extraction import Job, Outcome, examine
 from lodemap.indexing.state import Entry
 from lodemap.store.database import Content, Database
+from lodemap.syntax.facts import STUB_MARK
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -19,11 +20,11 @@ INLINE_BYTES = 400_000  # less than this is parsed before a worker would have st
 _COMMIT_BYTES: Final = 1 << 20
 _PARSING: Final = b"!"  # in the lock file while this process parses; one who finds it there knows that a writer died
 
-Progress = Callable[[int, int], None]  # files done, files in all
-
 
 class Intake:
-    def __init__(self, root: str, database: Database, lock: int, size_limit: int, progress: Progress | None) -> None:
+    def __init__(
+        self, root: str, database: Database, lock: int, size_limit: int, progress: Callable[[int, int], None]
+    ) -> None:
         self._root, self._database, self._lock, self._size_limit = root, database, lock, size_limit
         self._progress = progress
         self._jobs: dict[str, Job] = {}
@@ -87,11 +88,10 @@ class Intake:
 
     def _take(self, outcomes: Iterable[Outcome]) -> None:
         for outcome in outcomes:
-            self.parsed += outcome.facts is not None
+            self.parsed += outcome.facts is not None and outcome.path[0] != STUB_MARK
             self._unsaved.append(outcome)
             self._unsaved_bytes += len(outcome.facts or b"")
-            if self._progress:
-                self._progress(len(self.entries) + len(self._unsaved), len(self._jobs))
+            self._progress(len(self.entries) + len(self._unsaved), len(self._jobs))
             if self._unsaved_bytes > _COMMIT_BYTES:  # a build that is interrupted resumes from here
                 with self._database.transaction():
                     self.save()
@@ -99,7 +99,7 @@ class Intake:
     def save(self) -> None:
         keys = [_key(self._jobs[outcome.path], outcome.hash) for outcome in self._unsaved]
         ids = self._database.add(
-            Content(key, outcome.problem, outcome.text, outcome.facts, outcome.tokens)
+            Content(key, outcome.problem, outcome.definitions, outcome.text, outcome.facts, outcome.tokens)
             for key, outcome in zip(keys, self._unsaved, strict=True)
             if outcome.hash
         )

@@ -3,6 +3,7 @@
 <cache>/projects/<name>-<hash>/
     root                 the project's path
     writer.lock
+    watchers/            a locked file for each
     lasting/             what survives a rebuild
     v-<version>/         index-<time>.db, and the caches derived from it
 """
@@ -18,6 +19,7 @@ from typing import Final
 from lodemap.files.root import project_key
 from lodemap.settings import cache_home
 
+ROOT_FILE: Final = "root"
 VERSION_PREFIX: Final = "v-"
 _OTHER_VERSIONS_KEPT: Final = 1  # so that two installations don't keep deleting each other's index
 

@@ -11,6 +11,7 @@ from lodemap.files.reading import digest, read_file
 from lodemap.indexing.state import CONTENT, HASH, IS_CONFIG, LANGUAGE, PROBLEM, Entry, State
 from lodemap.store.database import Database
 from lodemap.syntax.facts import STUB_MARK, FileFacts
+from lodemap.syntax.keys import DEFINES
 
 
 class FactsCache:
@@ -115,10 +116,8 @@ class Snapshot:
 
     def absence(self, path: str) -> str:
         """Why a path has no facts."""
-        for reasons in (self.skipped, self.ignored):
-            for other, reason in reasons.items():
-                if other.rstrip("/") == path or (path.startswith(other) and other.endswith("/")):
-                    return reason if other.rstrip("/") == path else f"{other} is left out: {reason}"
+        if reason := reason_for(path, self.skipped) or reason_for(path, self.ignored):
+            return reason
         return "not in a language that lodemap knows" if path in self.all_files else "no such file in the project"
 
     def content_hash(self, path: str) -> str | None:
@@ -200,6 +199,16 @@ class Snapshot:
         entries = {**self._tables.entries, **self._edits}
         return self._database.keys(prefix, {entries[path][CONTENT] for path in self.languages})
 
+    def defined_names(self) -> list[str]:
+        return [key[1:] for key in self.keys(DEFINES)]
+
+    def count_definitions(self) -> int:
+        counts, entries = self._database.definition_counts(), {**self._tables.entries, **self._edits}
+        return sum(counts.get(entries[path][CONTENT], 0) for path in self.languages)
+
+    def database_faults(self) -> list[str]:
+        return self._database.faults()
+
     def stubs(self, family: str) -> Sequence[str]:
         return [path for path in self._tables.stubs if path.startswith(f"{STUB_MARK}{family}>")]
 
@@ -224,3 +233,13 @@ class Snapshot:
     def reopen(self) -> None:
         """Call this first in a forked child."""
         self._database.reopen()
+
+
+def reason_for(path: str, reasons: Mapping[str, str]) -> str | None:
+    """The reason given for a path, or for a folder above it."""
+    folder = ""
+    for part in path.split("/"):
+        folder += part + "/"
+        if folder in reasons:
+            return reasons[folder] if len(folder) >= len(path) else f"under {folder}: {reasons[folder]}"
+    return reasons.get(path)

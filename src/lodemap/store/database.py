@@ -24,7 +24,9 @@ _SCHEMA: Final = f"""
 PRAGMA page_size = 4096;
 PRAGMA journal_mode = WAL;
 BEGIN;
-CREATE TABLE contents (id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT UNIQUE, problem TEXT, text BLOB, facts BLOB);
+CREATE TABLE contents (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT UNIQUE, problem TEXT, definitions INTEGER, text BLOB, facts BLOB
+);
 CREATE TABLE unused (id INTEGER PRIMARY KEY, since REAL);
 CREATE TABLE log (position INTEGER PRIMARY KEY, change BLOB);
 CREATE VIRTUAL TABLE postings USING fts5(keys, content='', detail=none, columnsize=0, tokenize="{TOKENIZER}");
@@ -41,6 +43,7 @@ class DamagedIndex(LodemapError):
 class Content(NamedTuple):
     key: str
     problem: str
+    definitions: int
     text: bytes | None  # of a config file
     facts: bytes | None
     tokens: str
@@ -154,6 +157,9 @@ class Database:
     def content_ids(self) -> list[int]:
         return [row[0] for row in self._rows("SELECT id FROM contents INDEXED BY sqlite_autoindex_contents_1")]
 
+    def definition_counts(self) -> dict[int, int]:
+        return dict(self._rows("SELECT id, definitions FROM contents"))
+
     def is_empty(self) -> bool:
         return not self._rows("SELECT 1 FROM contents LIMIT 1")
 
@@ -197,7 +203,8 @@ class Database:
             if found := execute("SELECT id FROM contents WHERE key = ?", (content.key,)).fetchone():
                 ids[content.key] = found[0]
             else:
-                ids[content.key] = execute("INSERT INTO contents VALUES (NULL, ?, ?, ?, ?)", content[:4]).lastrowid or 0
+                row = execute("INSERT INTO contents VALUES (NULL, ?, ?, ?, ?, ?)", content[:5]).lastrowid
+                ids[content.key] = row or 0
                 postings.append((ids[content.key], content.tokens))
         # Apart from the other statements, each of which would make FTS5 write out a segment.
         self._connection.executemany("INSERT INTO postings (rowid, keys) VALUES (?, ?)", postings)

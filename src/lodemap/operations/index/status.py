@@ -1,0 +1,80 @@
+"""What the index holds, and whether all is well with it."""
+
+from __future__ import annotations
+
+import time
+from collections import Counter
+from typing import Final, NamedTuple
+
+from lodemap.indexing import layout
+from lodemap.indexing.presence import Watching, watchers
+from lodemap.operations.session import Session
+
+_EXAMPLES: Final = 3
+
+
+class Reason(NamedTuple):
+    reason: str
+    files: int
+    examples: list[str]
+
+
+class Status(NamedTuple):
+    root: str
+    files: int  # that have facts
+    other_files: int
+    languages: dict[str, int]
+    symbols: int
+    counts: dict[str, int]  # of what is kept beside the facts: chunks, vectors, memories, cache entries
+    skipped: list[Reason]
+    partial: list[Reason]
+    last_sync: str  # when the index was last written, in UTC
+    fresh: bool  # whether the disk was checked for this answer
+    watchers: list[Watching]
+    index_folder: str
+    index_bytes: int
+    faults: list[str] | None  # None without `verify`
+    notes: list[str]
+
+    @property
+    def failed(self) -> bool:
+        return bool(self.faults)
+
+
+def status(session: Session, *, verify: bool = False) -> Status:
+    """Counts of what is indexed, what was skipped and why, the last sync, and who is watching.
+
+    Args:
+        verify: Also compare the content of every file with the index, and check the database. Exits 1 on a fault.
+    """
+    snapshot, index = session.snapshot, session.index
+    answer = Status(
+        root=session.root,
+        files=len(snapshot.languages),
+        other_files=sum(path not in snapshot.languages and path not in snapshot.skipped for path in snapshot.all_files),
+        languages=dict(Counter(snapshot.languages.values()).most_common()),
+        symbols=snapshot.count_definitions(),
+        counts={},
+        skipped=_grouped(dict(snapshot.skipped)),
+        partial=_grouped(dict(snapshot.problems)),
+        last_sync=time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(index.last_change)),
+        fresh=not session.no_sync,
+        watchers=watchers(index.project_folder),
+        index_folder=index.project_folder,
+        index_bytes=layout.size_of(index.project_folder),
+        faults=None,
+        notes=[],
+    )
+    if verify:
+        from lodemap.indexing.verify import verify as faults_in
+
+        return answer._replace(faults=faults_in(snapshot, session.progress))
+    return answer
+
+
+def _grouped(reasons: dict[str, str]) -> list[Reason]:
+    paths: dict[str, list[str]] = {}
+    for path, reason in reasons.items():
+        paths.setdefault(reason, []).append(path)
+    groups = [Reason(reason, len(group), group[:_EXAMPLES]) for reason, group in paths.items()]
+    return sorted(groups, key=lambda group: -group.files)

@@ -1,0 +1,48 @@
+"""Keeps the index fresh until interrupted."""
+
+from __future__ import annotations
+
+import time
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from typing import Final, NamedTuple
+
+from lodemap.indexing.index import Synced
+from lodemap.operations.session import Session
+
+_NAMED: Final = 5  # paths in one notice
+
+
+class Watched(NamedTuple):
+    updates: int
+
+
+def watch(session: Session, *, seconds: float | None = None) -> Watched:
+    """Update the index as files change, until interrupted. Answers are fresh without it, but may then wait for this.
+
+    Args:
+        seconds: Stop after this long.
+    """
+    session.sync()
+    news: SimpleQueue[Synced] = SimpleQueue()
+    watcher = session.index.watch(news.put)
+    session.notice(f"Watching {session.root} ({watcher.method}).")
+    deadline = time.monotonic() + (float("inf") if seconds is None else seconds)
+    updates, error = 0, ""
+    try:
+        while (left := deadline - time.monotonic()) > 0:
+            session.check_cancelled()
+            with suppress(Empty):
+                synced = news.get(timeout=min(left, 0.5))
+                updates += bool(synced.changed or synced.removed)
+                for verb, paths in (("Updated", synced.changed), ("Removed", synced.removed)):
+                    if paths:
+                        more = f" and {len(paths) - _NAMED:,} more" if len(paths) > _NAMED else ""
+                        session.notice(f"{verb} {', '.join(paths[:_NAMED])}{more}")
+            if watcher.error != error and (error := watcher.error):
+                session.notice(f"Can't update the index: {error}")
+    except KeyboardInterrupt:
+        pass
+    finally:
+        session.index.stop_watching()
+    return Watched(updates)
