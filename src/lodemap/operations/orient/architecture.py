@@ -1,0 +1,55 @@
+"""The architecture."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from lodemap.operations.results import DEFAULT_LIMIT
+from lodemap.operations.session import Session
+from lodemap.orient.answers import Architecture
+from lodemap.orient.stored import Reader, stored
+
+
+def architecture(
+    session: Session,
+    path: str | None = None,
+    *,
+    format: Literal["text", "mermaid"] = "text",
+    limit: int = DEFAULT_LIMIT,
+) -> Architecture:
+    """Modules in layers, with their weighted dependencies, cycles, clusters, entry points and hotspots.
+
+    Tests, examples and vendored code are set aside. A weight counts the references that are proven by scope, import or
+    type.
+
+    Args:
+        path: Describe only this folder, or the files that match this glob.
+        format: `mermaid` gives a flowchart.
+        limit: The most modules to show; the largest are kept.
+    """
+    whole = stored(
+        session.index.folder, session.snapshot, ("architecture", path), lambda read: _make(session, path, read)
+    )
+    shown = {module.name for module in sorted(whole.modules, key=lambda m: (not m.layer, -m.lines))[:limit]}
+    return whole._replace(
+        modules=[module for module in whole.modules if module.name in shown],
+        dependencies=[edge for edge in whole.dependencies if edge.from_ in shown and edge.to in shown],
+        format=format,
+    )
+
+
+def _make(session: Session, path: str | None, read: Reader) -> Architecture:
+    from collections import Counter
+
+    from lodemap.files.roles import SOURCE, role_of
+    from lodemap.operations.orient.inputs import files_under, survey_of, usage_of
+    from lodemap.orient.architecture import build_architecture
+    from lodemap.orient.entry_points import find_entry_points
+
+    inside, described = files_under(session, path)
+    usage = usage_of(session, described)
+    survey = survey_of(session.snapshot.all_files, read)
+    entry_points = [entry for entry in find_entry_points(survey, session.snapshot) if entry.path in usage.lines]
+    roles = Counter(role_of(other) for other in inside if other not in usage.lines)
+    aside = {"website and tooling" if role == SOURCE else role: count for role, count in roles.most_common()}
+    return build_architecture(usage, survey.packages, entry_points)._replace(set_aside=aside)

@@ -1,0 +1,70 @@
+"""The codemap."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from lodemap.errors import UsageError
+from lodemap.operations.results import plain
+from lodemap.operations.session import Session
+from lodemap.orient.answers import Codemap
+from lodemap.orient.stored import Reader, stored
+
+DEFAULT_CHARACTERS: Final = 6000
+FEWEST_CHARACTERS: Final = 1500
+QUICKLY_LINKED: Final = 1500  # production files
+
+
+def map(session: Session, *, refresh: bool = False, max_chars: int = DEFAULT_CHARACTERS) -> Codemap:
+    """What this project is, how it is laid out, how to build and test it, and its central symbols.
+
+    Manifests are read, never run. The map is stored, and made again when anything that it read has changed.
+
+    Args:
+        refresh: Make the map again even if nothing has changed.
+        max_chars: The most characters in the map, as Markdown or as JSON.
+    """
+    if max_chars < FEWEST_CHARACTERS:
+        raise UsageError(f"A map needs at least {FEWEST_CHARACTERS} characters.")
+    snapshot = session.snapshot
+    return stored(
+        session.index.folder, snapshot, ("map", max_chars), lambda read: _make(session, read, max_chars), refresh
+    )
+
+
+def map_at_once(session: Session) -> Codemap:
+    """For hooks: the map, without its central symbols if those would mean a first index or a long wait for links."""
+    if not session.index.exists():
+        return map_without_index(session)
+    snapshot = session.snapshot
+    return stored(
+        session.index.folder, snapshot, ("map at once",), lambda read: _make(session, read, linked=QUICKLY_LINKED)
+    )
+
+
+def map_without_index(session: Session) -> Codemap:
+    from lodemap.files.reading import read_file
+    from lodemap.files.root import require_project
+    from lodemap.files.walking import Walk
+    from lodemap.operations.orient.inputs import folder_name, survey_of
+    from lodemap.orient.budget import within_budget
+    from lodemap.orient.codemap import build_codemap
+
+    require_project(session.root)
+    survey = survey_of(Walk(session.root).listing.files(), lambda path: read_file(session.root, path))
+    return within_budget(build_codemap(survey, folder_name(session), None, None), DEFAULT_CHARACTERS, plain)
+
+
+def _make(session: Session, read: Reader, max_chars: int = DEFAULT_CHARACTERS, linked: int = 0) -> Codemap:
+    from lodemap.operations.orient.inputs import MAX_LINKED_FILES, folder_name, survey_of, usage_of
+    from lodemap.orient.budget import within_budget
+    from lodemap.orient.codemap import build_codemap
+
+    snapshot = session.snapshot
+    survey = survey_of(snapshot.all_files, read)
+    paths = [path for path in survey.product if path in snapshot.languages]
+    usage = usage_of(session, paths) if len(paths) <= (linked or MAX_LINKED_FILES) else None
+    codemap = build_codemap(survey, folder_name(session), snapshot, usage)
+    if usage is None:
+        codemap.notes.append("Central symbols are left out at this size; `architecture FOLDER` gives a part's.")
+    return within_budget(codemap, max_chars, plain)

@@ -1,0 +1,48 @@
+"""What the orienting operations start from. A stored answer needs none of it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection, Iterable
+from typing import TYPE_CHECKING, Final
+
+from lodemap.errors import LodemapError
+from lodemap.operations.filters import path_filter
+from lodemap.operations.session import Session
+from lodemap.orient.modules import product_files
+from lodemap.orient.stored import Reader
+from lodemap.orient.survey import Survey
+from lodemap.orient.tree import Tree
+from lodemap.resolve.excerpts import decode
+
+if TYPE_CHECKING:
+    from lodemap.orient.usage import Usage
+
+MAX_LINKED_FILES: Final = 10_000
+
+
+def survey_of(paths: Iterable[str], read: Reader) -> Survey:
+    return Survey(Tree(paths, lambda path: decode(read(path) or b"")))
+
+
+def folder_name(session: Session) -> str:
+    return os.path.basename(session.root)
+
+
+def usage_of(session: Session, paths: Collection[str]) -> Usage:
+    from lodemap.operations.graphs import graph_of
+    from lodemap.orient.usage import Usage
+
+    if len(paths) > MAX_LINKED_FILES:
+        raise LodemapError(
+            f"That covers {len(paths):,} source files, and the limit is {MAX_LINKED_FILES:,}. Name a folder."
+        )
+    return session.memo((Usage, tuple(paths)), lambda: Usage(graph_of(session), paths))
+
+
+def files_under(session: Session, path: str | None) -> tuple[list[str], list[str]]:
+    """The source files in a place, and those of them to describe: its production code, if it has any."""
+    inside = list(filter(path_filter(session.root, path), session.snapshot.languages))
+    if not inside:
+        raise LodemapError(f"There are no source files in {path or 'this project'}. `files` lists what is indexed.")
+    return inside, product_files(inside) or inside

@@ -1,0 +1,58 @@
+"""HTTP routes."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from lodemap.operations.filters import path_filter
+from lodemap.operations.results import DEFAULT_LIMIT, Page, page
+from lodemap.operations.session import Session
+from lodemap.orient.stored import stored
+
+
+class HttpRoute(NamedTuple):
+    path: str  # with `line`, where it is declared
+    line: int
+    method: str
+    url: str
+    handler: str
+    handler_path: str | None
+    handler_line: int | None
+    framework: str
+
+
+def routes(
+    session: Session, text: str = "", *, limit: int = DEFAULT_LIMIT, path: str | None = None, no_tests: bool = False
+) -> Page[HttpRoute]:
+    """HTTP routes: method, URL with its prefixes, and handler.
+
+    Knows Django, Flask, FastAPI, Express, NestJS, net/http, Gin, Spring, ASP.NET, Rails, Laravel and Axum.
+
+    Args:
+        text: Only routes whose method, URL or handler holds this text.
+    """
+    found, frameworks = stored(session.index.folder, session.snapshot, ("routes",), lambda _: _make(session))
+    accepts = path_filter(session.root, path, no_tests)
+    rows = [r for r in found if accepts(r.path) and text.casefold() in f"{r.method} {r.url} {r.handler}".casefold()]
+    notes = []
+    if not found:
+        notes.append(f"No routes were found. These frameworks are read: {frameworks}.")
+    elif not rows:
+        notes.append(f"None of the project's {len(found):,} routes passes these filters.")
+    elif any("…" in row.url for row in rows[:limit]):
+        notes.append("… is a part of the URL that this project's source does not fix.")
+    return page(rows, limit, notes)
+
+
+def _make(session: Session) -> tuple[list[HttpRoute], str]:
+    from lodemap.orient.routes import FRAMEWORKS, find_routes
+    from lodemap.orient.routes.values import Values
+    from lodemap.resolve.excerpts import line_of_name
+    from lodemap.resolve.monikers import qualified_name
+
+    rows = []
+    for framework, (method, url, (written, target), file, at) in find_routes(Values(session.linker)):
+        name = qualified_name(target) if target and target.name else written
+        place = (target.file.path, line_of_name(target)) if target else (None, None)
+        rows.append(HttpRoute(file.path, file.line_of(at), method, url, name, *place, framework))
+    return rows, ", ".join(FRAMEWORKS)

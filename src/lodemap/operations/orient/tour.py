@@ -1,0 +1,42 @@
+"""Guided tours."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from lodemap.operations.session import Session
+from lodemap.orient.answers import Tour
+from lodemap.orient.stored import Reader, stored
+
+DEFAULT_STOPS: Final = 16
+MOST_STOPS: Final = 100
+
+
+def tour(session: Session, topic: str = "", *, limit: int = DEFAULT_STOPS) -> Tour:
+    """Walk through a topic in reading order: where to start, then along real calls. Without one, list the topics.
+
+    Args:
+        topic: A listed topic, a folder, or any words.
+        limit: The most stops, up to 100.
+    """
+    topic, limit = " ".join(topic.split()), min(limit, MOST_STOPS)
+    return stored(
+        session.index.folder, session.snapshot, ("tour", topic, limit), lambda read: _make(session, topic, limit, read)
+    )
+
+
+def _make(session: Session, topic: str, limit: int, read: Reader) -> Tour:
+    from functools import partial
+
+    from lodemap.operations.graphs import graph_of
+    from lodemap.operations.orient.inputs import survey_of, usage_of
+    from lodemap.orient.tours.guide import Guide
+    from lodemap.search.words import terms
+
+    survey = survey_of(session.snapshot.all_files, read)
+    guide = Guide(survey, session.snapshot, graph_of(session), session.linker, partial(usage_of, session), terms)
+    stops = guide.tour(topic, limit) if topic else []
+    notes = []
+    if topic and not stops:
+        notes.append(f"Nothing in this project is named for {topic!r}. `search` also looks at comments and bodies.")
+    return Tour(topic, stops[:limit], len(stops), [] if stops else guide.topics(), notes)

@@ -1,0 +1,68 @@
+"""The picture."""
+
+from __future__ import annotations
+
+import os
+from itertools import accumulate
+from typing import Annotated, Final, NamedTuple
+
+from lodemap.errors import LodemapError
+from lodemap.files.writing import write_atomically
+from lodemap.operations.parameters import USER_ONLY
+from lodemap.operations.session import Session
+from lodemap.orient.stored import Reader, stored
+
+MAX_SOURCE_CHARACTERS: Final = 64_000_000
+_OPENING: Final = b"<!doctype html>\n<!-- made by lodemap view -->"
+
+
+class Picture(NamedTuple):
+    output: str
+    files: int
+    bytes: int
+
+
+def view(
+    session: Session, path: str | None = None, *, output: Annotated[str | None, USER_ONLY, "-o"] = None
+) -> Picture:
+    """Write one HTML file that draws the modules, and lets you search and click down to callers, callees and source.
+
+    The page works offline. It holds the source of the production code that it draws.
+
+    Args:
+        path: Draw only this folder, or the files that match this glob.
+        output: Where to write the page. By default, beside the index. Only an earlier page is ever replaced.
+    """
+    target = (
+        os.path.abspath(os.path.expanduser(output))
+        if output
+        else os.path.join(session.index.project_folder, "view.html")
+    )
+    if output and os.path.exists(target) and not _is_page(target):
+        raise LodemapError(f"{output} exists and is not a page that `view` made. Name a new file.")
+    files, page = stored(
+        session.index.folder, session.snapshot, ("view", path), lambda read: _make(session, path, read)
+    )
+    write_atomically(target, page, durable=False)
+    return Picture(target, files, len(page))
+
+
+def _is_page(path: str) -> bool:
+    if not (os.path.isfile(path) and os.access(path, os.R_OK)):
+        return False
+    with open(path, "rb") as file:
+        return file.read(len(_OPENING)) in (_OPENING, b"")
+
+
+def _make(session: Session, path: str | None, read: Reader) -> tuple[int, bytes]:
+    from lodemap.operations.orient.inputs import files_under, folder_name, survey_of, usage_of
+    from lodemap.orient.view import build_page
+
+    _, drawn = files_under(session, path)
+    survey = survey_of(session.snapshot.all_files, read)
+    if any(total > MAX_SOURCE_CHARACTERS for total in accumulate(len(survey.tree.text(each)) for each in drawn)):
+        raise LodemapError(f"A page holds at most {MAX_SOURCE_CHARACTERS:,} characters of source. Name a folder.")
+    name = path or survey.name(folder_name(session))
+    return len(drawn), build_page(name, usage_of(session, drawn), survey.packages, survey.tree.text).encode(
+        errors="replace"
+    )

@@ -1,0 +1,1 @@
+"""What a newcomer asks first: the codemap, tours, the architecture, routes and the picture."""

@@ -1,0 +1,70 @@
+"""Modules, what they depend on, and the shapes that this makes."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from typing import Final
+
+import networkx as nx
+
+from lodemap.graph.model import Edge
+from lodemap.orient.answers import Architecture, Dependency, EntryPoint, Part
+from lodemap.orient.layers import Weights, between_modules, downward, layers_of
+from lodemap.orient.modules import Module, short_names, split_into_modules
+from lodemap.orient.usage import Usage
+
+_HOTSPOTS: Final = 10
+
+
+def build_architecture(usage: Usage, packages: Collection[str], entry_points: list[EntryPoint]) -> Architecture:
+    modules = split_into_modules(usage.lines, packages)
+    names = short_names(modules)
+    weights = between_modules(modules, usage.between_files)
+    stacked = downward(weights)
+    layer = {path: number for number, paths in enumerate(layers_of(stacked), 1) for path in paths}
+    examples = _examples(modules, usage)
+    parts = [
+        Part(names[path], path, len(files), sum(usage.lines[file] for file in files), layer.get(path, 0))
+        for path, files in modules
+    ]
+    dependencies = [
+        Dependency(
+            *map(names.__getitem__, pair), weight, not stacked.has_edge(*pair), example.source.path, example.line
+        )
+        for pair, weight in sorted(weights.items(), key=lambda item: (-item[1], item[0]))
+        for example in [examples[pair]]
+    ]
+    tangles = (group for group in nx.strongly_connected_components(nx.DiGraph(list(weights))) if len(group) > 1)
+    return Architecture(
+        modules=sorted(parts, key=lambda part: (not part.layer, part.layer, -part.lines, part.path)),
+        total=len(parts),
+        dependencies=dependencies,
+        cycles=_named(tangles, names),
+        clusters=_named(_clusters(weights), names),
+        entry_points=entry_points,
+        hotspots=usage.hotspots(usage.most_used()[:_HOTSPOTS]),
+        set_aside={},
+        notes=[],
+        format="text",
+    )
+
+
+def _examples(modules: Sequence[Module], usage: Usage) -> dict[tuple[str, str], Edge]:
+    """For each dependency, the first reference between the two files that have the most."""
+    home = {path: module.path for module in modules for path in module.files}
+    return {(home[a], home[b]): usage.examples[a, b] for (a, b), _ in reversed(usage.between_files.most_common())}
+
+
+def _clusters(weights: Weights) -> list[set[str]]:
+    both_ways: Counter[tuple[str, str]] = Counter()
+    for pair, weight in sorted(weights.items()):
+        both_ways[min(pair), max(pair)] += weight
+    graph: nx.Graph[str] = nx.Graph()
+    graph.add_weighted_edges_from((*pair, weight) for pair, weight in both_ways.items())
+    found = nx.community.louvain_communities(graph, seed=0) if both_ways else []
+    return [cluster for cluster in found if 1 < len(cluster) < len(graph)]
+
+
+def _named(groups: Iterable[set[str]], names: dict[str, str]) -> list[list[str]]:
+    return sorted((sorted(names[path] for path in group) for group in groups), key=lambda group: (-len(group), group))

@@ -1,0 +1,57 @@
+"""Assembles the codemap."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from typing import TYPE_CHECKING, Final
+
+from lodemap.files.roles import VENDORED, role_of
+from lodemap.languages import language_of
+from lodemap.orient.answers import Codemap
+from lodemap.orient.entry_points import find_entry_points
+from lodemap.orient.folders import describe_folders
+from lodemap.orient.frameworks import frameworks_among
+from lodemap.orient.survey import Survey
+from lodemap.orient.tree import folder_of
+
+if TYPE_CHECKING:
+    from lodemap.orient.usage import Usage
+    from lodemap.resolve.sources import Sources
+
+_NAMES_PER_FOLDER: Final = 3
+_CENTRAL_SYMBOLS: Final = 12
+_COMMANDS_PER_PURPOSE: Final = 4
+
+
+def build_codemap(survey: Survey, folder_name: str, sources: Sources | None, usage: Usage | None) -> Codemap:
+    """The whole map, before it is cut to size."""
+    central = usage.most_central() if usage else []
+    names: dict[str, list[str]] = defaultdict(list)
+    for node in central:
+        folder = node.path
+        while folder := folder_of(folder):
+            if len(listed := names[folder + "/"]) < _NAMES_PER_FOLDER and node.name not in listed:
+                listed.append(node.name)
+    languages = (language_of(path) for path in survey.sources if role_of(path) != VENDORED)
+    needed = survey.dependencies()
+    frameworks = frameworks_among(needed, (name for m in survey.manifests for name in m.dev_dependencies))
+    return Codemap(
+        name=" ".join(survey.name(folder_name).split())[:100],
+        description=survey.description(),
+        files=len(survey.tree.paths),
+        languages=dict(Counter(language.name for language in languages if language).most_common()),
+        package_managers=list(dict.fromkeys(manifest.manager for manifest in survey.manifests if manifest.manager)),
+        workspaces=survey.workspaces(),
+        frameworks=frameworks,
+        dependencies=needed,
+        folders=describe_folders(survey, names),
+        entry_points=find_entry_points(survey, sources),
+        commands={
+            purpose: [line for line, _ in lines[:_COMMANDS_PER_PURPOSE]] for purpose, lines in survey.commands().items()
+        },
+        conventions=survey.conventions,
+        key_files=survey.key_files,
+        central_symbols=usage.hotspots(central[:_CENTRAL_SYMBOLS]) if usage else [],
+        notes=list(survey.problems),
+        omitted={},
+    )

@@ -1,0 +1,97 @@
+"""The folders worth naming, each with its role and, where it has any, its own words about itself."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from posixpath import splitext
+from typing import Final
+
+from lodemap.files import roles
+from lodemap.languages import language_of
+from lodemap.orient.answers import Folder
+from lodemap.orient.landmarks import FOLDER_ROLES
+from lodemap.orient.modules import Module, common_folder, split_into_modules
+from lodemap.orient.readme import first_sentences, introduction
+from lodemap.orient.survey import Survey
+from lodemap.orient.tree import name_of
+from lodemap.resolve.excerpts import summary
+
+SOURCE_ROLE: Final = "source"
+_ROLES: Final = {
+    roles.TEST: "tests",
+    roles.DOC: "documentation",
+    roles.EXAMPLE: "examples",
+    roles.VENDORED: "vendored",
+    roles.GENERATED: "generated",
+}
+_INNER_DOC: Final = r"(?m)((?:^//!.*\n)+)|^/\*!((?s:.*?))\*/"
+# The files in which a package documents itself.
+_PACKAGE_DOCS: Final = {
+    "__init__.py": r'\A(?:[ \t]*(?:#.*)?\n)*[ru]?"""((?s:.*?))"""',
+    "doc.go": r"(?m)^(// Package .*\n(?://.*\n)*)|^/\*\s*(Package (?s:.*?))\*/",
+    "mod.rs": _INNER_DOC,
+    "src/lib.rs": _INNER_DOC,
+    "package-info.java": r"/\*\*((?s:(?:(?!\*/).)*))\*/\s*(?:@.*\s*)*package",
+}
+_LONGEST_ABOUT: Final = 100
+_MOST_SUBFOLDERS: Final = 8
+
+
+def describe_folders(survey: Survey, central: Mapping[str, Sequence[str]]) -> list[Folder]:
+    """Largest first. `central` has the most central names in each folder."""
+    modules = split_into_modules(dict.fromkeys(survey.product, 1), survey.packages)
+    chosen = {module.path: module for module in modules if module.is_folder}
+    members: dict[str, list[str]] = defaultdict(list)
+    above = {path[: cut.end()] for path in chosen for cut in re.finditer("/", path[:-1])}
+    for path in survey.tree.paths:
+        prefixes = (path[: cut.end()] for cut in re.finditer("/", path))
+        if folder := next((prefix for prefix in prefixes if prefix not in above), None):
+            members[folder].append(path)
+    folders = []
+    for folder, paths in members.items():
+        role = _role(folder, paths, folder in chosen)
+        if role and (folder in chosen or not folder.startswith(".")):
+            about = ""
+            if folder in chosen:
+                about = own_words(survey, folder) or _subfolders(chosen[folder]) or ", ".join(central.get(folder, ()))
+            folders.append(Folder(folder, len(paths), role, about))
+    return sorted(folders, key=lambda folder: (-folder.files * (4 if folder.path in chosen else 1), folder.path))
+
+
+def own_words(survey: Survey, folder: str) -> str:
+    """What a folder's manifest, package documentation or README says that it is."""
+    tree, folder = survey.tree, folder.rstrip("/")
+    text = next((m.description for m in survey.manifests if m.folder == folder and m.description), "")
+    for name, pattern in {**_PACKAGE_DOCS, f"{name_of(folder)}.go": _PACKAGE_DOCS["doc.go"]}.items():
+        if not text and (found := re.search(pattern, tree.text(f"{folder}/{name}")[:6000])):
+            text = re.sub(r"(?m)^[ \t]*(//!?|\*)? ?", "", found[found.lastindex or 0])
+    text = text or introduction(tree.text(f"{folder}/README.md"))
+    return first_sentences(summary(text), _LONGEST_ABOUT)
+
+
+def _subfolders(module: Module) -> str:
+    """A folder that is little but other folders is best described by their names."""
+    base = common_folder(module.files)
+    counts = Counter(
+        name + slash for name, slash, _ in (path[len(base) :].partition("/") for path in module.files) if slash
+    )
+    if len(counts) < 4 or counts.total() < 0.85 * len(module.files):
+        return ""
+    names = " ".join(name for name, _ in counts.most_common(_MOST_SUBFOLDERS))
+    return f"{base.removeprefix(module.path)} holds {names}".lstrip() + " …" * (len(counts) > _MOST_SUBFOLDERS)
+
+
+def _role(folder: str, paths: list[str], is_product: bool) -> str:
+    named = FOLDER_ROLES.get(name_of(folder[:-1]))
+    if is_product:
+        return named if named and folder.count("/") == 1 else SOURCE_ROLE
+    role, _ = Counter(map(roles.role_of, paths)).most_common(1)[0]
+    if named or role in _ROLES:
+        return named or _ROLES[role]
+    if any(map(language_of, paths)):
+        return SOURCE_ROLE
+    extension, count = Counter(splitext(path)[1] for path in paths).most_common(1)[0]
+    is_telling = extension and 2 * count > len(paths) > 2 and not folder.endswith(".egg-info/")
+    return f"{'only' if count == len(paths) else 'mostly'} {extension}" if is_telling else ""

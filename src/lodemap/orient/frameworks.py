@@ -1,0 +1,116 @@
+"""The frameworks that a project's dependencies reveal."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from typing import Final
+
+# Each pattern is matched against the whole name of a dependency, whatever its case.
+_FRAMEWORKS: Final = {
+    # Python
+    "Django": "django",
+    "Django REST framework": "djangorestframework",
+    "Flask": "flask",
+    "FastAPI": "fastapi",
+    "aiohttp": "aiohttp",
+    "SQLAlchemy": "(flask[-_])?sqlalchemy",
+    "SQLModel": "sqlmodel",
+    "Pydantic": "pydantic",
+    "Celery": "celery",
+    "Click": "click",
+    "Typer": "typer",
+    "PyTorch": "torch",
+    "pytest": "pytest",
+    # JavaScript and TypeScript
+    "Next.js": "next",
+    "Nuxt": "nuxt",
+    "SvelteKit": "@sveltejs/kit",
+    "React": "react",
+    "React Native": "react-native",
+    "Vue": "vue",
+    "Svelte": "svelte",
+    "Angular": "@angular/core",
+    "Astro": "astro",
+    "Express": "express",
+    "Fastify": "fastify",
+    "Koa": "koa",
+    "Hono": "hono",
+    "NestJS": "@nestjs/core",
+    "Electron": "electron",
+    "Prisma": "@prisma/client",
+    "TypeORM": "typeorm",
+    "Mongoose": "mongoose",
+    "Tailwind CSS": "tailwindcss",
+    "Vite": "vite",
+    "Vitest": "vitest",
+    "Jest": "jest",
+    "Mocha": "mocha",
+    "Playwright": "@playwright/test|playwright",
+    # Go
+    "Gin": r"github\.com/gin-gonic/gin",
+    "Echo": r"github\.com/labstack/echo(/v\d+)?",
+    "chi": r"github\.com/go-chi/chi(/v\d+)?",
+    "Fiber": r"github\.com/gofiber/fiber(/v\d+)?",
+    "gorilla/mux": r"github\.com/gorilla/mux",
+    "GORM": r"gorm\.io/gorm|github\.com/jinzhu/gorm",
+    "Cobra": r"github\.com/spf13/cobra",
+    "gRPC": r"google\.golang\.org/grpc|grpcio|io\.grpc:.*|tonic",
+    # Rust
+    "Axum": "axum",
+    "Actix Web": "actix-web",
+    "Rocket": "rocket",
+    "Tokio": "tokio",
+    "clap": "clap",
+    "SQLx": "sqlx",
+    "Diesel": "diesel",
+    "Tauri": "tauri",
+    "Bevy": "bevy",
+    # Java, Kotlin and Scala
+    "Spring Boot": r"org\.springframework\.boot:.*",
+    "Spring": r"org\.springframework:.*",
+    "Quarkus": r"io\.quarkus:.*",
+    "Ktor": r"io\.ktor:.*",
+    "Hibernate": r"org\.hibernate(\.orm)?:hibernate-core",
+    "Akka": r"com\.typesafe\.akka:.*",
+    "Play": r"(com\.typesafe\.play|org\.playframework):play",
+    "JUnit": r"junit:junit|org\.junit\..*",
+    "ScalaTest": r"org\.scalatest:.*",
+    # .NET
+    "ASP.NET Core": r"Microsoft\.AspNetCore\.(App|Mvc)",
+    "Blazor": r"Microsoft\.AspNetCore\.Components\.WebAssembly",
+    "Entity Framework Core": r"Microsoft\.EntityFrameworkCore(\..*)?",
+    "xUnit": "xunit",
+    "NUnit": "nunit",
+    # PHP
+    "Laravel": "laravel/framework",
+    "Symfony": "symfony/framework-bundle",
+    "Doctrine": "doctrine/orm",
+    "PHPUnit": "phpunit/phpunit",
+    # Ruby
+    "Rails": "rails",
+    "Sinatra": "sinatra",
+    "Sidekiq": "sidekiq",
+    "RSpec": "rspec(-rails)?",
+    "Minitest": "minitest",
+    # C and C++
+    "Qt": r"qt\d?(base)?",
+    "Boost": "boost(-.*)?",
+    "GoogleTest": "gtest|googletest",
+    "Catch2": "catch2",
+}
+# These count even where only development needs them. Any other is then a thing to test against, not a foundation.
+_TOOLING: Final = frozenset(
+    {"pytest", "SvelteKit", "Svelte", "Electron", "Tailwind CSS", "Vite", "Vitest", "Jest", "Mocha", "Playwright",
+     "JUnit", "ScalaTest", "PHPUnit", "RSpec", "Minitest", "Nuxt"}
+)  # fmt: skip
+
+
+def frameworks_among(dependencies: Iterable[str], dev_dependencies: Iterable[str]) -> list[str]:
+    needed = "\n".join(dependencies)
+    everything = "\n".join([needed, *dev_dependencies])
+    return [
+        name
+        for name, pattern in _FRAMEWORKS.items()
+        if re.search(f"(?im)^({pattern})$", everything if name in _TOOLING else needed)
+    ]

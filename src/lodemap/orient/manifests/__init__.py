@@ -1,0 +1,94 @@
+"""Reads the manifests and task files of a project. Those that are programs are read as text, never run."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import Final
+
+from lodemap.orient.manifests import dotnet, go, jvm, native, node, php, python, ruby, rust, tasks
+from lodemap.orient.manifests.model import Manifest
+from lodemap.orient.tree import Tree, name_of
+
+Reader = Callable[[Manifest, str, Tree], None]
+
+# By file name or extension. Within a folder, an earlier manifest has the first word.
+_READERS: Final[dict[str, Reader]] = {
+    "justfile": tasks.justfile,
+    "Justfile": tasks.justfile,
+    "Taskfile.yml": tasks.taskfile,
+    "Taskfile.yaml": tasks.taskfile,
+    "Makefile": tasks.makefile,
+    "GNUmakefile": tasks.makefile,
+    "pyproject.toml": python.pyproject,
+    "setup.cfg": python.setup_cfg,
+    "setup.py": python.setup_py,
+    "Pipfile": python.pipfile,
+    "requirements.txt": python.requirements,
+    "tox.ini": python.tox,
+    "noxfile.py": python.nox,
+    "manage.py": python.manage,
+    "Cargo.toml": rust.cargo,
+    "go.mod": go.module,
+    "go.work": go.workspace,
+    "pom.xml": jvm.maven,
+    "settings.gradle": jvm.gradle_settings,
+    "settings.gradle.kts": jvm.gradle_settings,
+    "build.gradle": jvm.gradle,
+    "build.gradle.kts": jvm.gradle,
+    "build.sbt": jvm.sbt,
+    ".sln": dotnet.solution,
+    ".slnx": dotnet.solution,
+    ".csproj": dotnet.project,
+    ".fsproj": dotnet.project,
+    "composer.json": php.composer,
+    ".gemspec": ruby.gemspec,
+    "Gemfile": ruby.gemfile,
+    "Rakefile": ruby.rakefile,
+    "CMakeLists.txt": native.cmake,
+    "meson.build": native.meson,
+    "configure.ac": native.autoconf,
+    "MODULE.bazel": native.bazel,
+    "vcpkg.json": native.vcpkg,
+    "conanfile.txt": native.conan,
+    "conanfile.py": native.conan,
+    "package.json": node.package,
+    "pnpm-workspace.yaml": node.pnpm_workspace,
+    "deno.json": node.deno,
+    "deno.jsonc": node.deno,
+}
+_ORDER: Final = {key: position for position, key in enumerate(_READERS)}
+# These stand in every folder of a recursive build, where only the outermost describes the project.
+_RECURSIVE: Final = frozenset({"Makefile", "CMakeLists.txt", "meson.build"})
+MAX_MANIFESTS: Final = 500
+
+
+def is_manifest(path: str) -> bool:
+    return _key(path) in _READERS
+
+
+def read_manifests(tree: Tree, paths: Iterable[str]) -> tuple[list[Manifest], list[str]]:
+    """The manifests among these paths, outermost first, and a sentence about each that could not be read."""
+    found = sorted(filter(is_manifest, paths), key=lambda path: (path.count("/"), _ORDER[_key(path)], path))
+    found = [path for path in found if not _is_nested_build(tree, path)]
+    manifests, problems = [], []
+    for path in found[:MAX_MANIFESTS]:
+        manifest = Manifest(path)
+        try:
+            _READERS[_key(path)](manifest, tree.text(path), tree)
+        except (ValueError, RecursionError) as error:
+            problems.append(f"{path} could not be read: {str(error)[:120]}")
+        else:
+            manifests.append(manifest)
+    if len(found) > MAX_MANIFESTS:
+        problems.append(f"only the outermost {MAX_MANIFESTS} of {len(found)} manifests were read")
+    return manifests, problems
+
+
+def _key(path: str) -> str:
+    name = name_of(path)
+    return name if name in _READERS else name[name.rfind(".") :]
+
+
+def _is_nested_build(tree: Tree, path: str) -> bool:
+    *folders, name = path.split("/")
+    return name in _RECURSIVE and bool(folders) and tree.nearest("/".join(folders[:-1]), name) is not None

@@ -1,0 +1,112 @@
+"""Divides source files into the parts that a maintainer would name."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
+from typing import Final, NamedTuple
+
+from lodemap.files.roles import is_production
+from lodemap.orient.landmarks import FOLDER_ROLES
+from lodemap.orient.tree import folder_of, name_of
+
+# A folder with more than this share of the code is described by its parts.
+_FOLDER_SHARE: Final = 0.6
+_PACKAGE_SHARE: Final = 0.9
+_CONTAINER_SHARE: Final = 0.2  # its name says nothing
+_FOLDER_IS_PACKAGE: Final = (".go", ".java", ".kt", ".scala", ".cs", ".c", ".h", ".cc", ".cpp", ".hpp")
+# Build scripts, tools' settings and data, which happen to be written in a programming language.
+_NOT_THE_PROGRAM: Final = re.compile(
+    r"(^|/)(\.[^/]+(/.*)?|Gruntfile\.js|gulpfile\.js|noxfile\.py)$|^(setup\.py|build\.rs)$"
+    r"|(^|/)[\w-]+\.config(\.\w+)?\.[cm]?[jt]s$|\.(gradle|gradle\.kts|gemspec|sql)$"
+)
+_CONTAINERS: Final = frozenset({"src", "source", "app", "apps", "lib", "internal", "pkg", "packages", "crates"})
+_VAGUE: Final = frozenset({"*", "src", "src/*", "lib", "main", "java", "__init__.py", "index.ts", "index.js", "mod.rs"})
+_BESIDE_THE_PRODUCT: Final = frozenset({"documentation", "website", "benchmarks", "fuzzing", "CI"})
+
+
+class Module(NamedTuple):
+    path: str  # a file, a folder with a closing `/`, the files directly in one (`folder/*`), or `stem.*`
+    files: list[str]
+
+    @property
+    def is_folder(self) -> bool:
+        return self.path.endswith("/")
+
+
+def product_files(paths: Iterable[str]) -> list[str]:
+    """Production code, less what only surrounds it, such as its website, unless that is most of the code."""
+    production = sorted(path for path in paths if is_production(path) and not _NOT_THE_PROGRAM.search(path))
+    inner = [path for path in production if not is_beside_the_product(path)]
+    return inner if 2 * len(inner) > len(production) else production
+
+
+def is_beside_the_product(path: str) -> bool:
+    return FOLDER_ROLES.get(path.partition("/")[0]) in _BESIDE_THE_PRODUCT
+
+
+def split_into_modules(sizes: Mapping[str, int], packages: Collection[str] = ()) -> list[Module]:
+    """Several files always give several modules. `packages` are the folders that have a manifest."""
+    total = sum(sizes.values())
+    holders = {folder_of(folder) for folder in packages} - set(packages)
+    pending, modules = _parts(common_folder(sizes), sorted(sizes)), []
+    while pending:
+        module = pending.pop()
+        folder = module.path[:-1]
+        share = (
+            _PACKAGE_SHARE
+            if folder in packages
+            else _CONTAINER_SHARE
+            if name_of(folder) in _CONTAINERS
+            else _FOLDER_SHARE
+        )
+        is_large = sum(sizes[path] for path in module.files) > share * total
+        if module.is_folder and len(module.files) > 1 and (is_large or folder in holders):
+            pending += _parts(module.path, module.files)
+        else:
+            modules.append(module)
+    return sorted(modules)
+
+
+def short_names(modules: Collection[Module]) -> dict[str, str]:
+    """By path: the fewest last parts of it that tell a module from the others."""
+    parts = {module.path: module.path.rstrip("/").split("/") for module in modules}
+    endings = Counter("/".join(names[cut:]) for names in parts.values() for cut in range(len(names)))
+    found = {}
+    for path, names in parts.items():
+        options = ("/".join(names[cut:]) for cut in reversed(range(len(names))))
+        found[path] = next((name for name in options if endings[name] == 1 and name not in _VAGUE), "/".join(names))
+    return {path: "./*" if name == "*" else name for path, name in found.items()}
+
+
+def common_folder(paths: Collection[str]) -> str:
+    """The deepest folder that holds all of these, with its closing `/`."""
+    first, last = min(paths, default=""), max(paths, default="")
+    folder = folder_of(first)
+    while folder and not last.startswith(folder + "/"):
+        folder = folder_of(folder)
+    return folder and folder + "/"
+
+
+def _parts(base: str, files: list[str]) -> list[Module]:
+    folders: dict[str, list[str]] = {}
+    loose = []
+    for path in files:
+        name, slash, _ = path[len(base) :].partition("/")
+        if slash:
+            folders.setdefault(f"{base}{name}/", []).append(path)
+        else:
+            loose.append(path)
+    packaged = [path for path in loose if path.endswith(_FOLDER_IS_PACKAGE)] if folders else []
+    groups: dict[str, list[str]] = {f"{base}*": packaged} if packaged else {}
+    for path in sorted(set(loose) - set(packaged)):
+        stem = path.rpartition(".")[0]
+        if path.endswith(".rs") and f"{stem}/" in folders and len(folders) + len(loose) > 2:
+            folders[f"{stem}/"].append(path)
+        else:
+            groups.setdefault(f"{stem}.*" if len(loose) > 2 else path, []).append(path)  # a header joins its source
+    if len(groups) == 1 and not folders:
+        return [Module(path, [path]) for path in files]
+    modules = [Module(name, inside) for name, inside in folders.items()]
+    return modules + [Module(name if len(inside) > 1 else inside[0], inside) for name, inside in groups.items()]

@@ -1,0 +1,50 @@
+"""Finds the words in which a README says what its project is."""
+
+from __future__ import annotations
+
+import html
+import re
+from typing import Final
+
+_LINES_READ: Final = 120
+_LONGEST: Final = 300
+_NOT_PROSE: Final = re.compile(
+    r"(?s)<!--.*?-->|```.*?```|<(h\d|figure|table|picture|details)\b.*?</\1>"
+    r"|\[!\[[^\]]*\](\([^)]*\)|\[[^\]]*\])\](\([^)]*\)|\[[^\]]*\])|!\[[^\]]*\](\([^)]*\)|\[[^\]]*\])"
+)
+_HEADING: Final = re.compile(r"(?m)^(?:#+|=+) +(.*)$|^(?:[=*#~-]{3,}\n)?(.+)\n[=*#~-]{3,}[ \t]*$")
+_INTRODUCTION: Final = re.compile(r"(?i)\W*(intro|about|overview|what|description|summary)")
+
+
+def introduction(text: str) -> str:
+    """The first paragraph of prose under the title or an introductory heading, cut at the end of a sentence."""
+    text = _NOT_PROSE.sub("", "\n".join(line[:2000] for line in text.splitlines()[:_LINES_READ]))
+    opening, *rest = _HEADING.split(text)
+    sections = [opening]
+    for position in range(0, len(rest), 3):
+        if position == 0 or _INTRODUCTION.match(rest[position] or rest[position + 1] or ""):
+            sections.append(rest[position + 2])
+    for paragraph in re.split(r"\n\s*\n", "\n\n".join(sections)):
+        if prose := _as_prose(paragraph):
+            return first_sentences(prose, _LONGEST)
+    return ""
+
+
+def first_sentences(text: str, longest: int) -> str:
+    """As many whole sentences as fit, on one line."""
+    text = " ".join(text.split())
+    if len(text) <= longest:
+        return text
+    end = text.rfind(". ", 0, longest)
+    return text[: end + 1] if end > 0 else text[: longest - 1].rpartition(" ")[0] + "…"
+
+
+def _as_prose(paragraph: str) -> str:
+    if re.match(r"\s*([-*+|>:]\s|\.\.|\d+\.|\[[^\]]*\]:|\|)", paragraph):
+        return ""
+    links = r"\[([^\]]*)\](?:\([^)]*\)|\[[^\]]*\])|`([^`<]*?)\s*<[^>]*>`_+|<a\b[^>]*>([^<]*)</a>"
+    unlinked = re.sub(r"<[^>]*>", " ", re.sub(links, "", paragraph))
+    if len(re.findall(r"[^\W\d]", unlinked)) < 20 or unlinked.rstrip().endswith(":"):
+        return ""
+    words = re.sub(links, lambda link: link[1] or link[2] or link[3] or "", paragraph)
+    return html.unescape(re.sub(r"<[^>]*>|\*\*|``|__", "", words))

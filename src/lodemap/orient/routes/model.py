@@ -1,0 +1,36 @@
+"""A route, and how the parts of its path are joined."""
+
+from __future__ import annotations
+
+import re
+from typing import Final, NamedTuple
+
+from lodemap.syntax.facts import Definition, FileFacts
+
+ANY: Final = "ANY"
+UNKNOWN_PART: Final = "…"  # stands for a part of a path that is only known at run time
+VERBS: Final = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
+
+
+class Handler(NamedTuple):
+    written: str  # empty for a function written in place
+    definition: Definition | None
+
+
+class Route(NamedTuple):
+    method: str
+    url: str
+    handler: Handler
+    file: FileFacts
+    at: int  # where it is declared
+
+
+def join(*parts: str) -> str:
+    """One `/` between the parts and one in front. A closing `/` is kept, as most frameworks tell the two apart."""
+    url = re.sub(f"{UNKNOWN_PART}(/{UNKNOWN_PART})+", UNKNOWN_PART, re.sub("/+", "/", "/".join(filter(None, parts))))
+    return url if url.startswith(("/", UNKNOWN_PART)) else "/" + url
+
+
+def join_trimmed(*parts: str) -> str:
+    """For frameworks that ignore a closing `/`."""
+    return join(*parts).rstrip("/") or "/"

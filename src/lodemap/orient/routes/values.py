@@ -1,0 +1,160 @@
+"""Follows an expression back to where its value was written, which the resolver's types do not tell."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import product
+from typing import Final, NamedTuple
+
+from lodemap.files.roles import is_production
+from lodemap.orient.routes.calls import argument, called, is_call, items, literal, receiver, written
+from lodemap.orient.routes.model import UNKNOWN_PART, Handler
+from lodemap.resolve.links import Linker
+from lodemap.resolve.values import ALL_SPACES
+from lodemap.syntax import expressions as x
+from lodemap.syntax.expressions import Expr, name_in
+from lodemap.syntax.facts import ASSIGNED, FUNCTION_KINDS, LOCAL, VARIABLE_KINDS, Definition, FileFacts
+
+MAX_STEPS: Final = 12  # of following names, mounts or bases; cycles end here too
+_MAX_CALLERS: Final = 8
+
+
+class Term(NamedTuple):
+    facts: FileFacts
+    expr: Expr
+
+
+def is_mountable(router_path: str, mount_path: str) -> bool:
+    """Where a test or an example mounts production routes is not where the product does."""
+    return is_production(mount_path) or not is_production(router_path)
+
+
+class Values:
+    def __init__(self, linker: Linker) -> None:
+        self.linker = linker
+        self.resolver = linker.resolver
+        self.sources = linker.resolver.sources
+        self._passed: dict[tuple[Definition, int], list[Term]] = {}
+
+    def files(self, family: str, names: Iterable[str]) -> list[FileFacts]:
+        """The files that mention any of these names."""
+        found = {facts.path: facts for name in names for facts in self.resolver.files_with(name, family)}
+        return [found[path] for path in sorted(found) if not found[path].is_stub]
+
+    def is_imported(self, family: str, names: Iterable[str], module: str) -> bool:
+        return any(re.fullmatch(module, site[3]) for facts in self.files(family, names) for site in facts.imports)
+
+    def definition(self, term: Term) -> Definition | None:
+        """The project's definition that an expression names, or that a call calls."""
+        facts, expr = term
+        while expr[0] in (x.INSTANCE, x.TYPE_OF, x.CLASS_OF):
+            expr = expr[1]
+        if expr[0] == x.DEFINED:
+            return facts.definitions[expr[1]]
+        named = name_in(expr[1] if is_call(expr) else expr)
+        found = self.resolver.resolve(named, facts, ALL_SPACES).definitions if named else ()
+        return self.linker.targets.body_of(found[0]) if found and not found[0].file.is_stub else None
+
+    def origins(self, term: Term) -> list[Term]:
+        """One step back: what a variable was given, what a function returns, what callers pass."""
+        facts, expr = term
+        if expr[0] == x.UNION:
+            return [Term(facts, alternative) for alternative in expr[1]]
+        if expr[0] == x.PARAMETER:
+            return self._arguments(facts.definitions[expr[1]], expr[2])
+        if expr[0] == x.PROTOCOL:
+            return self._elements(Term(facts, expr[2])) if expr[1] in ("for", "of") else [Term(facts, expr[2])]
+        if (bound := _local_value(facts, expr)) is not None:
+            return [Term(facts, bound)]
+        found = self.definition(term) if expr[0] != x.DEFINED else None
+        if found and found.value and found.kind in (FUNCTION_KINDS if is_call(expr) else VARIABLE_KINDS):
+            return [Term(found.file, found.value)]
+        return []
+
+    def texts(self, facts: FileFacts, expr: Expr | None, steps: int = MAX_STEPS) -> list[str]:
+        """The strings in a literal, a list of them, or a constant. Never none."""
+        found = []
+        for item in items(expr):
+            if (text := literal(item)) is not None:
+                found.append(text)
+            else:
+                origins = self.origins(Term(facts, item)) if steps and item[0] != x.PROTOCOL else []
+                found += [text for origin in origins for text in self.texts(*origin, steps - 1)] or [UNKNOWN_PART]
+        return list(dict.fromkeys(found)) or [""]
+
+    def field(self, term: Term, name: str) -> Expr | None:
+        """The value of a field of an object literal."""
+        members = term.facts.definitions if term.expr[0] == x.DEFINED else []
+        return next((d.value for d in members if d.parent == term.expr[1] and d.name == name), None)
+
+    def paired(self, facts: FileFacts, prefix: Expr | None, child: Expr) -> Iterator[tuple[str | None, Term]]:
+        """Each (prefix, router) of a mount. In a loop over a table, each row gives its own pair."""
+        if prefix and prefix[0] == child[0] == x.MEMBER and written(prefix[3]) == written(child[3]):
+            rows = [row for row in self._sources_of(Term(facts, child[3])) if row.expr[0] == x.DEFINED]
+            for row in rows:
+                text, router = self.field(row, prefix[1]), self.field(row, child[1])
+                if text and router:
+                    yield self.texts(row.facts, text)[0], Term(row.facts, router)
+            if rows:
+                return
+        yield from product(self.texts(facts, prefix) if prefix else [None], [Term(facts, child)])
+
+    def handler(self, facts: FileFacts, expr: Expr) -> Handler:
+        """Looks through wrappers such as `login_required(view)` for the function inside."""
+        inner = expr
+        while is_call(inner) and (wrapped := argument(inner, -1)) and (wrapped[0] <= x.MEMBER or is_call(wrapped)):
+            inner = wrapped
+        if called(inner) == "as_view":
+            inner = receiver(inner)
+        found = self.definition(Term(facts, inner))
+        if inner is not expr and (found is None or found.kind in VARIABLE_KINDS) and called(expr) != "as_view":
+            return Handler(written(expr), self.definition(Term(facts, expr)))
+        return Handler(written(inner), found)
+
+    def declaration(self, term: Term) -> tuple[str, str]:
+        """The name of a parameter or variable, and that of its declared type."""
+        facts, expr = term
+        name, type = "", None
+        if expr[0] == x.PARAMETER:
+            name, type, _, _ = facts.definitions[expr[1]].parameters[expr[2]]
+        elif expr[0] == x.INSTANCE:
+            type = expr[1]
+        elif (found := self.definition(term)) and found.kind in VARIABLE_KINDS:
+            name, type = found.name, found.type
+        return name, written(type).rpartition(".")[2] if type else ""
+
+    def _sources_of(self, term: Term, steps: int = MAX_STEPS) -> list[Term]:
+        origins = self.origins(term) if steps else []
+        return [source for origin in origins for source in self._sources_of(origin, steps - 1)] or [term]
+
+    def _elements(self, term: Term) -> list[Term]:
+        lists = (source for source in self._sources_of(term, 3) if source.expr[0] in (x.CONTAINER, x.TUPLE))
+        return [Term(facts, item) for facts, expr in lists for item in items(expr)]
+
+    def _arguments(self, function: Definition, position: int) -> list[Term]:
+        if function.context and function.context[0] == x.ARGUMENT and called(function.context[1]) == "forEach":
+            return self._elements(Term(function.file, receiver(function.context[1])))
+        if (function, position) not in self._passed:
+            links = self.linker.references(function, True).links if function.name else []
+            name = function.parameters[position][0]
+            passed = [
+                Term(link.file, given)
+                for link in links
+                if is_call(link.site) and is_mountable(function.file.path, link.file.path)
+                if (given := argument(link.site, position, name))
+            ]
+            self._passed[function, position] = passed[:_MAX_CALLERS]
+        return self._passed[function, position]
+
+
+def _local_value(facts: FileFacts, expr: Expr) -> Expr | None:
+    """What a local variable was last given before this use."""
+    scope = facts.definitions[expr[3]] if expr[0] == x.NAME else None
+    while scope is not None:
+        for kind, start, end, value in reversed((scope.names or {}).get(expr[1], ())):
+            if start <= expr[2] and (kind == ASSIGNED or (kind == LOCAL and expr[2] <= end)):
+                found: Expr = value
+                return found
+        scope = scope.outer
+    return None

@@ -1,0 +1,71 @@
+"""Keeps answers on disk, each with the state of the project that it was worked out from."""
+
+from __future__ import annotations
+
+import os
+import pickle
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING, Final, TypeVar
+
+from lodemap.files.reading import digest
+
+if TYPE_CHECKING:
+    from lodemap.indexing.snapshot import Snapshot
+
+Answer = TypeVar("Answer")
+Reader = Callable[[str], bytes | None]
+
+_KEPT: Final = 32
+_CODE: Final = ("orient", "graph", "resolve", "languages")  # another release of these may answer differently
+
+
+def stored(
+    folder: str,
+    snapshot: Snapshot,
+    question: tuple[object, ...],
+    make: Callable[[Reader], Answer],
+    refresh: bool = False,
+) -> Answer:
+    """`make` reads files through the function that it is given, so that a change to any of them is noticed."""
+    folder = os.path.join(folder, "answers")
+    path = os.path.join(folder, digest(repr(question).encode(errors="replace")))
+    state = (snapshot.generation, _code_stamp())
+    # Whatever is wrong with a stored answer, the cure is to work it out again.
+    with suppress(Exception), open(path, "rb") as file:
+        made_from, read = pickle.load(file)
+        if not refresh and made_from == state and all(digest(snapshot.source(p) or b"") == read[p] for p in read):
+            answer: Answer = pickle.load(file)
+            return answer
+
+    from lodemap.files.writing import make_folder, write_atomically
+
+    read, whole = {}, True
+
+    def reader(path: str) -> bytes | None:
+        nonlocal whole
+        data = snapshot.source(path)
+        if snapshot.content_hash(path) is None:  # the index vouches for the others
+            read[path] = digest(data or b"")
+        elif data is None:
+            whole = False
+        return data
+
+    answer = make(reader)
+    if whole:
+        make_folder(folder)
+        write_atomically(path, pickle.dumps((state, read)) + pickle.dumps(answer), durable=False)
+        with suppress(OSError):
+            for entry in sorted(os.scandir(folder), key=lambda entry: entry.stat().st_mtime)[:-_KEPT]:
+                os.remove(entry.path)
+    return answer
+
+
+def _code_stamp() -> int:
+    package = os.path.dirname(os.path.dirname(__file__))
+    return max(
+        entry.stat().st_mtime_ns
+        for name in _CODE
+        for entry in os.scandir(os.path.join(package, name))
+        if entry.is_file()
+    )

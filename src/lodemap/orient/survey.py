@@ -1,0 +1,126 @@
+"""What a project's files say about it before any of its code is parsed."""
+
+from __future__ import annotations
+
+import re
+import shlex
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain, zip_longest
+from typing import Final, TypeVar
+
+from lodemap.files.roles import DOC, SOURCE, role_of
+from lodemap.languages import language_of
+from lodemap.orient.landmarks import CONVENTIONS, KEY_FILES, find_landmarks, task_scripts
+from lodemap.orient.manifests import is_manifest, read_manifests
+from lodemap.orient.manifests.model import PURPOSES, Manifest
+from lodemap.orient.modules import is_beside_the_product, product_files
+from lodemap.orient.readme import first_sentences, introduction
+from lodemap.orient.tree import Tree, folder_of, is_inside, joined, name_of
+
+Item = TypeVar("Item")
+
+_DEPLOYERS: Final = {
+    "fly.toml": "fly deploy",
+    "azure.yaml": "azd up",
+    "serverless.yml": "serverless deploy",
+    "wrangler.toml": "wrangler deploy",
+    "config/deploy.yml": "kamal deploy",
+    "config/deploy.rb": "cap production deploy",
+}
+_COMPOSE_FILES: Final = ("compose.yaml", "compose.yml", "docker-compose.yaml", "docker-compose.yml")
+_PER_MANIFEST: Final = 2  # commands for one purpose
+
+
+class Survey:
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self.sources = [path for path in tree.paths if language_of(path)]
+        self.product = product_files(self.sources)
+        # Those of fixtures, examples and vendored code describe something else.
+        own = [path for path in tree.paths if is_manifest(path) and _is_own(path)]
+        self.manifests, self.problems = read_manifests(tree, own)
+        self.packages = {manifest.folder for manifest in self.manifests if manifest.manager}
+        shallow = [path for path in tree.paths if path.count("/") < 4 and role_of(path) in (SOURCE, DOC)]
+        self.key_files = find_landmarks(KEY_FILES, shallow)
+        self.conventions = find_landmarks(CONVENTIONS, shallow)
+        for manifest in self.manifests:
+            if manifest.tools and manifest.folder.count("/") == 0:
+                where = f"{manifest.path} ({', '.join(manifest.tools)})"
+                self.conventions.setdefault("lint and format", []).append(where)
+
+    def name(self, fallback: str) -> str:
+        names = (manifest.name for manifest in self.manifests if not manifest.folder)
+        return next((name for name in names if name and not re.search(r"\b(root|monorepo)$", name)), fallback)
+
+    def description(self) -> str:
+        stated = (manifest.description for manifest in self.manifests if not manifest.folder and not manifest.members)
+        described = first_sentences(next(filter(None, stated), ""), 300)
+        readme = introduction(self.tree.text(self.key_files.get("readme", [""])[0]))
+        return described if len(described) >= 30 else readme or described
+
+    def workspaces(self) -> list[str]:
+        by_parent: dict[str, dict[str, None]] = {}
+        for member in (joined(m.folder, member) for m in self.manifests for member in m.members if "!" not in member):
+            by_parent.setdefault(folder_of(member), {})[member] = None
+        groups = (
+            [f"{len(group)} in {parent}/"] if parent and len(group) > 3 else group
+            for parent, group in by_parent.items()
+        )
+        return list(chain.from_iterable(groups))
+
+    def dependencies(self) -> list[str]:
+        """What the project needs to run. Ecosystems take turns, each starting with what most of its packages share."""
+        own = {"", *(manifest.name for manifest in self.manifests)}
+        # The root of a JavaScript workspace is not shipped, so all that it needs is tools.
+        roots = {manifest.folder for manifest in self.manifests if manifest.members}
+        named: dict[str, Counter[str]] = {}
+        for manifest in self.manifests:
+            if not (name_of(manifest.path) == "package.json" and manifest.folder in roots):
+                needed = (name for name in manifest.dependencies if name.split(":")[-1] not in own)
+                named.setdefault(manifest.manager, Counter()).update(dict.fromkeys(needed, 1))
+        return _in_turns([name for name, _ in counts.most_common()] for counts in named.values())
+
+    def commands(self) -> dict[str, list[tuple[str, str]]]:
+        """By purpose, each (command line from the root, the file that it comes from). Manifests take turns."""
+        scripts, deployment = list(task_scripts(self.tree)), list(self._deployment())
+        found = {}
+        for purpose in PURPOSES:
+            offering = [m for m in self.manifests if any(kind == purpose for kind, _ in m.commands)]
+            offers = [
+                [(kind, _from_root(manifest.folder, line), manifest.path) for kind, line in manifest.commands]
+                for manifest in offering
+                if not any(_governs(other, manifest) for other in offering)
+            ]
+            turns = (
+                [row[1:] for row in rows if row[0] == purpose][:_PER_MANIFEST]
+                for rows in (scripts, *offers, deployment)
+            )
+            if lines := dict(_in_turns(turns)):
+                found[purpose] = list(lines.items())
+        return found
+
+    def _deployment(self) -> Iterator[tuple[str, str, str]]:
+        if "Dockerfile" in self.tree:
+            yield "build", "docker build .", "Dockerfile"
+        # One that builds nothing only starts the services that the project needs.
+        if (compose := self.tree.first("", *_COMPOSE_FILES)) and " build:" in self.tree.text(compose):
+            yield "run", "docker compose up", compose
+        yield from (("deploy", line, path) for path, line in _DEPLOYERS.items() if path in self.tree)
+
+
+def _in_turns(lists: Iterable[list[Item]]) -> list[Item]:
+    return list(dict.fromkeys(filter(None, chain.from_iterable(zip_longest(*lists)))))
+
+
+def _is_own(path: str) -> bool:
+    return "/" not in path or (role_of(path) == SOURCE and not is_beside_the_product(path))
+
+
+def _governs(outer: Manifest, inner: Manifest) -> bool:
+    """Whether a workspace's command already covers a package in it."""
+    return outer.manager == inner.manager and outer.folder != inner.folder and is_inside(inner.folder, outer.folder)
+
+
+def _from_root(folder: str, line: str) -> str:
+    return f"cd {shlex.quote(folder)} && {line}" if folder else line

@@ -1,0 +1,1 @@
+"""Guided walks through a project, each on one topic."""

@@ -1,0 +1,109 @@
+"""The tours that go through a project's files rather than along its calls: CI, the build and the tests."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Final
+
+from lodemap.files.roles import is_named_as_test, is_production, is_test
+from lodemap.orient.answers import Stop
+from lodemap.orient.survey import Survey
+from lodemap.orient.tours.walk import Step, is_stop
+from lodemap.orient.tree import folder_of, name_of
+from lodemap.orient.workflows import jobs_in
+from lodemap.resolve.excerpts import shorten
+from lodemap.syntax.facts import FUNCTION_KINDS
+
+if TYPE_CHECKING:
+    from lodemap.graph.model import Node
+    from lodemap.graph.project import Graph
+
+_TEST_SETUP: Final = re.compile(
+    r"conftest\.py|pytest\.ini|(jest|vitest|playwright|cypress|karma)\.(config|conf|setup|workspace)\.\w+|\.mocharc.*"
+    r"|phpunit\.xml(\.dist)?|(spec|rails|test)_helper\.rb|setupTests\.\w+|.*\.runsettings"
+)
+_TESTS_SAMPLED: Final = 80
+
+
+def ci_stops(survey: Survey) -> Iterator[Stop]:
+    for path in survey.key_files.get("CI", ()):
+        try:
+            jobs = list(jobs_in(survey.tree.text(path))) if path.endswith((".yml", ".yaml")) else []
+        except (ValueError, RecursionError) as error:
+            yield Stop(path, 1, name_of(path), "", "", f"a CI pipeline that could not be read: {shorten(str(error))}")
+            continue
+        for job in jobs:
+            script = "; ".join(command.partition("\n")[0] + " …" * ("\n" in command) for command in job.commands)
+            yield Stop(
+                path, job.line, job.name, shorten(script, 300), "", f"a job{job.triggers and ' run on ' + job.triggers}"
+            )
+        if not jobs:
+            yield Stop(path, 1, name_of(path), "", "", "a CI pipeline")
+
+
+def build_stops(survey: Survey) -> Iterator[Stop]:
+    yield from _command_stops(survey, "setup", "installs what the project needs")
+    yield from _command_stops(survey, "build", "builds it")
+    for manifest in survey.manifests:
+        if manifest.members:
+            members = shorten(", ".join(manifest.members))
+            yield Stop(
+                manifest.path, 1, name_of(manifest.path), members, "", "lists the packages that are built together"
+            )
+    for path in survey.key_files.get("containers", ()):
+        if "file" in name_of(path).lower():
+            stages = re.findall(r"(?im)^(?:FROM|CMD|ENTRYPOINT) .*", survey.tree.text(path))
+            yield Stop(path, 1, name_of(path), shorten("; ".join(stages)), "", "describes a container image")
+    yield from _command_stops(survey, "run", "runs it")
+    yield from _command_stops(survey, "deploy", "releases or deploys it")
+
+
+def test_setup_stops(survey: Survey) -> Iterator[Stop]:
+    yield from _command_stops(survey, "test", "runs tests")
+    setups = [path for path in survey.tree.paths if _TEST_SETUP.fullmatch(name_of(path))]
+    for path in sorted((p for p in setups if is_test(p) or is_production(p)), key=lambda path: path.count("/"))[:3]:
+        yield Stop(path, 1, name_of(path), "", "", "sets up the tests")
+
+
+def test_folders(tests: Sequence[str]) -> str:
+    tops = Counter(path.partition("/")[0] + "/" if folder_of(path) else "the root" for path in tests)
+    return ", ".join(f"{count:,} in {top}" for top, count in tops.most_common(4)) + ", …" * (len(tops) > 4)
+
+
+def test_steps(graph: Graph, tests: Sequence[str]) -> Iterator[Step]:
+    """What the tests build on, then one ordinary test and the code that it calls."""
+    named = [path for path in tests if is_named_as_test(path)] or tests
+    sample = named[:: -(-len(named) // _TESTS_SAMPLED) or 1]
+    users: dict[Node, set[str]] = defaultdict(set)
+    tested: dict[Node, dict[Node, int]] = defaultdict(dict)
+    for edge in graph.edges(sample):
+        source, target = edge.source, edge.target
+        if not is_stop(target) or source.path == target.path or edge.role in ("import", "override"):
+            continue
+        if is_test(target.path) or re.search(r"(^|/)test(s|ing)?/", target.path):
+            users[target].add(source.path)
+        elif edge.role in ("call", "new") and source.kind in FUNCTION_KINDS:
+            tested[source].setdefault(target, edge.line)
+    among = f"{len(sample)} sampled test files" if len(sample) < len(named) else f"the {len(sample)} test files"
+    for helper in sorted(users, key=lambda node: -len(users[node]))[:5]:
+        if len(users[helper]) > 1:
+            yield Step(helper, f"a helper of {len(users[helper])} of {among}")
+    cases = [node for node in tested if re.search(r"(?i)(^|\.)(test|should)[^.]*$", node.name)] or list(tested)
+    if case := min(cases, key=lambda n: (-min(len(tested[n]), 3), abs(n.end_line - n.line - 12)), default=None):
+        yield Step(case, "an example to follow")
+        yield from (
+            Step(node, f"called by {case.name} at line {line}") for node, line in list(tested[case].items())[:3]
+        )
+
+
+def _command_stops(survey: Survey, purpose: str, why: str) -> Iterator[Stop]:
+    for command, path in survey.commands().get(purpose, [])[:3]:
+        task = re.escape(command.rpartition(" ")[2])
+        text = survey.tree.text(path)
+        found = re.search(
+            rf"""(?m)^[ \t]*"{task}" *:.*|^{task}( [^:\n]*)?:.*(\n[ \t]+\S.*){{0,3}}|^\[testenv:{task}]""", text
+        )
+        line, script = (text.count("\n", 0, found.start()) + 1, " ".join(found[0].split())) if found else (1, "")
+        yield Stop(path, line, command, shorten(script.rstrip(",")), "", why)

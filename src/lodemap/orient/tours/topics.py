@@ -1,0 +1,83 @@
+"""The topics that a project has, and how much each definition bears on one."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from typing import TYPE_CHECKING, Final
+
+from lodemap.orient.modules import common_folder
+from lodemap.orient.tree import folder_of, name_of
+
+if TYPE_CHECKING:
+    from lodemap.graph.model import Node
+
+Terms = Callable[[str], list[str]]  # the stems of the words in a text
+
+# A concept is a topic if a file or folder is named by one of its first words. All its words guide the walk.
+CONCEPTS: Final = {
+    "auth": ("auth authentication login oauth", "logout password hasher credentials permission jwt oidc"),
+    "database": ("db database orm migrations repository", "sql query transaction connection"),
+    "api": ("api routes router controllers endpoints urls", "handler request resolver"),
+    "cli": ("cli commands cmd", "args flags argv"),
+    "config": ("config configuration conf settings", "env"),
+    "caching": ("cache", "evict expire"),
+    "logging": ("log logger telemetry tracing metrics", ""),
+    "errors": ("errors exceptions", ""),
+    "jobs": ("jobs workers scheduler queue cron", "task"),
+    "templates": ("templates", "render"),
+    "i18n": ("i18n translation locale", "gettext plural"),
+    "email": ("mail email mailers", "smtp"),
+    "parsing": ("parser lexer tokenizer", "token grammar"),
+    "plugins": ("plugins", ""),
+}
+# What a word is worth in a definition's own name, its owner's, its file's and its folders'.
+_WORTH: Final = (0.5, 0.2, 0.3, 0.4)
+
+
+def concepts_in(paths: Sequence[str], terms: Terms) -> dict[str, str]:
+    """Each concept that the project has, with the place that holds most of it."""
+    base = common_folder(paths)
+    marks = {mark: name for name, (words, _) in CONCEPTS.items() for mark in terms(words)}
+    places: dict[str, Counter[str]] = {name: Counter() for name in CONCEPTS}
+    for path in paths:
+        parts = path[len(base) :].split("/")
+        named = {
+            marks[term]: base + "/".join(parts[:depth]) + "/" * (depth < len(parts))
+            for depth in range(len(parts), 0, -1)
+            for term in terms(parts[depth - 1].partition(".")[0])
+            if term in marks
+        }
+        for name, place in named.items():
+            places[name][place] += 1
+    return {name: counts.most_common(1)[0][0] for name, counts in places.items() if counts}
+
+
+def wanted_terms(topic: str, terms: Terms) -> list[set[str]]:
+    """For each thing that the topic asks for, the terms that will do."""
+    if topic in CONCEPTS:
+        return [set(terms(" ".join(CONCEPTS[topic])))]
+    return [{term} for term in dict.fromkeys(terms(topic))]
+
+
+def relevance_of(nodes: Iterable[Node], wanted: list[set[str]], base: str, terms: Terms) -> dict[Node, float]:
+    """From 0 to 1, for the definitions that have any. `base` is the folder that all of them are in."""
+
+    @cache
+    def hits(text: str) -> tuple[bool, ...]:
+        found = terms(text)
+        return tuple(not choices.isdisjoint(found) for choices in wanted)
+
+    relevance = {}
+    for node in nodes:
+        owner, _, name = node.name.rpartition(".")
+        places = map(hits, (name, owner, name_of(node.path).partition(".")[0], folder_of(node.path[len(base) :])))
+        each = [
+            min(1, sum(worth * hit for worth, hit in zip(_WORTH, row, strict=True)))
+            for row in zip(*places, strict=True)
+        ]
+        if any(each):
+            # Matching more of the words counts for more than matching one well.
+            relevance[node] = sum(each) * sum(map(bool, each)) / len(each) ** 2
+    return relevance

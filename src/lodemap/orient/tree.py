@@ -1,0 +1,53 @@
+"""The files of a project as the codemap sees them: every path, and text on request."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Callable, Iterable
+
+
+class Tree:
+    """Remembers what was read, because that is what a stored codemap depends on."""
+
+    def __init__(self, paths: Iterable[str], read: Callable[[str], str | None]) -> None:
+        self.paths = sorted(paths)
+        self._known = set(self.paths)
+        self._read = read
+        self.texts: dict[str, str] = {}
+
+    def __contains__(self, path: str) -> bool:
+        return path in self._known
+
+    def text(self, path: str) -> str:
+        """Empty for a file that is missing or can't be read."""
+        if path not in self._known:
+            return ""
+        if path not in self.texts:
+            self.texts[path] = (self._read(path) or "").replace("\r\n", "\n")
+        return self.texts[path]
+
+    def first(self, folder: str, *names: str) -> str | None:
+        """The path of the first of these names that exists in a folder."""
+        return next((path for name in names if (path := joined(folder, name)) in self._known), None)
+
+    def nearest(self, folder: str, *names: str) -> str | None:
+        """Like `first`, trying the folders above as well."""
+        while not (found := self.first(folder, *names)) and folder:
+            folder = folder_of(folder)
+        return found
+
+
+def folder_of(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def name_of(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def joined(folder: str, relative: str) -> str:
+    return posixpath.normpath(posixpath.join(folder, relative.replace("\\", "/")))
+
+
+def is_inside(path: str, folder: str) -> bool:
+    return not folder or path == folder or path.startswith(folder + "/")

@@ -1,0 +1,64 @@
+"""The architecture as text or as a Mermaid flowchart."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from lodemap.orient.answers import Architecture
+from lodemap.surfaces.text import counted, left_out
+from lodemap.surfaces.text.codemap import entry_point, hotspot
+
+_MOST_ITEMS = 10
+_MOST_ARROWS = 60
+
+
+def architecture(answer: Architecture) -> Iterator[str]:
+    if answer.format == "mermaid":
+        yield from _flowchart(answer)
+        return
+    aside = ", ".join(f"{count:,} {role}" for role, count in answer.set_aside.items())
+    yield f"{counted(answer.total, 'module')}, top layer first; -> what each uses, and how many references."
+    yield from [f"Files set aside: {aside}."] if aside else []
+    for layer, modules in groupby(answer.modules, lambda module: module.layer):
+        if not layer:
+            yield f"Unconnected: {_some([module.path for module in modules])}"
+            continue
+        yield f"Layer {layer}"
+        for module in modules:
+            used = [f"{edge.to} {edge.weight:,}" for edge in answer.dependencies if edge.from_ == module.name]
+            size = f"{counted(module.files, 'file')}, " * (module.files > 1) + counted(module.lines, "line")
+            place = "" if module.path == module.name else f"{module.path}, "
+            yield f"  {module.name} ({place}{size})" + f" -> {_some(used)}" * bool(used)
+    yield from left_out(len(answer.modules), answer.total)
+    upward = [f"{e.from_} -> {e.to} {e.weight:,}, as at {e.path}:{e.line}" for e in answer.dependencies if e.upward]
+    yield from _section("Cycles (each of these reaches the others)", [_some(group, 20) for group in answer.cycles])
+    yield from _section("Dependencies against the layers", upward)
+    yield from _section("Clusters (closely tied modules)", [_some(group) for group in answer.clusters])
+    yield from _section("Entry points", [entry_point(entry) for entry in answer.entry_points])
+    yield from _section("Hotspots", [hotspot(symbol) for symbol in answer.hotspots])
+    yield from answer.notes
+
+
+def _some(items: Sequence[str], most: int = _MOST_ITEMS) -> str:
+    return ", ".join(items[:most]) + f" and {len(items) - most:,} more" * (len(items) > most)
+
+
+def _section(title: str, rows: Sequence[str]) -> Iterator[str]:
+    if rows:
+        yield title
+        yield from (f"  {row}" for row in rows[:_MOST_ITEMS])
+    if len(rows) > _MOST_ITEMS:
+        yield f"  ... {len(rows) - _MOST_ITEMS:,} more in the JSON"
+
+
+def _flowchart(answer: Architecture) -> Iterator[str]:
+    ids = {module.name: f"m{number}" for number, module in enumerate(answer.modules)}
+    yield "flowchart TD"
+    for name, id in ids.items():
+        # Entity codes keep a name from being read as Mermaid, Markdown or HTML.
+        label = "".join(letter if letter.isalnum() or letter in " ./-" else f"#{ord(letter)};" for letter in name)
+        yield f'  {id}["{label}"]'
+    for edge in answer.dependencies[:_MOST_ARROWS]:
+        yield f"  {ids[edge.from_]} {'-.->' if edge.upward else '-->'}|{edge.weight}| {ids[edge.to]}"
+    if len(answer.dependencies) > _MOST_ARROWS:
+        yield f"  %% {len(answer.dependencies) - _MOST_ARROWS} lighter dependencies are left out"
+    yield from (f"  %% {line}" for line in left_out(len(answer.modules), answer.total))

@@ -1,0 +1,11 @@
+"""Where the picture was written."""
+
+from collections.abc import Iterator
+
+from lodemap.operations.orient.view import Picture
+from lodemap.surfaces.text import counted
+
+
+def view(answer: Picture) -> Iterator[str]:
+    yield answer.output
+    yield f"Open it in a browser. It holds the source of {counted(answer.files, 'file')} ({answer.bytes / 1e6:.1f} MB)."

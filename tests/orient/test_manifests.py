@@ -1,0 +1,228 @@
+import random
+
+import pytest
+
+from lodemap.orient.manifests import read_manifests
+from lodemap.orient.readme import introduction
+from lodemap.orient.tree import Tree
+
+
+def read(path, text, *beside):
+    files = {path: text, **dict.fromkeys(beside, "")}
+    manifests, problems = read_manifests(Tree(files, files.get), [path])
+    assert problems == []
+    return manifests[0]
+
+
+# The text of each manifest, the files beside it, and what it must be found to say.
+CASES = {
+    "pyproject.toml": (
+        """
+[project]
+name = "shop"
+description = "Sells things"
+dependencies = ["django>=5", "requests[socks] ; os_name == 'nt'"]
+scripts = { shop = "shop.cli:run" }
+[dependency-groups]
+dev = ["pytest", { include-group = "docs" }]
+[build-system]
+[tool.ruff]
+""",
+        ["uv.lock", "src/shop/cli.py"],
+        {
+            "manager": "uv",
+            "name": "shop",
+            "description": "Sells things",
+            "dependencies": ["django", "requests"],
+            "programs": {"shop": "src/shop/cli.py#run"},
+            "commands": [
+                ("setup", "uv sync"),
+                ("build", "uv build"),
+                ("test", "uv run pytest"),
+                ("lint", "uv run ruff check"),
+            ],
+        },
+    ),
+    "poetry/pyproject.toml": (
+        '[tool.poetry]\nname = "p"\n[tool.poetry.dependencies]\npython = "^3.11"\nflask = "*"\n',
+        [],
+        {"manager": "poetry", "name": "p", "dependencies": ["flask"]},
+    ),
+    "setup.py": (
+        'from setuptools import setup\nsetup(name="old", version=compute(), install_requires=["six>=1"])\n',
+        [],
+        {"name": "old", "dependencies": ["six"]},
+    ),
+    "setup.cfg": (
+        "[metadata]\nname = cfg\n[options]\ninstall_requires =\n  attrs>=20\n[flake8]\n",
+        [],
+        {"name": "cfg", "dependencies": ["attrs"], "tools": ["flake8"]},
+    ),
+    "requirements.txt": (
+        "# pinned\nflask==3.0\n-r more.txt\ngit+https://me:secret@example.com/x.git\nrq\n",
+        [],
+        {"dependencies": ["flask", "rq"]},
+    ),
+    "package.json": (
+        """{ // comments and a trailing comma
+  "name": "@acme/tool", "bin": "./dist/cli.js", "exports": {".": {"import": "./dist/index.mjs"}},
+  "workspaces": {"packages": ["packages/*"]}, "dependencies": {"express": "4"},
+  "scripts": {"test:unit": "x", "test": "x", "prepare": "x", "build; rm -rf x": "x"},
+}""",
+        ["yarn.lock", "src/cli.ts", "src/index.ts"],
+        {
+            "manager": "yarn",
+            "members": ["packages/*"],
+            "programs": {"tool": "src/cli.ts"},
+            "library": "src/index.ts",
+            "commands": [("setup", "yarn install"), ("test", "yarn run test"), ("test", "yarn run test:unit")],
+        },
+    ),
+    "pnpm-workspace.yaml": ("packages:\n  - 'apps/*'\n", [], {"manager": "pnpm", "members": ["apps/*"]}),
+    "go.mod": (
+        "module example.com/app\n\nrequire a.io/one v1.0.0\nrequire (\n\tb.io/two v2.0.0\n\tc.io/3 v1 // indirect\n)\n",
+        [],
+        {"name": "example.com/app", "dependencies": ["a.io/one", "b.io/two"]},
+    ),
+    "go.work": ("go 1.22\nuse (\n\t./api\n\t./cli // tools\n)\n", [], {"members": ["./api", "./cli"]}),
+    "Cargo.toml": (
+        '[package]\nname = "rg"\ndescription.workspace = true\n[dependencies]\naxum = "0.7"\n'
+        '[workspace]\nmembers = ["crates/*"]\n',
+        ["src/main.rs"],
+        {"description": "", "dependencies": ["axum"], "members": ["crates/*"], "programs": {"rg": "src/main.rs"}},
+    ),
+    "pom.xml": (
+        """<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <parent><artifactId>parent</artifactId></parent><artifactId>clinic</artifactId>
+  <modules><module>core</module></modules>
+  <dependencies>
+    <dependency><groupId>g</groupId><artifactId>web</artifactId></dependency>
+    <dependency><groupId>junit</groupId><artifactId>junit</artifactId><scope>test</scope></dependency>
+  </dependencies></project>""",
+        ["mvnw"],
+        {
+            "name": "clinic",
+            "members": ["core"],
+            "dependencies": ["g:web"],
+            "dev_dependencies": ["junit:junit"],
+            "commands": [("build", "./mvnw package"), ("test", "./mvnw test")],
+        },
+    ),
+    "settings.gradle.kts": (
+        'rootProject.name = "k"\ninclude(":app", ":lib:core")\n// include(":gone")\n',
+        [],
+        {"name": "k", "members": ["app", "lib/core"]},
+    ),
+    "build.gradle.kts": (
+        'dependencies {\n  implementation("io.ktor:ktor-core:2.0")\n  testImplementation("junit:junit:4")\n}\n',
+        [],
+        {"dependencies": ["io.ktor:ktor-core"], "dev_dependencies": ["junit:junit"]},
+    ),
+    "build.sbt": (
+        'name := "s"\nlibraryDependencies ++= Seq(\n"a" %% "cats" % "2",\n"org.scalatest" %% "scalatest" % "3" % Test)',
+        [],
+        {"name": "s", "dependencies": ["a:cats"], "dev_dependencies": ["org.scalatest:scalatest"]},
+    ),
+    "My App.sln": (
+        'Project("{1}") = "Web", "src\\Web\\Web.csproj", "{2}"\n',
+        [],
+        {
+            "members": ["src/Web"],
+            "commands": [("build", "dotnet build 'My App.sln'"), ("test", "dotnet test 'My App.sln'")],
+        },
+    ),
+    "Web.csproj": (
+        '<Project Sdk="Microsoft.NET.Sdk.Web"><ItemGroup><PackageReference Include="Dapper"/></ItemGroup></Project>',
+        ["Program.cs"],
+        {"dependencies": ["Dapper", "Microsoft.AspNetCore.App"], "programs": {"Web": "Program.cs"}},
+    ),
+    "composer.json": (
+        '{"name": "a/b", "require": {"php": "8", "laravel/framework": "11"}, "require-dev": {"phpunit/phpunit": "1"}}',
+        [],
+        {
+            "dependencies": ["laravel/framework"],
+            "commands": [("setup", "composer install"), ("test", "vendor/bin/phpunit")],
+        },
+    ),
+    "Gemfile": (
+        'gem "rails"\n# gem "gone"\ngroup :development, :test do\n  gem "rspec-rails"\nend\ngem "puma"\n',
+        [],
+        {"dependencies": ["rails", "puma"], "dev_dependencies": ["rspec-rails"]},
+    ),
+    "liquid.gemspec": (
+        's.name = "liquid"\ns.summary = "It\'s a template engine"\ns.add_dependency("strscan")\n',
+        ["lib/liquid.rb"],
+        {"description": "It's a template engine", "dependencies": ["strscan"], "library": "lib/liquid.rb"},
+    ),
+    "CMakeLists.txt": (
+        'project(db VERSION 1 DESCRIPTION "A store")\nfind_package(Threads)\n# find_package(Gone)\nenable_testing()\n',
+        [],
+        {
+            "name": "db",
+            "description": "A store",
+            "dependencies": ["Threads"],
+            "commands": [("build", "cmake -B build && cmake --build build"), ("test", "ctest --test-dir build")],
+        },
+    ),
+    "meson.build": ("project('m', 'c')\nz = dependency('zlib')\n", [], {"name": "m", "dependencies": ["zlib"]}),
+    "Makefile": (
+        "CC := gcc\ntest_flags := -v\nall: main\ncheck: all\n\t./run\nclean:\n",
+        [],
+        {"commands": [("build", "make all"), ("test", "make check")]},
+    ),
+    "justfile": ("test := 'x'\nlint *args:\n  ruff\n", [], {"commands": [("lint", "just lint")]}),
+}
+
+
+@pytest.mark.parametrize("path", CASES)
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_a_manifest_says_what_it_holds(path, ending):
+    text, beside, expected = CASES[path]
+    manifest = read(path, text.replace("\n", ending), *beside)
+    assert {field: getattr(manifest, field) for field in expected} == expected
+
+
+def test_a_gradle_alias_is_looked_up_among_the_catalogues_libraries():
+    files = {
+        "build.gradle": "dependencies {\n  api libs.okhttp.client\n}\n",
+        "gradle/libs.versions.toml": '[versions]\nokhttp-client = "5"\n[libraries]\nokhttp-client = "sq:okhttp:5"\n',
+    }
+    assert read_manifests(Tree(files, files.get), ["build.gradle"])[0][0].dependencies == ["sq:okhttp"]
+
+
+def test_fields_of_the_wrong_type_are_passed_over():
+    manifest = read("package.json", '{"name": 3, "dependencies": ["x"], "scripts": "no", "bin": {"a": null}}')
+    assert (manifest.name, manifest.dependencies, manifest.programs) == ("", [], {})
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_damaged_manifest_is_either_read_or_named(seed):
+    chance = random.Random(seed)
+    for path, (text, _, _) in CASES.items():
+        for _ in range(10):
+            start = chance.randrange(len(text))
+            damaged = text[:start] + chance.choice(["", "\0", '"', "[", "{", "<", "\n"]) + text[start + 9 :]
+            manifests, problems = read_manifests(Tree([path], {path: damaged}.get), [path])
+            assert [m.path for m in manifests] + [p.partition(" could not be read")[0] for p in problems] == [path]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "# T [![ci](a.svg)](b)\n\n[![x](y)](z)\n\nA **fast** tool for [many](u) kinds of jobs.\n",
+            "A fast tool for many kinds of jobs.",
+        ),
+        (
+            "====\nT\n====\n\n.. image:: x\n\nA web framework for\nperfectionists.\n",
+            "A web framework for perfectionists.",
+        ),
+        (
+            "<h1>T</h1>\n\n## Contents\n\n- [a](#a)\n\n## About\n\nIt sends &amp; receives your messages.\n",
+            "It sends & receives your messages.",
+        ),
+        ("# T\n\n## Install\n\nDownload the archive and unpack it somewhere.\n", ""),
+    ],
+)
+def test_a_readme_is_quoted_only_where_it_introduces_the_project(text, expected):
+    assert introduction(text) == expected
