@@ -35,7 +35,9 @@ def check_links(make_project, text):
         for link in linker.links(session.snapshot.facts(path)):
             sites[path, link.file.line_of(link.at), link.name, link.role in ("call", "new")].append(link)
     actual = {site: sorted({_outcome(link) for link in _best(sites[site])}) for site in expected}
-    assert actual == {site: sorted({labels.get(t, t) for t in targets}) for site, targets in expected.items()}
+    wanted = {site: sorted({labels.get(target, target) for target in targets}) for site, targets in expected.items()}
+    faults = [f"{site[:3]}: {actual[site]}, not {wanted[site]}" for site in expected if actual[site] != wanted[site]]
+    assert not faults, "\n".join(faults)
     for link in (link for site in expected for link in sites[site] if link.target and link.score >= SURE):
         if link.target.name:
             back = {(found.file.path, found.at) for found in linker.references(link.target).links}

@@ -1,20 +1,147 @@
-"""The second pass, for sites that proof could not bind. It never feeds the first."""
+"""The second pass, for sites that proof could not bind. It weighs the whole project, and never feeds the first."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from functools import cached_property
+from posixpath import dirname
+from typing import TYPE_CHECKING, Final, NamedTuple
+
+from lodemap.files.roles import is_test
+from lodemap.resolve.overloads import pair_arguments
+from lodemap.resolve.values import ALL_SPACES, UNKNOWN, Instance, alternatives
+from lodemap.syntax.expressions import CALL, MEMBER, NAME, NAMED, SPREAD, TYPE_NAME, Expr
+from lodemap.syntax.facts import FILE_LOCAL, FUNCTION_KINDS, HIDDEN, Definition, FileFacts
+from lodemap.syntax.keys import DEFINES
 
 if TYPE_CHECKING:
+    from lodemap.resolve.flow import FlowResolver
     from lodemap.resolve.references import Mentions
     from lodemap.resolve.resolver import Resolver
+    from lodemap.resolve.rules import Rules
     from lodemap.resolve.targets import Target
-    from lodemap.syntax.expressions import Expr
-    from lodemap.syntax.facts import FileFacts
+
+MAX_GUESSES: Final = 8
+MIN_MEMBERS_USED: Final = 3  # on one variable, before they are taken to identify its class
+MAX_DEFINING_FILES: Final = 150  # a name defined more widely is no evidence of anything
+
+# Each is about the share of such links that compilers and traces confirm.
+BY_NAME: Final = 0.93
+BY_FLOW: Final = 0.93
+GUESSED: Final = 0.4  # shared out among the candidates
+
+
+class _Candidates(NamedTuple):
+    definitions: list[Definition]
+    roots: list[Definition]  # those that override no other
+    is_common: bool  # the standard library has a member of this name too
+    guesses: list[Target]
 
 
 class SecondPass:
     def __init__(self, resolver: Resolver, mentions: Mentions) -> None:
         self.resolver = resolver
+        self.mentions = mentions
+        self._namesakes: dict[tuple[str, str, bool], tuple[list[Definition], bool]] = {}
+        self._candidates: dict[tuple[object, ...], _Candidates] = {}
+        self._roots: dict[Definition, Definition] = {}
+        self._used: tuple[FileFacts | None, dict[tuple[str, int], set[str]]] = (None, {})
+
+    @cached_property
+    def flow(self) -> FlowResolver:
+        from lodemap.resolve.flow import FlowResolver
+
+        return FlowResolver(self.resolver, self.mentions)
 
     def targets(self, site: Expr, call: Expr | None, file: FileFacts) -> list[Target]:
-        return []
+        """Empty if nothing speaks for any definition."""
+        rules = self.resolver.rules[file.language]
+        is_member = site[0] not in (NAME, TYPE_NAME)
+        if not is_member and not rules.unbound_names_are_guessed:
+            return []
+        candidates = self._candidates_for(site[1], call if rules.checks_arity else None, file, rules)
+        if not candidates.definitions:
+            return []
+        # Where types are declared, a receiver of a known type that lacks the member has none of these.
+        is_open = not is_member or rules.dynamic or UNKNOWN in alternatives(self.resolver.evaluate(site[3], file))
+        is_unique = is_open and len(candidates.roots) == 1 and not candidates.is_common
+        if rules.dynamic and is_member and not (is_unique and len(candidates.definitions) == 1):
+            flowed = self.flow.bind(site, call, file)
+            if flowed[0][2] == "external":
+                return flowed
+            if len(flowed) == 1 and flowed[0][0] is not None:
+                return [(flowed[0][0], BY_FLOW, "flow")]
+        if is_unique:
+            return [(candidates.roots[0], BY_NAME, "name")]
+        if is_open and is_member and (chosen := self._single_out(site, candidates.definitions, file)):
+            return [(chosen, BY_NAME, "name")]
+        return candidates.guesses
+
+    def _candidates_for(self, name: str, call: Expr | None, file: FileFacts, rules: Rules) -> _Candidates:
+        # What tests define is meant only by the tests beside it.
+        folder = dirname(file.path) if is_test(file.path) else None
+        shape = call and tuple([a[1] if a[0] == NAMED else a[0] == SPREAD for a in call[2]])
+        key = (rules.family, name, folder, shape)
+        if key not in self._candidates:
+            namesakes, is_common = self._named(rules.family, name, not rules.unbound_names_are_guessed)
+            fitting = [
+                d
+                for d in namesakes
+                if not is_test(d.file.path) or dirname(d.file.path) == folder
+                if call is None or d.kind not in FUNCTION_KINDS or pair_arguments(d, call[2], False)[1]
+            ]
+            roots = self._roots_of(fitting)
+            listed = fitting if len(fitting) <= MAX_GUESSES else roots if len(roots) <= MAX_GUESSES else []
+            guesses: list[Target] = [(d, round(GUESSED / len(listed), 2), "guess") for d in listed]
+            self._candidates[key] = _Candidates(fitting, roots, is_common, guesses)
+        return self._candidates[key]
+
+    def _named(self, family: str, name: str, members_only: bool) -> tuple[list[Definition], bool]:
+        """The project's definitions of a name, and whether the standard library has one too."""
+        key = (family, name, members_only)
+        if key not in self._namesakes:
+            resolver = self.resolver
+            crowded = len(resolver.sources.files_with(DEFINES + name)) > MAX_DEFINING_FILES
+            files = [] if crowded else resolver.files_with(DEFINES + name, family)
+            named = [d for file in files for d in file.named(name) if not d.flags & (HIDDEN | FILE_LOCAL)]
+            named = [d for d in named if not members_only or d.receiver is not None or resolver.classes.owner(d)]
+            bodies = [self.mentions.targets.body_of(d) for d in named if not d.file.is_stub]
+            is_common = name.startswith("__") or any(d.file.is_stub for d in named)
+            self._namesakes[key] = (list(dict.fromkeys(bodies)), is_common)
+        return self._namesakes[key]
+
+    def _roots_of(self, members: list[Definition]) -> list[Definition]:
+        """The furthest declarations that these members override."""
+        if len(members) < 2:
+            return members
+        for member in members:
+            if member not in self._roots:
+                self._roots[member] = (self.flow.hierarchy.overridden(member) or [member])[-1]
+        return list(dict.fromkeys([self._roots[member] for member in members]))
+
+    def _single_out(self, site: Expr, candidates: list[Definition], file: FileFacts) -> Definition | None:
+        """The candidate whose class the receiver is named after, or alone has all the members used on the receiver."""
+        receiver = site[3][1] if site[3][0] == CALL else site[3]
+        if receiver[0] > MEMBER:
+            return None
+        owners = {d: owner for d in candidates if (owner := self.resolver.classes.owner(d))}
+        spelt = receiver[1].replace("_", "").lower()
+        fitting = [d for d, owner in owners.items() if owner.name.lower() == spelt]
+        if len(fitting) != 1 and site[3][0] == NAME:
+            used = self._members_used(file).get((receiver[1], receiver[3]), ())
+            if len(used) >= MIN_MEMBERS_USED:
+                fitting = self._roots_of([d for d, o in owners.items() if all(self._has(o, name) for name in used)])
+        return fitting[0] if len(fitting) == 1 else None
+
+    def _has(self, owner: Definition, name: str) -> bool:
+        found = self.resolver.members.lookup(Instance(owner), name, ALL_SPACES)
+        return found is not None and bool(found.definitions)
+
+    def _members_used(self, file: FileFacts) -> dict[tuple[str, int], set[str]]:
+        """The members that are read or called on each variable, by its name and scope."""
+        if self._used[0] is not file:
+            used: dict[tuple[str, int], set[str]] = {}
+            for site in (*file.uses, *[call[1] for call in file.calls]):
+                if site[0] == MEMBER and site[3][0] == NAME:
+                    used.setdefault((site[3][1], site[3][3]), set()).add(site[1])
+            self._used = (file, used)
+        return self._used[1]

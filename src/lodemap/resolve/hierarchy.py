@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from lodemap.resolve.overloads import type_name
@@ -21,6 +22,7 @@ class Hierarchy:
         self.resolver = resolver
         self.classes = resolver.classes
         self._subtypes: dict[Definition, list[Definition]] = {}
+        self._by_base_name: dict[tuple[str, str], dict[Definition, list[Definition]]] = {}
 
     def supertypes(self, definition: Definition) -> list[Definition]:
         """The direct bases of a class, and where the language is structural, the interfaces that it satisfies."""
@@ -42,20 +44,21 @@ class Hierarchy:
         """The classes that have this one among their `supertypes`. Anonymous ones are included."""
         definition = self.classes.parts(definition)[0]
         if definition not in self._subtypes:
-            heirs = {heir for heir in self._naming_as_base(definition) if self._has_base(heir, definition)}
+            heirs = self._declared_heirs(definition)
             if definition.kind == "interface" and self._is_structural(definition):
                 heirs.update(self._satisfying(definition))
             self._subtypes[definition] = _in_order(heirs)
         return self._subtypes[definition]
 
-    def descendants(self, definition: Definition) -> list[Definition]:
+    def descendants(self, definition: Definition) -> Iterator[Definition]:
         """Subtypes at any depth, nearest first."""
-        found = list(self.subtypes(definition))
-        seen = {definition, *found}
-        for heir in found:  # grows
-            found += [d for d in self.subtypes(heir) if d not in seen]
-            seen.update(self.subtypes(heir))
-        return found
+        queue, seen = [definition], {definition}
+        for ancestor in queue:  # grows
+            for heir in self.subtypes(ancestor):
+                if heir not in seen:
+                    seen.add(heir)
+                    queue.append(heir)
+                    yield heir
 
     def overridden(self, member: Definition) -> list[Definition]:
         """The members of ancestors that a member replaces, nearest first."""
@@ -75,7 +78,7 @@ class Hierarchy:
             return []
         return self._counterparts(member, self.descendants(owner))
 
-    def _counterparts(self, member: Definition, classes: list[Definition]) -> list[Definition]:
+    def _counterparts(self, member: Definition, classes: Iterable[Definition]) -> list[Definition]:
         resolver = self.resolver
         namesakes = [d for each in classes for d in self.classes.table(each).get(member.name, ()) if not d.file.is_stub]
         if member.kind in FUNCTION_KINDS and resolver.rules[member.file.language].overloads:
@@ -84,23 +87,27 @@ class Hierarchy:
             ]
         return [d for d in dict.fromkeys(namesakes) if d is not member]
 
-    def _naming_as_base(self, definition: Definition) -> set[Definition]:
+    def _declared_heirs(self, definition: Definition) -> set[Definition]:
         resolver = self.resolver
         family = resolver.rules[definition.file.language].family
         names = [definition.name]
         for name in names:  # grows by each alias, whatever that turns out to name
             for file in resolver.files_with(RENAMES + name, family):
                 names += {new for new, original in renamings(file) if original[1] == name and new not in names}
-        heirs = set()
-        for name in names:
-            for file in resolver.files_with(INHERITS + name, family):
-                for block in file.definitions:
-                    if any((named := name_in(base)) and named[1] == name for base in block.bases):
-                        heirs.add(self.classes.owner(block) if block.receiver else self.classes.parts(block)[0])
-        return {heir for heir in heirs if heir is not None and not heir.file.is_stub}
+        return {heir for name in names for heir in self._heirs_of_name(family, name).get(definition, ())}
 
-    def _has_base(self, heir: Definition, base: Definition) -> bool:
-        return any(isinstance(each, Instance) and each.definition is base for each in self.classes.bases(heir))
+    def _heirs_of_name(self, family: str, name: str) -> dict[Definition, list[Definition]]:
+        """The classes that write this name as a base, by each of their bases."""
+        if (family, name) not in self._by_base_name:
+            heirs = self._by_base_name[family, name] = {}
+            for file in self.resolver.files_with(INHERITS + name, family):
+                for block in () if file.is_stub else file.definitions:
+                    if block.bases and any((named := name_in(base)) and named[1] == name for base in block.bases):
+                        heir = self.classes.owner(block) if block.receiver else self.classes.parts(block)[0]
+                        for base in self.classes.bases(heir) if heir and not heir.file.is_stub else ():
+                            if heir and isinstance(base, Instance):
+                                heirs.setdefault(base.definition, []).append(heir)
+        return self._by_base_name[family, name]
 
     def _is_structural(self, definition: Definition) -> bool:
         return self.resolver.rules[definition.file.language].structural_interfaces
@@ -114,12 +121,7 @@ class Hierarchy:
     def _owners_of(self, name: str, neighbour: Definition) -> set[Definition]:
         """The classes of `neighbour`'s family that declare a method of this name."""
         files = self.resolver.files_with(DEFINES + name, self.resolver.rules[neighbour.file.language].family)
-        owners = {
-            self.classes.owner(d)
-            for file in files
-            for d in file.definitions
-            if d.name == name and d.kind in FUNCTION_KINDS
-        }
+        owners = {self.classes.owner(d) for file in files for d in file.named(name) if d.kind in FUNCTION_KINDS}
         return {
             owner for owner in owners if owner and owner.name and owner.kind in CLASS_KINDS and not owner.file.is_stub
         }
@@ -131,7 +133,7 @@ class Hierarchy:
         rarest = min(required, key=lambda name: len(self.resolver.sources.files_with(DEFINES + name)))
         candidates = list(self._owners_of(rarest, interface))
         for candidate in candidates:  # grows by those that get the method through embedding
-            candidates += [d for d in self._naming_as_base(candidate) if d not in candidates]
+            candidates += [d for d in self._declared_heirs(candidate) if d not in candidates]
         return {d for d in candidates if d.kind != "interface" and self._satisfies(d, interface)}
 
     def _satisfies(self, definition: Definition, interface: Definition) -> bool:

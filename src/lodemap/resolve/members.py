@@ -43,7 +43,7 @@ class _Wanted(NamedTuple):
     name: str
     space: int
     static: bool
-    skips_own: bool
+    after: Definition | None
 
 
 class _Inherited(NamedTuple):
@@ -52,6 +52,8 @@ class _Inherited(NamedTuple):
 
 
 _NONE = _Inherited((), False)
+# In a dynamic language, what a class with a library's base lacks may just as well have been set from outside.
+_LIBRARYS_OR_SET_LATER = Found((), "external", value=UNKNOWN)
 
 
 class Members:
@@ -82,7 +84,7 @@ class Members:
     def lookup(self, receiver: Value, name: str, space: int, file: FileFacts | None = None) -> Found | None:
         """None if the receiver is known to have no such member."""
         if type(receiver) is Instance:
-            return self._on_class(receiver, receiver.definition, name, space, False, False)
+            return self._on_class(receiver, receiver.definition, name, space, False, None)
         if receiver is UNKNOWN or receiver is NOTHING:
             return FOUND_UNKNOWN
         if isinstance(receiver, External):
@@ -92,15 +94,19 @@ class Members:
         if type(receiver) is Union:
             return self._on_union(receiver, name, space, file)
         if type(receiver) is Super:
-            return self._on_class(receiver.instance, receiver.instance.definition, name, space, False, True)
+            return self.after(receiver.instance, receiver.instance.definition, name, space)
         if type(receiver) is Function:
             return self._on_function(receiver, name, space)
         instance = self.resolver.types.concrete(receiver.instance if type(receiver) is Class else receiver)
         if type(instance) is Instance:
-            return self._on_class(receiver, instance.definition, name, space, type(receiver) is Class, False)
+            return self._on_class(receiver, instance.definition, name, space, type(receiver) is Class, None)
         if type(receiver) is Class and type(instance) is Union:
             return self._on_union(Union(tuple([Class(member) for member in instance.members])), name, space, file)
         return self.lookup(instance, name, space, file)
+
+    def after(self, receiver: Instance, passed: Definition | None, name: str, space: int) -> Found | None:
+        """The member in those ancestors of the receiver that come after one of them, as `super` finds it."""
+        return self._on_class(receiver, receiver.definition, name, space, False, passed)
 
     def _on_union(self, receiver: Union, name: str, space: int, file: FileFacts | None) -> Found | None:
         results = [found for member in receiver.members if (found := self.lookup(member, name, space, file))]
@@ -118,17 +124,20 @@ class Members:
         return rules.missing_member(function, name, space) or FOUND_EXTERNAL
 
     def _on_class(
-        self, receiver: Value, definition: Definition, name: str, space: int, static: bool, skips_own: bool
+        self, receiver: Value, definition: Definition, name: str, space: int, static: bool, after: Definition | None
     ) -> Found | None:
-        key = (definition, name, space, static, skips_own)
+        key = (definition, name, space, static, after)
         inherited = self.memo.done.get(key) or self.memo.get(key, _NONE, self._inherited, _Wanted(*key), None)
         if inherited.definitions:
             return Found(inherited.definitions, "type", receiver)
         resolver = self.resolver
         if static and (found := self._static_side(definition, name, space)):
             return found
-        found = resolver.rules[definition.file.language].missing_member(receiver, name, space)
-        return found or (FOUND_EXTERNAL if inherited.leaves_project else None)
+        rules = resolver.rules[definition.file.language]
+        found = rules.missing_member(receiver, name, space)
+        if found or not inherited.leaves_project:
+            return found
+        return _LIBRARYS_OR_SET_LATER if rules.dynamic and not definition.file.is_stub else FOUND_EXTERNAL
 
     def _static_side(self, definition: Definition, name: str, space: int) -> Found | None:
         resolver = self.resolver
@@ -139,20 +148,18 @@ class Members:
         return None
 
     def _inherited(self, wanted: _Wanted, _: None) -> _Inherited:
-        definition, name, space, static, skips_own = wanted
+        definition, name, space, static, after = wanted
         classes = self.resolver.classes
         rules = self.resolver.rules[definition.file.language]
-        if space == TYPES and not skips_own:  # without asking for the bases, which may be what is being worked out
+        if space == TYPES and after is None:  # without asking for the bases, which may be what is being worked out
             nested = [d for part in classes.parts(definition) for d in own_members(part, name) if d.kind in TYPE_KINDS]
             if nested := [d for d in nested if d.kind != "type_parameter"]:
                 return _Inherited(tuple(nested[:1]), False)
         gathered: list[Definition] = []
         leaves_project = False
         ancestors = classes.ancestors(definition)
-        if skips_own:
-            own = next(
-                (i for i, a in enumerate(ancestors) if isinstance(a, Instance) and a.definition is definition), 0
-            )
+        if after is not None:
+            own = next((i for i, a in enumerate(ancestors) if isinstance(a, Instance) and a.definition is after), 0)
             ancestors = ancestors[own + 1 :]
         for ancestor in ancestors:
             if not isinstance(ancestor, Instance):
@@ -161,7 +168,7 @@ class Members:
             owner = ancestor.definition
             leaves_project |= owner.file.is_stub and owner.name != rules.root_type
             members = [d for d in classes.table(owner).get(name, ()) if rules.space_of(d) & space]
-            if rules.separate_statics and not skips_own:
+            if rules.separate_statics and after is None:
                 members = [d for d in members if bool(d.flags & STATIC) == static or d.kind in TYPE_KINDS]
             if gathered:
                 gathered += [d for d in members if d.kind in FUNCTION_KINDS]

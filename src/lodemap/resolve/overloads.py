@@ -221,10 +221,9 @@ class Overloads:
             taken = definition.parameters
             if len(taken) == offered:
                 return EXACT
-            if (
-                definition.name
-                or (sum(p[2] is None and not p[3] for p in taken) <= offered
-                and (not rules.checks_arity or len(taken) > offered))
+            if definition.name or (
+                sum(p[2] is None and not p[3] for p in taken) <= offered
+                and (not rules.checks_arity or len(taken) > offered)
             ):
                 return EXACT - 10
         return MISFIT

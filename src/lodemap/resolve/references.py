@@ -24,6 +24,8 @@ class Mentions:
         """The targets that count as this definition. To construct a class is to call its constructor."""
         resolver = self.resolver
         wanted = set(self.targets.declarations(definition))
+        if (held := self.targets.held_by(definition)) and held.name == definition.name:
+            wanted.add(held)
         if definition.kind in CLASS_KINDS:
             first = resolver.classes.parts(definition)[0]
             own = [d for d in resolver.calls.constructors(first) if resolver.classes.owner(d) is first]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from lodemap.resolve.values import (
     CALLS,
-    FOUND_EXTERNAL,
+    FOUND_UNKNOWN,
     NOTHING,
     TYPES,
     UNKNOWN,
@@ -68,7 +68,7 @@ class Scopes:
             if found is not None:
                 return found
         key = (scope, name, space)
-        return self.memo.done.get(key) or self.memo.get(key, FOUND_EXTERNAL, self._in_file, key, rules)
+        return self.memo.done.get(key) or self.memo.get(key, FOUND_UNKNOWN, self._in_file, key, rules)
 
     def _in_file(self, key: tuple[Definition, str, int], rules: Rules) -> Found:
         module, name, space = key

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 Target = tuple[Definition | None, float, str]  # with its score and how it was found
 
 SCORES: Final = {"scope": 1.0, "import": 1.0, "type": 0.98}
-ONE_OF_SEVERAL: Final = 0.9  # the receiver may be of several types, each with its own member
+ONE_OF_SEVERAL: Final = 0.7  # the receiver may be of several types, each with its own member
 TIED_OVERLOAD: Final = 0.7  # the first of several that fit the arguments equally well, as far as those are known
 RIVAL: Final = 0.3  # the others, and a second body for one name
 MAX_RECEIVERS: Final = 4  # more types than this for one receiver make each a guess
@@ -51,18 +51,18 @@ class Targets:
                 return _EXTERNAL
             if only.kind in FUNCTION_KINDS and not only.flags & (BODILESS | HIDDEN):
                 return [(only, SCORES[found.via], found.via)]
-        return self._of_each(found, call, file)
+        return self.of_found(found, call, file)
 
     def of_use(self, site: Expr, file: FileFacts, space: int) -> list[Target]:
-        return self._of_each(self.resolver.resolve(site, file, space), None, file)
+        return self.of_found(self.resolver.resolve(site, file, space), None, file)
 
     def of_read_call(self, site: Expr, file: FileFacts) -> list[Target]:
         """A read that, if it names a method, calls it without arguments."""
         found = self.resolver.resolve(site, file, VALUES)
         is_method = bool(found.definitions) and all(d.kind in FUNCTION_KINDS for d in found.definitions)
-        return self._of_each(found, (CALL, site, ()) if is_method else None, file)
+        return self.of_found(found, (CALL, site, ()) if is_method else None, file)
 
-    def _of_each(self, found: Found, call: Expr | None, file: FileFacts) -> list[Target]:
+    def of_found(self, found: Found, call: Expr | None, file: FileFacts) -> list[Target]:
         if not found.definitions:
             return [(None, 0.0, found.via if found.via in ("external", "local") else "unknown")]
         targets: dict[Definition | None, Target] = {}
@@ -85,8 +85,11 @@ class Targets:
         candidates, made = self._callable(definitions, call)
         if not candidates:
             first = self.body_of(made or definitions[0], file)
-            held = self._held(first)
-            return [(first, score, via), (self.body_of(held, file), score, via)] if held else [(first, score, via)]
+            held = self.held_by(first)
+            if held is None:
+                return [(first, score, via)]
+            followed: Target = (self.body_of(held, file), score, via)
+            return [followed] if held.name == first.name else [(first, score, via), followed]
         receiver = found.receiver if made is None else Instance(made)
         chosen = self.resolver.overloads.choose(candidates, receiver, call, file)
         if made is not None and chosen[0].kind != "constructor" and not pair_arguments(chosen[0], call[2], False)[1]:
@@ -117,10 +120,10 @@ class Targets:
             functions += [d for d in resolver.calls.constructors(made) if resolver.classes.owner(d) is made]
         return tuple(functions), made
 
-    def _held(self, variable: Definition) -> Definition | None:
+    def held_by(self, variable: Definition) -> Definition | None:
         """The function or class that a constant is another name for."""
         named = held_by(variable)
-        if named is None or named[1] == variable.name:
+        if named is None:
             return None
         value: Value = self.resolver.worth(variable)
         if isinstance(value, Class) and isinstance(value.instance, Instance):
@@ -129,7 +132,7 @@ class Targets:
             held = value.definitions[-1]
         else:
             return None
-        return held if held.name == named[1] else None
+        return held if held.name == named[1] and not held.file.is_stub else None
 
     def body_of(self, definition: Definition, file: FileFacts | None = None) -> Definition:
         """The primary declaration of a symbol: the one with the body, nearest to `file` if there are several."""

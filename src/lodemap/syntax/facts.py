@@ -131,8 +131,8 @@ class FileFacts:
     """The definitions and sites of one file. `path` is only a label: no fact depends on it."""
 
     __slots__ = (
-        "_scopes", "_shared", "calls", "continuations", "definitions", "exports", "imports", "is_stub", "language",
-        "line_starts", "path", "problem", "uses", "writes",
+        "_named", "_scopes", "_shared", "calls", "continuations", "definitions", "exports", "imports", "is_stub",
+        "language", "line_starts", "path", "problem", "uses", "writes",
     )  # fmt: skip
 
     def __init__(self, path: str, language: str) -> None:
@@ -148,6 +148,7 @@ class FileFacts:
         self.line_starts = array("I")
         self.continuations = array("I")  # offsets of the bytes that begin no character
         self.problem = ""  # why these facts may be incomplete
+        self._named: dict[str, list[Definition]] | None = None
         self._scopes: tuple[list[int], list[Definition]] | None = None
         self._shared: list[Definition] | None = None
 
@@ -157,6 +158,13 @@ class FileFacts:
     def column_of(self, at: int) -> int:
         start = self.line_starts[self.line_of(at) - 1]
         return 1 + at - start - (bisect_left(self.continuations, at) - bisect_left(self.continuations, start))
+
+    def named(self, name: str) -> list[Definition]:
+        if self._named is None:
+            self._named = {}
+            for definition in self.definitions:
+                self._named.setdefault(definition.name, []).append(definition)
+        return self._named.get(name, [])
 
     def scope_at(self, at: int) -> Definition:
         """The innermost function, class or namespace around a position."""

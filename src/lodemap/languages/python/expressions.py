@@ -50,7 +50,9 @@ class Expressions(Annotations):
         parts = node.children
         receiver = parts[0]
         member = self.member(parts[-1], self.table[receiver.kind_id](receiver))
-        return (CLASS_OF, self.callee(member)[3]) if member[1] == "__class__" else member
+        if member[1] == "__class__":
+            return (CLASS_OF, self.callee(member)[3])
+        return (CONTAINER, "dict", ()) if member[1] == "__dict__" else member
 
     def on_call(self, node: Node) -> Expr:
         parts = node.children
@@ -64,6 +66,8 @@ class Expressions(Annotations):
                 return (SUPER, self.scope.index)
             if name == "type" and len(arguments) == 1:
                 return (CLASS_OF, arguments[0])
+            if name == "type" and len(arguments) == 3:
+                return (INDEX, arguments[1], (LITERAL, "int", 0))  # a new class, known only by its first base
             if name == "cast" and len(arguments) == 2:
                 quoted = arguments[0][0] == LITERAL
                 return (INSTANCE, self.lower_type(listed.named_child(0)) if quoted else arguments[0])

@@ -2,34 +2,45 @@
 
 from __future__ import annotations
 
+import builtins
 import os
 import sys
 from functools import cached_property
-from posixpath import dirname, join
+from posixpath import dirname
 
+from lodemap.languages.python.django import STUB, STUBBED_MODULES, Django
 from lodemap.languages.python.modules import ModuleFinder
+from lodemap.languages.python.pytest import fixture_value
 from lodemap.resolve.rules import Protocol, Rules
 from lodemap.resolve.values import (
     EXTERNAL,
     FOUND_EXTERNAL,
     UNKNOWN,
     VALUES,
+    Class,
     External,
     Found,
+    Function,
     Instance,
     Module,
     Namespace,
     Value,
+    alternatives,
+    join,
 )
 from lodemap.syntax.expressions import TUPLE, Expr, name_in
-from lodemap.syntax.facts import Definition, FileFacts
+from lodemap.syntax.facts import BODILESS, STATIC, Definition, FileFacts
 
 # The standard modules whose names the stubs describe.
 _STUBBED = frozenset({
     "asyncio", "builtins", "collections", "collections.abc", "concurrent.futures", "contextlib", "contextvars", "copy",
     "dataclasses", "functools", "itertools", "json", "pickle", "queue", "typing", "typing_extensions", "weakref",
 })  # fmt: skip
-_STANDARD = "<standard>"
+_STUBS = dict.fromkeys(_STUBBED, "<python>/builtins.py") | dict.fromkeys(STUBBED_MODULES, STUB)
+_LIBRARIES = frozenset(name.rsplit(".", depth)[0] for name in _STUBS for depth in range(4))
+_LIBRARY = "<library>"
+_BUILTINS = frozenset(dir(builtins))
+_PLAIN = frozenset({"str", "int", "bool", "list", "dict", "tuple"})
 _CONTEXT_MANAGERS = frozenset({"contextmanager", "asynccontextmanager"})
 
 
@@ -59,6 +70,10 @@ class FamilyRules(Rules):
     def finder(self) -> ModuleFinder:
         return ModuleFinder(self.sources.languages)
 
+    @cached_property
+    def django(self) -> Django:
+        return Django(self.resolver)
+
     def module(self, written: str, scope: Definition) -> Value:
         path = scope.file.path
         if written.startswith("."):
@@ -74,7 +89,7 @@ class FamilyRules(Rules):
             stem = rest.replace(".", "/")  # the project's folder is itself the package
         if stem is not None and (module := self._at(stem)):
             return module
-        return Namespace(self.family, written, _STANDARD) if written in _STUBBED else EXTERNAL
+        return _library(written)
 
     def _at(self, stem: str) -> Value | None:
         if path := self.finder.file_at(stem):
@@ -83,17 +98,28 @@ class FamilyRules(Rules):
 
     def module_member(self, module: Module | Namespace, name: str, space: int) -> Found | None:
         if isinstance(module, Namespace):
-            if module.folder == _STANDARD:
-                if f"{module.name}.{name}" in _STUBBED:
-                    return Found((), "external", value=Namespace(self.family, f"{module.name}.{name}", _STANDARD))
-                return self.resolver.scopes.builtin(self.family, name, space) or FOUND_EXTERNAL
-            inner = self._at(join(module.folder or "", name))
+            if module.folder == _LIBRARY:
+                return self._library_member(module.name, name, space)
+            inner = self._at(f"{module.folder}/{name}".lstrip("/"))
         else:
             folder, _, file_name = module.scope.file.path.rpartition("/")
-            inner = self._at(join(folder, name)) if file_name.startswith("__init__.") else None
+            inner = self._at(f"{folder}/{name}".lstrip("/")) if file_name.startswith("__init__.") else None
         if inner is None:
             return None
         return Found((inner.scope,) if isinstance(inner, Module) else (), "import", value=inner)
+
+    def _library_member(self, module: str, name: str, space: int) -> Found:
+        inner = _library(f"{module}.{name}")
+        if inner is not EXTERNAL:
+            return Found((), "external", value=inner)
+        stub = _STUBS.get(module)
+        found = stub and self.resolver.scopes.declared(self.resolver.facts(stub).definitions[0], name, space)
+        return found or FOUND_EXTERNAL
+
+    def unbound(self, name: str, scope: Definition, space: int) -> Found:
+        if scope.file.is_stub or name in _BUILTINS:
+            return self._library_member("builtins", name, space)
+        return FOUND_EXTERNAL
 
     def passes_wildcard(self, origin: Value, name: str) -> bool:
         listed = isinstance(origin, Module) and self.resolver.scopes.declared(origin.scope, "__all__", VALUES)
@@ -125,10 +151,31 @@ class FamilyRules(Rules):
                 protocol = "for" if named[1] == "contextmanager" else "async for"
                 item = self.resolver.apply_protocol(self, protocol, self.resolver.calls.returned(function))
                 return self.resolver.types.builtin(self.family, "ContextManager", (item,))
-        return None
+        return self.django.call_result(function, receiver, call, file)
+
+    def missing_member(self, receiver: Value, name: str, space: int) -> Found | None:
+        return self.django.missing_member(receiver, name, space)
 
     def member_value(self, definition: Definition, receiver: Value, value: Value) -> Value:
-        return value
+        if not definition.flags & STATIC or not isinstance(value, Instance) or value.definition.name in _PLAIN:
+            return value
+        getter = self.resolver.members.lookup(value, "__get__", VALUES)
+        if getter is None or not getter.definitions:
+            return self.django.member_value(definition, receiver, value)
+        if isinstance(receiver, Class):
+            return value
+        # Of a descriptor's overloads, the last is by custom the one for instances.
+        signatures = [d for d in getter.definitions if d.flags & BODILESS] or getter.definitions
+        result = self.resolver.calls.plain_result(Function((signatures[-1],), value))
+        return join([each for each in alternatives(result) if each != value] or [UNKNOWN])
+
+    def untyped_parameter(self, function: Definition, position: int) -> Value | None:
+        return fixture_value(self.resolver, function, function.parameters[position][0])
+
+
+def _library(module: str) -> Value:
+    """A module outside the project. It is told from the others only if it, or one inside it, has a stub."""
+    return Namespace("python", module, _LIBRARY) if module in _LIBRARIES else EXTERNAL
 
 
 def _identity(ancestor: Value) -> object:

@@ -1,0 +1,60 @@
+"""pytest passes a test, or a fixture, the fixtures that its parameters name."""
+
+from __future__ import annotations
+
+from posixpath import dirname, join
+from typing import TYPE_CHECKING
+
+from lodemap.resolve.values import VALUES, Instance, Value
+from lodemap.syntax.expressions import LITERAL, NAMED, Expr, name_in
+from lodemap.syntax.facts import ASYNC, GENERATOR, Definition
+
+if TYPE_CHECKING:
+    from lodemap.resolve.resolver import Resolver
+
+
+def fixture_value(resolver: Resolver, function: Definition, name: str) -> Value | None:
+    if not function.name.startswith("test") and _fixture_mark(function) is None:
+        return None
+    fixture = _find(resolver, function, name)
+    if fixture is None:
+        return None
+    value, rules = resolver.calls.returned(fixture), resolver.rules["python"]
+    if fixture.flags & GENERATOR:
+        return resolver.apply_protocol(rules, "async for" if fixture.flags & ASYNC else "for", value)
+    return resolver.apply_protocol(rules, "await", value) if fixture.flags & ASYNC else value
+
+
+def _find(resolver: Resolver, function: Definition, name: str) -> Definition | None:
+    """In the test's class, its module, then each conftest.py above it."""
+    owner = resolver.classes.owner(function)
+    member = owner and resolver.members.lookup(Instance(owner), name, VALUES)
+    modules, folder = [function.file.definitions[0]], function.file.path
+    while folder:
+        folder = dirname(folder)
+        if (path := join(folder, "conftest.py")) in resolver.sources.languages:
+            modules.append(resolver.facts(path).definitions[0])
+    candidates = list(member.definitions) if member else []
+    for module in modules:
+        candidates += resolver.scopes.lookup(name, 0, module, VALUES).definitions
+        candidates += _renamed(resolver, module).get(name, ())
+    return next((d for d in candidates if d is not function and _fixture_mark(d) is not None), None)
+
+
+def _renamed(resolver: Resolver, module: Definition) -> dict[str, list[Definition]]:
+    return resolver.memo.get(("fixtures", module), {}, _named_fixtures, module, None)
+
+
+def _named_fixtures(module: Definition, _: None) -> dict[str, list[Definition]]:
+    """The fixtures declared with `name="..."`."""
+    return {
+        argument[2][2]: [definition]
+        for definition in module.file.definitions
+        if definition.decorators and (mark := _fixture_mark(definition))
+        for argument in mark[2]
+        if argument[0] == NAMED and argument[1] == "name" and argument[2][0] == LITERAL
+    }
+
+
+def _fixture_mark(function: Definition) -> Expr | None:
+    return next((mark for mark in function.decorators if (named := name_in(mark[1])) and named[1] == "fixture"), None)

@@ -1,0 +1,97 @@
+"""Infers untyped parameters from what callers pass, and a mixin's missing members from its heirs."""
+
+from __future__ import annotations
+
+from itertools import islice
+from typing import Final
+
+from lodemap.resolve.hierarchy import Hierarchy
+from lodemap.resolve.overloads import pair_arguments
+from lodemap.resolve.references import Mentions
+from lodemap.resolve.resolver import Resolver
+from lodemap.resolve.sites import SURE, Site, call_sites
+from lodemap.resolve.targets import Target, Targets
+from lodemap.resolve.values import CALLS, UNKNOWN, VALUES, Class, Found, Instance, Super, Value, join
+from lodemap.syntax.expressions import MEMBER, Expr
+from lodemap.syntax.facts import SELF_PARAMETER, Definition, FileFacts
+
+MAX_CALLING_FILES: Final = 30  # a name used more widely costs too much to trace, and its callers rarely agree
+MAX_CALLERS: Final = 12  # whose arguments are looked at
+MAX_HEIRS: Final = 30  # of a mixin, that are searched for a member
+
+
+class FlowResolver(Resolver):
+    """Resolves as the first pass does, except that an untyped parameter holds what proven callers pass it."""
+
+    def __init__(self, first: Resolver, mentions: Mentions) -> None:
+        super().__init__(first.sources)
+        self.first = first
+        self.mentions = mentions
+        self.classes = first.classes
+        self.namespaces = first.namespaces
+        self.hierarchy = Hierarchy(first)
+        self.targets = Targets(self)
+        self._callers: dict[Definition, list[tuple[Expr, FileFacts]]] = {}
+        self._sites: dict[FileFacts, dict[str, list[Site]]] = {}
+
+    def bind(self, site: Expr, call: Expr | None, file: FileFacts) -> list[Target]:
+        space = VALUES if call is None else CALLS
+        found = self.resolve(site, file, space)
+        if found.via == "unknown" and site[0] == MEMBER:
+            found = self._on_heirs(self.evaluate(site[3], file), site[1], space) or found
+        return self.targets.of_found(found, call, file)
+
+    def _on_heirs(self, receiver: Value, name: str, space: int) -> Found | None:
+        """What `self.name` is in the classes that a mixin or an abstract class ends up in."""
+        own = receiver.instance if isinstance(receiver, (Class, Super)) else receiver
+        if not isinstance(own, Instance) or not own.is_self:
+            return None
+        heirs = [Instance(heir) for heir in islice(self.hierarchy.descendants(own.definition), MAX_HEIRS)]
+        passed = own.definition if isinstance(receiver, Super) else None
+        results = [found for heir in heirs if (found := self.members.after(heir, passed, name, space))]
+        results.sort(key=lambda found: not found.definitions)
+        if not results:
+            return None
+        return Found(results[0].definitions, results[0].via, results[0].receiver, results[0].value, tuple(results[1:]))
+
+    def passed_to(self, function: Definition, position: int) -> Value:
+        if function not in self._callers:
+            self._callers[function] = self._find_callers(function)
+        passed = []
+        for call, file in self._callers[function]:
+            callee = call[1]
+            through_class = function.flags & SELF_PARAMETER and callee[0] == MEMBER
+            through_class = through_class and isinstance(self.first.evaluate(callee[3], file), Class)
+            for index, taker in pair_arguments(function, call[2], bool(through_class))[0]:
+                if taker == position:
+                    value = self.first.evaluate(call[2][index], file)
+                    passed.append(Instance(value.definition, value.arguments) if isinstance(value, Instance) else value)
+        return join(passed) if passed else UNKNOWN
+
+    def _find_callers(self, function: Definition) -> list[tuple[Expr, FileFacts]]:
+        if not function.name or function.file.is_stub:
+            return []
+        first = self.first
+        rules = first.rules[function.file.language]
+        wanted = {function, *self.hierarchy.overridden(function)}
+        if function.kind == "constructor" and (owner := first.classes.owner(function)):
+            wanted.add(owner)
+        callers = []
+        for name in rules.names_at_sites(function):
+            if len(first.sources.files_with(name)) > MAX_CALLING_FILES:
+                continue
+            for file in first.files_with(name, rules.family):
+                for _, named, call in self._calls_in(file).get(name, ()):
+                    targets = self.mentions.targets.of_call(call, named, file)
+                    if any(target in wanted and score >= SURE for target, score, _ in targets):
+                        callers.append((call, file))
+                        if len(callers) == MAX_CALLERS:
+                            return callers
+        return callers
+
+    def _calls_in(self, file: FileFacts) -> dict[str, list[Site]]:
+        if file not in self._sites:
+            by_name = self._sites[file] = {}
+            for site in call_sites(file):
+                by_name.setdefault(site[1][1], []).append(site)
+        return self._sites[file]
