@@ -30,6 +30,7 @@ class Listener:
     """Hears how a question is going. Each surface has its own; this one ignores everything."""
 
     cancelled = False
+    may_fork = False  # true only in a process that has one thread and ends with the question
 
     def progress(self, label: str, done: int, total: int) -> None:
         pass

@@ -62,7 +62,7 @@ class Workspace:
         no_sync: bool = False,
         only_one: bool = False,
     ) -> Any:
-        """The operation's answer. In a workspace it is `Labelled`, unless it can only be about one repository."""
+        """The operation's answer. In a workspace it is `Labelled`, unless `repo` or the operation allows only one."""
         function = operation.load()
         arguments = {
             parameter.name: parameter.checked(arguments.get(parameter.name, parameter.default))
@@ -79,8 +79,10 @@ class Workspace:
         names = self.repositories()
         if not names and repo is None:
             return answer(None, arguments)
-        repo = self.named(repo, names) if repo else self._implied(arguments, names)
-        if repo:
+        if repo is not None:
+            repo = self.named(repo, names)
+            return answer(repo, self._relative_to(repo, arguments))
+        if repo := self._implied(arguments, names):
             names, arguments = [repo], self._relative_to(repo, arguments)
         if only_one or operation.scope != "each":
             if len(names) > 1:

@@ -24,6 +24,8 @@ _INTERRUPTED = 130
 class _Terminal(Listener):
     """Notices go to standard error, and so does a progress bar if that is a terminal."""
 
+    may_fork = True
+
     def __init__(self) -> None:
         self._bar: tqdm[NoReturn] | None = None
 

@@ -27,19 +27,28 @@ if TYPE_CHECKING:
     from lodemap.indexing.index import Index
 
 MAX_ANSWER_CHARACTERS: Final = 40_000  # clients put a longer answer in a file, or drop it
-PATIENCE_SECONDS = 45.0  # clients give up after a minute without progress
+PATIENCE_SECONDS: Final = 45.0  # clients give up after a minute without progress
 _HANDSHAKE_SECONDS: Final = 0.3
 _TICK_SECONDS: Final = 0.25
 _FAREWELL_SECONDS: Final = 2.0
 
 
-class _Service:
-    def __init__(self, root: str, which: Literal["default", "all"]) -> None:
-        self._workspace = Workspace(root)
+class Service:
+    def __init__(self, workspace: Workspace, which: Literal["default", "all"]) -> None:
+        self._workspace = workspace
         self._which = which
         self._worker = Worker()
         self._watched: dict[str, Index] = {}
         self._table: dict[str, Tool] = {}
+
+    def server(self) -> Server[Any]:
+        return Server(
+            "lodemap",
+            version=lodemap.version(),
+            instructions=INSTRUCTIONS,
+            on_list_tools=self._list_tools,
+            on_call_tool=self._call_tool,
+        )
 
     def _is_workspace(self) -> bool:
         with suppress(LodemapError):  # a refused folder is explained by every call
@@ -50,7 +59,7 @@ class _Service:
         self._table = self._table or {tool.name: tool for tool in tool_table(self._which, self._is_workspace())}
         return self._table
 
-    async def list_tools(self, context: ServerRequestContext[Any], _: object) -> types.ListToolsResult:
+    async def _list_tools(self, context: ServerRequestContext[Any], _: object) -> types.ListToolsResult:
         return types.ListToolsResult(
             tools=[
                 types.Tool(
@@ -63,7 +72,7 @@ class _Service:
             ]
         )
 
-    async def call_tool(
+    async def _call_tool(
         self, context: ServerRequestContext[Any], request: types.CallToolRequestParams
     ) -> types.CallToolResult:
         failed = False
@@ -72,10 +81,7 @@ class _Service:
             if tool is None:
                 raise UsageError(f"There is no tool {request.name!r}. The tools are {', '.join(self._tools())}.")
             job = self._worker.submit(lambda job: self._answer(job, tool, request.arguments or {}))
-            try:
-                text = await self._wait(job, context)
-            finally:
-                job.cancel()
+            text = await self._wait(job, context)
         except Exception as error:
             if os.environ.get("LODEMAP_DEBUG"):
                 traceback.print_exc()
@@ -98,20 +104,30 @@ class _Service:
         ticks = 0
         try:
             while not (await asyncio.wait([answer], timeout=_TICK_SECONDS))[0]:
-                background = next((index.progress for index in self._watched.values() if index.progress[1]), None)
-                if background and not hears_progress and time.monotonic() > deadline:
+                label, done, total = self._progress()
+                if label == INDEXING and not hears_progress and time.monotonic() > deadline:
                     raise LodemapError(
-                        f"lodemap is still indexing ({background[0]:,} of {background[1]:,} files). "
+                        f"lodemap is still indexing ({done:,} of {total:,} files). "
                         "Ask again in a minute, and use grep until then."
                     )
-                progress = (INDEXING, *background) if background else self._worker.progress
                 # The number must only grow, and one question may have several stages, so the counts go in words.
                 ticks += 1
-                message = "{}: {:,} of {:,}".format(*progress) if progress else "Working"
-                await context.session.report_progress(ticks, None, message)
+                await context.session.report_progress(
+                    ticks, None, f"{label}: {done:,} of {total:,}" if total else label
+                )
             return answer.result()
+        except asyncio.CancelledError:
+            job.cancel()
+            raise
         finally:
-            answer.cancel()
+            answer.cancel()  # drops a job that has not started; one that is indexing goes on
+
+    def _progress(self) -> tuple[str, int, int]:
+        for index in self._watched.values():
+            done, total = index.progress
+            if total:
+                return INDEXING, done, total
+        return self._worker.progress or ("Working", 0, 0)
 
     def start_indexing(self) -> None:
         self._worker.submit(self._watch)
@@ -127,10 +143,13 @@ class _Service:
                 self._watched = {**self._watched, session.root: session.index}
         return ""
 
+    def close(self) -> None:
+        self._worker.finish(self._workspace.close).result(_FAREWELL_SECONDS)
+
     def leave(self) -> NoReturn:
         """Ends the process, which a thread that is reading or parsing could otherwise hold up."""
         with suppress(Exception):
-            self._worker.finish(self._workspace.close).result(_FAREWELL_SECONDS)
+            self.close()
         os._exit(0)
 
 
@@ -146,31 +165,26 @@ def _bounded(lines: Iterable[str]) -> str:
     return "\n".join(kept)
 
 
-async def _leave_with_parent(service: _Service, parent: int) -> None:
+async def _leave_with_parent(service: Service, parent: int) -> None:
     """A client's other children may hold the pipe open after it has died."""
     while os.getppid() == parent:
         await asyncio.sleep(1)
     service.leave()
 
 
-async def _serve(service: _Service, parent: int) -> None:
-    server = Server(
-        "lodemap",
-        version=lodemap.version(),
-        instructions=INSTRUCTIONS,
-        on_list_tools=service.list_tools,
-        on_call_tool=service.call_tool,
-    )
+async def _serve(service: Service, parent: int) -> None:
+    server = service.server()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: service.leave())
-    async with stdio_server() as (reading, writing), asyncio.TaskGroup() as tasks:
-        tasks.create_task(_leave_with_parent(service, parent))
-        asyncio.get_running_loop().call_later(_HANDSHAKE_SECONDS, service.start_indexing)
-        try:
+    orphaned = asyncio.create_task(_leave_with_parent(service, parent))
+    try:
+        async with stdio_server() as (reading, writing):
+            asyncio.get_running_loop().call_later(_HANDSHAKE_SECONDS, service.start_indexing)
             await server.run(reading, writing, server.create_initialization_options())
-        finally:
-            service.leave()
+    finally:
+        orphaned.cancel()
+        service.leave()
 
 
 def serve(root: str, which: Literal["default", "all"], parent: int) -> None:
-    asyncio.run(_serve(_Service(root, which), parent))
+    asyncio.run(_serve(Service(Workspace(root), which), parent))
