@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+import re
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from lodemap.files.git import GitError, git, split_paths
 from lodemap.files.listing import GIT_IGNORE, SPECIAL_MARK
@@ -15,66 +14,71 @@ from lodemap.files.reading import read_file
 from lodemap.files.root import enclosing_repository
 from lodemap.files.stamps import stamp_at
 
-if TYPE_CHECKING:
-    from pathspec import RegexPattern
+
+class _Patterns:
+    """One ignore file as a single expression, whose first alternative is the file's last line."""
+
+    def __init__(self, data: bytes, inherited: bool) -> None:
+        from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
+
+        self._excludes: list[bool] = []
+        self.brought_back: list[list[str]] = []  # the steps of each `!` pattern
+        alternatives = []
+        for line in reversed(data.decode("utf-8-sig", "replace").split("\n")):
+            with suppress(ValueError, re.error):  # git passes over a malformed pattern too
+                if (pattern := GitIgnoreSpecPattern(line.removesuffix("\r"))).regex and pattern.include is not None:
+                    alternatives.append(_alternative(pattern.regex, inherited))
+                    self._excludes.append(pattern.include)
+                    if not pattern.include:
+                        self.brought_back.append(line[1:].strip().strip("/").split("/"))
+        self._regex = re.compile("|".join(alternatives) or "(?!)", re.DOTALL)
+
+    def verdict(self, path: str) -> bool | None:
+        match = self._regex.match(path)
+        return self._excludes[(match.lastindex or 0) - 1] if match else None
+
+
+def _alternative(regex: re.Pattern[str], inherited: bool) -> str:
+    # pathspec lets a pattern match all that lies under a matching folder, marking the folder's end with a group.
+    # git decides each level apart: `!src/` doesn't bring back `src/a.log`, and `src/**` doesn't match `src/`.
+    text = re.sub(r"\(\?P<\w+>", "(?:", regex.pattern)
+    ending = r"\Z" if regex.groupindex and not inherited else "." if text.endswith("/") else ""
+    return f"{'' if text.startswith('^') else '.*'}{text}{ending}()"
 
 
 class IgnoreFiles:
-    """The ignore files of one name throughout a project. A folder's path ends with `/`, and the root's is ""."""
+    """The ignore files of one name throughout a project. With `inherited`, a folder's verdict covers all under it."""
 
-    def __init__(self, root: str, name: str) -> None:
-        self._root = root
-        self._name = name
-        self._stacks: dict[str, list[tuple[str, list[RegexPattern]]]] = {}
+    def __init__(self, root: str, name: str, *, inherited: bool = False) -> None:
+        self._root, self._name, self._inherited = root, name, inherited
+        self._stacks: dict[str, list[tuple[str, _Patterns]]] = {}
 
-    def verdict(self, folder: str, name: str, *, inherited: bool = False) -> bool | None:
-        """True if the last pattern to match excludes the entry, False if it brings it back, None if there is none.
-
-        With `inherited`, a pattern also counts if it matches a folder above the entry.
-        """
+    def verdict(self, folder: str, name: str) -> bool | None:
+        """True if the last pattern to match excludes the entry, False if it brings it back, None if there is none."""
         for base, patterns in self._stack(folder):
-            path = folder[len(base) :] + name
-            for pattern in patterns:
-                if _matches(pattern, path, inherited):
-                    return pattern.include
+            if (verdict := patterns.verdict(folder[len(base) :] + name)) is not None:
+                return verdict
         return None
 
     def reaches_into(self, folder: str, name: str) -> bool:
         """Whether a `!` pattern spells out a path under this subfolder."""
         for base, patterns in self._stack(folder):
             parts = (folder[len(base) :] + name).split("/")[:-1]
-            for pattern in patterns:
-                steps = str(pattern.pattern)[1:].strip().strip("/").split("/")
-                if not pattern.include and steps[0] != "**":
-                    fixed = steps[: steps.index("**")] if "**" in steps else steps
-                    if (len(parts) < len(steps) or "**" in steps) and all(map(fnmatchcase, parts, fixed)):
-                        return True
+            for steps in patterns.brought_back:
+                fixed = steps[: steps.index("**")] if "**" in steps else steps
+                if fixed and (len(parts) < len(steps) or "**" in steps) and all(map(fnmatchcase, parts, fixed)):
+                    return True
         return False
 
-    def _stack(self, folder: str) -> list[tuple[str, list[RegexPattern]]]:
-        """The patterns in force in a folder, the strongest first."""
+    def _stack(self, folder: str) -> list[tuple[str, _Patterns]]:
+        """The files in force in a folder, the nearest first."""
         if folder not in self._stacks:
             stack = self._stack(folder[: folder.rfind("/", 0, -1) + 1]) if folder else []
             path = folder + self._name
-            if os.access(os.path.join(self._root, path), os.F_OK) and (data := read_file(self._root, path)):
-                stack = [(folder, list(_patterns(data))[::-1]), *stack]
+            if os.access(f"{self._root}/{path}", os.F_OK) and (data := read_file(self._root, path)):
+                stack = [(folder, _Patterns(data, self._inherited)), *stack]
             self._stacks[folder] = stack
         return self._stacks[folder]
-
-
-def _patterns(data: bytes) -> Iterator[RegexPattern]:
-    import re
-
-    from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
-
-    for line in data.decode("utf-8-sig", "replace").splitlines():
-        with suppress(ValueError, re.error):  # git passes over a malformed pattern too
-            if (pattern := GitIgnoreSpecPattern(line)).include is not None:
-                yield pattern
-
-
-def _matches(pattern: RegexPattern, path: str, inherited: bool) -> bool:
-    return pattern.match_file(path) is not None
 
 
 class PlainRules:

@@ -47,7 +47,7 @@ class Walk:
         self._unchanged = unchanged or {}
         governed, self.outer_rules = (earlier.governed, {}) if earlier else consult_git(root)
         self._rules = GitRules(root) if governed else PlainRules(root)
-        self._own_rules = IgnoreFiles(root, OWN_IGNORE)
+        self._own_rules = IgnoreFiles(root, OWN_IGNORE, inherited=True)
         self._homes = {os.path.realpath(home).replace(os.sep, "/") + "/" for home in (cache_home(), data_home())}
         self.listing = Listing(governed, {})
         self.folder_stamps: dict[str, int] = {}
@@ -105,7 +105,7 @@ class Walk:
             entries[name] = IGNORED
         elif not name.isascii() and any("\ud800" <= letter <= "\udfff" for letter in name):
             entries[name] = MISNAMED
-        elif (own := self._own_rules.verdict(folder, bare, inherited=True)) is not None:
+        elif (own := self._own_rules.verdict(folder, bare)) is not None:
             self._settle(folder, name, EXCLUDED if own else KEPT)
         elif name[-1] != "/" and folder + bare in self._rules.tracked:
             self._settle(folder, name, KEPT)

@@ -42,8 +42,8 @@ def write_atomically(path: str | os.PathLike[str], data: bytes, *, durable: bool
 
 
 @contextmanager
-def exclusive(path: str, waiting: Callable[[], None] | None = None) -> Iterator[int]:
-    """Waits for a lock that the OS releases when its holder dies, calling `waiting` meanwhile. Gives its descriptor."""
+def exclusive(path: str, waiting: Callable[[], None] | None = None) -> Iterator[None]:
+    """Waits for a lock that the OS releases when its holder dies, calling `waiting` meanwhile."""
     if not os.access(path, os.F_OK):
         make_folder(os.path.dirname(path))
     try:
@@ -56,7 +56,7 @@ def exclusive(path: str, waiting: Callable[[], None] | None = None) -> Iterator[
             time.sleep(pause := min(2 * pause, 0.05))
             if waiting and pause == 0.05:
                 waiting()
-        yield descriptor
+        yield
     finally:
         if sys.platform != "win32":
             import fcntl

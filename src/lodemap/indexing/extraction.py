@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from importlib.machinery import PathFinder
 from typing import Any, Final, NamedTuple
 
@@ -16,6 +15,8 @@ from lodemap.syntax.keys import keys_of
 _MINIFIED_SIZE: Final = 4096
 _MINIFIED_LINE: Final = 500  # mean bytes in a line
 _MINIFIED_LANGUAGES: Final = ("javascript",)
+
+Rows = list[tuple[Any, ...]]
 
 
 class Job(NamedTuple):
@@ -38,7 +39,7 @@ class Outcome(NamedTuple):
     definitions: int = 0
 
 
-def examine_batch(root: str, size_limit: int, jobs: Sequence[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
+def examine_batch(root: str, size_limit: int, jobs: Rows) -> Rows:
     """Jobs to outcomes, as plain tuples that any executor can carry."""
     return [tuple(examine(root, size_limit, Job(*job))) for job in jobs]
 

@@ -21,6 +21,7 @@ from lodemap.store.database import DamagedIndex, Database
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+    from lodemap.indexing.pool import Pool
     from lodemap.indexing.watching import Watcher
 
 MAX_CACHED_BYTES = 16_000_000  # of stored facts that stay decoded between questions
@@ -51,13 +52,14 @@ class Index:
         # For what is costly to get again. Create it with `files.writing.make_folder`.
         self.lasting_folder = os.path.join(self.project_folder, "lasting")
         self.watcher: Watcher | None = None
-        self._progress = (0, 0)  # of the thread that is syncing
+        self.progress = (0, 0)  # files done and in all, while a thread of this process extracts
         self._mutex = RLock()
         self._database: Database | None = None
         self._state: State | None = None
         self._tables: Tables | None = None
         self._snapshot: Snapshot | None = None
         self._cache = FactsCache()
+        self._pool: Pool | None = None
 
     def exists(self) -> bool:
         """Whether a question can be answered without a first build."""
@@ -78,7 +80,7 @@ class Index:
         """
 
         def report(done: int, total: int) -> None:
-            self._progress = done, total
+            self.progress = done, total
             if self.watcher:
                 self.watcher.check_running()
             if progress:
@@ -86,13 +88,13 @@ class Index:
 
         while not self._mutex.acquire(timeout=0.1):
             if progress:
-                progress(*self._progress)
+                progress(*self.progress)
         try:
             return self._sync(report, executor, force, paths)
         except DamagedIndex:
             return self._sync(report, executor, force, paths)
         finally:
-            self._progress = (0, 0)
+            self.progress = (0, 0)
             self._mutex.release()
 
     def snapshot(self) -> Snapshot:
@@ -112,6 +114,7 @@ class Index:
                     self._tables = Tables(state)
                 edits = dict(state.edits)
                 self._snapshot = Snapshot(self.root, state.generation, database, self._tables, edits, self._cache)
+            self._snapshot.follow(state)
             return self._snapshot
 
     @property
@@ -141,6 +144,8 @@ class Index:
         with self._mutex:
             if self._database:
                 self._database.close()
+            if self._pool:
+                self._pool.close()
             self._forget()
 
     def _forget(self) -> None:
@@ -189,13 +194,13 @@ class Index:
 
             require_project(self.root)
             seen = self._state, self._state and self._state.position
-            with exclusive(os.path.join(self.project_folder, "writer.lock"), lambda: progress(0, 0)) as lock:
+            with exclusive(os.path.join(self.project_folder, "writer.lock"), lambda: progress(0, 0)):
                 self._catch_up()
                 if force or self._database is None:
                     self._create(force)
                 if seen != (self._state, self._state and self._state.position):
                     suspects = self._suspects(paths)
-                synced = self._update(lock, suspects, size_limit, progress, executor)
+                synced = self._update(suspects, size_limit, progress, executor)
         if self.watcher and self._state:
             self.watcher.settle(self._state)
         return synced
@@ -214,14 +219,14 @@ class Index:
                 self._database = Database.create(path, sibling)
         self._database = self._database or Database.create(path)
 
-    def _update(
-        self, lock: int, suspects: Suspects, size_limit: int, progress: Progress, executor: Executor | None
-    ) -> Synced:
+    def _update(self, suspects: Suspects, size_limit: int, progress: Progress, executor: Executor | None) -> Synced:
         from lodemap.indexing.intake import Intake
+        from lodemap.indexing.pool import Pool
         from lodemap.indexing.update import Update
 
         assert self._database
-        intake = Intake(self.root, self._database, lock, size_limit, progress)
+        self._pool = self._pool or Pool(self.root)
+        intake = Intake(self.root, self._database, self._pool, size_limit, progress)
         update = Update(self.root, self._database, self._state, size_limit, suspects)
         self._state = update.run(intake, self.settings.get("workers"), executor)
         return Synced(update.changed, update.removed, intake.parsed)

@@ -1,31 +1,29 @@
-"""Takes files into the store: finds those whose content it has, and extracts the rest here or in workers."""
+"""Takes files into the store: finds those whose content it has, and has the rest extracted."""
 
 from __future__ import annotations
 
-import os
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterable
+from contextlib import closing
 from typing import TYPE_CHECKING, Final
 
 from lodemap.files.reading import Unreadable, digest, read_stamped
-from lodemap.indexing.extraction import Job, Outcome, examine
-from lodemap.indexing.state import Entry
+from lodemap.indexing.extraction import Job, Outcome
+from lodemap.indexing.pool import BATCH_BYTES, Pool, cost_of
+from lodemap.indexing.state import Entry, content_key
 from lodemap.store.database import Content, Database
 from lodemap.syntax.facts import STUB_MARK
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-INLINE_BYTES = 400_000  # less than this is parsed before a worker would have started
 _COMMIT_BYTES: Final = 1 << 20
-_PARSING: Final = b"!"  # in the lock file while this process parses; one who finds it there knows that a writer died
 
 
 class Intake:
     def __init__(
-        self, root: str, database: Database, lock: int, size_limit: int, progress: Callable[[int, int], None]
+        self, root: str, database: Database, pool: Pool, size_limit: int, progress: Callable[[int, int], None]
     ) -> None:
-        self._root, self._database, self._lock, self._size_limit = root, database, lock, size_limit
+        self._root, self._database, self._pool, self._size_limit = root, database, pool, size_limit
         self._progress = progress
         self._jobs: dict[str, Job] = {}
         self._unsaved: list[Outcome] = []
@@ -39,18 +37,12 @@ class Intake:
         self._jobs = {job.path: job for job in jobs}
         jobs = sorted(jobs, key=lambda job: -job.size)  # so that no worker ends on a long file
         if not self._database.is_empty():
-            small = sum(job.size for job in jobs) < INLINE_BYTES
-            jobs = [loaded if small else job for job in jobs if (loaded := self._load(job)) and not self._reuse(loaded)]
-        if not jobs:
-            return
-        if executor is None and sum(job.size for job in jobs) < INLINE_BYTES and not self._writer_died():
-            self._take(self._inline(jobs))
-        else:
-            from lodemap.indexing.pool import Pool, worker_count
-
-            pool = Pool(self._root, self._size_limit, worker_count(workers), executor)
-            self._take(pool.run(filter(None, map(self._load, jobs)) if executor else jobs))
-            self._note(b" ")
+            few = cost_of(jobs) < BATCH_BYTES  # else their bytes are read again, which keeps memory flat
+            jobs = [loaded if few else job for job in jobs if (loaded := self._load(job)) and not self._reuse(loaded)]
+        if jobs:
+            sent = filter(None, map(self._load, jobs)) if executor else jobs
+            with closing(self._pool.run(sent, cost_of(jobs), self._size_limit, workers, executor)) as outcomes:
+                self._take(outcomes)
 
     def _load(self, job: Job) -> Job | None:
         if job.data is not None:
@@ -70,21 +62,6 @@ class Intake:
             self.entries[job.path] = (content, content_hash, job.language if has_facts else "", problem, has_text == 1)
             self.stamps[job.path] = job.stamp
         return found is not None
-
-    def _inline(self, jobs: list[Job]) -> Iterator[Outcome]:
-        self._note(_PARSING)
-        for job in jobs:
-            yield examine(self._root, self._size_limit, job)
-        self._note(b" ")
-
-    def _writer_died(self) -> bool:
-        os.lseek(self._lock, 0, os.SEEK_SET)
-        return os.read(self._lock, 1) == _PARSING
-
-    def _note(self, mark: bytes) -> None:
-        with suppress(OSError):  # a full disk is reported by the write that matters
-            os.lseek(self._lock, 0, os.SEEK_SET)
-            os.write(self._lock, mark)
 
     def _take(self, outcomes: Iterable[Outcome]) -> None:
         for outcome in outcomes:
@@ -114,4 +91,4 @@ class Intake:
 
 
 def _key(job: Job, content_hash: str) -> str:
-    return f"{content_hash} {job.language}{' config' if job.is_config else ''}"
+    return content_key(content_hash, job.language, job.is_config)

@@ -8,7 +8,8 @@ from functools import cached_property
 
 from lodemap.files.listing import EXCLUDED, IGNORED, REASONS
 from lodemap.files.reading import digest, read_file
-from lodemap.indexing.state import CONTENT, HASH, IS_CONFIG, LANGUAGE, PROBLEM, Entry, State
+from lodemap.indexing.state import CONTENT, HASH, IS_CONFIG, LANGUAGE, PROBLEM, Entry, State, content_key
+from lodemap.languages import language_of
 from lodemap.store.database import Database
 from lodemap.syntax.facts import STUB_MARK, FileFacts
 from lodemap.syntax.keys import DEFINES
@@ -69,10 +70,18 @@ class Snapshot:
         self.size_limit = tables.state.size_limit
         self._database = database
         self._tables = tables
+        self._state = tables.state
         self._edits = edits
         self._cache = cache
         self._facts: dict[str, FileFacts] = {}
         self._files_with: dict[str, list[str]] = {}
+
+    def follow(self, state: State) -> None:
+        """For the index: what is left out of a project, such as build output, comes and goes within a generation."""
+        if state is not self._state:
+            self._state = state
+            for name in ("skipped", "ignored"):
+                self.__dict__.pop(name, None)
 
     def _entry(self, path: str) -> Entry | None:
         return self._edits.get(path) or self._tables.entries.get(path)
@@ -95,14 +104,14 @@ class Snapshot:
     def skipped(self) -> Mapping[str, str]:
         """Why each source file has no facts, and why symlinks, nested repositories and the like are left out."""
         skipped = {path: reason for path, reason in self._problems() if path not in self.languages}
-        left_out = self._tables.state.listing.left_out()
+        left_out = self._state.listing.left_out()
         skipped.update((path, REASONS[verdict]) for path, verdict in left_out if verdict not in (IGNORED, EXCLUDED))
         return dict(sorted(skipped.items()))
 
     @cached_property
     def ignored(self) -> Mapping[str, str]:
         """The files and whole folders (ending with `/`) that ignore rules leave out, and which rules."""
-        left_out = sorted(self._tables.state.listing.left_out())
+        left_out = sorted(self._state.listing.left_out())
         return {path: REASONS[verdict] for path, verdict in left_out if verdict in (IGNORED, EXCLUDED)}
 
     @cached_property
@@ -164,11 +173,23 @@ class Snapshot:
         """The facts of a file without keeping them, for one pass over a whole project. Not for the resolver."""
         return self._facts.get(path) or self._decode(path)[0]
 
+    def earlier_facts(self, path: str, content_hash: str) -> FileFacts | None:
+        """The facts that a file had at another content, if the store still has them. They are not kept in memory."""
+        language = language_of(path)
+        for is_config in (False, True):
+            found = self._database.find(content_key(content_hash, language.name if language else "", is_config))
+            if found and found[2]:
+                return self._unpack(path, found[0])[0]
+        return None
+
     def _decode(self, path: str) -> tuple[FileFacts, int]:
         entry = self._entry(path)
         if entry is None or not entry[LANGUAGE]:
             raise KeyError(path)
-        blob = self._database.facts(entry[CONTENT])
+        return self._unpack(path, entry[CONTENT])
+
+    def _unpack(self, path: str, content: int) -> tuple[FileFacts, int]:
+        blob = self._database.facts(content)
         try:
             return FileFacts.unpack(path, blob), len(blob)
         except zlib.error as error:

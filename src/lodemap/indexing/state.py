@@ -18,6 +18,11 @@ PROBLEM: Final = 3
 IS_CONFIG: Final = 4
 
 
+def content_key(content_hash: str, language: str, is_config: bool) -> str:
+    """Everything that what is stored for a file depends on."""
+    return f"{content_hash} {language}{' config' if is_config else ''}"
+
+
 class Change(NamedTuple):
     generation: int
     time: float

@@ -75,7 +75,7 @@ class Update:
 
     def _enlist(self, files: list[str]) -> None:
         old = self._old
-        self._files_differ = self._is_first or _visible(old.listing) != _visible(self._listing or old.listing)
+        self._files_differ = self._is_first or old.listing.files() != files
         wanted = {path for path in files if language_of(path) or _is_config(path)}
         wanted -= {path for path in wanted if path.startswith(STUB_MARK)}
         self._files = (self._files & wanted) | (wanted - old.file_stamps.keys())
@@ -161,10 +161,6 @@ def _differing(new: dict[str, int], old: dict[str, int]) -> dict[str, int]:
 
 def _role(entry: Entry | None) -> tuple[str, bool] | None:
     return (entry[LANGUAGE], entry[IS_CONFIG]) if entry else None
-
-
-def _visible(listing: Listing) -> list[str]:
-    return listing.files()
 
 
 def _is_config(path: str) -> bool:

@@ -8,6 +8,7 @@ from __future__ import annotations
 import os
 import sqlite3
 import time
+import zlib
 from _thread import RLock
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -16,7 +17,7 @@ from typing import Any, Final, NamedTuple
 from lodemap.errors import LodemapError
 from lodemap.store.postings import TOKENIZER, keys_from, tokens_of
 
-GRACE_SECONDS: Final = 900  # how long unused contents stay, for questions in flight and for switching branches back
+GRACE_SECONDS = 3600  # how long unused contents stay, for questions in flight and for switching branches back
 WAL_LIMIT: Final = 1 << 20  # a process that starts alone reads the whole WAL first
 BUSY_SECONDS: Final = 60
 
@@ -38,6 +39,8 @@ COMMIT;
 
 class DamagedIndex(LodemapError):
     """The index was corrupt and has been set aside. The same question, asked again, rebuilds it."""
+
+    retry = True
 
 
 class Content(NamedTuple):
@@ -106,7 +109,7 @@ class Database:
         with self._mutex:
             try:
                 yield self._connection
-            except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+            except (sqlite3.DatabaseError, UnicodeDecodeError, zlib.error) as error:
                 raise self._explained(error) from error
 
     def _explained(self, error: Exception) -> LodemapError:
@@ -142,7 +145,8 @@ class Database:
         return self._column("text", content)
 
     def contents_with(self, key: str) -> list[int]:
-        return [row[0] for row in self._rows("SELECT rowid FROM postings(?)", f'"{tokens_of([key])}"')]
+        token = tokens_of([key.replace("\0", "\1")])
+        return [row[0] for row in self._rows("SELECT rowid FROM postings(?)", f'"{token}"')]
 
     def keys(self, prefix: str, live: Collection[int]) -> list[str]:
         """The keys that start with `prefix`, among those of the `live` contents."""
@@ -220,8 +224,10 @@ class Database:
         execute("DELETE FROM log WHERE position < ?", (position,))
         unused = [(content, now) for content in self.content_ids() if content not in live]
         self._connection.executemany("INSERT OR IGNORE INTO unused VALUES (?, ?)", unused)
-        for (content,) in execute("SELECT id FROM unused WHERE since < ?", (now - GRACE_SECONDS,)).fetchall():
+        for content, since in execute("SELECT id, since FROM unused").fetchall():
             if content not in live:
+                if now - since < GRACE_SECONDS:
+                    continue
                 (facts,) = execute("SELECT facts FROM contents WHERE id = ?", (content,)).fetchone()
                 tokens = tokens_in(facts) if facts else ""
                 execute("INSERT INTO postings (postings, rowid, keys) VALUES ('delete', ?, ?)", (content, tokens))

@@ -6,7 +6,9 @@ from typing import Final
 # Capitals are stored as the control characters 1 to 26. Real control characters, which no name has, become 27.
 _CAPITALS: Final = bytes(range(65, 91))
 _STAND_INS: Final = bytes(range(1, 27))
-_TO_TOKEN: Final = bytes.maketrans(_CAPITALS + _STAND_INS + b"\"'\0", _STAND_INS + b"\x1b" * 26 + b"\x1c\x1d\x1f")
+_TO_TOKEN: Final = bytes.maketrans(
+    _CAPITALS + bytes(range(1, 32)) + b"\"'\0", _STAND_INS + b"\x1b" * 31 + b"\x1c\x1d\x1f"
+)
 _FROM_TOKEN: Final = bytes.maketrans(_STAND_INS + b"\x1c\x1d\x1f", _CAPITALS + b"\"'\0")
 
 _TOKEN_CHARACTERS: Final = "".join(chr(code) for code in range(1, 128) if chr(code) not in "\"'\x1f")

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import time
-from functools import partial
 from typing import Annotated, NamedTuple
 
 from lodemap.errors import LodemapError
@@ -48,8 +47,7 @@ def index_file(session: Session, paths: list[str]) -> Page[File]:
         paths: Files of the project.
     """
     wanted = [project_path(session.root, path) for path in paths]
-    removed = session.index.sync(partial(session.progress, "Indexing"), session.executor, paths=wanted).removed
-    session.sync()
+    removed = session.sync(paths=wanted).removed
     for path in wanted:
         place = os.path.join(session.root, path)
         if os.path.isdir(place) and not os.path.islink(place):

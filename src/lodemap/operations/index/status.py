@@ -8,6 +8,7 @@ from typing import Final, NamedTuple
 
 from lodemap.indexing import layout
 from lodemap.indexing.presence import Watching, watchers
+from lodemap.memory.folders import counts as memory_counts
 from lodemap.operations.session import Session
 
 _EXAMPLES: Final = 3
@@ -54,7 +55,7 @@ def status(session: Session, *, verify: bool = False) -> Status:
         other_files=sum(path not in snapshot.languages and path not in snapshot.skipped for path in snapshot.all_files),
         languages=dict(Counter(snapshot.languages.values()).most_common()),
         symbols=snapshot.count_definitions(),
-        counts={},
+        counts=dict(zip(("memories", "cache_entries"), memory_counts(session.root), strict=True)),
         skipped=_grouped(dict(snapshot.skipped)),
         partial=_grouped(dict(snapshot.problems)),
         last_sync=time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(index.last_change)),
