@@ -1,0 +1,53 @@
+"""`lodemap hook`: answers one event of a coding agent, in Claude Code's form, which the pi extension uses too.
+
+It runs before many of the agent's tool calls, so each event imports only what it needs.
+"""
+
+import json
+import os
+import sys
+
+
+def main(arguments: list[str]) -> None:
+    """With `--plain` the text is printed as it is. The caller turns any failure into silence."""
+    if sys.stdin.isatty():
+        return
+    event = json.load(sys.stdin.buffer)
+    name = event["hook_event_name"]
+    os.chdir(event.get("cwd") or ".")
+    text = ""
+    if name == "PreToolUse":
+        from lodemap.surfaces.hook.reminder import reminder
+
+        text = reminder(str(event["session_id"]), event["tool_name"], event.get("tool_input") or {})
+    elif name == "SessionStart":
+        from lodemap.surfaces.hook.briefing import briefing
+        from lodemap.surfaces.hook.reminder import forget_old_conversations
+
+        forget_old_conversations()
+        text = briefing()
+    elif name == "PostToolUse":
+        _take_in(event["tool_input"].get("file_path") or event["tool_input"]["notebook_path"])
+    if not text:
+        return
+    if "--plain" not in arguments:
+        text = json.dumps({"hookSpecificOutput": {"hookEventName": name, "additionalContext": text}})
+    # Text left in the buffer of a closed sys.stdout would turn the exit code into 120.
+    with open(sys.stdout.fileno(), "wb", closefd=False) as output:
+        output.write(text.encode(errors="replace") + b"\n")
+
+
+def _take_in(file: str) -> None:
+    """Indexes an edit ahead of the next question, if its project has an index."""
+    from contextlib import closing
+
+    from lodemap.files.root import enclosing_repository, find_root, project_path
+    from lodemap.operations.session import Session
+
+    file = os.path.realpath(file)
+    for root in (enclosing_repository(os.path.dirname(file)), find_root()):
+        if root:
+            with closing(Session(root)) as session:
+                if session.index.exists():
+                    session.sync(paths=[project_path(root, file)])
+                    return
