@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 Value = TypeVar("Value")
 
-INDEXING: Final = "Indexing"
+INDEXING: Final = "Indexing"  # with a total of 0, another process is doing it
 
 
 class Cancelled(LodemapError):

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 LOOSE_FILES: Final = "."  # the name for a workspace's files that are in none of its repositories
 _SEARCH_DEPTH: Final = 3  # enough for host/owner/name
-_PLACE_PARAMETERS: Final = ("symbol", "path", "paths", "file", "about", "cites", "from_", "to")
+_PLACE_PARAMETERS: Final = ("symbol", "target", "path", "paths", "about", "cites", "from_", "to")
 
 
 class Workspace:
@@ -72,6 +72,12 @@ class Workspace:
         def answer(name: str | None, given: dict[str, Any]) -> Any:
             session = self.session(name)
             session.begin(listener, no_sync)
+            try:
+                return function(session, **given)
+            except LodemapError as error:
+                if not getattr(error, "retry", False):
+                    raise
+            session.begin(listener, no_sync)  # the index was found damaged and set aside, so this builds another
             return function(session, **given)
 
         if operation.scope == "folder" and repo is None:
@@ -79,6 +85,8 @@ class Workspace:
         names = self.repositories()
         if not names and repo is None:
             return answer(None, arguments)
+        if arguments.get("path") in names:
+            arguments["path"] += "/"
         if repo is not None:
             repo = self.named(repo, names)
             return answer(repo, self._relative_to(repo, arguments))

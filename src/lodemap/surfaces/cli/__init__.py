@@ -1,21 +1,31 @@
-"""The `lodemap` command."""
+"""The `lodemap` command. A hook passes through this module, so it imports next to nothing."""
 
 import gc
+import os
 import sys
 
 
 def main() -> None:
     # Facts are millions of long-lived tuples. A short command never collects; a server or a long run still does.
     gc.set_threshold(1_000_000)
-    if sys.argv[1:2] == ["hook"]:
-        # An agent's client waits for this, and blocks the agent's tool if it exits with 2, as a usage error would.
+    words = sys.argv[1:]
+    at = command_position(words)
+    if words[at : at + 1] == ["hook"]:
         try:
             from lodemap.surfaces.hook import main as hook
 
-            hook(sys.argv[2:])
-        except BaseException:
-            pass
-        return
+            hook(words[at + 1 :])
+            sys.stdout.flush()
+        finally:
+            os._exit(0)  # any other code may block the agent's tool
     from lodemap.surfaces.cli.run import run_and_exit
 
-    run_and_exit(sys.argv[1:])
+    run_and_exit(words)
+
+
+def command_position(words: list[str]) -> int:
+    """The place of the first word that is neither a common option nor its value."""
+    at = 0
+    while at < len(words) and words[at].startswith("-"):
+        at += 2 if words[at] in ("-C", "--limit", "--repo") else 1
+    return at

@@ -8,6 +8,7 @@ from typing import Any, NoReturn
 from lodemap.errors import UsageError
 from lodemap.operations.parameters import Parameter, description, parameters
 from lodemap.operations.registry import OPERATIONS, Operation, find
+from lodemap.surfaces.cli import command_position
 
 # Commands that are about the surfaces themselves, and so are neither tools nor Python methods.
 _SET_UP = tuple(
@@ -37,9 +38,7 @@ class _Parser(argparse.ArgumentParser):
 
 def split_command(words: list[str]) -> tuple[Operation | None, list[str]]:
     """The operation that a command line names, if it names one, and its other words."""
-    at = 0
-    while at < len(words) and words[at].startswith("-"):
-        at += 2 if words[at] in ("-C", "--limit", "--repo") else 1
+    at = command_position(words)
     if at >= len(words):
         return None, words
     for length in (1, 2):

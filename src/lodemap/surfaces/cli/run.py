@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import lodemap
 from lodemap.errors import UsageError
 from lodemap.operations.results import plain
-from lodemap.operations.session import Listener
+from lodemap.operations.session import INDEXING, Listener
 from lodemap.operations.workspace import Workspace
 from lodemap.surfaces.cli.arguments import parse, split_command
 from lodemap.surfaces.text import explain, render
@@ -21,18 +21,24 @@ if TYPE_CHECKING:
 _INTERRUPTED = 130
 
 
-class _Terminal(Listener):
+class Terminal(Listener):
     """Notices go to standard error, and so does a progress bar if that is a terminal."""
 
     may_fork = True
 
     def __init__(self) -> None:
         self._bar: tqdm[NoReturn] | None = None
+        self._has_waited = False
 
     def progress(self, label: str, done: int, total: int) -> None:
         if self._bar is not None and (self._bar.desc != label or done >= total):
             self.clear()
-        if done >= total or not sys.stderr.isatty():
+        if not sys.stderr.isatty():
+            return
+        if label == INDEXING and not total and not self._has_waited:
+            self._has_waited = True
+            self.notice("Waiting for another process, which is indexing this project.")
+        if done >= total:
             return
         if self._bar is None:
             from threading import RLock
@@ -62,7 +68,7 @@ def run(words: list[str]) -> int:
     if operation is None:
         return _about(rest)
     arguments, common = parse(operation, rest)
-    terminal = _Terminal()
+    terminal = Terminal()
     workspace = Workspace(common.folder_)
     try:
         answer = workspace.ask(operation, arguments, terminal, repo=common.repo_, no_sync=common.no_sync_)

@@ -105,16 +105,12 @@ class Service:
         try:
             while not (await asyncio.wait([answer], timeout=_TICK_SECONDS))[0]:
                 label, done, total = self._progress()
+                counts = f": {done:,} of {total:,}" if total else ""
                 if label == INDEXING and not hears_progress and time.monotonic() > deadline:
-                    raise LodemapError(
-                        f"lodemap is still indexing ({done:,} of {total:,} files). "
-                        "Ask again in a minute, and use grep until then."
-                    )
+                    raise LodemapError(f"Still indexing{counts}. Ask again in a minute, and use grep until then.")
                 # The number must only grow, and one question may have several stages, so the counts go in words.
                 ticks += 1
-                await context.session.report_progress(
-                    ticks, None, f"{label}: {done:,} of {total:,}" if total else label
-                )
+                await context.session.report_progress(ticks, None, label + counts)
             return answer.result()
         except asyncio.CancelledError:
             job.cancel()
