@@ -2,7 +2,9 @@ from marks import check_links
 
 
 def test_imports_follow_packages_aliases_and_stars(make_project):
-    check_links(make_project, """
+    check_links(
+        make_project,
+        """
         --- src/shop/__init__.py
         from .cart import total as cart_total
         from .units import *
@@ -27,11 +29,14 @@ def test_imports_follow_packages_aliases_and_stars(make_project):
             u.total()  # total->units
             extra.total()  # total->extra
             dumps(1)  # dumps->external
-    """)
+    """,
+    )
 
 
 def test_a_module_named_like_a_standard_one_hides_it_only_beside_scripts(make_project):
-    check_links(make_project, """
+    check_links(
+        make_project,
+        """
         --- pkg/__init__.py
         --- pkg/json.py
         def dumps(value): ...  # @own
@@ -40,11 +45,14 @@ def test_a_module_named_like_a_standard_one_hides_it_only_beside_scripts(make_pr
         from . import json as own
         json.dumps(1)  # dumps->external
         own.dumps(1)  # dumps->own
-    """)
+    """,
+    )
 
 
 def test_a_folder_that_is_itself_the_package(make_project):
-    check_links(make_project, """
+    check_links(
+        make_project,
+        """
         --- __init__.py
         --- text.py
         def shout(): ...  # @shout
@@ -53,11 +61,14 @@ def test_a_folder_that_is_itself_the_package(make_project):
         --- main.py
         from project.text import shout
         shout()  # shout->shout
-    """)
+    """,
+    )
 
 
 def test_bare_names_are_never_methods(make_project):
-    check_links(make_project, """
+    check_links(
+        make_project,
+        """
         --- a.py
         def check(): ...  # @function
         class Rows:
@@ -70,11 +81,14 @@ def test_bare_names_are_never_methods(make_project):
                 check()  # check->local
                 [].append(self)  # append->external
             def append(self, row): ...
-    """)
+    """,
+    )
 
 
 def test_method_order_and_super(make_project):
-    check_links(make_project, """
+    check_links(
+        make_project,
+        """
         --- a.py
         class Base:
             def save(self): ...  # @base
@@ -88,7 +102,8 @@ def test_method_order_and_super(make_project):
             def run(self):
                 self.save()  # save->left
                 self.load()  # load->right
-    """)
+    """,
+    )
 
 
 TYPES = """
@@ -101,7 +116,10 @@ TYPES = """
 
 
 def test_annotations_and_generics(make_project):
-    check_links(make_project, TYPES + """
+    check_links(
+        make_project,
+        TYPES
+        + """
         --- a.py
         from typing import Callable, Generic, Optional, Self, TypeVar
         from kinds import Cat, Dog
@@ -130,11 +148,15 @@ def test_annotations_and_generics(make_project):
             visit(lambda pet: pet.speak())  # speak->dog
             for name, cats in pets.items():
                 [cat.speak() for cat in cats]  # speak->cat
-    """)
+    """,
+    )
 
 
 def test_fields_properties_and_untyped_results(make_project):
-    check_links(make_project, TYPES + """
+    check_links(
+        make_project,
+        TYPES
+        + """
         --- a.py
         from contextlib import contextmanager
         from kinds import Cat, Dog
@@ -167,11 +189,15 @@ def test_fields_properties_and_untyped_results(make_project):
                 dog.speak()  # speak->dog
             for pet in home.pets():
                 pet.speak()  # speak->cat
-    """)
+    """,
+    )
 
 
 def test_assignments_and_tests_decide_by_position(make_project):
-    check_links(make_project, TYPES + """
+    check_links(
+        make_project,
+        TYPES
+        + """
         --- a.py
         from kinds import Cat, Dog
 
@@ -189,11 +215,15 @@ def test_assignments_and_tests_decide_by_position(make_project):
             if flag:
                 pet = Dog()
             pet.speak()  # speak->cat|dog
-    """)
+    """,
+    )
 
 
 def test_overloads_choose_the_result_and_link_to_the_body(make_project):
-    check_links(make_project, TYPES + """
+    check_links(
+        make_project,
+        TYPES
+        + """
         --- a.py
         from typing import overload
         from kinds import Cat, Dog
@@ -205,11 +235,14 @@ def test_overloads_choose_the_result_and_link_to_the_body(make_project):
 
         find(1).speak()  # find->body speak->cat
         find("a").speak()  # find->body speak->dog
-    """)
+    """,
+    )
 
 
 def test_a_constant_that_holds_a_function_leads_to_it(make_project):
-    check_links(make_project, """
+    check_links(
+        make_project,
+        """
         --- a.py
         class Registry:
             def register(self): ...  # @method
@@ -221,11 +254,15 @@ def test_a_constant_that_holds_a_function_leads_to_it(make_project):
         register()  # register->method
         yell()  # yell->yell|shout
         print(shout)  # shout=>shout
-    """)
+    """,
+    )
 
 
 def test_untyped_parameters_take_what_callers_pass(make_project):
-    check_links(make_project, TYPES + """
+    check_links(
+        make_project,
+        TYPES
+        + """
         --- a.py
         from kinds import Cat, Dog
         class Walker:
@@ -239,22 +276,29 @@ def test_untyped_parameters_take_what_callers_pass(make_project):
             animal.speak()  # speak->unknown
         Walker(Dog())
         stroke(animal=Cat())
-    """)
+    """,
+    )
 
 
 def test_a_mixin_finds_members_in_the_class_that_uses_it(make_project):
-    check_links(make_project, TYPES + """
+    check_links(
+        make_project,
+        TYPES
+        + """
         --- a.py
         from kinds import Cat
         class Twice:
             def twice(self):
                 self.speak()  # speak->cat
         class Echo(Twice, Cat): ...
-    """)
+    """,
+    )
 
 
 def test_django_as_a_library_carries_models_through_querysets(make_project):
-    check_links(make_project, """
+    check_links(
+        make_project,
+        """
         --- shop/models.py
         from django.db import models
         class BookQuerySet(models.QuerySet):
@@ -276,11 +320,15 @@ def test_django_as_a_library_carries_models_through_querysets(make_project):
         Book.objects.get(id=1).author.show()  # show->author
         for book in get_object_or_404(Author).books.all():
             book.show()  # show->book
-    """)
+    """,
+    )
 
 
 def test_pytest_passes_the_nearest_fixture(make_project):
-    check_links(make_project, TYPES + """
+    check_links(
+        make_project,
+        TYPES
+        + """
         --- tests/conftest.py
         import pytest
         from kinds import Cat, Dog
@@ -302,11 +350,14 @@ def test_pytest_passes_the_nearest_fixture(make_project):
             return Dog()
         def test_b(pet):
             pet.speak()  # speak->dog
-    """)
+    """,
+    )
 
 
 def test_cycles_of_imports_bases_and_values_end(make_project):
-    check_links(make_project, """
+    check_links(
+        make_project,
+        """
         --- a.py
         from b import *
         from b import B, loop
@@ -324,4 +375,5 @@ def test_cycles_of_imports_bases_and_values_end(make_project):
         from a import *
         from a import A, loop
         class B(A): ...
-    """)
+    """,
+    )

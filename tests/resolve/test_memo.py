@@ -22,9 +22,13 @@ def test_answers_do_not_depend_on_the_order_of_asking():
         assert {node: reach(shared, edges, node) for node in chance.sample(nodes, len(nodes))} == alone, seed
 
 
-def test_a_chain_that_was_cut_short_is_not_remembered():
-    length = MAX_DEPTH + 10
+def test_a_chain_longer_than_the_stack_is_followed_to_its_end():
+    length = 4 * MAX_DEPTH
     edges = {node: [node + 1] for node in range(length)} | {length: []}
-    memo = Memo()
-    assert len(reach(memo, edges, 0)) == MAX_DEPTH
-    assert reach(memo, edges, 20) == tuple(range(20, length + 1))
+    assert reach(Memo(), edges, 0) == tuple(range(length + 1))
+
+
+def test_a_cycle_longer_than_the_stack_is_cut_short():
+    length = 2 * MAX_DEPTH
+    edges = {node: [(node + 1) % length] for node in range(length)}
+    assert reach(Memo(), edges, 0) == tuple(range(MAX_DEPTH))

@@ -27,11 +27,16 @@ class References(NamedTuple):
 class Linker:
     """A site has one link for each target, or one without a target."""
 
-    def __init__(self, resolver: Resolver) -> None:
+    def __init__(self, resolver: Resolver, infers: bool = True) -> None:
+        self.infers = infers
         self.resolver = resolver
         self.targets = Targets(resolver)
         self.mentions = Mentions(resolver, self.targets)
         self.second_pass = SecondPass(resolver, self.mentions)
+
+    def first_pass(self) -> Linker:
+        """A linker that leaves unknown whatever proof can't bind."""
+        return Linker(self.resolver, infers=False)
 
     def calls(self, file: FileFacts) -> list[Link]:
         """The links of a file's calls and constructions."""
@@ -68,7 +73,7 @@ class Linker:
             targets = self.targets.of_read_call(named, file)
         else:
             targets = self.targets.of_use(named, file, _SPACES[role])
-        if targets[0][2] == "unknown" and role != "import":
+        if targets[0][2] == "unknown" and self.infers and role != "import":
             return self.second_pass.targets(named, None if whole is named else whole, file) or targets
         return targets
 

@@ -1,9 +1,12 @@
 """Memoisation that survives cycles and gives the same answers in any order of asking."""
 
+import sys
 from collections.abc import Callable, Hashable
 from typing import Any, Final, TypeVar
 
-MAX_DEPTH: Final = 250  # computations in progress; a longer chain of inference gives "unknown"
+MAX_DEPTH: Final = 250  # computations in progress; a longer chain is worked off from its far end
+MAX_RESTARTS: Final = 200  # for one question; what is still too deep then gives its fallback
+MAX_FRAMES: Final = 20_000  # enough for that chain on top of the most deeply nested expression
 
 _MISSING: Final = object()
 _NEVER: Final = 2**31
@@ -21,11 +24,19 @@ class Memo:
     """
 
     def __init__(self) -> None:
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), MAX_FRAMES))
         self.done: dict[Hashable, Any] = {}
         self._entries: dict[Hashable, tuple[Any, frozenset[Hashable]]] = {}
         self._open: dict[Hashable, tuple[int, Any]] = {}  # in the order of opening
         self._earliest = _NEVER  # the first open computation that the current one has leant on
         self._depth = 0
+        self._too_deep: tuple[Any, ...] | None = None  # the arguments of the first `get` that had no room
+        self._attempted: set[Hashable] = set()
+        self._restarts = 0
+
+    @property
+    def met_cycle(self) -> bool:
+        return bool(self._entries)
 
     def get(self, key: Hashable, fallback: R, compute: Callable[[A, B], R], first: A, second: B) -> R:
         result: R = self.done.get(key, _MISSING)
@@ -42,6 +53,7 @@ class Memo:
                 return result
         if self._depth >= MAX_DEPTH:
             self._earliest = -1
+            self._too_deep = self._too_deep or (key, fallback, compute, first, second)
             return fallback
         position = len(opened)
         opened[key] = (position, fallback)
@@ -68,4 +80,19 @@ class Memo:
             cycle = frozenset([opened.popitem()[0] for _ in range(len(opened) - position)])
             if earliest >= 0:
                 self._entries[key] = (result, cycle)
+            elif self._settle_deepest():
+                return self.get(key, fallback, compute, first, second)
         return result
+
+    def _settle_deepest(self) -> bool:
+        """With nothing else in progress, compute what had no room. True if that makes another attempt worthwhile."""
+        arguments, self._too_deep = self._too_deep, None
+        if arguments is None or arguments[0] in self._attempted or self._restarts >= MAX_RESTARTS:
+            return False
+        self._attempted.add(arguments[0])
+        self._restarts += 1
+        try:
+            self.get(*arguments)
+        finally:
+            self._restarts -= 1
+        return arguments[0] in self.done or arguments[0] in self._entries

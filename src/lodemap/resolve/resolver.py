@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import sys
-from typing import Final
-
 from lodemap.languages import LANGUAGES
 from lodemap.resolve.calls import Calls
 from lodemap.resolve.classes import Classes
@@ -41,8 +38,6 @@ from lodemap.syntax import expressions as x
 from lodemap.syntax.expressions import CALL, IMPORT, MEMBER, NAME, NEW, TYPE_NAME, Expr
 from lodemap.syntax.facts import FUNCTION_KINDS, GETTER, NAMESPACE_KINDS, TYPE_KINDS, Definition, FileFacts
 
-MAX_FRAMES: Final = 20_000  # enough for the memo's deepest chain on top of the most deeply nested expression
-
 
 class _RulesByLanguage(dict[str, Rules]):
     """By language or by family; each family's rules are loaded when first met."""
@@ -60,7 +55,6 @@ class Resolver:
     """Answers for one state of a project, and remembers what it works out. Use it from one thread at a time."""
 
     def __init__(self, sources: Sources) -> None:
-        sys.setrecursionlimit(max(sys.getrecursionlimit(), MAX_FRAMES))
         self.sources = sources
         self.memo = Memo()
         self.rules: dict[str, Rules] = _RulesByLanguage(self)

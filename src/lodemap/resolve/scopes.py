@@ -178,7 +178,7 @@ class Scopes:
                 if rules.space_of(definition) & space:
                     own.append(definition)
             elif kind == ALIAS and (
-                found := self.memo.get((id(payload), space), None, self._alias, (payload, space), file)
+                found := self.memo.get((id(payload), space), FOUND_UNKNOWN, self._alias, (payload, space), file)
             ):
                 if imported is None or (found.definitions and not _in_project(imported)):
                     imported = found

@@ -5,12 +5,13 @@ Managers and querysets carry their model as first type argument; a manager may c
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import TYPE_CHECKING, Final
 
 from lodemap.resolve.types import instance_of
 from lodemap.resolve.values import UNKNOWN, Class, Found, Instance, Tuple, Value
-from lodemap.syntax.expressions import CALL, LITERAL, NAMED, Expr, name_in
-from lodemap.syntax.facts import Definition, FileFacts
+from lodemap.syntax.expressions import CALL, LITERAL, MEMBER, NAMED, Expr, name_in
+from lodemap.syntax.facts import STATIC, Definition, FileFacts
 from lodemap.syntax.keys import DEFINES
 
 if TYPE_CHECKING:
@@ -22,6 +23,7 @@ STUBBED_MODULES: Final = frozenset(
 )
 
 _ROLES: Final = frozenset({"Model", "BaseManager", "QuerySet", "ForeignKey", "ManyToManyField", "Field"})
+_RELATIONS: Final = ("ForeignKey", "OneToOneField", "ManyToManyField")
 _MANAGERS: Final = frozenset({"objects", "_default_manager", "_base_manager"})
 _ONE_ROW: Final = frozenset("get create first last earliest latest __getitem__".split())
 _ROW_AND_FLAG: Final = frozenset({"get_or_create", "update_or_create"})
@@ -140,22 +142,32 @@ class Django:
         return self.resolver.memo.get(("reverse", model), none, self._reverse_relations, model, None).get(name)
 
     def _reverse_relations(self, model: Definition, _: None) -> dict[str, Value]:
-        resolver = self.resolver
-        paths = [
-            path for path in resolver.sources.files_with(model.name) if "models" in path and path != model.file.path
-        ]
         relations: dict[str, Value] = {}
-        for file in (model.file, *map(resolver.facts, paths)):
-            for field, kind in _relation_fields(file):
-                source = field.outer
-                assert field.value is not None and source is not None
-                if self._related(field) != Instance(model):
-                    continue
-                given = _keyword(field.value, "related_name")
-                default = source.name.lower() + ("" if kind == "OneToOneField" else "_set")
-                manager = "RelatedManager" if kind == "ForeignKey" else "ManyRelatedManager"
-                value = Instance(source) if kind == "OneToOneField" else self._instance(manager, Instance(source))
-                relations.setdefault(str(given[2]) if given and given[0] == LITERAL else default, value)
+        for field, call, kind in self._relations_by_target.get(model.name, ()):
+            source = field.outer
+            if source is None or self._related(field) != Instance(model):
+                continue
+            given = _keyword(call, "related_name")
+            default = source.name.lower() + ("" if kind == "OneToOneField" else "_set")
+            manager = "RelatedManager" if kind == "ForeignKey" else "ManyRelatedManager"
+            value = Instance(source) if kind == "OneToOneField" else self._instance(manager, Instance(source))
+            relations.setdefault(str(given[2]) if given and given[0] == LITERAL else default, value)
+        return relations
+
+    @cached_property
+    def _relations_by_target(self) -> dict[str, list[tuple[Definition, Expr, str]]]:
+        """Every relation field with its call and kind, by the name that it writes for its model."""
+        resolver = self.resolver
+        paths = {path for kind in _RELATIONS for path in resolver.sources.files_with(kind) if "models" in path}
+        relations: dict[str, list[tuple[Definition, Expr, str]]] = {}
+        for field in (d for path in sorted(paths) for d in resolver.facts(path).definitions if d.flags & STATIC):
+            call = field.value
+            callee = name_in(call[1]) if call and call[0] == CALL and call[2] and field.kind == "field" else None
+            if call and callee and callee[1] in _RELATIONS:
+                to = _keyword(call, "to") or call[2][0]
+                written = str(to[2] if to[0] == LITERAL else to[1] if to[0] <= MEMBER else "").rpartition(".")[2]
+                target = field.outer.name if written == "self" and field.outer else written
+                relations.setdefault(target, []).append((field, call, callee[1]))
         return relations
 
     def _instance(self, name: str, *arguments: Value) -> Value:
@@ -183,12 +195,3 @@ def _made(value: Value | None) -> Found | None:
 
 def _keyword(call: Expr, name: str) -> Expr | None:
     return next((argument[2] for argument in call[2] if argument[0] == NAMED and argument[1] == name), None)
-
-
-def _relation_fields(file: FileFacts) -> list[tuple[Definition, str]]:
-    return [
-        (field, callee[1])
-        for field in file.definitions
-        if field.kind == "field" and field.value is not None and field.value[0] == CALL
-        if (callee := name_in(field.value[1])) and callee[1] in ("ForeignKey", "OneToOneField", "ManyToManyField")
-    ]
