@@ -1,0 +1,119 @@
+"""What the lowerings of Java, Kotlin and Scala have in common."""
+
+from collections.abc import Sequence
+
+from tree_sitter import Node
+
+from lodemap.languages.jvm.names import CONSTRUCTORS
+from lodemap.syntax.expressions import (
+    BUILTIN,
+    CALL,
+    CONTAINER,
+    DEFINED,
+    GENERIC,
+    INSTANCE,
+    LITERAL,
+    NEW,
+    PARAMETER,
+    SELF,
+    SPREAD,
+    TYPE_NAME,
+    UNKNOWN,
+    Expr,
+    name_in,
+    union,
+)
+from lodemap.syntax.facts import CLASS_KINDS, EVERYWHERE, LOCAL, VARIADIC, Definition, Parameter
+from lodemap.syntax.lowering import Lowering
+
+KEPT_ITEMS = 8  # of an array literal: enough to tell what it holds, and for the paths of a route
+TEXT: Expr = (LITERAL, "String", None)
+
+
+def array_of(element: Expr, container: str = "Array") -> Expr:
+    return (GENERIC, (BUILTIN, container), (element,))
+
+
+def parts_of(node: Node | None) -> list[Node]:
+    """A node's named children, without comments."""
+    return [child for child in node.named_children if not child.is_extra or child.is_error] if node else []
+
+
+def child_of(node: Node, kind: str) -> Node | None:
+    return next((child for child in node.children if child.type == kind), None)
+
+
+class JvmLowering(Lowering):
+    variadic_type = "Array"  # what a variadic parameter is inside its function
+
+    def lower_file(self) -> None:
+        self.module.shared = ""
+        super().lower_file()
+
+    def import_path(self, path: Sequence[Node], alias: str = "") -> None:
+        """`import a.b.C`, perhaps under another name."""
+        if path:
+            name = self.text(path[-1])
+            self.alias(alias or name, self.imported(self.qualifier(path[:-1]), name, path[-1].start_byte))
+
+    def import_all(self, path: Sequence[Node]) -> None:
+        if path:
+            self.wildcard(self.imported(self.qualifier(path), "", path[-1].start_byte))
+
+    def qualifier(self, path: Sequence[Node]) -> str:
+        """The dotted name that an import takes from. The classes in it count as imported too."""
+        names = [self.text(part) for part in path]
+        for position, name in enumerate(names):
+            if position and name[:1].isupper():
+                self.imported(".".join(names[:position]), name, path[position].start_byte)
+        return ".".join(names)
+
+    def constructor(self, owner: Definition, at: int, node: Node, body: Node | None, flags: int) -> Definition:
+        definition = self.declare(owner.name, at, "constructor", node, body, flags)
+        self.publish(definition, CONSTRUCTORS)
+        return definition
+
+    def bind_parameters(self, parameters: Sequence[Parameter]) -> None:
+        function = self.scope
+        function.parameters = tuple(parameters)
+        for position, (name, declared, _, flags) in enumerate(parameters):
+            value: Expr = (PARAMETER, function.index, position)
+            if flags & VARIADIC:
+                value = (INSTANCE, array_of(declared or UNKNOWN, self.variadic_type))
+            if name:
+                self.bind(name, (LOCAL, 0, EVERYWHERE, value))
+
+    def enclosing_class(self, name: str | None = None) -> Definition | None:
+        scope: Definition | None = self.scope
+        while scope is not None and not (scope.kind in CLASS_KINDS and name in (None, scope.name)):
+            scope = scope.outer
+        return scope
+
+    def outer_self(self, name: str) -> Expr:
+        """`this` of the enclosing class of that name."""
+        owner = self.enclosing_class(name)
+        return UNKNOWN if owner is None else (SELF, owner.index)
+
+    def delegate(self, keyword: Node, arguments: Sequence[Expr]) -> Expr:
+        """`this(...)` or `super(...)`. The site bears the name of the class, so that its callers are found by name."""
+        owner = self.enclosing_class()
+        if owner is None:
+            return UNKNOWN
+        if self.text(keyword) != "super":
+            return self.construct_own(owner, keyword.start_byte, arguments)
+        base = name_in(owner.bases[0]) if owner.bases else None
+        return self.call((*base[:2], keyword.start_byte, base[3]), arguments, NEW) if base else UNKNOWN
+
+    def construct_own(self, owner: Definition, at: int, arguments: Sequence[Expr]) -> Expr:
+        return self.call((TYPE_NAME, owner.name, at, max(owner.parent, 0)), arguments, NEW)
+
+    def reference(self, node: Node, callee: Expr, operation: int = CALL) -> Expr:
+        """`A::f` is a function that passes whatever it is given on to `f`."""
+        function = self.anonymous("function", node)
+        function.parameters = (("", None, None, VARIADIC),)
+        function.value = self.call(callee, ((SPREAD, (DEFINED, function.index)),), operation)
+        return (DEFINED, function.index)
+
+    def array_literal(self, node: Node) -> Expr:
+        items = self.lower_each(node)[:KEPT_ITEMS]
+        return (CONTAINER, "Array", (union(items),) if items else ())

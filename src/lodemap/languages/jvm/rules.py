@@ -1,0 +1,240 @@
+"""How Java finds packages and members. Kotlin's and Scala's rules build on these."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from importlib import import_module
+from typing import ClassVar
+
+from lodemap.languages.jvm.names import PACKAGE_OBJECT
+from lodemap.resolve.overloads import MISFIT, type_name
+from lodemap.resolve.rules import Protocol, Rules
+from lodemap.resolve.values import (
+    ALL_SPACES,
+    CALLS,
+    EXTERNAL,
+    FOUND_EXTERNAL,
+    TYPES,
+    UNKNOWN,
+    VALUES,
+    Class,
+    External,
+    Found,
+    Function,
+    Instance,
+    Module,
+    Namespace,
+    Value,
+)
+from lodemap.syntax.expressions import NAME, TYPE_NAME, Expr, name_in
+from lodemap.syntax.facts import CLASS_KINDS, EXPORTED, FUNCTION_KINDS, PRIVATE, STUB_MARK, Definition, FileFacts
+from lodemap.syntax.keys import OPENS
+
+# The packages whose names the stubs describe. All the stubs of a language share one flat namespace.
+_STUBBED = ("java.", "kotlin.", "kotlinx.coroutines.", "scala.", "com.google.common.", "org.mockito.")
+_STANDARD = "<standard>"
+_NUMBERS = ("byte", "short", "int", "long", "float", "double")
+_BOXES = dict(zip(_NUMBERS, ("Byte", "Short", "Integer", "Long", "Float", "Double"), strict=True))
+_WRITES_ACCESSORS = frozenset({"Data", "Value", "Getter", "Setter"})  # Lombok's annotations
+_ACCESSOR_PREFIXES = ("get", "is", "set")
+
+
+def _conversions() -> dict[str, Sequence[str]]:
+    table: dict[str, Sequence[str]] = {
+        "boolean": ("Boolean", "Comparable", "Serializable"),
+        "Boolean": ("boolean",),
+        "char": (*_NUMBERS[2:], "Character", "Comparable", "Serializable"),
+        "Character": ("char", *_NUMBERS[2:]),
+        "String": (),
+        "Array": ("Serializable", "Cloneable"),
+    }
+    for position, (number, box) in enumerate(_BOXES.items()):
+        table[number] = (*_NUMBERS[position + 1 :], box, "Number", "Comparable", "Serializable")
+        table[box] = _NUMBERS[position:]
+    return table
+
+
+class FamilyRules(Rules):
+    spaces = {
+        **dict.fromkeys(CLASS_KINDS, TYPES | VALUES),
+        **dict.fromkeys(FUNCTION_KINDS, CALLS),
+        **dict.fromkeys(("field", "constant", "variant"), VALUES),
+        "property": VALUES | CALLS,  # a record's component
+        "type_parameter": TYPES,
+    }
+    implicit_receiver = True
+    locals_are_called = False
+    overloads = True
+    overloads_inherit = True
+    single_method_interfaces = True
+    conversions = _conversions()
+    top_types = frozenset({"Object"})
+    never_null = frozenset({*_NUMBERS, "boolean", "char"})
+    root_type = "Object"
+    variadic_type = "Array"
+    protocols = {"for": Protocol(("iterator", "next")), "index": Protocol(("get",))}
+
+    stub_languages: ClassVar[tuple[str, ...]] = ("java",)  # whose stubs a bare name may come from, in order
+
+    def of_language(self, language: str) -> Rules:
+        if language == "java":
+            return self
+        rules: Rules = import_module(f"{__package__}.{language}_rules").LanguageRules(self.resolver, self.family)
+        return rules
+
+    def space_of(self, definition: Definition) -> int:
+        return self.resolver.rules[definition.file.language].spaces.get(definition.kind, ALL_SPACES)
+
+    def module(self, written: str, scope: Definition) -> Value:
+        return self.resolver.memo.get(("jvm", written), UNKNOWN, self.resolver.namespaces.find, self.family, written)
+
+    def module_member(self, module: Module | Namespace, name: str, space: int) -> Found | None:
+        if not isinstance(module, Namespace):
+            return None
+        dotted = f"{module.name}.{name}".lstrip(".")
+        is_stubbed = dotted.startswith(_STUBBED)
+        if is_stubbed and (found := self.standard(name, space, _languages_of(dotted))):
+            return found
+        if name.islower() and (is_stubbed or any(package.startswith(f"{dotted}.") for package in _STUBBED)):
+            return Found((), "external", value=Namespace(self.family, dotted, _STANDARD))
+        published = self.resolver.namespaces.published
+        for holder in published(module, PACKAGE_OBJECT):
+            found = self.resolver.members.lookup(Instance(holder), name, space)
+            if found and found.definitions:
+                return found
+        return self._facade(module, name) or (None if published(module, name) else FOUND_EXTERNAL)
+
+    def _facade(self, package: Namespace, name: str) -> Found | None:
+        """`TextKt`, the class through which Java reaches the top level of `Text.kt`, stands for its package."""
+        if not name.endswith("Kt") or package.folder is not None:
+            return None
+        file_name = f"/{name[:-2].lower()}.kt"
+        paths = self.sources.files_with(OPENS + package.name) if package.name else self.sources.languages
+        return Found((), "import", value=package) if any(f"/{p.lower()}".endswith(file_name) for p in paths) else None
+
+    def standard(self, name: str, space: int, languages: Sequence[str]) -> Found | None:
+        """What the stubs of these languages make of a name."""
+        resolver = self.resolver
+        for language in languages:
+            for path in self.sources.stubs(self.family):
+                if path.startswith(f"{STUB_MARK}{self.family}>/{language}"):
+                    if found := resolver.scopes.declared(resolver.facts(path).definitions[0], name, space):
+                        return found
+        return None
+
+    def passes_wildcard(self, origin: Value, name: str) -> bool:
+        return not (isinstance(origin, Namespace) and origin.folder == _STANDARD)
+
+    def unbound(self, name: str, scope: Definition, space: int) -> Found:
+        found = self.standard(name, space, self.stub_languages)
+        found = found or self._facade(self.resolver.namespaces.around(scope), name)
+        if found is None and space != CALLS and name.islower():
+            found = self.resolver.namespaces.member(Namespace(self.family, ""), name, space, scope.file)
+        return found or FOUND_EXTERNAL
+
+    def imported_files(self, site: Expr, file: FileFacts) -> Sequence[str]:
+        namespaces = self.resolver.namespaces
+        package = namespaces.module(site[3], file.definitions[site[4]])
+        if site[1] or not isinstance(package, Namespace):
+            return super().imported_files(site, file)
+        # A whole package: the file depends on as much of it as it names.
+        callees = [named for call in file.calls if (named := name_in(call[1]))]
+        bare = {use[1] for use in (*file.uses, *callees) if use[0] in (NAME, TYPE_NAME)}
+        return [d.file.path for name in sorted(bare) for d in namespaces.published(package, name)]
+
+    def bases(self, definition: Definition, declared: list[Value]) -> list[Value]:
+        if definition.kind != "enum":
+            return declared
+        return [self.resolver.types.builtin(self.family, "Enum", (Instance(definition),)), *declared]
+
+    def linearise(self, own: Instance, lines: list[list[Value]]) -> list[Value]:
+        """A superclass's method wins over an interface's."""
+        first, *ancestors = super().linearise(own, lines)
+        return [first, *sorted(ancestors, key=_rank_of_ancestor)]
+
+    def is_accessible(self, member: Definition, file: FileFacts) -> bool:
+        if member.flags & PRIVATE:
+            return member.file is file
+        if member.flags & EXPORTED or member.file.is_stub or member.file.language != "java":
+            return True
+        return member.file.definitions[0].shared == file.definitions[0].shared
+
+    def fit(self, given: Value, wanted: Value) -> int | None:
+        # The stubs let an array be iterated over, but it is no Iterable.
+        return MISFIT if type_name(given) == "Array" and type_name(wanted) == "Iterable" else None
+
+    def missing_member(self, receiver: Value, name: str, space: int) -> Found | None:
+        """What the compiler writes for an enum."""
+        if not isinstance(receiver, Class) or not isinstance(enum := receiver.instance, Instance):
+            return None
+        if enum.definition.kind != "enum" or name not in ("values", "valueOf", "entries"):
+            return None
+        maker = self.resolver.types.builtin(self.family, "EnumStatics", (Instance(enum.definition),))
+        return self.resolver.members.lookup(maker, name, space)
+
+    def adapted_member(self, receiver: Value, name: str, space: int, file: FileFacts, at: int) -> Found | None:
+        """The accessors that Kotlin or Lombok write for a property, and the static side of an object."""
+        members = self.resolver.members
+        if isinstance(receiver, Instance) and receiver.definition.kind == "object" and name in ("INSTANCE", "MODULE$"):
+            return Found((receiver.definition,), "type")
+        for field_name in property_names(name) if space == CALLS else ():
+            found = members.lookup(receiver, field_name, VALUES, file)
+            if found and found.definitions and _has_accessors(found.definitions[0]):
+                return Found(found.definitions[:1], "type", receiver, Function(found.definitions[:1], receiver))
+        return None
+
+    def names_at_sites(self, definition: Definition) -> Sequence[str]:
+        name = definition.name
+        if definition.kind in ("field", "property") and _has_accessors(definition):
+            stem = name[2:] if name.startswith("is") and name[2:3].isupper() else name[:1].upper() + name[1:]
+            return (name, *[prefix + stem for prefix in _ACCESSOR_PREFIXES])
+        if definition.kind == "method" and definition.file.language == "java":
+            return (name, *property_names(name))
+        return (name, "INSTANCE") if definition.kind == "object" else super().names_at_sites(definition)
+
+    def special(self, name: str, operands: tuple[Expr, ...], file: FileFacts) -> Value:
+        first = self.resolver.evaluate(operands[0], file)
+        if name == "component":
+            return self.component(first, operands[1][2])
+        names = {type_name(first), type_name(self.resolver.evaluate(operands[1], file))}
+        if "String" in names:
+            return self.resolver.types.builtin(self.family, "String")
+        if "" in names:
+            return EXTERNAL
+        wider = (number for number in _NUMBERS[:2:-1] if number in names or _BOXES[number] in names)
+        return External(next(wider, "boolean" if "boolean" in names else "int"))
+
+    def component(self, whole: Value, position: int) -> Value:
+        """What taking a record, a data class or a case class apart gives at a position."""
+        if not isinstance(whole, Instance) or position >= len(whole.definition.parameters):
+            return UNKNOWN
+        found = self.resolver.members.lookup(whole, whole.definition.parameters[position][0], VALUES)
+        return self.resolver.value_of(found) if found else UNKNOWN
+
+
+def property_names(accessor: str) -> tuple[str, ...]:
+    """The properties that a method of this name may stand for: `getUrl` and `getURL` for `url`."""
+    for prefix in _ACCESSOR_PREFIXES:
+        stem = accessor.removeprefix(prefix)
+        if stem != accessor and stem[:1].isupper():
+            plain = stem.lower() if stem.isupper() else stem[0].lower() + stem[1:]
+            return (plain,) if prefix == "get" else (plain, f"is{stem}")
+    return ()
+
+
+def _has_accessors(field: Definition) -> bool:
+    if field.kind not in ("field", "property"):
+        return False
+    marks = (*field.decorators, *(field.outer.decorators if field.outer else ()))
+    return field.file.language == "kotlin" or any(mark[1][1:2] and mark[1][1] in _WRITES_ACCESSORS for mark in marks)
+
+
+def _languages_of(dotted: str) -> tuple[str, ...]:
+    return ("scala", "java") if dotted.startswith("scala") else ("kotlin", "java") if dotted[0] == "k" else ("java",)
+
+
+def _rank_of_ancestor(ancestor: Value) -> tuple[bool, bool]:
+    if not isinstance(ancestor, Instance):
+        return (False, True)
+    definition = ancestor.definition
+    return (definition.file.is_stub and definition.name == "Object", definition.kind == "interface")
