@@ -69,6 +69,8 @@ class Members:
         rules = self.resolver.rules[file.language]
         if rules.has_extensions and space != TYPES and self.extensions_named(rules.family, name):
             found = self._with_extensions(found, receiver, name, space, file.scope_at(site[2]))
+        if (found is None or not found.definitions) and space != TYPES:
+            found = rules.adapted_member(receiver, name, space, file, site[2]) or found
         if found is FOUND_EXTERNAL and space == TYPES:
             return Found((), "external", value=External(name))
         return found or FOUND_UNKNOWN
@@ -79,7 +81,9 @@ class Members:
         rules = self.resolver.rules[scope.file.language]
         if rules.has_extensions and space != TYPES and self.extensions_named(rules.family, name):
             found = self._with_extensions(found, receiver, name, space, scope)
-        return found if found is not None and found.definitions else None
+        if found is not None and found.definitions:
+            return found
+        return None if space == TYPES else rules.adapted_member(receiver, name, space, scope.file, -1)
 
     def lookup(self, receiver: Value, name: str, space: int, file: FileFacts | None = None) -> Found | None:
         """None if the receiver is known to have no such member."""

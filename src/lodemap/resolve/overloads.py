@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final
 
 from lodemap.resolve.types import substitute
@@ -18,14 +19,15 @@ from lodemap.resolve.values import (
     Union,
     Value,
 )
+from lodemap.syntax import expressions as x
 from lodemap.syntax.expressions import DEFINED, NAMED, SPREAD, Expr
 from lodemap.syntax.facts import (
     BODILESS,
     EXTENSION,
-    FUNCTION_KINDS,
     KEYWORD_ONLY,
     KEYWORDS,
     SELF_PARAMETER,
+    STATIC,
     VARIADIC,
     Definition,
     FileFacts,
@@ -44,12 +46,17 @@ EXACT: Final = 100
 Pairing = list[tuple[int, int]]  # of each argument's position with its parameter's
 
 
-def pair_arguments(function: Definition, arguments: tuple[Expr, ...], through_class: bool) -> tuple[Pairing, bool]:
+def pair_arguments(
+    function: Definition, arguments: tuple[Expr, ...], through_class: bool, forwarded: bool = False
+) -> tuple[Pairing, bool]:
     """Which parameter takes which argument, and whether that satisfies the function."""
     parameters = function.parameters
     pairs: Pairing = []
     position, complete, spread = 0, True, False
-    for index in range(1 if through_class and function.flags & SELF_PARAMETER else 0, len(arguments)):
+    takes_receiver = function.flags & SELF_PARAMETER or (
+        forwarded and function.kind == "method" and not function.flags & STATIC
+    )
+    for index in range(1 if through_class and takes_receiver else 0, len(arguments)):
         argument = arguments[index]
         if argument[0] == NAMED:
             taker = next((i for i, p in enumerate(parameters) if p[0] == argument[1] or p[3] & KEYWORDS), None)
@@ -92,48 +99,72 @@ class Overloads:
                 first = candidates[0]  # in one scope, a later definition replaces an earlier one
                 return [[d for d in candidates if d.file is first.file and d.parent == first.parent][-1]]
             candidates = tuple(signatures)
+        given, arguments = None, call[2]
+        if len(arguments) == 1 and arguments[0][0] == SPREAD and arguments[0][1][0] == DEFINED:
+            given = self._forwarded(file.definitions[arguments[0][1][1]])
+            if given is None:
+                return self._distinct(candidates, rules) if rules.overloads else [candidates[0]]
+            arguments = (x.UNKNOWN,) * len(given)
         through_class = type(receiver) is Class
-        pairings = [(d, *pair_arguments(d, call[2], through_class)) for d in candidates]
+        pairings = [(d, *pair_arguments(d, arguments, through_class, given is not None)) for d in candidates]
         fitting = [pairing for pairing in pairings if pairing[2]] or pairings
         if len(fitting) == 1:
             return [fitting[0][0]]
-        ranks = [self._rank(d, pairs, receiver, call[2], file, rules) for d, pairs, _ in fitting]
+        given = given or [self._given(argument, file) for argument in arguments]
+        ranks = [self._rank(d, pairs, receiver, given, file, rules) for d, pairs, _ in fitting]
         best = max(ranks)
         tied = [pairing[0] for pairing, rank in zip(fitting, ranks, strict=True) if rank == best]
-        if not rules.overloads:
-            return tied[:1]
+        return self._distinct(tied, rules) if rules.overloads and len(tied) > 1 else tied[:1]
+
+    def _distinct(self, tied: Sequence[Definition], rules: Rules) -> list[Definition]:
+        """Without those that others override, and the most specific first."""
         kept: list[Definition] = []
         for candidate in tied:
             if not any(self.same_parameters(candidate, other) for other in kept):
                 kept.append(candidate)
         return sorted(kept, key=lambda d: -sum(self._as_specific(d, other, rules) for other in kept))
 
+    def _forwarded(self, reference: Definition) -> list[Value] | None:
+        """The arguments that a method reference will be called with, if its surroundings tell."""
+        calls = self.resolver.calls
+        signature = calls.signature(calls.context_of(reference))
+        if signature is None:
+            return None
+        given = [calls.parameter_of(signature, i) for i in range(len(signature.definitions[0].parameters))]
+        return [self.resolver.types.concrete(value) for value in given]
+
+    def _given(self, argument: Expr, file: FileFacts) -> Value:
+        return self.resolver.evaluate(argument[2] if argument[0] == NAMED else argument, file)
+
     def _rank(
         self,
         function: Definition,
         pairs: Pairing,
         receiver: Value | None,
-        arguments: tuple[Expr, ...],
+        given: list[Value],
         file: FileFacts,
         rules: Rules,
-    ) -> tuple[bool, bool, int, bool, int]:
+    ) -> tuple[bool, bool, bool, int, bool, int]:
         resolver = self.resolver
         fits = []
         for index, position in pairs:
-            wanted = self.parameter_type(function, position)
+            value, wanted = given[index], self.parameter_type(function, position)
             if wanted.is_open and receiver is not None:
                 wanted = substitute(wanted, resolver.types.solve_receiver(function, receiver))
-            argument = arguments[index][2] if arguments[index][0] == NAMED else arguments[index]
-            if argument[0] == DEFINED and (inline := file.definitions[argument[1]]).kind in FUNCTION_KINDS:
-                fits.append(self._fit_function(Function((inline,)), wanted, rules))
+            if rules.overloads and value is UNKNOWN:
+                fits.append(POSSIBLE)  # nothing speaks for one overload, so they must come out tied
+            elif function.parameters[position][3] & VARIADIC and type_name(value) == rules.variadic_type != "":
+                whole = resolver.types.builtin(rules.family, rules.variadic_type, (wanted,))
+                fits.append(max(self.fit(value, whole, rules), self.fit(value, wanted, rules)))
             else:
-                fits.append(self.fit(resolver.evaluate(argument, file), wanted, rules))
+                fits.append(self.fit(value, wanted, rules))
         outer = function.outer
         is_member = not (function.flags | (outer.flags if outer else 0)) & EXTENSION
         if not is_member and receiver is not None and type(receiver) is not Class:
             fits.append(self.fit(receiver, resolver.types.self_in(function), rules))
         fixed = not any(parameter[3] & VARIADIC for parameter in function.parameters)
-        return (MISFIT not in fits, is_member, sum(fits), fixed, len(pairs) - len(function.parameters))
+        defaulted = len(pairs) - len(function.parameters)
+        return (MISFIT not in fits, rules.is_accessible(function, file), is_member, sum(fits), fixed, defaulted)
 
     def parameter_type(self, function: Definition, position: int) -> Value:
         declared = function.parameters[position][1]
@@ -162,7 +193,8 @@ class Overloads:
         if isinstance(wanted, Union):
             return max(self.fit(given, member, rules) for member in wanted.members)
         if isinstance(given, Union):
-            return max(self.fit(member, wanted, rules) for member in given.members)
+            fits = [self.fit(member, wanted, rules) for member in given.members]
+            return sum(fits) // len(fits) if rules.overloads else max(fits)  # what takes both branches is better
         if given == wanted and given is not UNKNOWN and given is not EXTERNAL:
             return EXACT
         types = self.resolver.types
@@ -179,6 +211,8 @@ class Overloads:
         given = types.concrete(given)
         if given is NOTHING:
             return MISFIT if wanted_name in rules.never_null else POSSIBLE
+        if given is EXTERNAL and isinstance(wanted, Instance) and not wanted.definition.file.is_stub:
+            return ANYTHING - 1  # only a generic library could have given one of the project's
         if given is UNKNOWN or given is EXTERNAL or wanted is EXTERNAL or isinstance(given, Union):
             return POSSIBLE
         if isinstance(given, Class):
@@ -221,9 +255,13 @@ class Overloads:
             taken = definition.parameters
             if len(taken) == offered:
                 return EXACT
-            if definition.name or (
-                sum(p[2] is None and not p[3] for p in taken) <= offered
-                and (not rules.checks_arity or len(taken) > offered)
+            if (
+                definition.name
+                or (taken and taken[-1][3] & VARIADIC and len(taken) <= offered + 1)
+                or (
+                    sum(p[2] is None and not p[3] for p in taken) <= offered
+                    and (not rules.checks_arity or len(taken) > offered)
+                )
             ):
                 return EXACT - 10
         return MISFIT

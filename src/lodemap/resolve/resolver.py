@@ -47,7 +47,7 @@ class _RulesByLanguage(dict[str, Rules]):
 
     def __missing__(self, name: str) -> Rules:
         family = LANGUAGES[name].family if name in LANGUAGES else name
-        self[name] = load_rules(self.resolver, family) if family == name else self[family]
+        self[name] = load_rules(self.resolver, family) if family == name else self[family].of_language(name)
         return self[name]
 
 

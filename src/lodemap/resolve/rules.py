@@ -64,6 +64,7 @@ class Rules:
     any_types: ClassVar[frozenset[str]] = frozenset()  # say nothing about a value
     root_type: ClassVar[str] = ""  # the last ancestor of every class
     tuple_type: ClassVar[str] = ""
+    variadic_type: ClassVar[str] = ""  # one argument of this type can stand for all those of a variadic parameter
     async_type: ClassVar[str] = ""  # wraps what an async function returns
     async_is_declared: ClassVar[bool] = False  # a declared result includes that wrapper
     generator_type: ClassVar[str] = ""
@@ -73,6 +74,10 @@ class Rules:
         self.resolver = resolver
         self.sources = resolver.sources
         self.family = family
+
+    def of_language(self, language: str) -> Rules:
+        """The rules for one language of the family, where they differ."""
+        return self
 
     def space_of(self, definition: Definition) -> int:
         return self.spaces.get(definition.kind, ALL_SPACES)
@@ -132,6 +137,17 @@ class Rules:
     def missing_member(self, receiver: Value, name: str, space: int) -> Found | None:
         """A member that the receiver's class does not declare: behind a smart pointer, or made by a framework."""
         return None
+
+    def adapted_member(self, receiver: Value, name: str, space: int, file: FileFacts, at: int) -> Found | None:
+        """A member that the receiver lacks, but the language at the site supplies: an accessor, a conversion's.
+
+        `at` is -1 where the receiver is implicit.
+        """
+        return None
+
+    def is_accessible(self, member: Definition, file: FileFacts) -> bool:
+        """Whether an overload can be chosen by a call in `file`."""
+        return True
 
     def sees_extension(self, extension: Definition, scope: Definition) -> bool:
         """Whether a member with the EXTENSION flag, or in a block that has it, is in scope."""

@@ -22,6 +22,7 @@ from lodemap.syntax.facts import (
     CLASS_KINDS,
     DEFINITION,
     EVERYWHERE,
+    EXTENSION,
     FUNCTION_KINDS,
     HIDDEN,
     LOCAL,
@@ -122,6 +123,8 @@ class Scopes:
         self, name: str, function: Definition, start: Definition, space: int, rules: Rules
     ) -> Found | None:
         if function.receiver is None and not function.flags & HIDDEN:
+            return None
+        if space == TYPES and function.flags & (EXTENSION | HIDDEN):
             return None
         for receiver in rules.implicit_receivers(function):
             if found := self.resolver.members.implicit(receiver, name, space, start):

@@ -94,10 +94,11 @@ class Targets:
         chosen = self.resolver.overloads.choose(candidates, receiver, call, file)
         if made is not None and chosen[0].kind != "constructor" and not pair_arguments(chosen[0], call[2], False)[1]:
             return [(made, score, via)]  # its factory function doesn't fit, so the default constructor is meant
+        chosen = [made if made is not None and d.flags & HIDDEN else d for d in chosen]  # declared by the class's head
         best = self.body_of(chosen[0], file)
         rivals = [d for d in chosen[1:] if d is not best]
         targets: list[Target] = [(best, TIED_OVERLOAD, "overload") if rivals else (best, score, via)]
-        if best.outer is not None and best.outer.shared is not None:
+        if best is not made and best.outer is not None and best.outer.shared is not None:
             same = self.resolver.overloads.same_parameters
             rivals += [d for d in candidates if d.file is not best.file and not d.flags & BODILESS and same(d, best)]
         return targets + [(rival, RIVAL, "guess") for rival in rivals[:7]]
