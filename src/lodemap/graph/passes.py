@@ -44,9 +44,11 @@ class Passes:
 
     def run(self, work: Callable[[Linker, str], Result], paths: Sequence[str]) -> Iterator[Result]:
         """The result for each path, in order. Results must be plain data, as `marshal` takes it."""
+        if not paths:
+            return
         # Only on Linux may a child go on using the system's libraries after a fork.
         workers = self._workers() if len(paths) >= _FEWEST_FILES_TO_FORK and sys.platform == "linux" else 1
-        size = -(-len(paths) // min(_MOST_RUNS, max(workers * _RUNS_PER_WORKER, len(paths) // 64))) or 1
+        size = -(-len(paths) // min(_MOST_RUNS, max(workers * _RUNS_PER_WORKER, len(paths) // 64)))
         runs = [paths[start : start + size] for start in range(0, len(paths), size)]
         ahead: dict[int, list[Result]] = {}
         with closing(self._forked(work, runs, workers if workers > 1 else 0)) as arrivals:

@@ -2,11 +2,28 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from lodemap.graph.passes import Passes
 from lodemap.indexing.snapshot import Snapshot
 from lodemap.operations.session import Session
 from lodemap.resolve.links import Linker
 from lodemap.resolve.resolver import Resolver
+
+if TYPE_CHECKING:
+    from lodemap.graph.project import Graph
+
+
+def graph_of(session: Session) -> Graph:
+    from lodemap.graph.cache import GraphCache
+    from lodemap.graph.project import Graph
+
+    def make() -> Graph:
+        cache = session.keep(GraphCache, lambda: GraphCache(session.index.folder))
+        cache.move_to(session.snapshot, "")
+        return Graph(session.snapshot, session.linker, passes_of(session), cache)
+
+    return session.memo(Graph, make)
 
 
 def passes_of(session: Session) -> Passes:
@@ -18,6 +35,6 @@ def passes_of(session: Session) -> Passes:
     def workers() -> int:
         from lodemap.indexing.pool import worker_count
 
-        return worker_count(session.settings.get("workers")) if getattr(session.listener, "may_fork", True) else 1
+        return worker_count(session.settings.get("workers")) if session.listener.may_fork else 1
 
     return Passes(snapshot, linker, workers, session.progress)

@@ -70,7 +70,7 @@ def signature(definition: Definition, source: bytes | None) -> str:
     if definition.kind in VARIABLE_KINDS or not text.strip():
         text = source[definition.head : min(definition.end, definition.head + 2000)].partition(b"\n")[0]
     lines = [line.strip() for line in text.splitlines()]
-    words = decode(b" ".join(line for line in lines if _comment_text(line) is None)).split()
+    words = decode(b" ".join(line for line in lines if comment_text(line) is None)).split()
     joined = " ".join(words).replace("( ", "(").replace(", )", ")").replace(" )", ")")
     return shorten(joined.removesuffix("=>").rstrip(" {:;=") or definition.name, 2 * LONGEST_LINE)
 
@@ -132,7 +132,8 @@ def _docstring(source: bytes, start: int, end: int) -> list[bytes]:
     return source[first:last].splitlines() if last >= 0 else []
 
 
-def _comment_text(line: bytes) -> bytes | None:
+def comment_text(line: bytes) -> bytes | None:
+    """What follows the marker, if a trimmed line is a comment in some language."""
     for marker in _LINE_COMMENTS:
         if line.startswith(marker) or line == marker.rstrip():
             return line[len(marker) :]
@@ -157,7 +158,7 @@ def _comment_above(source: bytes, start: int) -> list[bytes]:
             _, found, block = b"\n".join([b"", *lines])[: -len(closer)].rpartition(b"\n" + opener)
             return _block_text(block) if found and closer not in block else []
     comment = []
-    while lines and (text := _comment_text(lines.pop())) is not None:
+    while lines and (text := comment_text(lines.pop())) is not None:
         comment.append(text)
     return comment[::-1]
 
@@ -171,7 +172,7 @@ def _opening_comment(source: bytes) -> list[bytes]:
         comment = _block_text(text[2:].partition(b"*/")[0])
     else:
         for line in text.splitlines():
-            if (words := _comment_text(line.strip())) is None:
+            if (words := comment_text(line.strip())) is None:
                 break
             comment.append(words)
     legal = any(word in b" ".join(comment).lower() for word in (b"copyright", b"license", b"frozen_string", b"coding:"))

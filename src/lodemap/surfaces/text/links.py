@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from lodemap.operations.follow.links import Site, Sites
 from lodemap.surfaces.text import counted, left_out
-from lodemap.surfaces.text.symbols import by_file, evidence, heading
+from lodemap.surfaces.text.symbols import by_file, evidence, guesses_heading, heading
 
 Lister = Callable[[list[Site]], Iterable[str]]
 
@@ -28,11 +28,9 @@ def _sections(answer: Sites, noun: str, lister: Lister) -> Iterator[str]:
         name = section.symbol.moniker
         yield f"{counted(section.total, noun)} of {heading(section.symbol)}"
         yield from lister([site for site in answer.results if site.symbol == name])
-        if section.guesses:
-            guesses = [site for site in answer.guesses if site.symbol == name]
-            part = f", {len(guesses)} shown" * (len(guesses) < section.guesses)
-            yield f"{counted(section.guesses, 'guess', 'guesses')} by name alone{part}{':' * bool(guesses)}"
-            yield from lister(guesses)
+        guesses = [site for site in answer.guesses if site.symbol == name]
+        yield from guesses_heading(len(guesses), section.guesses)
+        yield from lister(guesses)
         yield from section.notes
     yield from left_out(len(answer.results), answer.total)
     yield from answer.notes[sum(len(section.notes) for section in answer.symbols) :]

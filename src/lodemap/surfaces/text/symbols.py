@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Protocol, TypeVar
 
 from lodemap.resolve.excerpts import Symbol
+from lodemap.surfaces.text import counted
 
 
 class Placed(Protocol):
@@ -43,3 +44,9 @@ def numbered(first: int, lines: Iterable[str]) -> Iterator[str]:
 
 def evidence(via: str, score: float) -> str:
     return f"{via} {score:g}"
+
+
+def guesses_heading(shown: int, total: int) -> Iterator[str]:
+    if total:
+        part = f", {shown} shown" * (shown < total)
+        yield f"{counted(total, 'guess', 'guesses')} by name alone{part}{':' * bool(shown)}"

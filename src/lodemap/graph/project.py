@@ -1,0 +1,235 @@
+"""The graph of a project's definitions and their sure links. Files are linked when a question first needs them."""
+
+from __future__ import annotations
+
+import marshal
+import os
+from array import array
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from typing import Final, TypeVar
+
+from lodemap.graph.cache import GraphCache
+from lodemap.graph.model import Edge, Node
+from lodemap.graph.passes import Passes
+from lodemap.graph.records import Edges, inferred_edges, node_numbers, node_table, proven_record
+from lodemap.indexing.snapshot import Snapshot
+from lodemap.resolve.links import SURE, Linker
+from lodemap.syntax.facts import Definition
+from lodemap.syntax.keys import DEFINES
+
+Value = TypeVar("Value")
+
+_FILES_WORTH_SAVING_AT_ONCE: Final = 100
+_FILES_PER_LOOKUP: Final = 8  # with more targets than one for this many files, linking them all is the quicker way
+
+
+class Graph:
+    """Its answers are the same whatever was linked before, and in whichever process."""
+
+    def __init__(self, snapshot: Snapshot, linker: Linker, passes: Passes, cache: GraphCache) -> None:
+        self._snapshot = snapshot
+        self._linker = linker
+        self._passes = passes
+        self._cache = cache
+        self._nodes: dict[str, list[Node]] = {}
+        self._open_names: dict[str, frozenset[str]] = {}
+        self.files_linked = 0  # by this graph, as opposed to found in the cache
+
+    def nodes(self, path: str) -> list[Node]:
+        """The file's own node, and then its visible definitions."""
+        nodes = self._nodes.get(path)
+        if nodes is None:
+            if path not in self._cache.nodes:
+                self._cache.nodes[path], self._cache.is_saved = node_table(self._snapshot.facts(path)), False
+            rows = marshal.loads(self._cache.nodes[path])
+            nodes = self._nodes[path] = [Node(path, number, *row[:-1]) for number, row in enumerate(rows)]
+            for node, row in zip(nodes, rows, strict=True):
+                node.owner = None if row[-1] == node.number else nodes[row[-1]]
+        return nodes
+
+    def all_nodes(self, paths: Sequence[str]) -> Iterator[Node]:
+        """The nodes of many files, without linking them."""
+        missing = [path for path in paths if path not in self._cache.nodes]
+        tables = self._passes.run(lambda linker, path: node_table(linker.resolver.facts(path)), missing)
+        for path, table in zip(missing, tables, strict=True):
+            self._cache.nodes[path], self._cache.is_saved = table, False
+        return (node for path in paths for node in self.nodes(path))
+
+    def kept(self, key: str, make: Callable[[], Value]) -> Value:
+        """Plain data that is worked out once for each state of the project."""
+        if key not in self._cache.derived:
+            self._cache.derived[key], self._cache.is_saved = make(), False
+        value: Value = self._cache.derived[key]
+        return value
+
+    @property
+    def state(self) -> str:
+        """Differs whenever the nodes or edges may."""
+        return self.kept("state", lambda: os.urandom(8).hex())
+
+    def node(self, definition: Definition) -> Node:
+        """The node of a file or a visible definition; for an anonymous one, of the nearest around it."""
+        numbers = node_numbers(definition.file)
+        while definition not in numbers:
+            definition = definition.file.definitions[definition.parent]
+        return self.nodes(definition.file.path)[numbers[definition]]
+
+    def definition(self, node: Node) -> Definition:
+        return self._snapshot.facts(node.path).definitions[node.index]
+
+    def link(self, paths: Iterable[str]) -> None:
+        """Links those of the files that are not linked yet, in one pass."""
+        cache = self._cache
+        missing = sorted({path for path in paths if path not in cache.proven and path in self._snapshot.languages})
+        for path, record in zip(missing, self._passes.run(proven_record, missing), strict=True):
+            cache.nodes[path], cache.proven[path], cache.open_names[path] = record
+            cache.is_saved = False
+        self.files_linked += len(missing)
+        if len(missing) >= _FILES_WORTH_SAVING_AT_ONCE:
+            cache.save()
+
+    def edges(self, paths: Collection[str], inferred: bool = False) -> Iterator[Edge]:
+        """The edges that start in these files: the proven ones, and if asked those that the second pass infers."""
+        self.link(paths)
+        if inferred:
+            self._infer({path: self.open_names(path) for path in paths})
+        for path in paths:
+            for kinds, targets in self._records(path, inferred):
+                for target_path in targets:
+                    yield from (e for e in self._unpack(path, target_path, (kinds, targets)) if e.score >= SURE)
+
+    def open_names(self, path: str) -> frozenset[str]:
+        """The names at the file's sites that proof could not bind."""
+        if path not in self._open_names:
+            self.link([path])
+            self._open_names[path] = frozenset(self._cache.open_names[path].split("\0")) - {""}
+        return self._open_names[path]
+
+    def imports(self, paths: Collection[str]) -> Iterator[Edge]:
+        """The edges from these files to the files that they import."""
+        self.link(paths)
+        for path in paths:
+            for target_path in self._cache.proven[path][1]:
+                edges = self._unpack(path, target_path, self._cache.proven[path], {0})
+                yield from (edge for edge in edges if edge.role == "import")
+
+    def used(self) -> set[tuple[str, int]]:
+        """The path and number of each node that a linked file uses. Imports, writes and recursion are no use."""
+        used: set[tuple[str, int]] = set()
+        for path, (kinds, targets) in self._cache.proven.items():
+            counts = [kind[0] not in ("import", "write") for kind in kinds]
+            for target_path, packed in targets.items():
+                rows = _rows(packed)
+                elsewhere = target_path != path
+                used.update((target_path, to) for at, to, _, kind in rows if counts[kind] and (elsewhere or at != to))
+        return used
+
+    def outgoing(self, *sources: Node) -> list[Edge]:
+        """The edges from these nodes, inferred ones too, in order of path and line."""
+        wanted = set(sources)
+        edges = self.edges(sorted({node.path for node in sources}), inferred=True)
+        return _in_order(edge for edge in edges if edge.source in wanted)
+
+    def incoming(self, *targets: Node, guesses: bool = False) -> list[Edge]:
+        """The edges to these nodes, inferred ones too, in order of path and line."""
+        self.link(self._files_that_may_use(targets))
+        names = {node.short_name for node in targets}
+        mentioning = (
+            self._cache.proven if len(names) > 100 else {p for n in names for p in self._snapshot.files_with(n)}
+        )
+        self._infer({path: self.open_names(path) & names for path in mentioning if path in self._cache.proven})
+        return [edge for edge in self._edges_to(targets, inferred=True) if guesses or edge.score >= SURE]
+
+    def overriding(self, *members: Node) -> list[Edge]:
+        """The `override` edges to these nodes."""
+        if not self._is_complete():
+            self.link(path for node in members for path in self._snapshot.files_with(DEFINES + node.short_name))
+        return [edge for edge in self._edges_to(members, inferred=False) if edge.role == "override"]
+
+    def overrides(self, member: Node) -> list[Node]:
+        return [edge.source for edge in self.overriding(member)]
+
+    def overridden(self, member: Node) -> list[Node]:
+        return [edge.target for edge in self.overridden_by(member)]
+
+    def overridden_by(self, *members: Node) -> list[Edge]:
+        """The `override` edges from these nodes."""
+        wanted = set(members)
+        paths = sorted({node.path for node in members})
+        self.link(paths)
+        edges = []
+        for path in paths:
+            record = kinds, targets = self._cache.proven[path]
+            if any(kind[0] == "override" for kind in kinds):
+                found = (edge for to in targets for edge in self._unpack(path, to, record, role="override"))
+                edges += [edge for edge in found if edge.source in wanted]
+        return edges
+
+    def _is_complete(self) -> bool:
+        return len(self._cache.proven) == len(self._snapshot.languages)
+
+    def _files_that_may_use(self, targets: Collection[Node]) -> Iterable[str]:
+        everything = self._snapshot.languages
+        if self._is_complete():
+            return ()
+        if len(targets) * _FILES_PER_LOOKUP > len(everything) or any(not node.number for node in targets):
+            return everything
+        mentions, rules = self._linker.mentions, self._linker.resolver.rules
+        paths = set()
+        for definition in map(self.definition, targets):
+            names = mentions.names_of(mentions.same_symbol(definition), rules[definition.file.language].family)
+            for key in (*filter(None, names), DEFINES + definition.name):
+                paths.update(self._snapshot.files_with(key))
+        return paths
+
+    def _infer(self, wanted: dict[str, frozenset[str]]) -> None:
+        inferred = self._cache.inferred
+        missing = {
+            path: names.difference(*(done for done, _ in inferred.get(path, ()))) for path, names in wanted.items()
+        }
+        paths = sorted(path for path, names in missing.items() if names)
+        if paths:
+            records = self._passes.run(lambda linker, path: inferred_edges(linker, path, missing[path]), paths)
+            for path, edges in zip(paths, records, strict=True):
+                inferred.setdefault(path, []).append((sorted(missing[path]), edges))
+            self._cache.is_saved = False
+
+    def _records(self, path: str, inferred: bool) -> list[Edges]:
+        return [self._cache.proven[path], *(edges for _, edges in self._cache.inferred.get(path, ()) if inferred)]
+
+    def _edges_to(self, targets: Iterable[Node], inferred: bool) -> list[Edge]:
+        numbers: dict[str, set[int]] = {}
+        for node in targets:
+            numbers.setdefault(node.path, set()).add(node.number)
+        records = list(self._cache.proven.items())
+        if inferred:
+            records += [(path, edges) for path, done in self._cache.inferred.items() for _, edges in done]
+        return _in_order(
+            edge
+            for path, record in records
+            for target_path in record[1].keys() & numbers.keys()
+            for edge in self._unpack(path, target_path, record, numbers[target_path])
+        )
+
+    def _unpack(
+        self, path: str, target_path: str, record: Edges, numbers: Collection[int] | None = None, role: str = ""
+    ) -> list[Edge]:
+        kinds = record[0]
+        rows = [
+            row
+            for row in _rows(record[1][target_path])
+            if (numbers is None or row[1] in numbers) and (not role or kinds[row[3]][0] == role)
+        ]
+        if not rows:
+            return []
+        sources, targets = self.nodes(path), self.nodes(target_path)
+        return [Edge(sources[at], targets[to], kinds[k][0], line, *kinds[k][1:]) for at, to, line, k in rows]
+
+
+def _rows(packed: bytes) -> Iterator[tuple[int, int, int, int]]:
+    numbers = iter(array("I", packed))
+    return zip(numbers, numbers, numbers, numbers, strict=True)
+
+
+def _in_order(edges: Iterable[Edge]) -> list[Edge]:
+    return sorted(edges, key=lambda e: (e.source.path, e.line, e.source.number, e.target.path, e.target.number, e[2:]))

@@ -1,0 +1,97 @@
+"""What the graph keeps of one file, as plain data that a worker can send and the cache can store."""
+
+from __future__ import annotations
+
+import marshal
+from array import array
+from collections.abc import Collection, Iterable, Iterator
+from functools import lru_cache
+
+from lodemap.graph.uses import is_pinned
+from lodemap.resolve.excerpts import line_of_name, line_span
+from lodemap.resolve.hierarchy import Hierarchy
+from lodemap.resolve.links import Linker
+from lodemap.resolve.monikers import enclosing, name_parts, owner_of, visible_definitions
+from lodemap.resolve.sites import CALLING_ROLES, SURE, Link, call_sites, other_sites, read_sites
+from lodemap.syntax.facts import CLASS_KINDS, Definition, FileFacts
+
+Kind = tuple[str, float, str, bool]  # an edge's role, score, via and pinned
+# The kinds that occur, and by target file four numbers for each edge: source, target, line and kind.
+Edges = tuple[list[Kind], dict[str, bytes]]
+_Draft = tuple[Definition, int, Definition, Kind]  # source, position, target
+
+_IMPORTS: Kind = ("import", 1.0, "import", False)
+_OVERRIDES: Kind = ("override", 1.0, "type", False)
+
+
+@lru_cache(maxsize=1024)
+def node_numbers(facts: FileFacts) -> dict[Definition, int]:
+    return {d: number for number, d in enumerate([facts.definitions[0], *visible_definitions(facts)])}
+
+
+def node_table(facts: FileFacts) -> bytes:
+    numbers = node_numbers(facts)
+    return marshal.dumps(
+        [
+            (
+                d.index,
+                ".".join(name_parts(d)),
+                d.kind,
+                line_of_name(d),
+                line_span(d)[1],
+                d.flags,
+                numbers[owner_of(d) or d],
+            )
+            for d in numbers
+        ]
+    )
+
+
+def proven_record(linker: Linker, path: str) -> tuple[bytes, Edges, str]:
+    """A file's nodes, the edges that rest on proof alone, and the names at the sites that proof left open."""
+    facts = linker.resolver.facts(path)
+    links = linker.first_pass().links(facts)
+    drafts = list(_drafts(linker, (link for link in links if link.score >= SURE)))
+    for imported, at in linker.imported_files(facts).items():
+        drafts.append((enclosing(facts, at), at, linker.resolver.facts(imported).definitions[0], _IMPORTS))
+    hierarchy = Hierarchy(linker.resolver)
+    for member in visible_definitions(facts):
+        if member.kind not in CLASS_KINDS:
+            drafts += [(member, member.at, base, _OVERRIDES) for base in hierarchy.overridden(member)]
+    open_names = {link.name for link in links if link.score < SURE and link.via not in ("external", "local")}
+    return node_table(facts), _pack(facts, drafts), "\0".join(sorted(open_names))
+
+
+def inferred_edges(linker: Linker, path: str, names: Collection[str]) -> Edges:
+    """What the second pass makes of the open sites with these names, guesses too. Any edit may change it."""
+    facts = linker.resolver.facts(path)
+    sites = [site for site in call_sites(facts) + read_sites(facts) + other_sites(facts) if site[1][1] in names]
+    proven = {link.at for link in linker.first_pass().link(sites, facts) if link.score >= SURE}
+    links = linker.link([site for site in sites if site[1][2] not in proven], facts)
+    # An edge is looked for under its target's name, so one made at another name would be found only by chance.
+    return _pack(facts, (draft for link in links for draft in _drafts(linker, [link]) if draft[2].name == link.name))
+
+
+def _drafts(linker: Linker, links: Iterable[Link]) -> Iterator[_Draft]:
+    resolver = linker.resolver
+    for link in links:
+        target, role = link.target, link.role
+        if target is None or (role == "import" and not target.index):
+            continue
+        source = enclosing(link.file, link.at)
+        yield source, link.at, target, (role, link.score, link.via, is_pinned(link))
+        if target.kind in CLASS_KINDS and role in CALLING_ROLES:
+            for constructor in resolver.calls.constructors(target):
+                yield source, link.at, constructor, ("new", link.score, link.via, True)
+
+
+def _pack(facts: FileFacts, drafts: Iterable[_Draft]) -> Edges:
+    kinds: dict[Kind, int] = {}
+    rows: dict[str, dict[tuple[int, int, int, int], None]] = {}
+    sources = node_numbers(facts)
+    for source, at, target, kind in drafts:
+        number = None if target.file.is_stub else node_numbers(target.file).get(target)
+        if number is not None:
+            row = (sources[source], number, facts.line_of(at), kinds.setdefault(kind, len(kinds)))
+            rows.setdefault(target.file.path, {})[row] = None
+    return list(kinds), {path: array("I", [n for row in each for n in row]).tobytes() for path, each in rows.items()}
