@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import gc
+import marshal
 import os
-import select
-import signal
 import sys
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, suppress
-from typing import IO, Any, Final, NoReturn, TypeVar
+from typing import TYPE_CHECKING, Any, Final, NoReturn, TypeVar
 
 from lodemap.indexing.snapshot import Snapshot
-from lodemap.indexing.worker import receive, send
 from lodemap.resolve.links import Linker
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
 
 Result = TypeVar("Result")
 Work = Callable[[Linker, str], Any]
@@ -23,7 +24,6 @@ _FEWEST_FILES_TO_FORK: Final = 24
 _RUNS_PER_WORKER: Final = 24
 _MOST_RUNS: Final = 2000  # their tickets must fit in a pipe at once
 _TICKET: Final = 2  # bytes
-_HEADER: Final = 8  # of a message; a larger buffer could swallow a whole one, which `select` would then not see
 
 
 class Passes:
@@ -70,41 +70,45 @@ class Passes:
     def _forked(self, work: Work, runs: list[Sequence[str]], workers: int) -> Generator[tuple[int, list[Any]]]:
         if not workers:
             return
+        from multiprocessing.connection import Pipe, wait
+        from signal import SIGKILL
+
         tickets, supply = os.pipe()
         os.write(supply, b"".join(number.to_bytes(_TICKET) for number in range(len(runs))))
         os.close(supply)
-        children: dict[IO[bytes], int] = {}
+        children: dict[Any, int] = {}
         try:
             with suppress(OSError):  # fewer processes than wanted, or none
                 for _ in range(workers):
-                    reading, writing = os.pipe()
+                    reading, writing = Pipe(duplex=False)
                     if not (child := os.fork()):
-                        for descriptor in (reading, *(pipe.fileno() for pipe in children)):
-                            os.close(descriptor)  # so that a write fails once the parent has gone
-                        self._serve(work, runs, tickets, writing)
-                    os.close(writing)
-                    children[os.fdopen(reading, "rb", buffering=_HEADER)] = child
+                        self._serve(work, runs, tickets, writing, [reading, *children])
+                    writing.close()
+                    children[reading] = child
             working = list(children)
             while working:
-                for pipe in select.select(working, [], [])[0]:
-                    try:
-                        yield receive(pipe)
-                    except EOFError:
-                        working.remove(pipe)
+                pipe: Any = wait(working)[0]
+                try:
+                    yield marshal.loads(pipe.recv_bytes())
+                except (EOFError, OSError):
+                    working.remove(pipe)
         finally:
             os.close(tickets)
             for pipe, child in children.items():
                 pipe.close()
-                os.kill(child, signal.SIGKILL)
+                os.kill(child, SIGKILL)
                 os.waitpid(child, 0)
 
-    def _serve(self, work: Work, runs: list[Sequence[str]], tickets: int, results: int) -> NoReturn:
+    def _serve(
+        self, work: Work, runs: list[Sequence[str]], tickets: int, results: Connection, inherited: list[Connection]
+    ) -> NoReturn:
         try:
+            for pipe in inherited:
+                pipe.close()  # so that sending fails once the parent has gone
             gc.disable()
             self._snapshot.reopen()
-            pipe = os.fdopen(results, "wb")
             while ticket := os.read(tickets, _TICKET):
                 number = int.from_bytes(ticket)
-                send(pipe, (number, self._apply(work, runs[number])))
+                results.send_bytes(marshal.dumps((number, self._apply(work, runs[number]))))
         finally:
             os._exit(0)
