@@ -1,0 +1,1 @@
+"""TypeScript, JavaScript, Vue and Svelte."""

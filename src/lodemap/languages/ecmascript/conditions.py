@@ -1,0 +1,116 @@
+"""Lowers tests, and notes what they prove about a variable or a chain of members such as `this.shape`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from tree_sitter import Node
+
+from lodemap.languages.ecmascript.assignments import Assignments
+from lodemap.syntax.expressions import CALL, EXTERNAL, INSTANCE, LITERAL, MEMBER, NAME, SELF, SPECIAL, UNION, Expr
+from lodemap.syntax.facts import CLASS_KINDS
+
+Proof = tuple[Expr, Expr]  # a name or member, and what it is proved to be worth
+Test = tuple[Expr, Sequence[Proof], Sequence[Proof]]  # its value, and its proofs when it holds and when it fails
+
+_EQUAL = {"===": True, "==": True, "!==": False, "!=": False}
+_MAX_PROOFS = 4  # kept from one chain of `&&` or `||`, which generated code makes very long
+_TEXT = (LITERAL, "string", None)
+
+
+def _chain(expr: Expr) -> str | None:
+    """`a.b.c` as text, if the expression is no more than that."""
+    if expr[0] == MEMBER:
+        receiver = _chain(expr[3])
+        return receiver and f"{receiver}.{expr[1]}"
+    return expr[1] if expr[0] == NAME else "this" if expr[0] == SELF else None
+
+
+def tagged(member: Expr, tags: tuple[Expr, ...], holds: bool) -> list[Proof]:
+    """What it proves about `x` that `x.kind` is, or is not, one of some constants."""
+    if member[0] != MEMBER or member[3][0] > MEMBER or not all(t[0] <= MEMBER or t[0] == LITERAL for t in tags):
+        return []
+    return [(member[3], (SPECIAL, "tagged", (member[3], member[1], tags, holds)))]
+
+
+class Conditions(Assignments):
+    narrowed: dict[str, list[tuple[str | None, int, int, Expr]]]  # by the last name of a chain
+
+    def reset(self) -> None:
+        super().reset()
+        self.narrowed = {}
+
+    def prove(self, proofs: Sequence[Proof], start: int, end: int) -> None:
+        for subject, value in proofs:
+            if subject[0] == MEMBER:
+                self.narrowed.setdefault(subject[1], []).append(
+                    (_chain(subject), start, min(end, self.scope.end), value)
+                )
+            elif self.scope.kind not in CLASS_KINDS and self.is_variable(subject):
+                self.narrow(subject[1], value, start, end)
+
+    def as_narrowed(self, member: Expr) -> Expr:
+        chain = _chain(member)
+        for proved, start, end, value in reversed(self.narrowed[member[1]][-_MAX_PROOFS:]) if chain else ():
+            if start <= member[2] <= end and proved == chain:
+                return value
+        return member
+
+    def lower_test(self, node: Node) -> Test:
+        kind = node.type
+        if kind == "binary_expression":
+            return self._binary(node)
+        if kind == "parenthesized_expression" and len(parts := node.children) == 3:
+            return self.lower_test(parts[1])
+        if kind == "unary_expression" and (parts := node.children)[0].type == "!":
+            _, holds, fails = self.lower_test(parts[-1])
+            return EXTERNAL, fails, holds
+        value = self.table[node.kind_id](node)
+        if value[0] == CALL and value[1][0] <= MEMBER and (subject := self._guarded_by(value)):
+            holds, fails = [[(subject, (SPECIAL, "guarded", (subject, value, truth)))] for truth in (True, False)]
+            return value, holds, fails
+        return value, (), ()
+
+    def _guarded_by(self, call: Expr) -> Expr | None:
+        """What a call would narrow, if its function turns out to be a type guard."""
+        _, callee, arguments = call
+        subject = arguments[0] if arguments else callee[3] if callee[0] == MEMBER else None
+        return subject if subject is not None and subject[0] <= MEMBER else None
+
+    def on_binary_expression(self, node: Node) -> Expr:
+        return self._binary(node)[0]
+
+    def _binary(self, node: Node) -> Test:
+        parts = node.children
+        first, second = parts[0], parts[-1]
+        sign = parts[1] if len(parts) == 3 else node.child_by_field_name("operator") or node
+        operator = sign.type
+        if operator == "&&" or operator == "||":
+            left, holds, fails = self.lower_test(first)
+            self.prove(holds if operator == "&&" else fails, second.start_byte, second.end_byte)
+            right, also_holds, also_fails = self.lower_test(second)
+            if operator == "&&":
+                return right, [*holds, *also_holds][-_MAX_PROOFS:], ()
+            return (UNION, (left, right)), (), [*fails, *also_fails][-_MAX_PROOFS:]
+        left, right = self.table[first.kind_id](first), self.table[second.kind_id](second)
+        if operator in _EQUAL:
+            equal = _EQUAL[operator]
+            if not self.is_typed:
+                return EXTERNAL, (), ()
+            return EXTERNAL, tagged(left, (right,), equal), tagged(left, (right,), not equal)
+        if operator == "instanceof" and left[0] <= MEMBER:
+            return EXTERNAL, [(left, (INSTANCE, right))], [(left, (SPECIAL, "excluded", (left, (INSTANCE, right))))]
+        if operator == "??":
+            return (UNION, (left, right)), (), ()
+        is_text = operator == "+" and (left[:2] == _TEXT[:2] or right[:2] == _TEXT[:2])
+        return _TEXT if is_text else EXTERNAL, (), ()
+
+    def on_ternary_expression(self, node: Node) -> Expr:
+        parts = [child for child in node.named_children if not child.is_extra]
+        if len(parts) != 3:
+            return self.lower_children(node)
+        test, first, second = parts
+        _, holds, fails = self.lower_test(test)
+        self.prove(holds, first.start_byte, first.end_byte)
+        self.prove(fails, second.start_byte, second.end_byte)
+        return (UNION, (self.lower(first), self.lower(second)))

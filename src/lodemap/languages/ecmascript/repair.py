@@ -1,0 +1,37 @@
+"""Rewrites the TypeScript that its grammar misreads, keeping every offset."""
+
+import re
+
+# A generic call signature on a line of its own. Without a semicolon before it, `<` continues the line above.
+_GENERIC_SIGNATURE = re.compile(rb"\n[ \t]+<(?=\r?\n|[\w$][^\n]*(?:>\(|[<{(]\r?\n))")
+_PLAIN_SIGNATURE = re.compile(rb"\n[ \t]+<(?=\w+(?:,| extends |>\(\w+\??:)[^\n]*\): )")  # unlike any JSX tag
+_VARIANCE = re.compile(rb"[<,]\s*((?:in out|in|out) )(?=[A-Z_][\w$]*\s*(?:[,>=]|extends ))")
+_TYPE_STAR = re.compile(rb"export (type) \*")
+_ENDS_A_TYPE = re.compile(rb"""[\w$\])}"'`]|(?<!=)>""")
+_TAKES_AN_OPERAND = (b"return", b"default", b"yield", b"await", b"async", b"new", b"extends")
+
+
+def repair_typescript(source: bytes, has_jsx: bool) -> bytes:
+    repaired = bytearray(source)
+    for found in (_PLAIN_SIGNATURE if has_jsx else _GENERIC_SIGNATURE).finditer(source):
+        end = _end_of_code(source, found.start())
+        if end and _ENDS_A_TYPE.match(source, end - 1) and not source.endswith(_TAKES_AN_OPERAND, 0, end):
+            repaired[found.end() - 2] = ord(";")
+    for pattern in (_VARIANCE, _TYPE_STAR):
+        for found in pattern.finditer(source):
+            repaired[found.start(1) : found.end(1)] = b" " * len(found[1])
+    return bytes(repaired)
+
+
+def _end_of_code(source: bytes, end: int) -> int:
+    """Where the last token before a position ends, blanks and comments aside."""
+    while end > 0:
+        start = source.rfind(b"\n", 0, end) + 1
+        line = source[start:end].rstrip()
+        if line.endswith(b"*/"):
+            end = source.rfind(b"/*", 0, start + len(line) - 2)
+        elif code := (b" " + line).partition(b" //")[0].partition(b"\t//")[0].rstrip()[1:]:
+            return start + len(code)
+        else:
+            end = start - 1
+    return 0

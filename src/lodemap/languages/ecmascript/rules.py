@@ -1,0 +1,205 @@
+"""How TypeScript and JavaScript find modules, globals and members."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from posixpath import dirname, splitext
+from typing import TYPE_CHECKING
+
+from lodemap.languages.ecmascript.finder import CUSTOMARY_ALIASES, ModuleFinder
+from lodemap.languages.ecmascript.names import (
+    CALL_SIGNATURE,
+    DEFAULT,
+    FUNCTION_MEMBER,
+    GLOBALS,
+    INDEX_SIGNATURE,
+    WHOLE_MODULE,
+    ambient_namespace,
+)
+from lodemap.resolve.classes import own_members
+from lodemap.resolve.rules import Protocol, Rules
+from lodemap.resolve.values import (
+    CALLS,
+    EXTERNAL,
+    FOUND_EXTERNAL,
+    FOUND_UNKNOWN,
+    TYPES,
+    UNKNOWN,
+    VALUES,
+    Class,
+    External,
+    Found,
+    Function,
+    Instance,
+    Module,
+    Namespace,
+    Value,
+)
+from lodemap.syntax.expressions import INSTANCE, Expr
+from lodemap.syntax.facts import FUNCTION_KINDS, HIDDEN, VARIABLE_KINDS, Definition, FileFacts
+from lodemap.syntax.keys import DEFINES
+
+if TYPE_CHECKING:
+    from lodemap.languages.ecmascript.forms import Forms
+
+_ON_EVERY_OBJECT = frozenset(
+    {"toString", "toLocaleString", "valueOf", "hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable"}
+)
+_ON_EVERY_CLASS = frozenset({"call", "apply", "bind", "name", "length"})
+_ASSETS = frozenset(
+    ".json .css .scss .sass .less .svg .png .jpg .jpeg .gif .webp .html .md .mdx .txt .wasm .node .graphql".split()
+)
+
+
+class FamilyRules(Rules):
+    spaces = {
+        **dict.fromkeys(FUNCTION_KINDS | VARIABLE_KINDS - {"variant"}, VALUES | CALLS),
+        **dict.fromkeys(("interface", "type", "type_parameter"), TYPES),
+    }
+    separate_statics = True
+    classes_are_values = True
+    dynamic = True
+    checks_arity = False
+    call_members = (CALL_SIGNATURE,)
+    conversions = {"string": (), "number": (), "boolean": ()}
+    any_types = frozenset({"Function", "Object"})
+    tuple_type = "Array"
+    async_type = "Promise"
+    async_is_declared = True
+    generator_type = "Generator"
+    async_generator_type = "AsyncGenerator"
+    protocols = {
+        "index": Protocol((INDEX_SIGNATURE,)),
+        "for": Protocol(("[Symbol.iterator]", "$yielded")),
+        "for await": Protocol(("[Symbol.asyncIterator]", "$yielded")),
+        "yield*": Protocol(("[Symbol.iterator]", "$returned")),
+        "await": Protocol(("$awaited",), keeps_others=True),
+    }
+
+    @cached_property
+    def finder(self) -> ModuleFinder:
+        return ModuleFinder(self.sources)
+
+    @cached_property
+    def forms(self) -> Forms:
+        from lodemap.languages.ecmascript.forms import Forms
+
+        return Forms(self)
+
+    # Modules
+
+    def module(self, written: str, scope: Definition) -> Value:
+        file = scope.file
+        asker = (dirname(file.path), file.language != "javascript")
+        return self.resolver.memo.get((self.family, written, asker), UNKNOWN, self._module, written, asker)
+
+    def _module(self, written: str, asker: tuple[str, bool]) -> Value:
+        written = written.partition("?")[0]
+        is_relative = written.startswith(".")
+        path = (self.finder.relative if is_relative else self.finder.named)(written, *asker)
+        if path is not None:
+            file = self.resolver.facts(path)
+            return Module(file.definitions[0]) if self.resolver.rules[file.language] is self else EXTERNAL
+        if is_relative or written.startswith(("#", *CUSTOMARY_ALIASES)):
+            return EXTERNAL if splitext(written)[1] in _ASSETS else UNKNOWN
+        ambient = ambient_namespace(written)
+        return Namespace(self.family, ambient) if self.resolver.namespaces.exists(self.family, ambient) else EXTERNAL
+
+    def module_member(self, module: Module | Namespace, name: str, space: int) -> Found | None:
+        resolver = self.resolver
+        if isinstance(module, Namespace):
+            if not module.name.startswith('"'):
+                return None
+            return Found((), "external", value=module) if name == DEFAULT else FOUND_EXTERNAL
+        if module.scope.index:
+            return None
+        file = module.scope.file
+        exports = file.definitions[file.exports]
+        if name == DEFAULT:  # of a CommonJS module, it is the module
+            whole = resolver.scopes.declared(exports, WHOLE_MODULE, space)
+            return whole or (None if DEFAULT in (exports.names or ()) else Found((), "import", value=module))
+        if file.path.endswith(".d.ts") and (found := resolver.scopes.declared(module.scope, name, space)):
+            return found  # a declaration file need not say `export`
+        passes_on_a_library = any(isinstance(resolver.evaluate(each, file), External) for each in exports.wildcards)
+        return FOUND_EXTERNAL if passes_on_a_library else None
+
+    def passes_wildcard(self, origin: Value, name: str) -> bool:
+        return name != DEFAULT or not isinstance(origin, Module)
+
+    # Globals
+
+    def unbound(self, name: str, scope: Definition, space: int) -> Found:
+        resolver = self.resolver
+        found = resolver.namespaces.member(Namespace(self.family, GLOBALS), name, space, scope.file)
+        if found is None and space == TYPES and scope.file.language == "javascript":
+            return self._named_in_a_comment(name)
+        return found or FOUND_EXTERNAL
+
+    def _named_in_a_comment(self, name: str) -> Found:
+        """JSDoc often names a type that its file does not import."""
+        types = [
+            definition
+            for file in self.resolver.files_with(DEFINES + name, self.family)
+            for definition in own_members(file.definitions[0], name)
+            if definition.kind in ("class", "interface", "type")
+        ]
+        return FOUND_EXTERNAL if not types else Found((types[0],), "type") if len(types) == 1 else FOUND_UNKNOWN
+
+    def visible(self, candidates: tuple[Definition, ...], file: FileFacts) -> tuple[Definition, ...]:
+        """A module is seldom loaded beside a script, so it sees only the globals that are declared for it."""
+        if file.definitions[0].shared is not None:
+            return candidates
+        return tuple([d for d in candidates if d.parent or d.file.is_stub or d.file.path.endswith(".d.ts")])
+
+    # Members and calls
+
+    def missing_member(self, receiver: Value, name: str, space: int) -> Found | None:
+        resolver = self.resolver
+        if isinstance(receiver, Function):
+            own = [d for function in receiver.definitions for d in own_members(function, FUNCTION_MEMBER + name)]
+            if own:
+                return Found(tuple(own), "type")
+            bound = resolver.members.lookup(resolver.types.builtin(self.family, "CallableFunction"), name, space)
+            return Found(bound.definitions, "type", receiver) if bound and bound.definitions else None
+        if isinstance(receiver, Class):
+            if name == "prototype":
+                return Found((), "local", value=receiver.instance)
+            return FOUND_EXTERNAL if name in _ON_EVERY_CLASS or name in _ON_EVERY_OBJECT else None
+        if name == "super" and isinstance(receiver, Instance):
+            base = next(iter(resolver.classes.bases(receiver.definition)), None)
+            inherited = resolver.calls.constructors(base.definition) if isinstance(base, Instance) else ()
+            return Found(inherited, "type", receiver) if inherited else FOUND_EXTERNAL
+        if name in _ON_EVERY_OBJECT:
+            return FOUND_EXTERNAL
+        if space != TYPES and name[:1] not in "[($" and isinstance(receiver, Instance):
+            indexed = resolver.members.lookup(receiver, INDEX_SIGNATURE, VALUES)
+            if indexed and indexed.definitions and receiver.definition.name not in ("Array", "ReadonlyArray"):
+                return Found((), "local", value=resolver.value_of(indexed))
+        return None
+
+    def names_at_sites(self, definition: Definition) -> Sequence[str]:
+        names = super().names_at_sites(definition)
+        return (*names, "super") if definition.kind == "constructor" else names
+
+    def call_result(self, function: Definition, receiver: Value | None, call: Expr, file: FileFacts) -> Value | None:
+        """For `const f: Type = () => ...`, the type says what comes back."""
+        if function.type is not None or function.context is None or function.flags & HIDDEN:
+            return None
+        calls = self.resolver.calls
+        declared = calls.signature(calls.context_of(function)) if function.context[0] == INSTANCE else None
+        if declared is None or function in declared.definitions:
+            return None
+        result = calls.apply(declared, call, file)
+        return None if result is UNKNOWN else result
+
+    def made_by(self, value: Value) -> Value:
+        return self.forms.made_by(value)
+
+    def is_structural(self, wanted: Value) -> bool:
+        return (
+            isinstance(wanted, Instance) and wanted.definition.kind == "interface" and wanted.definition.name != "Array"
+        )
+
+    def special(self, name: str, operands: tuple[Expr, ...], file: FileFacts) -> Value:
+        return self.forms.by_name[name](file, *operands)

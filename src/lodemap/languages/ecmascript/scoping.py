@@ -1,0 +1,164 @@
+"""Block scoping, hoisting and the state that every part of the lowering shares."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from lodemap.syntax.expressions import (
+    CONTAINER,
+    DEFINED,
+    IMPORT,
+    INDEX,
+    INSTANCE,
+    LITERAL,
+    MEMBER,
+    NAME,
+    PROTOCOL,
+    TUPLE,
+    UNION,
+    UNKNOWN,
+    Expr,
+)
+from lodemap.syntax.facts import (
+    ALIAS,
+    ASSIGNED,
+    CLASS_KINDS,
+    DEFINITION,
+    EVERYWHERE,
+    FUNCTION_KINDS,
+    LOCAL,
+    Binding,
+    Definition,
+)
+from lodemap.syntax.lowering import Lowering
+
+Bound = tuple[str, Node, Expr]  # a name in a pattern, its node, and the value that it gets
+
+_NAMES_IN_PATTERNS = frozenset({"identifier", "shorthand_property_identifier_pattern"})
+
+
+class Scoping(Lowering):
+    is_typed: bool  # the file is TypeScript, where only declarations make members
+    this: Expr
+    variables: dict[bytes, Expr]  # the type variables in scope; replaced, never changed, on entering a generic
+
+    def reset(self) -> None:
+        self.this = UNKNOWN
+        self.variables = {}
+
+    @property
+    def is_local(self) -> bool:
+        """Whether a variable declared here is no symbol."""
+        return self.scope.kind in FUNCTION_KINDS or self.block_end != EVERYWHERE
+
+    def introduce(self, name: str, kind: int, payload: Expr | int, hoisted: bool = False) -> None:
+        """Bind a name for its whole block, or if `hoisted` its whole function."""
+        start, end = (0, EVERYWHERE) if hoisted else (self.block_start, self.block_end)
+        scope, binding = self.scope, (kind, start, end, payload)
+        if scope.names is None:
+            scope.names = {name: [binding]}
+        elif (bindings := scope.names.get(name)) is None:
+            scope.names[name] = [binding]
+        else:  # later bindings win, so those of inner blocks must stay behind this one
+            bindings.insert(next((i for i, b in enumerate(bindings) if b[1] > start), len(bindings)), binding)
+
+    def declaration_of(self, name: str, at: int) -> tuple[Definition, Binding] | None:
+        """The declaration that a name means, as far as the file has been read, and the scope that holds it."""
+        scope = self.scope
+        while True:
+            if scope.names and name in scope.names and scope.kind not in CLASS_KINDS:
+                for binding in reversed(scope.names[name]):
+                    if binding[0] < ASSIGNED and binding[1] <= at <= binding[2]:
+                        return scope, binding
+            if not scope.index:
+                return None
+            scope = self.definitions[scope.parent]
+
+    def is_variable(self, expr: Expr) -> bool:
+        """Whether an expression is the name of a parameter or local variable, destructured ones included."""
+        declared = self.declaration_of(expr[1], expr[2]) if expr[0] == NAME else None
+        if declared is None:
+            return False
+        kind, _, _, payload = declared[1]
+        return kind == LOCAL or (kind == ALIAS and payload[0] == MEMBER and declared[0].index > 0)
+
+    def definition_named(self, expr: Expr) -> Definition | None:
+        """The function, class or object literal of this file that a name stands for."""
+        declared = self.declaration_of(expr[1], expr[2]) if expr[0] == NAME else None
+        if declared is None:
+            return None
+        kind, _, _, value = declared[1]
+        if kind == DEFINITION:
+            definition: Definition = self.definitions[value]
+            if definition.kind not in ("constant", "variable"):
+                return definition
+            value = definition.value or UNKNOWN
+        return self.definitions[value[1]] if value[0] == DEFINED else None
+
+    def expect(self, expr: Expr, context: Expr) -> None:
+        if expr[0] == TUPLE or expr[0] == CONTAINER:
+            for item in expr[1] if expr[0] == TUPLE else expr[2]:
+                self.expect(item, (PROTOCOL, "for", context))
+        else:
+            super().expect(expr, context)
+
+    def key_of(self, node: Node) -> tuple[str, int]:
+        """The name of a member, however it is spelt, and where it starts."""
+        start, end = node.start_byte, node.end_byte
+        first = self.source[start : start + 1]
+        if first in b"'\"" and end - start > 1:
+            start, end = start + 1, end - 1
+        elif first == b"[":
+            self.lower_children(node)
+        return self.source[start:end].decode("utf-8", "replace"), start
+
+    def member_named(self, name: str, at: int, receiver: Expr) -> Expr:
+        if receiver[0] == IMPORT and not receiver[1]:
+            return self.imported(receiver[3], name, at)
+        return self.use((MEMBER, name, at, receiver))
+
+    def unpack(self, pattern: Node, value: Expr) -> list[Bound]:
+        """The names that a pattern binds."""
+        kind = pattern.type
+        if kind in _NAMES_IN_PATTERNS:
+            return [(self.text(pattern), pattern, value)]
+        bound = []
+        if kind == "object_pattern":
+            for part in pattern.named_children:
+                key = part if part.type in _NAMES_IN_PATTERNS else part.child(0) if part.child_count else None
+                if part.type == "rest_pattern":
+                    bound += self.unpack(part.children[-1], value if value[0] != IMPORT else (UNION, (value,)))
+                elif key is not None and not part.is_extra:
+                    target = part.children[-1] if part.type == "pair_pattern" else part
+                    bound += self.unpack(target, self.member_named(*self.key_of(key), value))
+        elif kind == "array_pattern":
+            position = 0
+            for part in pattern.children:
+                if part.type == ",":
+                    position += 1
+                elif part.type == "rest_pattern":
+                    bound += self.unpack(part.children[-1], (CONTAINER, "Array", ((PROTOCOL, "for", value),)))
+                elif part.is_named:
+                    bound += self.unpack(part, (INDEX, value, (LITERAL, "number", position)))
+        elif kind in ("assignment_pattern", "object_assignment_pattern"):
+            default = self.lower(pattern.children[-1])
+            self.expect(default, value)
+            bound += self.unpack(pattern.children[0], value if default[0] > DEFINED else (UNION, (value, default)))
+        else:
+            self.write(self.lower(pattern))
+        return bound
+
+    def bind_pattern(self, pattern: Node, value: Expr, hoisted: bool = False) -> None:
+        """Declare a pattern's names as locals. One that picks a member is another name for that member."""
+        picks = pattern.type != "identifier"
+        for name, _, held in self.unpack(pattern, value):
+            is_alias = held[0] == IMPORT or (picks and held[0] == MEMBER and held is not value)
+            self.introduce(name, ALIAS if is_alias else LOCAL, held, hoisted)
+
+    def typed(self, value: Expr, declared: Expr | None) -> Expr:
+        """What a value is worth once it is declared or cast to be of a type. `any` takes no knowledge away."""
+        if declared is None or declared is UNKNOWN:
+            return value
+        instance = (INSTANCE, declared)
+        self.expect(value, instance)
+        return instance
