@@ -16,6 +16,7 @@ from lodemap.resolve.values import (
     External,
     Function,
     Instance,
+    Module,
     Solution,
     TypeVariable,
     Union,
@@ -70,7 +71,7 @@ class Calls:
             if special is not None:
                 return special
             result = self.returned(function)
-            return substitute(result, self._solve(function, callee, call, file, None)) if result.is_open else result
+            return substitute(result, self.solve(function, callee, call, file, None)) if result.is_open else result
         if type(callee) is Class:
             return self._construct(callee.instance, call, file)
         if type(callee) is Union:
@@ -82,7 +83,9 @@ class Calls:
 
     def _applicable(self, callees: Union) -> list[Value]:
         """Of a class and its namesakes (a factory function, a companion), those that a call can mean."""
-        callable_ = [m for m in callees.members if not isinstance(m, Instance) or self.signature(m) is not None]
+        callable_ = [
+            m for m in callees.members if not isinstance(m, (Instance, Module)) or self.signature(m) is not None
+        ]
         return callable_ or [UNKNOWN]
 
     def _chosen(self, callee: Function, call: Expr, file: FileFacts) -> Definition:
@@ -98,7 +101,7 @@ class Calls:
         constructor = self.constructor(instance) if variables and call[2] else None
         if constructor is None:
             return instance
-        solution = self._solve(self._chosen(constructor, call, file), Function(()), call, file, None)
+        solution = self.solve(self._chosen(constructor, call, file), Function(()), call, file, None)
         solved = [substitute(variable, solution) for variable in variables]
         return Instance(
             instance.definition, tuple([UNKNOWN if a is b else a for a, b in zip(solved, variables, strict=True)])
@@ -164,7 +167,7 @@ class Calls:
             solution |= self.resolver.types.solve_receiver(definition, function.receiver)
         return solution
 
-    def _solve(
+    def solve(
         self, function: Definition, callee: Function, call: Expr, file: FileFacts, before: int | None
     ) -> Solution:
         """Solve type variables from the receiver, the arguments, and last the lambdas `before` a position."""
@@ -208,7 +211,7 @@ class Calls:
             return wanted
         if isinstance(wanted, TypeVariable) and wanted.definition.type is not None:
             wanted = self.resolver.types.concrete(wanted)
-        return substitute(wanted, self._solve(definition, function, call, file, index))
+        return substitute(wanted, self.solve(definition, function, call, file, index))
 
     def signature(self, value: Value) -> Function | None:
         """The function that calling a value calls, or that a lambda must match to be such a value."""

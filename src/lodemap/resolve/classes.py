@@ -39,7 +39,9 @@ class Classes:
         arity = len(definition.type_parameters)
         parts = [d for d in namesakes if d.flags & PARTIAL and len(d.type_parameters) == arity]
         # The part that names the bases, or else the longest, is the one that a reader would call the class.
-        parts.sort(key=lambda part: (part.file.is_stub, not part.bases, part.start - part.end))
+        parts.sort(
+            key=lambda part: (part.file.is_stub, part.kind == "interface", not part.bases, part.start - part.end)
+        )
         return tuple(parts) if definition in parts else (definition,)
 
     def attachments(self, definition: Definition) -> list[Definition]:

@@ -95,6 +95,11 @@ class Resolver:
             return self.namespaces.imported(site, file, space)
         return self.members.at_site(self.evaluate(site[3], file), site, file, TYPES)
 
+    def resolve_type(self, site: Expr, file: FileFacts) -> Found:
+        """What the name of a type, a base or a constructed class means."""
+        is_value = site[0] <= MEMBER and self.rules[file.language].classes_are_values
+        return self.resolve(site, file, VALUES if is_value else TYPES)
+
     def evaluate(self, expr: Expr, file: FileFacts) -> Value:
         """What an expression of that file is worth. A type is worth its class."""
         operation = expr[0]
@@ -181,7 +186,7 @@ class Resolver:
         if kind in FUNCTION_KINDS:
             return Function((definition,))
         if kind == "object":
-            return Instance(definition)
+            return Instance(definition) if definition.name else self.types.named_by(definition)
         if kind in TYPE_KINDS:
             return class_of(self.types.named_by(definition))
         if kind in NAMESPACE_KINDS:

@@ -7,6 +7,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
+from lodemap.resolve.types import instance_of
 from lodemap.resolve.values import (
     ALL_SPACES,
     EXTERNAL,
@@ -42,6 +43,7 @@ class Rules:
     separate_statics: ClassVar[bool] = False  # instances don't have static members, nor classes the others
     namespace_is_folder: ClassVar[bool] = False  # a shared scope reaches only the files of one folder
     types_are_values: ClassVar[bool] = False  # a variable can hold a type
+    classes_are_values: ClassVar[bool] = False  # what is constructed or extended is an ordinary expression
     locals_are_called: ClassVar[bool] = True  # `name()` may call a local variable
     unbound_names_are_guessed: ClassVar[bool] = False  # imports are not understood: match by name across files
     dynamic: ClassVar[bool] = False  # values may have members, and parameters types, that nothing declares
@@ -168,6 +170,10 @@ class Rules:
     def call_result(self, function: Definition, receiver: Value | None, call: Expr, file: FileFacts) -> Value | None:
         """What a call gives, where its declaration can't say."""
         return None
+
+    def made_by(self, value: Value) -> Value:
+        """The instance that a value stands for where it is used as a type, constructed or extended."""
+        return instance_of(value)
 
     def untyped_parameter(self, function: Definition, position: int) -> Value | None:
         """What a framework passes to a parameter that has no type."""

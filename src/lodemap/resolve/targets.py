@@ -43,7 +43,8 @@ class Targets:
 
     def of_call(self, call: Expr, site: Expr, file: FileFacts) -> list[Target]:
         """`site` is the name in the call's callee."""
-        found = self.resolver.resolve(site, file, TYPES if call[0] == NEW else CALLS)
+        resolver = self.resolver
+        found = resolver.resolve_type(site, file) if call[0] == NEW else resolver.resolve(site, file, CALLS)
         definitions = found.definitions
         if len(definitions) == 1 and not found.others:
             only = definitions[0]
@@ -54,7 +55,9 @@ class Targets:
         return self.of_found(found, call, file)
 
     def of_use(self, site: Expr, file: FileFacts, space: int) -> list[Target]:
-        return self.of_found(self.resolver.resolve(site, file, space), None, file)
+        resolver = self.resolver
+        found = resolver.resolve_type(site, file) if space == TYPES else resolver.resolve(site, file, space)
+        return self.of_found(found, None, file)
 
     def of_read_call(self, site: Expr, file: FileFacts) -> list[Target]:
         """A read that, if it names a method, calls it without arguments."""

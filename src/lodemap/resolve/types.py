@@ -10,6 +10,7 @@ from lodemap.resolve.values import (
     TYPES,
     UNKNOWN,
     Class,
+    Deferred,
     External,
     Found,
     Function,
@@ -46,12 +47,12 @@ class Types:
         resolver = self.resolver
         rules = resolver.rules[file.language]
         if expr[0] <= IMPORT:
-            return self._named(resolver.resolve(expr, file, TYPES), expr[1], 0, file)
+            return self._named(resolver.resolve_type(expr, file), expr[1], 0, file)
         match expr[0]:
             case x.GENERIC:
                 base = expr[1]
                 if base[0] <= IMPORT:
-                    return self._applied(resolver.resolve(base, file, TYPES), base[1], expr[2], file)
+                    return self._applied(resolver.resolve_type(base, file), base[1], expr[2], file)
                 return self._with_arguments(self.instance(base, file), self._instances(expr[2], file))
             case x.UNION:
                 return join(self._instances(expr[1], file))
@@ -67,7 +68,7 @@ class Types:
                 return self.named_by(file.definitions[expr[1]])
             case x.SPECIAL | x.LITERAL:
                 return resolver.evaluate(expr, file)
-        return instance_of(resolver.evaluate(expr, file))
+        return rules.made_by(resolver.evaluate(expr, file))
 
     def _instances(self, types: tuple[Expr, ...], file: FileFacts) -> tuple[Value, ...]:
         return tuple([self.instance(each, file) for each in types])
@@ -81,7 +82,7 @@ class Types:
         value = self.resolver.value_of(found)
         if isinstance(value, External):
             return UNKNOWN if name in self.resolver.rules[file.language].any_types else External(value.name or name)
-        return instance_of(value)
+        return self.resolver.rules[file.language].made_by(value)
 
     def _applied(self, found: Found, name: str, types: tuple[Expr, ...], file: FileFacts) -> Value:
         base, arguments = self._named(found, name, len(types), file), self._instances(types, file)
@@ -101,6 +102,8 @@ class Types:
         if definition.kind in FUNCTION_KINDS:
             return Function((definition,))
         if definition.kind in CLASS_KINDS:
+            if not definition.name:  # it can't be given type arguments, so it holds on to the variables around it
+                return Instance(definition, self.variables_of(definition))
             return Instance(self.resolver.classes.parts(definition)[0])
         return UNKNOWN if definition.type is None else self.instance(definition.type, definition.file)
 
@@ -167,6 +170,9 @@ class Types:
             if isinstance(value, Tuple):
                 name = self.resolver.rules[value.family].tuple_type
                 return self.builtin(value.family, name, (join(value.items),)) if name else EXTERNAL
+            if isinstance(value, Deferred):
+                value = value.compute((self.concrete(value.operands[0]), *value.operands[1:]), value.detail)
+                continue
             if not isinstance(value, TypeVariable):
                 return value
             bound = value.definition.type
@@ -264,6 +270,9 @@ def substitute(value: Value, solution: Solution, depth: int = 0) -> Value:
         return join([each if each is UNKNOWN or isinstance(each, External) else Class(each) for each in instances])
     if isinstance(value, Tuple):
         return Tuple(value.family, tuple([substitute(item, solution, depth) for item in value.items]))
+    if isinstance(value, Deferred):
+        operands = tuple([substitute(operand, solution, depth) for operand in value.operands])
+        return Deferred.of(value.compute, operands, value.detail)
     return join([substitute(member, solution, depth) for member in alternatives(value)])
 
 

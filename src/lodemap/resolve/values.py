@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any, Final
 
 from lodemap.syntax.facts import Definition
@@ -126,6 +126,28 @@ class TypeVariable(Value):
     def key(self) -> Any:
         return self.definition
 
+
+class Deferred(Value):
+    """A type computed from others, as `T["id"]` is. It waits until the first of them is more than a type variable."""
+
+    __slots__ = ("compute", "detail", "operands")
+
+    def __init__(self, compute: Computation, operands: tuple[Value, ...], detail: Hashable) -> None:
+        self.is_open = True
+        self.compute = compute
+        self.operands = operands
+        self.detail = detail
+
+    def key(self) -> Any:
+        return (self.compute, self.operands, self.detail)
+
+    @staticmethod
+    def of(compute: Computation, operands: tuple[Value, ...], detail: Hashable) -> Value:
+        waits = isinstance(operands[0], (TypeVariable, Deferred))
+        return Deferred(compute, operands, detail) if waits else compute(operands, detail)
+
+
+Computation = Callable[[tuple[Value, ...], Any], Value]
 
 # What type variables stand for. The key None is the self type.
 Solution = dict[Definition | None, Value]
