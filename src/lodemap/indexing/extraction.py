@@ -1,4 +1,4 @@
-"""Turns one file into what is stored for it. This is all that a worker runs, wherever it is."""
+"""Turns one file into what is stored for it."""
 
 from __future__ import annotations
 
@@ -17,6 +17,7 @@ _MINIFIED_LINE: Final = 500  # mean bytes in a line
 _MINIFIED_LANGUAGES: Final = ("javascript",)
 
 Rows = list[tuple[Any, ...]]
+Batch = tuple[str, int, Rows]  # the root, the size limit and jobs
 
 
 class Job(NamedTuple):
@@ -39,8 +40,9 @@ class Outcome(NamedTuple):
     definitions: int = 0
 
 
-def examine_batch(root: str, size_limit: int, jobs: Rows) -> Rows:
+def examine_batch(batch: Batch) -> Rows:
     """Jobs to outcomes, as plain tuples that any executor can carry."""
+    root, size_limit, jobs = batch
     return [tuple(examine(root, size_limit, Job(*job))) for job in jobs]
 
 

@@ -122,6 +122,10 @@ class Index:
         """When the index was last written, in seconds since the epoch."""
         return self._state.time if self._state else 0.0
 
+    def disk_mark(self) -> object | None:
+        """After a sync: equals an earlier mark only if no file at all was touched in between. None if nobody knows."""
+        return self.watcher.mark if self.watcher else None
+
     def watch(self, on_sync: Callable[[Synced], None] | None = None) -> Watcher:
         """Builds the index and keeps it fresh in a background thread, until `stop_watching` or `close`."""
         from lodemap.indexing.watching import Watcher
@@ -225,7 +229,7 @@ class Index:
         from lodemap.indexing.update import Update
 
         assert self._database
-        self._pool = self._pool or Pool(self.root)
+        self._pool = self._pool or Pool()
         intake = Intake(self.root, self._database, self._pool, size_limit, progress)
         update = Update(self.root, self._database, self._state, size_limit, suspects)
         self._state = update.run(intake, self.settings.get("workers"), executor)

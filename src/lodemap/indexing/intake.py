@@ -7,8 +7,9 @@ from contextlib import closing
 from typing import TYPE_CHECKING, Final
 
 from lodemap.files.reading import Unreadable, digest, read_stamped
+from lodemap.indexing.batches import BATCH_BYTES, cost_of, extract_all
 from lodemap.indexing.extraction import Job, Outcome
-from lodemap.indexing.pool import BATCH_BYTES, Pool, cost_of
+from lodemap.indexing.pool import Pool
 from lodemap.indexing.state import Entry, content_key
 from lodemap.store.database import Content, Database
 from lodemap.syntax.facts import STUB_MARK
@@ -41,7 +42,8 @@ class Intake:
             jobs = [loaded if few else job for job in jobs if (loaded := self._load(job)) and not self._reuse(loaded)]
         if jobs:
             sent = filter(None, map(self._load, jobs)) if executor else jobs
-            with closing(self._pool.run(sent, cost_of(jobs), self._size_limit, workers, executor)) as outcomes:
+            outcomes = extract_all(self._pool, self._root, self._size_limit, sent, cost_of(jobs), workers, executor)
+            with closing(outcomes):
                 self._take(outcomes)
 
     def _load(self, job: Job) -> Job | None:

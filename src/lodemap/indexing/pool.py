@@ -1,26 +1,26 @@
-"""Shares extraction among workers, or a user's executor, and finds the file to blame when a worker dies."""
+"""Shares batches of work among workers, or hands them to a user's executor."""
 
 from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
-from lodemap.files.stamps import stamp_at
-from lodemap.indexing.extraction import Job, Outcome, Rows, examine_batch
 from lodemap.indexing.worker import Died, Worker, can_fork
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
 
-BASE_SECONDS = 10.0  # allowed for any batch
-SECONDS_PER_MB: Final = 10.0
 MAX_WORKERS: Final = 8
-BATCH_BYTES: Final = 300_000
-_FILE_COST: Final = 1000  # in bytes' worth of work
 _EXECUTOR_WINDOW: Final = 256  # batches in flight, which bounds memory
+
+
+class Task(NamedTuple):
+    function: Callable[[Any], Any]  # of a module; its argument and result are plain data that `marshal` can carry
+    seconds: Callable[[Any], float]  # that a batch may take
+    rescue: Callable[[Any], Any]  # gives the result of a batch whose worker died
 
 
 def worker_count(setting: int) -> int:
@@ -28,85 +28,71 @@ def worker_count(setting: int) -> int:
     return setting or min(cores, MAX_WORKERS)
 
 
-def cost_of(jobs: Iterable[Job]) -> int:
-    return sum(job.size + _FILE_COST for job in jobs)
-
-
-def _batches(jobs: Iterable[Job]) -> Iterator[list[Job]]:
-    batch: list[Job] = []
-    size = 0
-    for job in jobs:
-        batch.append(job)
-        size += job.size + _FILE_COST
-        if size >= BATCH_BYTES:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+def map_in_workers(
+    function: Callable[[Any], Any], batches: Iterable[Any], workers: int, executor: Executor | None
+) -> Generator[Any]:
+    """Each batch's result, in any order, for work that is safe to do in this process if a worker can't."""
+    return Pool().map(Task(function, lambda _: 3600.0, function), batches, worker_count(workers), executor)
 
 
 class Pool:
-    """A command's one update forks its workers, which is quickest. Later updates keep one spawned worker at hand."""
+    """Its first use forks workers if it may, which is quickest for a command. Later uses spawn them."""
 
-    def __init__(self, root: str) -> None:
-        self._root = root
-        self._size_limit = 0
+    def __init__(self) -> None:
         self._used = False
         self._stopping = False
         self._idle: list[Worker] = []
         self._all: set[Worker] = set()
 
-    def run(
-        self, jobs: Iterable[Job], cost: int, size_limit: int, workers: int, executor: Executor | None
-    ) -> Generator[Outcome]:
-        """An outcome for each job, in any order. Jobs for an executor must carry their data."""
-        self._size_limit, self._stopping = size_limit, False
-        workers = min(worker_count(workers), 1 + cost // BATCH_BYTES)
+    def map(
+        self, task: Task, batches: Iterable[Any], workers: int, executor: Executor | None, *, keep: bool = False
+    ) -> Generator[Any]:
+        """Each batch's result, in any order. With `keep`, a spawned worker stays at hand for the next use."""
         forked = not self._used and executor is None and can_fork()
-        self._used = True
-        keep = False
+        self._used, self._stopping, finished = True, False, False
         try:
             if forked:
                 with suppress(OSError):
                     for _ in range(workers):
                         self._idle.append(self._start(fork=True))
             if workers == 1 and executor is None:
-                for batch in _batches(jobs):
-                    yield from map(Outcome._make, self._examine(batch))
+                yield from (self._run(task, batch) for batch in batches)
             else:
-                yield from self._in_parallel(_batches(jobs), workers, executor)
-            keep = not forked and cost < BATCH_BYTES  # after more, a worker holds much memory
+                yield from self._in_parallel(task, batches, workers, executor)
+            finished = True
         finally:
-            if not keep:
+            if forked or not (keep and finished):
                 self.close()
 
-    def _in_parallel(self, batches: Iterable[list[Job]], workers: int, executor: Executor | None) -> Iterator[Outcome]:
+    def _in_parallel(
+        self, task: Task, batches: Iterable[Any], workers: int, executor: Executor | None
+    ) -> Iterator[Any]:
         from concurrent.futures import ThreadPoolExecutor
         from queue import SimpleQueue
 
         threads = ThreadPoolExecutor(workers, "lodemap-worker")
-        running: dict[Future[Rows], list[Job]] = {}
-        finished: SimpleQueue[Future[Rows]] = SimpleQueue()
+        running: dict[Future[Any], Any] = {}
+        finished: SimpleQueue[Future[Any]] = SimpleQueue()
 
-        def submit(batch: list[Job]) -> Future[Rows]:
+        def submit(batch: Any) -> Future[Any]:
             if executor:
                 with suppress(RuntimeError):  # broken by an earlier batch
-                    return executor.submit(examine_batch, self._root, self._size_limit, list(map(tuple, batch)))
-            return threads.submit(self._examine, batch)
+                    return executor.submit(task.function, batch)
+            return threads.submit(self._run, task, batch)
 
-        def collect() -> Iterator[Outcome]:
+        def collect() -> Any:
             batch = running.pop(future := finished.get())
             failed = executor and (future.cancelled() or future.exception())
-            return map(Outcome._make, self._examine(batch) if failed else future.result())
+            return self._run(task, batch) if failed else future.result()
 
         try:
             for batch in batches:
                 running[future := submit(batch)] = batch
                 future.add_done_callback(finished.put)
                 if len(running) >= (_EXECUTOR_WINDOW if executor else 16 * workers):
-                    yield from collect()
+                    yield collect()
             while running:
-                yield from collect()
+                yield collect()
         finally:
             self._stopping = True
             for future in running:
@@ -116,28 +102,23 @@ class Pool:
                     worker.kill()
             threads.shutdown()
 
-    def _examine(self, batch: list[Job], *, last_try: bool = False) -> Rows:
+    def _run(self, task: Task, batch: Any) -> Any:
+        try:
+            return self.call(task, batch)
+        except Died:
+            return None if self._stopping else task.rescue(batch)
+
+    def call(self, task: Task, batch: Any) -> Any:
+        """One batch's result from a worker, or from this process where none can be started. Raises `Died`."""
         if self._stopping:
-            return []
-        rows: Rows = list(map(tuple, batch))
-        first = batch[0]
-        stamp = stamp_at(os.path.join(self._root, first.path)) if last_try and first.data is None else first.stamp
-        seconds = BASE_SECONDS + SECONDS_PER_MB * sum(job.size for job in batch) / 1e6
+            raise Died(late=False)
         try:
             worker = self._worker()
-            outcomes = worker.examine(seconds, self._root, self._size_limit, rows)
-        except OSError:  # no process can be started here
-            return examine_batch(self._root, self._size_limit, rows)
-        except Died as death:
-            self._all.discard(worker)
-            if not last_try:
-                return [row for job in batch for row in self._examine([job], last_try=True)]
-            problem = (
-                f"parsing it takes over {seconds:.0f} s" if death.late else "the parser crashed, or ran out of memory"
-            )
-            return [Outcome(first.path, stamp, problem=problem)]
+            result = worker.call(task.function, batch, task.seconds(batch))
+        except OSError:
+            return task.function(batch)
         self._idle.append(worker)
-        return outcomes
+        return result
 
     def _worker(self) -> Worker:
         try:

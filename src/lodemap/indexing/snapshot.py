@@ -183,10 +183,17 @@ class Snapshot:
         return None
 
     def _decode(self, path: str) -> tuple[FileFacts, int]:
+        return self._unpack(path, self._content(path))
+
+    def packed_facts(self, path: str) -> bytes:
+        """For `FileFacts.unpack`, in another process."""
+        return self._database.facts(self._content(path))
+
+    def _content(self, path: str) -> int:
         entry = self._entry(path)
         if entry is None or not entry[LANGUAGE]:
             raise KeyError(path)
-        return self._unpack(path, entry[CONTENT])
+        return entry[CONTENT]
 
     def _unpack(self, path: str, content: int) -> tuple[FileFacts, int]:
         blob = self._database.facts(content)

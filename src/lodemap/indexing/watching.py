@@ -45,6 +45,7 @@ class Watcher:
         self._events: Inotify | None = None
         self._trusting = True
         self.method = "inotify"
+        self.mark: object | None = None
         self.error = ""  # of the last background sync
         try:
             self._events = Inotify(index.root)
@@ -96,6 +97,10 @@ class Watcher:
             except OSError as error:
                 events.watch(())
                 self._poll_instead(error)
+        if self._sweep_due or not self._trusting:
+            self.mark = None
+        elif events.paths or events.lost or watched != self._watched or self.mark is None:
+            self.mark = object()
         self._watched = watched
         events.clear()
 

@@ -1,4 +1,4 @@
-"""A process that extracts, under a cap on memory and time, so that a file which kills its parser costs only itself.
+"""A process that works under a cap on memory and time, so that a file which kills its parser costs only itself.
 
 Unlike those of `multiprocessing`, it holds none of its parent's descriptors, doesn't import the user's main module
 and doesn't outlive a parent that is killed: it ends when its input does.
@@ -11,10 +11,10 @@ import marshal
 import os
 import signal
 import sys
+from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
 from typing import IO, TYPE_CHECKING, Any, Final, NoReturn
-
-from lodemap.indexing.extraction import Rows, examine_batch
 
 if TYPE_CHECKING:
     from subprocess import Popen
@@ -77,19 +77,18 @@ class Worker:
         self._process = subprocess.Popen(command, stdin=input, stdout=output, stderr=subprocess.DEVNULL)
         return self._process.pid
 
-    def examine(self, seconds: float, root: str, size_limit: int, jobs: Rows) -> Rows:
+    def call(self, function: Callable[[Any], Any], batch: Any, seconds: float) -> Any:
         """Raises `Died`, or OSError if the process never came up."""
         try:
             if not self._ready:
                 self._ready = _receive(self._answers)
-            _send(self._requests, (seconds, root, size_limit, jobs))
-            outcomes: Rows = _receive(self._answers)
+            _send(self._requests, (function.__module__, function.__name__, batch, seconds))
+            return _receive(self._answers)
         except (OSError, EOFError) as error:
             self.close()
             if not self._ready:
                 raise OSError("a worker could not start") from error
             raise Died(late=sys.platform != "win32" and self._exit == -signal.SIGPROF) from error
-        return outcomes
 
     def kill(self) -> None:
         if self._process:
@@ -138,9 +137,9 @@ def serve(memory_limit: int) -> NoReturn:
         _send(answers, True)
         while True:
             _end_after(IDLE_SECONDS, working=False)
-            seconds, *batch = _receive(requests)
+            module, name, batch, seconds = _receive(requests)
             _end_after(seconds, working=True)
-            _send(answers, examine_batch(*batch))
+            _send(answers, getattr(import_module(module), name)(batch))
             gc.collect(0)
     os._exit(0)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from typing import NamedTuple
 
 from lodemap.errors import UsageError
@@ -35,6 +36,8 @@ def config(
         raise UsageError("Name the settings to remove, without values.")
     keys = [key for key, _, _ in parts] or list(KEYS)
     changes = {key: value if equals else None for key, equals, value in parts if equals or unset}
+    if (model := changes.get("vectors.model")) and model.replace(os.sep, "/").startswith(("./", "../", "~/")):
+        changes["vectors.model"] = os.path.abspath(os.path.expanduser(model))
     notes = [] if parts else [f"The settings file is {session.settings.path}"]
     if changes:
         session.settings.set(changes, project=project)
