@@ -108,7 +108,7 @@ class Settings:
             self._document()
             document = tomlkit.parse(self._parsed[0].decode("utf-8-sig"))
             for key, value in checked.items():
-                *parents, name = (*(("projects", self.root or "") if project else ()), *key.split("."))
+                *parents, name = (["projects", self.root or ""] if project else []) + key.split(".")
                 table: Any = document
                 for parent in parents:
                     if not isinstance(table.get(parent), dict):

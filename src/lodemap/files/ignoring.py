@@ -25,8 +25,9 @@ class _Patterns:
         self.brought_back: list[list[str]] = []  # the steps of each `!` pattern
         alternatives = []
         for line in reversed(data.decode("utf-8-sig", "replace").split("\n")):
+            text = re.sub(r"/\*\*/\s*$", "/**/*/", line.removesuffix("\r"))  # pathspec reads `a/**/` as `a/`
             with suppress(ValueError, re.error):  # git passes over a malformed pattern too
-                if (pattern := GitIgnoreSpecPattern(line.removesuffix("\r"))).regex and pattern.include is not None:
+                if (pattern := GitIgnoreSpecPattern(text)).regex and pattern.include is not None:
                     alternatives.append(_alternative(pattern.regex, inherited))
                     self._excludes.append(pattern.include)
                     if not pattern.include:

@@ -27,7 +27,7 @@ REASONS: Final = {
     INSTALLED: "installed dependencies",
     NESTED: "a repository of its own",
     SPECIAL: IRREGULAR,
-    MISNAMED: "its name is not UTF-8",
+    MISNAMED: "its name is not UTF-8, or starts with <",
     LOCKED: "unreadable folder",
 }
 SPECIAL_MARK: Final = "\0"  # ends the name of an entry that is neither a file nor a folder

@@ -33,7 +33,7 @@ def read_file(root: str, path: str, limit: int = DEFAULT_LIMIT) -> bytes | None:
 def read_stamped(root: str, path: str, limit: int = DEFAULT_LIMIT) -> tuple[bytes, int]:
     """A file's bytes and the stamp that vouches for them. Raises `Unreadable` with the reason."""
     parts = path.replace(os.sep, "/").split("/")
-    if "" in parts or ".." in parts or "\0" in path or os.path.splitdrive(path)[0]:
+    if "" in parts or ".." in parts or os.path.splitdrive(path)[0]:
         raise Unreadable(path, "not a path inside the project")
     try:
         full = root
@@ -57,6 +57,8 @@ def read_stamped(root: str, path: str, limit: int = DEFAULT_LIMIT) -> tuple[byte
         raise Unreadable(path, "no such file", MISSING) from error
     except OSError as error:
         raise Unreadable(path, f"unreadable ({error.strerror})") from error
+    except ValueError as error:
+        raise Unreadable(path, "not a valid path") from error
 
 
 def is_link(status: os.stat_result) -> bool:

@@ -103,7 +103,7 @@ class Walk:
             entries[name] = NESTED
         elif name in _METADATA or (self._prefix + folder + name).replace(os.sep, "/") in self._homes:
             entries[name] = IGNORED
-        elif not name.isascii() and any("\ud800" <= letter <= "\udfff" for letter in name):
+        elif (not folder and name[0] == "<") or not (name.isascii() or _is_text(name)):  # "<" marks a stub
             entries[name] = MISNAMED
         elif (own := self._own_rules.verdict(folder, bare)) is not None:
             self._settle(folder, name, EXCLUDED if own else KEPT)
@@ -128,3 +128,7 @@ class Walk:
         elif verdict == KEPT and name[-1] == SPECIAL_MARK:
             verdict = SPECIAL
         self.listing.folders[folder][1][name] = verdict
+
+
+def _is_text(name: str) -> bool:
+    return not any("\ud800" <= letter <= "\udfff" for letter in name)

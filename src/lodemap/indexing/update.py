@@ -77,7 +77,6 @@ class Update:
         old = self._old
         self._files_differ = self._is_first or old.listing.files() != files
         wanted = {path for path in files if language_of(path) or _is_config(path)}
-        wanted -= {path for path in wanted if path.startswith(STUB_MARK)}
         self._files = (self._files & wanted) | (wanted - old.file_stamps.keys())
         for family in sorted({language.family for language in set(map(language_of, wanted)) if language}):
             for path, data in stub_sources(family).items():

@@ -8,7 +8,6 @@ import socket
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from typing import TYPE_CHECKING, Final
 
 from lodemap.errors import LodemapError
@@ -124,6 +123,8 @@ class Watcher:
         if self.error or self._events is None or not self._trusting:
             self._stopping.wait(min(max(POLL_SECONDS, cost / _POLL_SHARE), _MAX_REST_SECONDS))
         elif not self._sweep_due:
-            with suppress(ValueError):  # a descriptor beyond select's range
-                select.select([self._events.descriptor, self._alarm], [], [])
+            poll = select.poll()
+            poll.register(self._events.descriptor, select.POLLIN)
+            poll.register(self._alarm, select.POLLIN)
+            poll.poll()
             self._stopping.wait(min(max(QUIET_SECONDS, cost / _BUSY_SHARE), POLL_SECONDS))

@@ -10,8 +10,10 @@ from lodemap.indexing import layout
 from lodemap.indexing.presence import Watching, watchers
 from lodemap.memory.folders import counts as memory_counts
 from lodemap.operations.session import Session
+from lodemap.search.database import counts as search_counts
 
 _EXAMPLES: Final = 3
+_COUNTED: Final = ("chunks", "vectors", "memories", "cache_entries")
 
 
 class Reason(NamedTuple):
@@ -55,7 +57,7 @@ def status(session: Session, *, verify: bool = False) -> Status:
         other_files=sum(path not in snapshot.languages and path not in snapshot.skipped for path in snapshot.all_files),
         languages=dict(Counter(snapshot.languages.values()).most_common()),
         symbols=snapshot.count_definitions(),
-        counts=dict(zip(("memories", "cache_entries"), memory_counts(session.root), strict=True)),
+        counts=dict(zip(_COUNTED, (*search_counts(index.folder), *memory_counts(session.root)), strict=True)),
         skipped=_grouped(dict(snapshot.skipped)),
         partial=_grouped(dict(snapshot.problems)),
         last_sync=time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(index.last_change)),

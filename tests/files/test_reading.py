@@ -1,0 +1,79 @@
+import os
+import sys
+
+import pytest
+
+from lodemap.errors import LodemapError
+from lodemap.files.reading import read_file
+from lodemap.files.root import find_root, project_key, project_path, require_project
+from lodemap.files.writing import write_atomically
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="symlinks and FIFOs")
+
+
+def test_only_regular_files_inside_the_project_are_read(tmp_path):
+    root = tmp_path / "project"
+    (root / "sub").mkdir(parents=True)
+    (root / "sub" / "a.txt").write_text("inside")
+    (tmp_path / "secret.txt").write_text("outside")
+    (root / "link.txt").symlink_to(tmp_path / "secret.txt")
+    (root / "up").symlink_to(tmp_path)
+    os.mkfifo(root / "pipe")
+    assert read_file(str(root), "sub/a.txt") == b"inside"
+    assert read_file(str(root), "sub/a.txt", limit=5) is None
+    refused = ["../secret.txt", "sub/../../secret.txt", str(tmp_path / "secret.txt"), "link.txt", "up/secret.txt"]
+    for path in [*refused, "pipe", "sub", "", "a\0b", "missing", "sub/a.txt/x", "\ud800"]:
+        assert read_file(str(root), path) is None, path
+
+
+def test_the_root_is_the_folder_given_or_the_nearest_repository(tmp_path, monkeypatch):
+    outer = tmp_path.resolve() / "outer"
+    (outer / ".git").mkdir(parents=True)
+    (outer / "tree" / "src").mkdir(parents=True)
+    (outer / "tree" / ".git").write_text("gitdir: elsewhere")
+    (tmp_path / "alias").symlink_to(outer)
+    monkeypatch.chdir(outer / "tree" / "src")
+    assert find_root() == str(outer / "tree")
+    assert find_root(".") == str(outer / "tree" / "src")
+    assert find_root(tmp_path / "alias") == str(outer)
+    with pytest.raises(LodemapError, match="is not a folder"):
+        find_root("missing")
+
+
+def test_a_home_is_no_project_even_if_it_is_a_repository(tmp_path, monkeypatch):
+    home = tmp_path.resolve() / "home"
+    (home / ".git").mkdir(parents=True)
+    (home / "code").mkdir()
+    monkeypatch.setenv("HOME", str(home))
+    monkeypatch.chdir(home / "code")
+    require_project(find_root())
+    assert find_root() == str(home / "code")
+    for folder in (home, home.parent, "/"):
+        with pytest.raises(LodemapError, match="home or root folder"):
+            require_project(str(folder))
+
+
+def test_projects_of_one_name_have_different_keys():
+    assert project_key("/a/app") != project_key("/b/app")
+
+
+def test_user_paths_become_relative_or_are_refused(tmp_path):
+    root = tmp_path.resolve() / "app"
+    root.mkdir()
+    (tmp_path / "alias").symlink_to(root)
+    spellings = ["a/b.py", "./a//b.py", str(root / "a/b.py"), str(tmp_path / "alias/a/b.py")]
+    assert {project_path(str(root), path) for path in spellings} == {"a/b.py"}
+    assert project_path(str(root), ".") == ""
+    for path in ("..", "../app2/x", "/etc/passwd"):
+        with pytest.raises(LodemapError, match="outside the project"):
+            project_path(str(root), path)
+
+
+def test_an_atomic_write_keeps_the_mode_and_a_symlink(tmp_path):
+    real, link = tmp_path / "real", tmp_path / "link"
+    real.write_text("old")
+    real.chmod(0o600)
+    link.symlink_to(real)
+    write_atomically(link, b"new")
+    assert (link.is_symlink(), real.read_text(), real.stat().st_mode & 0o777) == (True, "new", 0o600)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["link", "real"]
