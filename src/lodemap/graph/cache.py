@@ -7,7 +7,7 @@ import os
 import zlib
 from contextlib import suppress
 from functools import cache
-from typing import TYPE_CHECKING, Any, Final
+from typing import TYPE_CHECKING, Final
 
 from lodemap.errors import LodemapError
 from lodemap.files.writing import write_atomically
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from lodemap.graph.records import Edges
 
 _FILE: Final = "graph"
-_STORED: Final = ("_version", "_hashes", "nodes", "proven", "open_names", "inferred", "derived")
+_STORED: Final = ("version", "_hashes", "nodes", "proven", "open_names", "inferred")
 _MOST_FILES_COMPARED: Final = 200  # past this, an edit is hardly confined to bodies
 
 
@@ -26,13 +26,12 @@ class GraphCache:
 
     def __init__(self, folder: str) -> None:
         self._path = os.path.join(folder, _FILE)
-        self._version = ""
+        self.version = ""
         self._hashes: dict[str, str | None] = {}  # of every source and config file
         self.nodes: dict[str, bytes] = {}
         self.proven: dict[str, Edges] = {}
         self.open_names: dict[str, str] = {}  # separated by NUL
         self.inferred: dict[str, list[tuple[list[str], Edges]]] = {}  # for the open names that were asked about
-        self.derived: dict[str, Any] = {}
         self.is_saved = True
         with suppress(OSError), open(self._path, "rb") as file:
             checksum, data = file.read(4), file.read()
@@ -43,17 +42,17 @@ class GraphCache:
         """`revision` changes with whatever links depend on besides the project's files."""
         version = f"{_code_version()} {revision}"
         hashes = {path: snapshot.content_hash(path) for path in (*snapshot.languages, *snapshot.configs)}
-        if (version, hashes) == (self._version, self._hashes):
+        if (version, hashes) == (self.version, self._hashes):
             return
         changed = [path for path, content in hashes.items() if self._hashes.get(path) != content]
-        alike = version == self._version and hashes.keys() == self._hashes.keys()
+        alike = version == self.version and hashes.keys() == self._hashes.keys()
         if alike and self.proven and self._are_private(snapshot, changed):
             for path in changed:
                 for records in (self.nodes, self.proven, self.open_names):
                     records.pop(path, None)
         else:
             self.nodes, self.proven, self.open_names = {}, {}, {}
-        self._version, self._hashes, self.inferred, self.derived, self.is_saved = version, hashes, {}, {}, False
+        self.version, self._hashes, self.inferred, self.is_saved = version, hashes, {}, False
 
     def _are_private(self, snapshot: Snapshot, changed: list[str]) -> bool:
         from lodemap.graph.interface import edits_are_private

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from lodemap.syntax.facts import GETTER
+
+HOOK: Final = 1 << 40  # among a node's flags, beside those of its definition
 
 
 class Node:
@@ -28,6 +30,11 @@ class Node:
     @property
     def short_name(self) -> str:
         return self.name.rpartition(".")[2]
+
+    @property
+    def is_hook(self) -> bool:
+        """Whether the language, or a library that its class builds on, may call this member without naming it."""
+        return bool(self.flags & HOOK)
 
     @property
     def is_getter(self) -> bool:

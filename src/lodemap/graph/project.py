@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import marshal
-import os
 from array import array
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from typing import Final, TypeVar
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import Final
 
 from lodemap.graph.cache import GraphCache
 from lodemap.graph.model import Edge, Node
@@ -16,8 +15,6 @@ from lodemap.indexing.snapshot import Snapshot
 from lodemap.resolve.links import SURE, Linker
 from lodemap.syntax.facts import Definition
 from lodemap.syntax.keys import DEFINES
-
-Value = TypeVar("Value")
 
 _FILES_WORTH_SAVING_AT_ONCE: Final = 100
 _FILES_PER_LOOKUP: Final = 8  # with more targets than one for this many files, linking them all is the quicker way
@@ -35,12 +32,17 @@ class Graph:
         self._open_names: dict[str, frozenset[str]] = {}
         self.files_linked = 0  # by this graph, as opposed to found in the cache
 
+    @property
+    def version(self) -> str:
+        """Changes with whatever the edges depend on besides the project's files."""
+        return self._cache.version
+
     def nodes(self, path: str) -> list[Node]:
         """The file's own node, and then its visible definitions."""
         nodes = self._nodes.get(path)
         if nodes is None:
             if path not in self._cache.nodes:
-                self._cache.nodes[path], self._cache.is_saved = node_table(self._snapshot.facts(path)), False
+                self._cache.nodes[path], self._cache.is_saved = _node_table(self._linker, path), False
             rows = marshal.loads(self._cache.nodes[path])
             nodes = self._nodes[path] = [Node(path, number, *row[:-1]) for number, row in enumerate(rows)]
             for node, row in zip(nodes, rows, strict=True):
@@ -50,22 +52,10 @@ class Graph:
     def all_nodes(self, paths: Sequence[str]) -> Iterator[Node]:
         """The nodes of many files, without linking them."""
         missing = [path for path in paths if path not in self._cache.nodes]
-        tables = self._passes.run(lambda linker, path: node_table(linker.resolver.facts(path)), missing)
+        tables = self._passes.run(_node_table, missing)
         for path, table in zip(missing, tables, strict=True):
             self._cache.nodes[path], self._cache.is_saved = table, False
         return (node for path in paths for node in self.nodes(path))
-
-    def kept(self, key: str, make: Callable[[], Value]) -> Value:
-        """Plain data that is worked out once for each state of the project."""
-        if key not in self._cache.derived:
-            self._cache.derived[key], self._cache.is_saved = make(), False
-        value: Value = self._cache.derived[key]
-        return value
-
-    @property
-    def state(self) -> str:
-        """Differs whenever the nodes or edges may."""
-        return self.kept("state", lambda: os.urandom(8).hex())
 
     def node(self, definition: Definition) -> Node:
         """The node of a file or a visible definition; for an anonymous one, of the nearest around it."""
@@ -224,6 +214,10 @@ class Graph:
             return []
         sources, targets = self.nodes(path), self.nodes(target_path)
         return [Edge(sources[at], targets[to], kinds[k][0], line, *kinds[k][1:]) for at, to, line, k in rows]
+
+
+def _node_table(linker: Linker, path: str) -> bytes:
+    return node_table(linker.resolver, linker.resolver.facts(path))
 
 
 def _rows(packed: bytes) -> Iterator[tuple[int, int, int, int]]:

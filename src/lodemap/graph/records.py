@@ -7,13 +7,16 @@ from array import array
 from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 
+from lodemap.graph.model import HOOK
 from lodemap.graph.uses import is_pinned
 from lodemap.resolve.excerpts import line_of_name, line_span
 from lodemap.resolve.hierarchy import Hierarchy
 from lodemap.resolve.links import Linker
 from lodemap.resolve.monikers import enclosing, name_parts, owner_of, visible_definitions
+from lodemap.resolve.resolver import Resolver
 from lodemap.resolve.sites import CALLING_ROLES, SURE, Link, call_sites, other_sites, read_sites
-from lodemap.syntax.facts import CLASS_KINDS, Definition, FileFacts
+from lodemap.resolve.values import Instance
+from lodemap.syntax.facts import CLASS_KINDS, FUNCTION_KINDS, OVERRIDE, PRIVATE, Definition, FileFacts
 
 Kind = tuple[str, float, str, bool]  # an edge's role, score, via and pinned
 # The kinds that occur, and by target file four numbers for each edge: source, target, line and kind.
@@ -29,21 +32,33 @@ def node_numbers(facts: FileFacts) -> dict[Definition, int]:
     return {d: number for number, d in enumerate([facts.definitions[0], *visible_definitions(facts)])}
 
 
-def node_table(facts: FileFacts) -> bytes:
+def node_table(resolver: Resolver, facts: FileFacts) -> bytes:
     numbers = node_numbers(facts)
-    return marshal.dumps(
-        [
-            (
-                d.index,
-                ".".join(name_parts(d)),
-                d.kind,
-                line_of_name(d),
-                line_span(d)[1],
-                d.flags,
-                numbers[owner_of(d) or d],
-            )
-            for d in numbers
-        ]
+    rows = []
+    for d in numbers:
+        flags = d.flags | HOOK if d.kind in FUNCTION_KINDS and _is_hook(resolver, d) else d.flags
+        owner = numbers[owner_of(d) or d]
+        rows.append((d.index, ".".join(name_parts(d)), d.kind, line_of_name(d), line_span(d)[1], flags, owner))
+    return marshal.dumps(rows)
+
+
+def _is_hook(resolver: Resolver, function: Definition) -> bool:
+    name, outer = function.name, function.outer
+    if name.startswith("__") and (name.endswith("__") or function.file.language == "php"):
+        return True
+    if function.flags & OVERRIDE or not name.isidentifier() or (outer and outer.kind == "impl" and outer.bases):
+        return True
+    owner = resolver.classes.owner(function)
+    if owner is None or function.flags & PRIVATE:
+        return False
+    rules = resolver.rules[function.file.language]
+    if name in rules.call_members or any(name in protocol.steps for protocol in rules.protocols.values()):
+        return True
+    return any(
+        ancestor.definition.file.is_stub and name in resolver.classes.table(ancestor.definition)
+        if isinstance(ancestor, Instance)
+        else True
+        for ancestor in resolver.classes.ancestors(owner)
     )
 
 
@@ -59,7 +74,7 @@ def proven_record(linker: Linker, path: str) -> tuple[bytes, Edges, str]:
         if member.kind not in CLASS_KINDS:
             drafts += [(member, member.at, base, _OVERRIDES) for base in hierarchy.overridden(member)]
     open_names = {link.name for link in links if link.score < SURE and link.via not in ("external", "local")}
-    return node_table(facts), _pack(facts, drafts), "\0".join(sorted(open_names))
+    return node_table(linker.resolver, facts), _pack(facts, drafts), "\0".join(sorted(open_names))
 
 
 def inferred_edges(linker: Linker, path: str, names: Collection[str]) -> Edges:

@@ -10,7 +10,7 @@ import networkx as nx
 
 from lodemap.graph.model import Edge
 from lodemap.orient.answers import Architecture, Dependency, EntryPoint, Part
-from lodemap.orient.layers import Weights, between_modules, downward, layers_of
+from lodemap.orient.layers import Weights, between_modules, cycles_in, layers_of
 from lodemap.orient.modules import Module, short_names, split_into_modules
 from lodemap.orient.usage import Usage
 
@@ -21,26 +21,22 @@ def build_architecture(usage: Usage, packages: Collection[str], entry_points: li
     modules = split_into_modules(usage.lines, packages)
     names = short_names(modules)
     weights = between_modules(modules, usage.between_files)
-    stacked = downward(weights)
-    layer = {path: number for number, paths in enumerate(layers_of(stacked), 1) for path in paths}
+    layer = layers_of(weights)
     examples = _examples(modules, usage)
     parts = [
         Part(names[path], path, len(files), sum(usage.lines[file] for file in files), layer.get(path, 0))
         for path, files in modules
     ]
     dependencies = [
-        Dependency(
-            *map(names.__getitem__, pair), weight, not stacked.has_edge(*pair), example.source.path, example.line
-        )
-        for pair, weight in sorted(weights.items(), key=lambda item: (-item[1], item[0]))
-        for example in [examples[pair]]
+        Dependency(names[user], names[used], weight, layer[user] > layer[used], example.source.path, example.line)
+        for (user, used), weight in sorted(weights.items(), key=lambda item: (-item[1], item[0]))
+        for example in [examples[user, used]]
     ]
-    tangles = (group for group in nx.strongly_connected_components(nx.DiGraph(list(weights))) if len(group) > 1)
     return Architecture(
         modules=sorted(parts, key=lambda part: (not part.layer, part.layer, -part.lines, part.path)),
         total=len(parts),
         dependencies=dependencies,
-        cycles=_named(tangles, names),
+        cycles=_named(cycles_in(weights), names),
         clusters=_named(_clusters(weights), names),
         entry_points=entry_points,
         hotspots=usage.hotspots(usage.most_used()[:_HOTSPOTS]),

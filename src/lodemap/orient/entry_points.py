@@ -19,12 +19,7 @@ _BY_NAME: Final = {
     r"(.*/)?__main__\.py": "run with python -m",
     r"([^/]+/){0,2}src/main\.(ts|tsx|js|jsx)": "application",
 }
-_APPLICATIONS: Final = {
-    "Flask": "Flask application",
-    "FastAPI": "FastAPI application",
-    "get_wsgi_application": "WSGI application",
-    "get_asgi_application": "ASGI application",
-}
+_APPLICATIONS: Final = {"Flask": "Flask application", "FastAPI": "FastAPI application"}
 _MAIN_IS_FREE: Final = frozenset({"go", "rust", "c", "cpp", "kotlin", "swift", "dart", "zig"})
 
 
@@ -39,6 +34,9 @@ def find_entry_points(survey: Survey, sources: Sources | None) -> list[EntryPoin
     ]
     if sources is not None:
         found += sorted((entry for entry in _in_code(sources) if entry.path in product), key=_nearest_first)
+    for path in filter(re.compile(r"(.*/)?[wa]sgi\.py").fullmatch, survey.product):
+        if re.search(r"(?m)^app(lication)? *=", survey.tree.text(path)):
+            found.append(EntryPoint(f"{path[-7:-3].upper()} application", path, 1))
     for pattern, what in _BY_NAME.items():
         found += [EntryPoint(what, path, 1) for path in filter(re.compile(pattern).fullmatch, survey.product)]
     for manifest in survey.manifests:

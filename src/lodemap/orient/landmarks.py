@@ -41,7 +41,9 @@ FOLDER_ROLES: Final = {
     for role, names in {
         "documentation": "docs doc documentation man",
         "website": "website www site",
-        "scripts": "scripts script bin tools hack",
+        "scripts": "scripts script hack",
+        "programs": "bin",
+        "tools": "tools",
         "CI": ".circleci .ci ci .buildkite",
         "GitHub settings": ".github",
         "deployment": "deploy deployment docker k8s kubernetes helm infra terraform packaging debian",

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from typing import Final
 
 import networkx as nx
 
 from lodemap.orient.modules import Module
 
 Weights = Mapping[tuple[str, str], int]  # references from the first to the second
+
+_SLIGHT: Final = 0.05  # of all the references that a module makes
 
 
 def between_modules(modules: Sequence[Module], between_files: Weights) -> Counter[tuple[str, str]]:
@@ -21,16 +24,25 @@ def between_modules(modules: Sequence[Module], between_files: Weights) -> Counte
     return weights
 
 
-def downward(weights: Weights) -> nx.DiGraph[str]:
-    """The dependencies that fit one order. The most lopsided are taken first; one that closes a cycle is left out."""
-    graph: nx.DiGraph[str] = nx.DiGraph()
-    for user, used in sorted(weights, key=lambda pair: (weights.get((pair[1], pair[0]), 0) - weights[pair], pair)):
-        graph.add_nodes_from((user, used))
-        if not nx.has_path(graph, used, user):
-            graph.add_edge(user, used)
-    return graph
+def layers_of(weights: Weights) -> dict[str, int]:
+    """From 1 at the top. Each module stands just above the highest that it rests on."""
+    knot = {name: number for number, group in enumerate(cycles_in(weights)) for name in group}
+    spent: Counter[str] = Counter()
+    for (user, _), weight in weights.items():
+        spent[user] += weight
+    lead = {(user, used): weight - weights.get((used, user), 0) for (user, used), weight in weights.items()}
+    # Within a cycle the most lopsided dependencies decide, and slight ones are free to point anywhere.
+    resting: nx.DiGraph[str] = nx.DiGraph()
+    for user, used in sorted(weights, key=lambda pair: (knot.get(pair[0], -1) == knot.get(pair[1]), -lead[pair], pair)):
+        resting.add_nodes_from((user, used))
+        if knot.get(user, -1) != knot.get(used) or (
+            lead[user, used] >= _SLIGHT * spent[user] and not nx.has_path(resting, used, user)
+        ):
+            resting.add_edge(user, used)
+    layers = list(nx.topological_generations(resting.reverse(copy=False)))
+    return {name: len(layers) - height for height, layer in enumerate(layers) for name in layer}
 
 
-def layers_of(graph: nx.DiGraph[str]) -> list[list[str]]:
-    """From the top down. Each module stands just above the highest that it depends on."""
-    return [sorted(layer) for layer in nx.topological_generations(graph.reverse(copy=False))][::-1]
+def cycles_in(weights: Weights) -> list[set[str]]:
+    """The groups in which each module reaches all the others."""
+    return [group for group in nx.strongly_connected_components(nx.DiGraph(list(weights))) if len(group) > 1]

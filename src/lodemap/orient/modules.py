@@ -23,7 +23,7 @@ _NOT_THE_PROGRAM: Final = re.compile(
 )
 _CONTAINERS: Final = frozenset({"src", "source", "app", "apps", "lib", "internal", "pkg", "packages", "crates"})
 _VAGUE: Final = frozenset({"*", "src", "src/*", "lib", "main", "java", "__init__.py", "index.ts", "index.js", "mod.rs"})
-_BESIDE_THE_PRODUCT: Final = frozenset({"documentation", "website", "benchmarks", "fuzzing", "CI"})
+_BESIDE_THE_PRODUCT: Final = frozenset({"documentation", "website", "benchmarks", "fuzzing", "CI", "scripts"})
 
 
 class Module(NamedTuple):

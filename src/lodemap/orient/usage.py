@@ -5,17 +5,16 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from math import log2
-from typing import Final
 
 from lodemap.graph.model import Edge, Node
 from lodemap.graph.project import Graph
 from lodemap.orient.answers import Hotspot
 from lodemap.syntax.facts import NAMESPACE_KINDS
 
-PROVEN: Final = 0.9  # a link by scope, import or type; a single one by name could invent a dependency
-
 
 class Usage:
+    """Rests on proven links alone: a single one matched by name could invent a dependency."""
+
     def __init__(self, graph: Graph, paths: Collection[str]) -> None:
         self.graph = graph
         self.paths = sorted(paths)
@@ -25,13 +24,19 @@ class Usage:
         self.between_files: Counter[tuple[str, str]] = Counter()
         self.examples: dict[tuple[str, str], Edge] = {}
         self.users: dict[Node, set[str]] = defaultdict(set)  # the other files that use a definition or its members
-        for edge in self.edges:
+        counted: set[tuple[str, int, str]] = set()
+        # Imports of whole files come last, as a line that also names a definition has then been counted.
+        for edge in sorted(self.edges, key=lambda edge: not edge.target.index):
             user, target = edge.source.path, edge.target
-            # A namespace is declared by many files, and naming it is no use of any one of them.
-            if user == target.path or edge.score < PROVEN or (target.index and target.kind == "namespace"):
+            if user == target.path or edge.role == "override":
                 continue
-            self.between_files[user, target.path] += 1
-            self.examples.setdefault((user, target.path), edge)
+            if target.index and target.kind == "namespace":  # many files declare it, and naming it uses none of them
+                continue
+            # A line counts once for each file that it names; an import of a whole package, once in all.
+            if (reference := (user, edge.line, target.path if target.index else "")) not in counted:
+                counted.update((reference, (user, edge.line, "")))
+                self.between_files[user, target.path] += 1
+                self.examples.setdefault((user, target.path), edge)
             used: Node | None = target
             while used is not None and used.index:
                 self.users[used].add(user)

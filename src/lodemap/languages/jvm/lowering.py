@@ -13,6 +13,8 @@ from lodemap.syntax.expressions import (
     GENERIC,
     INSTANCE,
     LITERAL,
+    MEMBER,
+    NAME,
     NEW,
     PARAMETER,
     SELF,
@@ -23,7 +25,7 @@ from lodemap.syntax.expressions import (
     name_in,
     union,
 )
-from lodemap.syntax.facts import CLASS_KINDS, EVERYWHERE, LOCAL, VARIADIC, Definition, Parameter
+from lodemap.syntax.facts import CLASS_KINDS, DEFINITION, EVERYWHERE, LOCAL, VARIABLE_KINDS, VARIADIC, Definition, Parameter
 from lodemap.syntax.lowering import Lowering
 
 KEPT_ITEMS = 8  # of an array literal: enough to tell what it holds, and for the paths of a route
@@ -113,6 +115,28 @@ class JvmLowering(Lowering):
         function.parameters = (("", None, None, VARIADIC),)
         function.value = self.call(callee, ((SPREAD, (DEFINED, function.index)),), operation)
         return (DEFINED, function.index)
+
+    def function_type(self, node: Node, parameters: Sequence[Expr], result: Expr) -> Definition:
+        function = self.anonymous("function", node)
+        function.parameters = tuple([("", parameter, None, 0) for parameter in parameters])
+        function.type = result
+        return function
+
+    def call_member(self, name: str, at: int, receiver: Expr, arguments: Sequence[Expr]) -> Expr:
+        """A call that the syntax implies, such as that of an operator."""
+        return self.call((MEMBER, name, at, receiver), arguments)
+
+    def is_variable(self, callee: Expr) -> bool:
+        """Whether a name is, as far as this file has told so far, a variable and no function."""
+        scope = self.scope if callee[0] == NAME else None
+        while scope is not None:
+            if scope.names and (bindings := scope.names.get(callee[1])):
+                kind, _, end, payload = bindings[-1]
+                if kind == LOCAL:
+                    return bool(callee[2] <= end)
+                return kind == DEFINITION and self.definitions[payload].kind in VARIABLE_KINDS
+            scope = scope.outer
+        return False
 
     def array_literal(self, node: Node) -> Expr:
         items = self.lower_each(node)[:KEPT_ITEMS]

@@ -9,6 +9,7 @@ from typing import ClassVar
 from lodemap.languages.jvm.names import PACKAGE_OBJECT
 from lodemap.resolve.overloads import MISFIT, type_name
 from lodemap.resolve.rules import Protocol, Rules
+from lodemap.resolve.types import substitute
 from lodemap.resolve.values import (
     ALL_SPACES,
     CALLS,
@@ -24,7 +25,9 @@ from lodemap.resolve.values import (
     Instance,
     Module,
     Namespace,
+    Solution,
     Value,
+    join,
 )
 from lodemap.syntax.expressions import NAME, TYPE_NAME, Expr, name_in
 from lodemap.syntax.facts import CLASS_KINDS, EXPORTED, FUNCTION_KINDS, PRIVATE, STUB_MARK, Definition, FileFacts
@@ -93,7 +96,7 @@ class FamilyRules(Rules):
             return None
         dotted = f"{module.name}.{name}".lstrip(".")
         is_stubbed = dotted.startswith(_STUBBED)
-        if is_stubbed and (found := self.standard(name, space, _languages_of(dotted))):
+        if is_stubbed and module.folder == _STANDARD and (found := self.standard(name, space, _languages_of(dotted))):
             return found
         if name.islower() and (is_stubbed or any(package.startswith(f"{dotted}.") for package in _STUBBED)):
             return Found((), "external", value=Namespace(self.family, dotted, _STANDARD))
@@ -117,9 +120,9 @@ class FamilyRules(Rules):
         resolver = self.resolver
         for language in languages:
             for path in self.sources.stubs(self.family):
-                if path.startswith(f"{STUB_MARK}{self.family}>/{language}"):
-                    if found := resolver.scopes.declared(resolver.facts(path).definitions[0], name, space):
-                        return found
+                is_wanted = path.startswith(f"{STUB_MARK}{self.family}>/{language}")
+                if is_wanted and (found := resolver.scopes.declared(resolver.facts(path).definitions[0], name, space)):
+                    return found
         return None
 
     def passes_wildcard(self, origin: Value, name: str) -> bool:
@@ -177,6 +180,10 @@ class FamilyRules(Rules):
         members = self.resolver.members
         if isinstance(receiver, Instance) and receiver.definition.kind == "object" and name in ("INSTANCE", "MODULE$"):
             return Found((receiver.definition,), "type")
+        if isinstance(receiver, Class) and space == CALLS and at >= 0:  # `Type::member` of a Kotlin class
+            found = members.lookup(receiver.instance, name, space, file)
+            if found and found.definitions:
+                return Found(found.definitions, "type", receiver)
         for field_name in property_names(name) if space == CALLS else ():
             found = members.lookup(receiver, field_name, VALUES, file)
             if found and found.definitions and _has_accessors(found.definitions[0]):
@@ -203,6 +210,28 @@ class FamilyRules(Rules):
             return EXTERNAL
         wider = (number for number in _NUMBERS[:2:-1] if number in names or _BOXES[number] in names)
         return External(next(wider, "boolean" if "boolean" in names else "int"))
+
+    def narrowed(self, known: Value, proved: Value) -> Value:
+        """A value that a test has shown to have a second type."""
+        if not isinstance(known, Instance) or not isinstance(proved, Instance):
+            return proved
+        types, classes = self.resolver.types, self.resolver.classes
+        if classes.view(known, proved.definition) is not None:
+            return known
+        variables = types.variables_of(proved.definition)
+        viewed = classes.view(Instance(proved.definition, variables), known.definition)
+        if viewed is None:
+            return proved if known.definition.name == self.root_type else join((proved, known))
+        if proved.arguments and UNKNOWN not in proved.arguments:
+            return proved
+        solution: Solution = {}
+        types.unify(viewed, known, solution)
+        return substitute(Instance(proved.definition, variables), solution)
+
+    def copier(self, instance: Instance) -> Found | None:
+        """The `copy` that the compiler writes for a data class or a case class."""
+        holder = self.resolver.types.builtin(self.family, "Copyable", (instance,))
+        return self.resolver.members.lookup(holder, "copy", CALLS)
 
     def component(self, whole: Value, position: int) -> Value:
         """What taking a record, a data class or a case class apart gives at a position."""

@@ -28,7 +28,8 @@ class Route(NamedTuple):
 def join(*parts: str) -> str:
     """One `/` between the parts and one in front. A closing `/` is kept, as most frameworks tell the two apart."""
     url = re.sub(f"{UNKNOWN_PART}(/{UNKNOWN_PART})+", UNKNOWN_PART, re.sub("/+", "/", "/".join(filter(None, parts))))
-    return url if url.startswith(("/", UNKNOWN_PART)) else "/" + url
+    url = url.removeprefix("/")
+    return url if url.startswith(UNKNOWN_PART) else "/" + url
 
 
 def join_trimmed(*parts: str) -> str:

@@ -74,13 +74,15 @@ def test_folders(tests: Sequence[str]) -> str:
 
 def test_steps(graph: Graph, tests: Sequence[str]) -> Iterator[Step]:
     """What the tests build on, then one ordinary test and the code that it calls."""
-    named = [path for path in tests if is_named_as_test(path)] or tests
+    named = [path for path in tests if is_named_as_test(path) and not _TEST_SETUP.fullmatch(name_of(path))] or tests
     sample = named[:: -(-len(named) // _TESTS_SAMPLED) or 1]
     users: dict[Node, set[str]] = defaultdict(set)
     tested: dict[Node, dict[Node, int]] = defaultdict(dict)
     for edge in graph.edges(sample):
         source, target = edge.source, edge.target
         if not is_stop(target) or source.path == target.path or edge.role in ("import", "override"):
+            continue
+        if target.kind == "constructor":  # its class stands for it
             continue
         if is_test(target.path) or re.search(r"(^|/)test(s|ing)?/", target.path):
             users[target].add(source.path)

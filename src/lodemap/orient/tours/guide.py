@@ -13,7 +13,7 @@ from lodemap.orient.modules import common_folder, short_names, split_into_module
 from lodemap.orient.survey import Survey
 from lodemap.orient.tours import chores
 from lodemap.orient.tours.topics import CONCEPTS, Terms, concepts_in, relevance_of, wanted_terms
-from lodemap.orient.tours.walk import Step, Walker
+from lodemap.orient.tours.walk import Step, Walker, is_stop
 from lodemap.orient.tree import is_inside
 from lodemap.resolve.excerpts import describe
 from lodemap.syntax.facts import FUNCTION_KINDS
@@ -55,13 +55,13 @@ class Guide:
         sources = [path for purpose in ("setup", "build") for _, path in survey.commands().get(purpose, ())]
         found = {
             "start": programs and f"from {', '.join(programs)}",
-            "testing": self.tests and f"files: {chores.test_folders(self.tests)}",
+            "testing": self.tests and f"test files: {chores.test_folders(self.tests)}",
             "ci": ", ".join(survey.key_files.get("CI", [])[:2]),
             "build": ", ".join(list(dict.fromkeys(sources))[:3]),
-            **{name: f"mostly in {place}" for name, place in concepts_in(self.product, self.terms).items()},
+            **{name: f"around {place}" for name, place in concepts_in(self.product, self.terms).items()},
         }
         for name, module in list(self.modules.items())[:_MOST_MODULES]:
-            if not found.get(name):
+            if not found.get(name) and any(is_stop(node) for path in module.files for node in self.graph.nodes(path)):
                 found[name] = ": ".join(filter(None, (module.path, own_words(survey, module.path))))
         return [Topic(name, about) for name, about in found.items() if about and isinstance(about, str)]
 
@@ -78,7 +78,7 @@ class Guide:
         named = self.modules[topic].files if topic in self.modules and topic not in CONCEPTS else []
         if inside := named or [path for path in self.product if "/" in topic and is_inside(path, topic.rstrip("/"))]:
             return self._walk(dict.fromkeys(self._nodes(inside), 1), limit)
-        wanted = wanted_terms(topic.lower() if topic.lower() in CONCEPTS else topic, self.terms)
+        wanted = wanted_terms(topic, self.terms)
         return self._walk(
             relevance_of(self._nodes(self.product), wanted, common_folder(self.product), self.terms), limit
         )

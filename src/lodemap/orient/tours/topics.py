@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
+from operator import mul
 from typing import TYPE_CHECKING, Final
 
 from lodemap.orient.modules import common_folder
@@ -18,7 +19,7 @@ Terms = Callable[[str], list[str]]  # the stems of the words in a text
 # A concept is a topic if a file or folder is named by one of its first words. All its words guide the walk.
 CONCEPTS: Final = {
     "auth": ("auth authentication login oauth", "logout password hasher credentials permission jwt oidc"),
-    "database": ("db database orm migrations repository", "sql query transaction connection"),
+    "database": ("db database orm repository", "sql query transaction connection model save"),
     "api": ("api routes router controllers endpoints urls", "handler request resolver"),
     "cli": ("cli commands cmd", "args flags argv"),
     "config": ("config configuration conf settings", "env"),
@@ -29,11 +30,12 @@ CONCEPTS: Final = {
     "templates": ("templates", "render"),
     "i18n": ("i18n translation locale", "gettext plural"),
     "email": ("mail email mailers", "smtp"),
-    "parsing": ("parser lexer tokenizer", "token grammar"),
+    "parsing": ("parser lexer", "token grammar"),
     "plugins": ("plugins", ""),
 }
 # What a word is worth in a definition's own name, its owner's, its file's and its folders'.
-_WORTH: Final = (0.5, 0.2, 0.3, 0.4)
+_WORTH: Final = (0.4, 0.1, 0.3, 0.6)
+_RELATED: Final = 0.5
 
 
 def concepts_in(paths: Sequence[str], terms: Terms) -> dict[str, str]:
@@ -51,32 +53,34 @@ def concepts_in(paths: Sequence[str], terms: Terms) -> dict[str, str]:
         }
         for name, place in named.items():
             places[name][place] += 1
-    return {name: counts.most_common(1)[0][0] for name, counts in places.items() if counts}
+    return {
+        name: min(counts, key=lambda place: (-counts[place], place.count("/"), len(place)))
+        for name, counts in places.items()
+        if counts
+    }
 
 
-def wanted_terms(topic: str, terms: Terms) -> list[set[str]]:
-    """For each thing that the topic asks for, the terms that will do."""
-    if topic in CONCEPTS:
-        return [set(terms(" ".join(CONCEPTS[topic])))]
-    return [{term} for term in dict.fromkeys(terms(topic))]
+def wanted_terms(topic: str, terms: Terms) -> list[dict[str, float]]:
+    """For each thing that the topic asks for, the terms that will do, and how well."""
+    if topic.lower() in CONCEPTS:
+        first, related = map(terms, CONCEPTS[topic.lower()])
+        return [dict.fromkeys(related, _RELATED) | dict.fromkeys(first, 1)]
+    return [{term: 1} for term in dict.fromkeys(terms(topic))]
 
 
-def relevance_of(nodes: Iterable[Node], wanted: list[set[str]], base: str, terms: Terms) -> dict[Node, float]:
+def relevance_of(nodes: Iterable[Node], wanted: list[dict[str, float]], base: str, terms: Terms) -> dict[Node, float]:
     """From 0 to 1, for the definitions that have any. `base` is the folder that all of them are in."""
 
     @cache
-    def hits(text: str) -> tuple[bool, ...]:
+    def hits(text: str) -> list[float]:
         found = terms(text)
-        return tuple(not choices.isdisjoint(found) for choices in wanted)
+        return [max((choices.get(term, 0) for term in found), default=0) for choices in wanted]
 
     relevance = {}
     for node in nodes:
         owner, _, name = node.name.rpartition(".")
-        places = map(hits, (name, owner, name_of(node.path).partition(".")[0], folder_of(node.path[len(base) :])))
-        each = [
-            min(1, sum(worth * hit for worth, hit in zip(_WORTH, row, strict=True)))
-            for row in zip(*places, strict=True)
-        ]
+        places = (name, owner, name_of(node.path).partition(".")[0], folder_of(node.path[len(base) :]))
+        each = [min(1, sum(map(mul, _WORTH, row))) for row in zip(*map(hits, places), strict=True)]
         if any(each):
             # Matching more of the words counts for more than matching one well.
             relevance[node] = sum(each) * sum(map(bool, each)) / len(each) ** 2

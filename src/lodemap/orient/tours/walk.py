@@ -8,23 +8,27 @@ from math import log2
 from typing import Final, NamedTuple
 
 from lodemap.graph.model import Edge, Node
-from lodemap.orient.usage import PROVEN, Usage, size
+from lodemap.orient.usage import Usage, size
 from lodemap.resolve.links import Linker
-from lodemap.syntax.facts import CLASS_KINDS, FUNCTION_KINDS, GETTER, PRIVATE
+from lodemap.resolve.sites import SURE, call_sites
+from lodemap.syntax.facts import CLASS_KINDS, EVERYWHERE, FUNCTION_KINDS, GETTER, PRIVATE
 
+_STARTS_WEIGHED: Final = 200
 _STARTS_TRIED: Final = 12
 _LONGEST_WALK: Final = 10
-_LOOKAHEAD: Final = 2  # calls
-_MOST_NAMESAKES: Final = 8
+_LOOKAHEAD: Final = 3  # calls
+_MOST_NAMESAKES: Final = 3
+_NARROW_TOPIC: Final = 1500  # definitions; among more, a guess is not worth following
+_SHORT: Final = 6  # lines; such a method is mostly a way to its overrides
 _PER_STOP_IN_FILE: Final = 0.75  # what is left of a definition's worth for each earlier stop in its file
-_PER_SIBLING: Final = 0.75
+_PER_SIBLING: Final = 0.7
 _NOT_WORTH_A_STOP: Final = 0.12  # of the first stop's worth
 
 
 class Step(NamedTuple):
     node: Node
     why: str
-    line: int = 0  # of the call that leads to it
+    line: int = EVERYWHERE  # of the call that leads to it; a step without one comes last
     strength: float = 1.0
 
 
@@ -37,14 +41,13 @@ class Walker:
         for edge in usage.edges:
             if edge.role == "override":
                 self._overrides[edge.target].append(edge.source)
-            elif edge.target in self.worth:
+            elif edge.target in self.worth and edge.line >= edge.source.line:  # not its decorators
                 self._outgoing[edge.source].append(edge)
         self._members: dict[Node | None, list[Node]] = defaultdict(list)
-        self._methods: dict[str, list[Node]] = defaultdict(list)
         for node in self.worth:
             self._members[node.owner].append(node)
-            if node.kind == "method":
-                self._methods[node.name.rpartition(".")[2]].append(node)
+        self._names = {node.short_name for node in self.worth if node.kind == "method"}
+        self._trusted = ("flow", "name", "guess") if len(self.worth) < _NARROW_TOPIC else ("flow", "name")
         self._steps: dict[Node, list[Step]] = {}
         self._promise: dict[tuple[Node, int], float] = {}
 
@@ -55,10 +58,11 @@ class Walker:
         for number, start in enumerate(starts):
             room = limit - len(stops)
             stops += self._walk(start, stops, room if number + 1 == len(starts) else -(-2 * room // 3), least)[1]
-        while not starts and len(stops) < limit:
+        appeal = {} if starts else self._likely_starts(least)
+        while len(stops) < limit:
             visited, seen = {stop.node for stop in stops}, Counter(stop.node.path for stop in stops)
-            left = {n: worth * _PER_STOP_IN_FILE ** seen[n.path] for n, worth in self.worth.items() if n not in visited}
-            tried = sorted((node for node in left if left[node] >= least), key=lambda node: -left[node])[:_STARTS_TRIED]
+            left = {n: worth * _PER_STOP_IN_FILE ** seen[n.path] for n, worth in appeal.items() if n not in visited}
+            tried = sorted(left, key=lambda node: -left[node])[:_STARTS_TRIED]
             if not tried:
                 break
             room = min(_LONGEST_WALK, limit - len(stops))
@@ -66,12 +70,19 @@ class Walker:
             stops += max(walks, key=lambda walk: walk[0] * left[walk[1][0].node])[1]
         return stops[:limit]
 
+    def _likely_starts(self, least: float) -> dict[Node, float]:
+        """A name that many files mention, tests among them, is one that people come in by."""
+        best = sorted(self.worth, key=lambda node: -self.worth[node])[:_STARTS_WEIGHED]
+        mentions = self.linker.resolver.sources.files_with
+        return {n: self.worth[n] * log2(4 + len(mentions(n.short_name))) for n in best if self.worth[n] >= least}
+
     def _walk(self, start: Step, earlier: list[Step], room: int, least: float) -> tuple[float, list[Step]]:
         """The best tree of steps from a start, with its worth, in the order in which it runs."""
         visited = {stop.node for stop in earlier}
         seen = Counter(stop.node.path for stop in earlier)
         taken: dict[Node, list[Step]] = {}
-        open_steps: list[tuple[Node, Step]] = []
+        members = self._members[start.node] if start.node.kind in CLASS_KINDS else []
+        open_steps = [(start.node, Step(member, f"a member of {start.node.name}", member.line)) for member in members]
         total, step = 0.0, start
 
         def appeal(option: tuple[Node, Step]) -> float:
@@ -102,7 +113,9 @@ class Walker:
     def _promised(self, node: Node, depth: int) -> float:
         if (node, depth) not in self._promise:
             onward = (s.strength * self._promised(s.node, depth - 1) for s in self._steps_from(node)) if depth else ()
-            self._promise[node, depth] = self.worth[node] + 0.5 * max(onward, default=0)
+            self._promise[node, depth] = self.worth[node] + (0.9 if size(node) <= _SHORT else 0.6) * max(
+                onward, default=0
+            )
         return self._promise[node, depth]
 
     def _steps_from(self, node: Node) -> list[Step]:
@@ -119,8 +132,8 @@ class Walker:
         for edge in self._outgoing[node]:
             target, where = edge.target, f"{name} at line {edge.line}"
             if edge.role in ("call", "new"):
-                verb = "created" if target.kind in CLASS_KINDS or target.kind == "constructor" else "called"
-                hedge = "" if edge.score >= PROVEN else "probably "
+                verb = "created" if target.kind in CLASS_KINDS else "called"
+                hedge = "probably " * (edge.via == "overload")
                 yield Step(
                     target, f"{hedge}{verb} by {where}", edge.line, edge.score * (0.7 if verb == "created" else 1)
                 )
@@ -128,30 +141,39 @@ class Walker:
                 yield Step(target, f"used by {where}", edge.line, 0.7)
         for override in self._overrides[node]:
             yield Step(
-                override, f"runs in place of {name}, which it overrides", strength=0.9 if size(node) < 8 else 0.5
+                override, f"runs in place of {name}, which it overrides", strength=0.9 if size(node) <= _SHORT else 0.5
             )
-        if node.kind in CLASS_KINDS:
-            yield from (Step(member, f"a member of {name}", member.line, 0.7) for member in self._members[node])
-        elif node.index:
-            yield from self._by_name(node)
-        # Closures and callbacks written inside a function are part of its story.
         if node.kind in FUNCTION_KINDS:
+            yield from self._unproven(node)
             yield from (Step(inner, f"defined inside {name}", inner.line, 0.6) for inner in self._members[node])
 
-    def _by_name(self, node: Node) -> Iterator[Step]:
-        """Where a receiver's type is unknown, the topic's own methods of that name are the likely way on."""
+    def _unproven(self, node: Node) -> Iterator[Step]:
+        """Calls on receivers of unknown type lead on where all that they may mean belongs to the topic."""
         graph = self.usage.graph
-        for link in self.linker.within(graph.definition(node)):
-            namesakes = self._methods.get(link.name, [])
-            if link.role == "call" and link.via in ("unknown", "guess") and len(namesakes) <= _MOST_NAMESAKES:
-                line = link.file.line_of(link.at)
-                why = f"may be the {link.name} that {node.name} calls at line {line} (matched by name only)"
-                yield from (Step(namesake, why, line, 0.7) for namesake in namesakes)
+        if self._names.isdisjoint(graph.open_names(node.path)):
+            return
+        definition = graph.definition(node)
+        for site in call_sites(definition.file):
+            _, name, at, *_ = site[1]
+            if definition.start <= at < definition.end and name in self._names and name in graph.open_names(node.path):
+                links = [link for link in self.linker.link([site], definition.file) if link.via in self._trusted]
+                meant = {
+                    graph.node(k.target): k.score for k in links if k.target and k.target.file.path in self.usage.lines
+                }
+                if len(meant) <= _MOST_NAMESAKES and meant.keys() <= self.worth.keys():
+                    line = definition.file.line_of(at)
+                    for target, score in meant.items():
+                        hedge = "probably" if score >= SURE else "perhaps"
+                        why = f"{hedge} called by {node.name} at line {line} (the receiver's type is not declared)"
+                        yield Step(target, why, line, 0.8)
 
     def _substance(self, node: Node) -> float:
-        users = len(self.usage.users.get(node, ()))
-        lesser = node.flags & (PRIVATE | GETTER) or node.kind == "constructor"
-        return log2(1 + min(size(node), 60)) * (1 + 0.5 * log2(1 + min(users, 8))) * (0.7 if lesser else 1)
+        """Long enough to say something, and itself or its class is widely used."""
+        users, owners_users = (len(self.usage.users.get(each, ())) if each else 0 for each in (node, node.owner))
+        reach = 1 + 0.4 * log2(1 + min(users, 16)) + 0.3 * log2(1 + min(owners_users or users, 32))
+        lesser = node.flags & (PRIVATE | GETTER) or node.kind == "constructor" or node.kind in CLASS_KINDS
+        is_inner = node.owner is not None and node.owner.kind in FUNCTION_KINDS
+        return log2(1 + min(size(node), 40)) * reach * (0.4 if is_inner else 0.6 if lesser else 1)
 
     def _why_start(self, node: Node, is_later: bool) -> str:
         users = len(self.usage.users.get(node, ()))

@@ -10,13 +10,9 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
-import networkx as nx
-
-from lodemap.orient.layers import Weights, between_modules, downward, layers_of
+from lodemap.orient.layers import Weights, between_modules, layers_of
 from lodemap.orient.modules import Module, short_names, split_into_modules
 from lodemap.orient.usage import Usage
-
-_MAJOR_SHARE = 0.1  # of the heaviest dependency in a picture
 
 
 def build_page(name: str, usage: Usage, packages: Collection[str], read: Callable[[str], str]) -> str:
@@ -29,7 +25,11 @@ def build_page(name: str, usage: Usage, packages: Collection[str], read: Callabl
             (file_number[node.path], node.name if node.index else node.path, node.kind, node.line or 1, node.end_line)
             for node in nodes
         ],
-        "links": [(number[e.source], number[e.target], e.line, int(e.role in ("call", "new"))) for e in usage.edges],
+        "links": [
+            (number[e.source], number[e.target], e.line, int(e.role in ("call", "new")))
+            for e in usage.edges
+            if e.role != "override"
+        ],
         "root": _Pictures(usage, packages, file_number).of(name, usage.paths, usage.between_files),
     }
     here = files(__name__)
@@ -51,12 +51,8 @@ class _Pictures:
     def of(self, label: str, paths: list[str], between_files: Weights) -> dict[str, Any]:
         modules = split_into_modules({path: self.lines[path] for path in paths}, self.packages)
         weights = between_modules(modules, between_files)
-        stacked = downward(weights)
-        layers = layers_of(stacked)
-        layer = {path: depth for depth, members in enumerate(layers) for path in members}
-        # An edge that others imply is drawn at rest only if it is heavy.
-        essential = nx.transitive_reduction(stacked)
-        heavy = _MAJOR_SHARE * max(weights.values(), default=0)
+        layer = layers_of(weights)
+        apart = max(layer.values(), default=0) + 1  # the layer of modules with no dependencies
         place = {module.path: position for position, module in enumerate(modules)}
         home = {path: module.path for module in modules for path in module.files}
         inner: dict[str, dict[tuple[str, str], int]] = {module.path: {} for module in modules}
@@ -68,14 +64,10 @@ class _Pictures:
             "label": label,
             "lines": sum(self.lines[path] for path in paths),
             "modules": [
-                self._part(names[module.path], module, inner[module.path])
-                | {"layer": layer.get(module.path, len(layers))}
+                self._part(names[module.path], module, inner[module.path]) | {"layer": layer.get(module.path, apart)}
                 for module in modules
             ],
-            "edges": [
-                (place[a], place[b], weight, not stacked.has_edge(a, b), essential.has_edge(a, b) or weight >= heavy)
-                for (a, b), weight in weights.most_common()
-            ],
+            "edges": [(place[user], place[used], weight) for (user, used), weight in weights.most_common()],
         }
 
     def _part(self, label: str, module: Module, between_files: Weights) -> dict[str, Any]:

@@ -52,9 +52,7 @@ function connect(data) {
     pages.set(module.address, module);
     module.modules.forEach((inner) => visit(inner, module));
     module.files = module.modules.flatMap((inner) => inner.files);
-    module.edges = module.edges.map(([from, to, weight, upward, major]) => (
-      { from: module.modules[from], to: module.modules[to], weight, upward, major }
-    ));
+    module.edges = module.edges.map(([from, to, weight]) => ({ from: module.modules[from], to: module.modules[to], weight }));
   })(data.root, null);
   return symbols;
 }
@@ -106,7 +104,8 @@ function showModule(module) {
   appendSection("Uses", siblings.filter((edge) => edge.from === module).map((edge) => row(edge.to, edge)));
   appendSection("Used by", siblings.filter((edge) => edge.to === module).map((edge) => row(edge.from, edge)));
   appendSection("Parts", largest(module.modules).map((part) => ({ ...part, place: counted(part.lines, "line") })));
-  const used = module.files.flatMap((file) => file.members).map((symbol) => [usersOf(symbol).size, symbol]);
+  const used = module.files.flatMap((file) => file.members).filter((symbol) => symbol.kind !== "constructor")
+    .map((symbol) => [usersOf(symbol).size, symbol]);
   const ranked = used.filter(([users]) => users).sort((a, b) => b[0] - a[0]).slice(0, 100);
   appendSection("Most used", ranked.map(([users, symbol]) => ({ ...symbol, place: `by ${counted(users, "file")}` })));
   drawModules(module);
@@ -151,6 +150,7 @@ function showFile(file, marked) {
 
 function showSymbol(symbol, marked) {
   openPanel(symbol, `${symbol.kind} in ${symbol.place}`);
+  panel.append("p").text("Only proven links between the files in this page are shown.");
   appendSource(symbol, marked);
   const site = ({ from, line }) => ({ label: from.label, place: `${from.file.path}:${line}`, address: `${from.address}:${line}` });
   const callers = symbol.incoming.filter((link) => link.isCall);
@@ -159,7 +159,6 @@ function showSymbol(symbol, marked) {
   appendSection("Callees", callees);
   appendSection("Other references", symbol.incoming.filter((link) => !link.isCall).map(site));
   appendSection("Members", symbol.file.members.filter((member) => member.label.startsWith(symbol.label + ".")));
-  if (!symbol.incoming.length) panel.append("p").text("No resolved references in these files. Tests and dynamic calls are not drawn.");
   const users = distinct((callers.length ? callers : symbol.incoming).map((link) => link.from));
   drawNeighbours(symbol, callers.length ? "Callers" : "Used by", users, "Callees", callees);
 }

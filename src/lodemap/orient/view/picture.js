@@ -1,7 +1,8 @@
 // Draws modules in layers, and a symbol between its callers and callees. Text is only ever set with `.text()`.
 
-const HUES = ["#4478d4", "#1f9e89", "#d99a2b", "#9a63cf", "#d45d79", "#3aa2c9", "#7a9c35", "#c9763a"];
-const ROW_LENGTH = 7;
+const HUES = ["#7a9c35", "#d45d79", "#9a63cf", "#4478d4", "#3aa2c9", "#1f9e89", "#d99a2b"];
+const ROW_LENGTH = 6;
+const LONGEST_LABEL = 24;
 const MOST_EDGES = 150; // shown at rest; the others appear when their module is pointed at
 const MOST_PARTS = 60;
 const MOST_CARDS = 14;
@@ -27,67 +28,82 @@ function clearScene(legend) {
   d3.select("#legend").text(legend);
 }
 
+function hueOf(module) {
+  return HUES[module.layer % HUES.length];
+}
+
 function clipped(text, length) {
   return text.length > length ? "…" + text.slice(1 - length) : text;
 }
 
 function placeModules(modules, edges) {
-  const radius = d3.scale.sqrt().domain([0, d3.max(modules, (m) => m.lines)]).range([5, 46]);
+  const radius = d3.scale.sqrt().domain([0, d3.max(modules, (m) => m.lines) || 1]).range([6, 58]);
   const layers = d3.nest().key((m) => m.layer).sortKeys((a, b) => a - b).entries(modules);
   const rowLength = Math.max(ROW_LENGTH, Math.ceil(Math.sqrt(modules.length / 1.5)));
   const rows = layers.flatMap(({ values }) => {
     const count = Math.ceil(values.length / rowLength);
     return d3.range(count).map((row) => values.filter((_, position) => position % count === row));
   });
-  const width = Math.max(170 * d3.max(rows, (row) => row.length), Math.min(1000, 130 * rows.length));
   const neighbours = new Map(modules.map((m) => [m, []]));
-  for (const { from, to } of edges.filter((edge) => edge.major)) {
+  for (const { from, to } of edges) {
     neighbours.get(from).push(to);
     neighbours.get(to).push(from);
   }
   let top = 0;
-  rows.forEach((row) => {
+  for (const row of rows) {
     row.forEach((m) => Object.assign(m, { r: radius(m.lines), x: 0 }));
     const reach = d3.max(row, (m) => m.r);
     row.forEach((m) => (m.y = top + reach));
-    top += 2 * reach + 34;
-  });
+    top += 2 * reach + 46;
+  }
+  const room = (m) => 2 * m.r + 8 * Math.max(9, Math.min(m.label.length, LONGEST_LABEL)) + 24;
+  const width = Math.max(top, d3.max(rows, (row) => d3.sum(row, room)));
   for (let sweep = 0; sweep < 6; sweep++) {
     rows.forEach((row, depth) => {
       const pull = new Map(row.map((m) => [m, d3.mean(neighbours.get(m), (other) => other.x) || 0]));
-      // Short rows lean to alternate sides, or a chain would hide the edges that pass it.
-      const lean = (depth % 2 ? 1 : -1) * (row.length > 3 ? 0.1 : 0.12 + 0.07 * (depth % 3));
-      row.sort((a, b) => pull.get(a) - pull.get(b));
-      row.forEach((m, position) => (m.x = width * ((position + 0.5 + lean) / row.length - 0.5)));
+      const gap = (width - d3.sum(row, room)) / (row.length + 1);
+      // Rows lean to alternate sides, or a chain would hide the edges that pass it.
+      let left = gap * (1 + (depth % 2 ? 0.45 : -0.45) * (1 - (depth % 3) / 4)) - width / 2;
+      for (const m of row.sort((a, b) => pull.get(a) - pull.get(b))) {
+        m.x = left + m.r;
+        left += room(m) + gap;
+      }
     });
   }
 }
 
-function drawModules(parent) {
-  const { modules, edges } = parent;
-  clearScene("Arrows point at what a module uses; dashed ones run against the layers. Point to see all, click to open, scroll to zoom.");
-  placeModules(modules, edges);
-  const thickness = d3.scale.sqrt().domain([0, d3.max(edges, (edge) => edge.weight)]).range([0.6, 6]);
-  const curve = d3.svg.diagonal();
-  const atRest = new Set(edges.filter((edge) => edge.major).slice(0, MOST_EDGES));
+// Edges come heaviest first. At rest, a module shows its two heaviest uses and its heaviest user.
+function majorEdges(edges) {
+  const first = (end, count) => [...Map.groupBy(edges, (edge) => edge[end]).values()].flatMap((own) => own.slice(0, count));
+  const chosen = new Set([...edges.slice(0, 12), ...first("from", 2), ...first("to", 1)]);
+  return edges.filter((edge) => chosen.has(edge)).slice(0, MOST_EDGES);
+}
+
+function curveBetween({ from, to }) {
+  const down = Math.sign(to.y - from.y);
+  const lean = Math.max(-0.6, Math.min(0.6, (from.x - to.x) / 500));
+  const source = { x: from.x - from.r * Math.sin(lean), y: from.y + (down || 1) * from.r * Math.cos(lean) };
+  const target = { x: to.x + to.r * Math.sin(lean), y: to.y - (down || -1) * (to.r * Math.cos(lean) + 2) };
+  const middle = down ? (source.y + target.y) / 2 : Math.max(source.y, target.y) + 36;
+  return `M${source.x},${source.y}C${source.x},${middle} ${target.x},${middle} ${target.x},${target.y}`;
+}
+
+function drawModules({ modules, edges }) {
+  clearScene("Arrows lead to what a module uses; dashed ones run against the layers. Point to see all, click to open, scroll to zoom.");
+  const atRest = new Set(majorEdges(edges));
+  placeModules(modules, atRest);
+  const thickness = d3.scale.sqrt().domain([0, d3.max(edges, (edge) => edge.weight)]).range([0.8, 8]);
   const lines = scene.append("g").selectAll("path").data(edges).enter().append("path")
-    .attr("class", "edge")
-    .classed({ minor: (edge) => !atRest.has(edge), upward: (edge) => edge.upward })
-    .attr("stroke-width", (edge) => thickness(edge.weight))
-    .attr("d", ({ from, to, upward }) => {
-      const down = upward ? -1 : 1;
-      const lean = Math.max(-0.6, Math.min(0.6, (from.x - to.x) / 600));
-      const source = { x: from.x - from.r * Math.sin(lean), y: from.y + down * from.r * Math.cos(lean) };
-      const target = { x: to.x + to.r * Math.sin(lean), y: to.y - down * (to.r * Math.cos(lean) + 2) };
-      return curve({ source, target });
-    });
+    .attr({ class: "edge", d: curveBetween, "stroke-width": (edge) => thickness(edge.weight) })
+    .classed({ minor: (edge) => !atRest.has(edge), upward: (edge) => edge.from.layer > edge.to.layer })
+    .style("--hue", (edge) => hueOf(edge.from));
   const bubbles = scene.append("g").selectAll("a").data(modules).enter().append("a")
     .attr({ class: "module", href: (m) => m.address, transform: (m) => `translate(${m.x},${m.y})` })
-    .style("--hue", (m) => HUES[m.layer % HUES.length]);
+    .style("--hue", hueOf);
   bubbles.append("circle").attr({ class: "shell", r: (m) => m.r });
   bubbles.selectAll(".part").data(packedParts).enter().append("circle")
     .attr({ class: "part", cx: (part) => part.x, cy: (part) => part.y, r: (part) => part.r });
-  bubbles.append("text").attr({ x: (m) => m.r + 7, y: -1 }).text((m) => clipped(m.label, 24));
+  bubbles.append("text").attr({ x: (m) => m.r + 7, y: -1 }).text((m) => clipped(m.label, LONGEST_LABEL));
   bubbles.append("text").attr({ class: "size", x: (m) => m.r + 7, y: 13 }).text((m) => counted(m.lines, "line"));
 
   function focus(chosen) {

@@ -15,7 +15,6 @@ def main() -> None:
             from lodemap.surfaces.hook import main as hook
 
             hook(words[at + 1 :])
-            sys.stdout.flush()
         finally:
             os._exit(0)  # any other code may block the agent's tool
     from lodemap.surfaces.cli.run import run_and_exit

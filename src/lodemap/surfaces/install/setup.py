@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from lodemap.errors import LodemapError, UsageError
+from lodemap.files.root import require_project
 from lodemap.operations.session import Session
 from lodemap.surfaces.install.clients import ALIASES, CLIENTS, scope_of
 from lodemap.surfaces.install.plan import Change, Plan
@@ -32,7 +33,7 @@ def install(session: Session, clients: Sequence[str] = (), *, project: bool = Fa
     names = _known(clients) or [name for name, client in CLIENTS.items() if client.is_present()]
     if not names:
         raise LodemapError(f"No coding agent was found on this machine. Name one of: {', '.join(CLIENTS)}.")
-    plan = Plan(scope_of(session.root if project else None), dry_run)
+    plan = _plan(session, project, dry_run)
     return _answer([change for name in names for change in plan.install(name)], dry_run)
 
 
@@ -44,10 +45,16 @@ def uninstall(session: Session, clients: Sequence[str] = (), *, project: bool = 
         project: Use the project's settings, not the user's.
         dry_run: Show the changes and make none.
     """
-    plan = Plan(scope_of(session.root if project else None), dry_run)
+    plan = _plan(session, project, dry_run)
     return _answer(
         [change for name in _known(clients) or reversed(CLIENTS) for change in plan.uninstall(name)], dry_run
     )
+
+
+def _plan(session: Session, project: bool, dry_run: bool) -> Plan:
+    if project:
+        require_project(session.root)
+    return Plan(scope_of(session.root if project else None), dry_run)
 
 
 def _known(clients: Sequence[str]) -> list[str]:

@@ -16,18 +16,17 @@ def architecture(answer: Architecture) -> Iterator[str]:
         yield from _flowchart(answer)
         return
     aside = ", ".join(f"{count:,} {role}" for role, count in answer.set_aside.items())
-    yield f"{counted(answer.total, 'module')}, top layer first; -> what each uses, and how many references."
+    yield f"{counted(answer.total, 'module')} by layer, from the top; -> what each uses, and how many references."
     yield from [f"Files set aside: {aside}."] if aside else []
     for layer, modules in groupby(answer.modules, lambda module: module.layer):
         if not layer:
             yield f"Unconnected: {_some([module.path for module in modules])}"
             continue
-        yield f"Layer {layer}"
         for module in modules:
             used = [f"{edge.to} {edge.weight:,}" for edge in answer.dependencies if edge.from_ == module.name]
             size = f"{counted(module.files, 'file')}, " * (module.files > 1) + counted(module.lines, "line")
             place = "" if module.path == module.name else f"{module.path}, "
-            yield f"  {module.name} ({place}{size})" + f" -> {_some(used)}" * bool(used)
+            yield f"  {layer:>2} {module.name} ({place}{size})" + f" -> {_some(used)}" * bool(used)
     yield from left_out(len(answer.modules), answer.total)
     upward = [f"{e.from_} -> {e.to} {e.weight:,}, as at {e.path}:{e.line}" for e in answer.dependencies if e.upward]
     yield from _section("Cycles (each of these reaches the others)", [_some(group, 20) for group in answer.cycles])

@@ -1,0 +1,90 @@
+"""Chooses the test files that can run some definitions.
+
+A missed test costs more than a needless one, so unlike `impact` this also follows guesses, the calls that a language
+makes implicitly, and fixtures.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator
+from posixpath import basename, dirname
+
+from lodemap.files.roles import is_named_as_test, is_test, is_test_module
+from lodemap.graph.model import Node
+from lodemap.graph.project import Graph
+from lodemap.graph.reach import users
+from lodemap.resolve.sources import Sources
+from lodemap.syntax.expressions import CALL, name_in
+from lodemap.syntax.facts import CLASS_KINDS, FUNCTION_KINDS
+
+_SHARED_SETUP = ("conftest.py", "__init__.py", "spec_helper.rb", "test_helper.rb")
+_RUN_BY_FOLDER = ("javascript", "typescript", "tsx", "rust", "c", "cpp", "bash", "lua")
+
+
+def tests_reaching(graph: Graph, sources: Sources, changed: Iterable[Node]) -> list[str]:
+    frontier = set(changed)
+    seen = set(frontier)
+    while frontier:
+        found = set(_implied(graph, sources, frontier))
+        for step in users(graph, frontier, 0, guesses=True):
+            edge = step.edge
+            if edge.role == "override" or (edge.role == "import" and edge.target.number):
+                continue
+            # To name a function at the top of a file does not run it when the file is loaded.
+            if edge.source.number or edge.role in ("call", "new", "import") or is_test(edge.source.path):
+                found.add(edge.source)
+            if edge.role == "import":
+                found.add(graph.nodes(edge.source.path)[0] if edge.source.kind not in FUNCTION_KINDS else edge.source)
+        frontier = found - seen
+        seen |= frontier
+    paths = {node.path for node in seen if is_test(node.path)}
+    folders = {dirname(node.path) for node in seen if not node.number and _is_shared_setup(node.path)}
+    paths.update(path for folder in folders for path in _under(sources, folder))
+    inline = {node.path for node in seen if is_test_module(sources.languages[node.path], node.name)}
+    return sorted(inline | set(_runnable(sources, paths)))
+
+
+def _implied(graph: Graph, sources: Sources, nodes: Collection[Node]) -> Iterator[Node]:
+    """What runs these nodes without naming them."""
+    for node in nodes:
+        owner = node.owner
+        if owner is not None and (owner.kind in FUNCTION_KINDS or _is_called_unnamed(node)):
+            yield owner
+        if node.kind in FUNCTION_KINDS and is_test(node.path) and not is_named_as_test(node.short_name + ".py"):
+            yield from _fixture_users(graph, sources, node)
+
+
+def _is_called_unnamed(member: Node) -> bool:
+    """Whether a member may run wherever its class is used: as a hook, or as a test's set-up."""
+    if member.owner is None or member.owner.kind not in CLASS_KINDS or member.kind not in FUNCTION_KINDS:
+        return False
+    return member.kind != "constructor" and (is_test(member.path) or member.is_hook)
+
+
+def _fixture_users(graph: Graph, sources: Sources, node: Node) -> Iterator[Node]:
+    """A pytest fixture is asked for by a parameter of its name, or else applies to every test."""
+    marks = [call for call in graph.definition(node).decorators if call[0] == CALL]
+    if fixture := next((call for call in marks if (named := name_in(call[1])) and named[1] == "fixture"), None):
+        if any(argument[1:2] == ("autouse",) for argument in fixture[2]):
+            yield graph.nodes(node.path)[0]
+        for path in _under(sources, dirname(node.path)) if basename(node.path) == "conftest.py" else [node.path]:
+            takers = (d for d in sources.facts(path).definitions if any(p[0] == node.short_name for p in d.parameters))
+            yield from map(graph.node, takers)
+
+
+def _is_shared_setup(path: str) -> bool:
+    return is_test(path) and basename(path) in _SHARED_SETUP
+
+
+def _under(sources: Sources, folder: str) -> list[str]:
+    return [path for path in sources.languages if path.startswith(f"{folder}/" if folder else "") and is_test(path)]
+
+
+def _runnable(sources: Sources, paths: Collection[str]) -> Iterator[str]:
+    """Those that a test runner takes, as opposed to helpers. Where no file is named as a test, any may be one."""
+    folders = {dirname(path) for path in paths}
+    named = {dirname(path) for path in sources.languages if dirname(path) in folders and is_named_as_test(path)}
+    for path in paths:
+        by_folder = dirname(path) not in named and sources.languages[path] in _RUN_BY_FOLDER
+        if basename(path) not in _SHARED_SETUP and (is_named_as_test(path) or by_folder):
+            yield path

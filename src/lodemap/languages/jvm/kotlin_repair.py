@@ -1,0 +1,80 @@
+"""Rewrites the Kotlin that the grammar misreads, often silently, into what it reads well. Offsets are kept."""
+
+import re
+from typing import NamedTuple
+
+_STRING = rb'"""[\s\S]*?"""+|"(?:\\.|\$\{[^}\n]*\}|[^"\\\n])*"|' + rb"'(?:\\.|[^'\\\n]){1,6}'"
+_TOKEN = re.compile(
+    rb"//[^\n]*|/\*|`[^`\n]*`|" + _STRING + rb"|@(?<![\w`]@)(?:\w+:)?[\w.]+|<(?<=\w<)[\w.,<>?* ]+>(?= ?[({])|\}"
+)
+_BRACKET = re.compile(rb"//[^\n]*|[()]|" + _STRING)
+_COMMENT_MARK = re.compile(rb"/\*|\*/")
+_DECLARES = re.compile(rb"(?:class|interface) +\w+$")
+_LONGEST_NAME = 120
+# Soft keywords where they are plain names, and names that the scanner takes for `in`, `is` or `as`.
+_NAME = re.compile(
+    rb"\b(?:(?:in|is|as)[\d_]|get\b(?!\s*\(\s*\)\s*[={:])|set\b(?!\s*\(\s*\w+(?::[^()]*)?\)\s*[={]|\s*[\n;}]|\s*//)"
+    rb"|(?:open|const|final|sealed|abstract|override|inline|internal|public|private|protected|enum|infix|dynamic)"
+    rb"(?= ?[(.=,)?])|suspend(?= ?\{))"
+)
+# Syntax newer than the grammar, and a primary constructor on a line of its own. The last group is what gives way.
+_BLANKED = re.compile(
+    rb"(\$\$+)\"|\n *(context\([^()]*\))\s*(?:fun|va[lr]|private|internal|public|override|suspend|inline)\b"
+    rb"|class \w+(?:<[^\n]*>)?(\s*\n\s*)(?:\w+ )?constructor\b"
+)
+_GUARD = re.compile(rb"\n *!?is [\w.]+ (if) [^\n]*->")
+
+
+class Repaired(NamedTuple):
+    source: bytes  # for the parser only: names are read from the original
+    annotations: list[tuple[int, int]]  # the spans that were blanked, in order
+    type_arguments: dict[int, int]  # likewise; the end by the start
+
+
+def repair(source: bytes) -> Repaired:
+    """Blank what is lowered apart from the tree, and give each `}` a line break before it.
+
+    The grammar takes an annotated declaration for an expression, `f<T>(x)` for two comparisons, and a class body on
+    one line for an error.
+    """
+    mended = bytearray(source)
+    annotations, type_arguments = [], {}
+    position = 0
+    while token := _TOKEN.search(source, position):
+        start, position = token.span()
+        first = source[start : start + 1]
+        if first == b"}":
+            if source[start - 1 : start] == b" " and not source[start - 2 : start].isspace():
+                mended[start - 1] = ord("\n")
+        elif first == b"@":
+            if source.startswith(b"(", position):
+                position = _closing(source, _BRACKET, position, b"(", b")") or position
+            annotations.append((start, position))
+            mended[start:position] = b" " * (position - start)
+        elif first == b"<":
+            written = token[0]
+            if written.count(b"<") != written.count(b">"):
+                position = start + 1
+            elif not _DECLARES.search(source, max(start - _LONGEST_NAME, 0), start):
+                type_arguments[start] = position
+                mended[start:position] = b" " * len(written)
+        elif token[0] == b"/*":
+            position = _closing(source, _COMMENT_MARK, start, b"/*", b"*/") or len(source)
+    for name in _NAME.finditer(source):
+        if mended[name.start()] != ord(" "):
+            mended[name.start()] = ord("_")
+    for found in list(_BLANKED.finditer(mended)):
+        start, end = found.span(found.lastindex or 0)
+        mended[start:end] = b" " * (end - start)
+    for guard in _GUARD.finditer(source):
+        mended[guard.start(1) : guard.end(1)] = b", "
+    return Repaired(bytes(mended), annotations, type_arguments)
+
+
+def _closing(source: bytes, marks: re.Pattern[bytes], start: int, opener: bytes, closer: bytes) -> int | None:
+    depth = 0
+    for mark in marks.finditer(source, start):
+        depth += (mark[0] == opener) - (mark[0] == closer)
+        if not depth:
+            return mark.end()
+    return None

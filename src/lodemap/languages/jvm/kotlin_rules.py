@@ -1,0 +1,200 @@
+"""How Kotlin differs from Java: extensions, lambdas with receivers, properties and smart casts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from lodemap.languages.jvm.rules import FamilyRules
+from lodemap.resolve.overloads import EXACT, MISFIT
+from lodemap.resolve.rules import Protocol
+from lodemap.resolve.types import instance_of, substitute
+from lodemap.resolve.values import (
+    ALL_SPACES,
+    CALLS,
+    FOUND_EXTERNAL,
+    TYPES,
+    UNKNOWN,
+    VALUES,
+    Class,
+    Found,
+    Function,
+    Instance,
+    Value,
+    alternatives,
+    join,
+)
+from lodemap.syntax.expressions import MEMBER, NAME, Expr, name_in
+from lodemap.syntax.facts import CLASS_KINDS, EXTENSION, FUNCTION_KINDS, Definition, FileFacts
+
+_INTEGERS = ("Long", "Short", "Byte")  # what an integer literal can be besides
+
+
+class LanguageRules(FamilyRules):
+    spaces = {**dict.fromkeys(FUNCTION_KINDS, CALLS), "type_parameter": TYPES | VALUES}
+    locals_are_called = True
+    locals_hide_members = True
+    calls_pass_over_misfits = True
+    separate_statics = True
+    has_extensions = True
+    call_members = ("invoke",)
+    conversions = {**FamilyRules.conversions, "Integer": (*FamilyRules.conversions["Integer"], *_INTEGERS)}
+    protocols = {**FamilyRules.protocols, "delegate": Protocol(("getValue",))}
+    stub_languages = ("kotlin", "java")
+
+    def implicit_receivers(self, function: Definition) -> Sequence[Value]:
+        if function.context is None or function.receiver is not None:
+            return super().implicit_receivers(function)
+        calls = self.resolver.calls
+        signature = calls.signature(calls.context_of(function))
+        expected = signature.definitions[0] if signature else None
+        if signature is None or expected is None or expected.receiver is None:
+            return ()
+        return (substitute(self.resolver.types.instance(expected.receiver, expected.file), signature.solution or {}),)
+
+    def can_take(self, found: Found, call: Expr, file: FileFacts) -> bool:
+        resolver = self.resolver
+        site = name_in(call[1]) or call
+        functions = [d for d in found.definitions if d.kind in FUNCTION_KINDS]
+        if len(functions) < len(found.definitions) or not functions:
+            if site[0] != NAME or self._is_callable(found):
+                return True
+        elif site[0] != NAME and not functions[0].flags & EXTENSION:
+            return True  # a library's extension is less likely than a fit that was not understood
+        if site[0] == NAME and found.receiver is None:
+            functions = [d for d in functions if d.receiver is None or self._may_be_implicit(d, site, file)]
+        return any(d.file.is_stub or resolver.overloads.accepts(d, found.receiver, call, file) for d in functions)
+
+    def _is_callable(self, found: Found) -> bool:
+        """Whether a name stands for a class, or a variable that may hold something to call."""
+        held = found.value or self.resolver.value_of(
+            Found(tuple([d for d in found.definitions if d.kind not in FUNCTION_KINDS]), found.via, found.receiver)
+        )
+        instances = [each for each in alternatives(held) if isinstance(each, Instance)]
+        invoked = [self.resolver.members.lookup(each, "invoke", CALLS) for each in instances]
+        return len(instances) < len(alternatives(held)) or any(each and each.definitions for each in invoked)
+
+    def _may_be_implicit(self, extension: Definition, site: Expr, file: FileFacts) -> bool:
+        """Whether a lambda around the site has a receiver that is out of sight, and the extension may be for it."""
+        wanted, calls = self.resolver.types.self_in(extension), self.resolver.calls
+        scope: Definition | None = file.definitions[site[3]]
+        while scope is not None:
+            if scope.context is not None and calls.signature(context := calls.context_of(scope)) is None:
+                if context is UNKNOWN or not isinstance(wanted, Instance) or wanted.definition.file.is_stub:
+                    return True
+            scope = scope.outer
+        return False
+
+    def sees_extension(self, extension: Definition, scope: Definition) -> bool:
+        if extension.file.is_stub:
+            return extension.file.language == scope.file.language
+        if extension.parent:  # a member or a local function
+            return any(extension in found.definitions for found in self._meanings(extension.name, scope))
+        key = ("extensions", scope.file, extension.name)
+        return extension in self.resolver.memo.get(key, (), self._at_top_level, extension.name, scope.file)
+
+    def _at_top_level(self, name: str, file: FileFacts) -> Sequence[Definition]:
+        return [d for found in self._meanings(name, file.definitions[0]) for d in found.definitions]
+
+    def _meanings(self, name: str, start: Definition) -> Iterator[Found]:
+        """All that a name means in a scope, hidden by something nearer or not."""
+        resolver = self.resolver
+        scope: Definition | None = start
+        while scope is not None:
+            receivers: Sequence[Value] = ()
+            if scope.kind in CLASS_KINDS:
+                own = resolver.types.self_in(scope)
+                receivers = (own, Class(own))
+            elif scope.kind in FUNCTION_KINDS:
+                receivers = self.implicit_receivers(scope)
+            meanings = [resolver.members.lookup(receiver, name, ALL_SPACES) for receiver in receivers]
+            meanings.append(resolver.scopes.declared(scope, name, ALL_SPACES))
+            meanings.append(resolver.namespaces.through_wildcards(name, scope, ALL_SPACES) if scope.wildcards else None)
+            if scope.shared is not None:
+                namespaces = resolver.namespaces
+                meanings.append(Found(namespaces.published(namespaces.around(scope), name), "scope"))
+            yield from filter(None, meanings)
+            scope = scope.outer
+
+    def missing_member(self, receiver: Value, name: str, space: int) -> Found | None:
+        found = super().missing_member(receiver, name, space)
+        if found is None and name == "copy" and isinstance(receiver, Instance) and receiver.definition.parameters:
+            return self.copier(receiver)
+        return found
+
+    def adapted_member(self, receiver: Value, name: str, space: int, file: FileFacts, at: int) -> Found | None:
+        resolver = self.resolver
+        if space == VALUES:
+            return self._java_property(receiver, name)
+        if at < 0:
+            return None
+        if name == "invoke" and isinstance(receiver, Function):
+            return Found((), "external", value=receiver)
+        if name.endswith("Assign"):
+            plain = (MEMBER, name.removesuffix("Assign"), at, None)
+            return resolver.members.at_site(receiver, plain, file, space)
+        # A variable that holds a function with a receiver, or an extension imported under another name.
+        found = resolver.scopes.lookup(name, at, file.scope_at(at), CALLS)
+        held = resolver.value_of(found)
+        if isinstance(held, Function) and held.definitions[0].flags & EXTENSION and held.definitions[0].name != name:
+            return Found(found.definitions, found.via, receiver, found.value)
+        if isinstance(receiver, Class):  # an extension of the companion, or `Type::member`
+            for holder in filter(None, (self._companion(receiver), receiver.instance)):
+                found = resolver.members.at_site(holder, (MEMBER, name, at, None), file, space)
+                if found.definitions:
+                    return Found(found.definitions, "type", receiver if holder is receiver.instance else holder)
+        return FOUND_EXTERNAL if name in ("invoke", "compareTo") else None
+
+    def _java_property(self, receiver: Value, name: str) -> Found | None:
+        """A Java getter, read as a property."""
+        stem = name[:1].upper() + name[1:]
+        for getter in (name,) if name.startswith("is") else (f"get{stem}", f"get{name.upper()}"):
+            found = self.resolver.members.lookup(receiver, getter, CALLS)
+            for method in found.definitions if found else ():
+                if method.file.language == "java" and not method.parameters:
+                    return Found((method,), "type", receiver, self.resolver.calls.plain_result(Function((method,), receiver)))
+        return None
+
+    def _companion(self, holder: Class) -> Value | None:
+        definition = holder.instance.definition if isinstance(holder.instance, Instance) else None
+        if definition is None or not definition.wildcards or definition.file.language != "kotlin":
+            return None
+        return self.resolver.evaluate(definition.wildcards[0], definition.file)
+
+    def names_at_sites(self, definition: Definition) -> Sequence[str]:
+        names = super().names_at_sites(definition)
+        return (*names, f"{definition.name}Assign") if definition.name in ("plus", "minus", "times", "div") else names
+
+    def fit(self, given: Value, wanted: Value) -> int | None:
+        if isinstance(given, Class) and (companion := self._companion(given)) is not None:
+            return self.resolver.overloads.fit(companion, wanted, self)
+        if isinstance(given, Function) and isinstance(wanted, Function):
+            first, second = given.definitions[0], wanted.definitions[0]
+            if not first.name and first.context is None and first.value is None:  # both are function types
+                return EXACT if _arity(first) == _arity(second) else MISFIT
+        return super().fit(given, wanted)
+
+    def component(self, whole: Value, position: int) -> Value:
+        found = self.resolver.members.lookup(whole, f"component{position + 1}", CALLS)
+        if found and found.definitions:
+            return self.resolver.calls.plain_result(Function(found.definitions, whole))
+        if isinstance(whole, Instance) and whole.definition.file.is_stub and not whole.definition.parameters:
+            if whole.definition.name == "Entry":
+                return whole.arguments[position] if position < len(whole.arguments) else UNKNOWN
+            return self.resolver.apply_protocol(self, "for", whole)
+        return super().component(whole, position)
+
+    def special(self, name: str, operands: tuple[Expr, ...], file: FileFacts) -> Value:
+        resolver = self.resolver
+        if name == "it":  # a lambda that takes nothing leaves the name to the one around it
+            signature = resolver.calls.signature(resolver.calls.context_of(file.definitions[operands[0][1]]))
+            return resolver.evaluate(operands[bool(signature and not signature.definitions[0].parameters)], file)
+        if name == "instance":
+            value = resolver.evaluate(operands[0], file)
+            return instance_of(value) if isinstance(value, Class) else value
+        if name == "cast":
+            return self.narrowed(resolver.evaluate(operands[0], file), resolver.evaluate(operands[1], file))
+        return super().special(name, operands, file)
+
+
+def _arity(function: Definition) -> int:
+    return len(function.parameters) + (function.receiver is not None)

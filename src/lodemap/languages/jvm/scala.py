@@ -1,0 +1,2 @@
+from lodemap.languages.jvm.lowering import JvmLowering
+class Scala(JvmLowering): pass

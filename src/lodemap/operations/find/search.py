@@ -1,0 +1,124 @@
+"""`search`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import Annotated, Any, Literal, NamedTuple
+
+from lodemap.errors import UsageError
+from lodemap.languages import LANGUAGES, language_of
+from lodemap.operations.filters import path_filter
+from lodemap.operations.results import DEFAULT_LIMIT, Page
+from lodemap.operations.session import Session
+from lodemap.resolve.excerpts import line_of_name, line_span, signature
+from lodemap.resolve.monikers import moniker, qualified_name
+from lodemap.search.hits import MOST_LINES, Line, Placed, place
+from lodemap.search.query import Query
+from lodemap.search.records import KINDS
+from lodemap.search.searcher import Request, Searcher
+
+
+class Hit(NamedTuple):
+    path: str
+    line: int  # of the definition's name; outside definitions, the line that matches best
+    end_line: int
+    name: str  # qualified; empty outside definitions
+    kind: str  # "text" outside definitions
+    moniker: str
+    signature: str
+    score: float  # comparable only within one answer
+    lines: list[Line]  # those that match, best first, without the signature
+
+
+def search(
+    session: Session,
+    query: str,
+    *,
+    limit: Annotated[int, "-k"] = DEFAULT_LIMIT,
+    mode: Literal["all", "name", "text", "vector"] = "all",
+    kind: str | None = None,
+    language: str | None = None,
+    path: str | None = None,
+    no_tests: bool = False,
+) -> Page[Hit]:
+    """Find code by what it does or by part of its name.
+
+    Tests, examples, docs and vendored code rank lower unless the query asks for them, as in "tests for hashing".
+
+    Args:
+        query: A question, a few words, or part of a name.
+        mode: Rank only by name (exact, prefix, substring, subsequence), by words (text) or by meaning (vector).
+        kind: Only definitions of these kinds, such as class or function,method.
+        language: Only files in these languages, such as python.
+    """
+    kinds = sum(1 << KINDS.index(name) for name in _chosen(kind, KINDS, "kind"))
+    request = Request(Query(query), limit, mode, _accepts(session.root, path, no_tests, language), kinds)
+    placed, total, notes = find(session, request)
+    if any(hit.source is None for hit in placed):
+        notes.append("Some files changed after they were indexed, so their source is not shown.")
+    if not total:
+        among = " with these filters" if request.accepts or kinds else ""
+        notes.append(f"Nothing matches{among}. Try other words, or `grep` for exact text.")
+    return Page([_hit(hit) for hit in placed], total, notes)
+
+
+def find(session: Session, request: Request) -> tuple[list[Placed], int, list[str]]:
+    """The hits, their number before the limit, and notes."""
+    snapshot = session.snapshot
+    searcher = session.keep(Searcher, lambda: _searcher(session))
+    mark = session.index.disk_mark()
+    checked: list[object] = session.keep("disk mark of the last search", list)
+    found, total, rarity, notes = searcher.search(snapshot, request, not session.no_sync and [mark] != checked)
+    if mark is not None and not session.no_sync:
+        checked[:] = [mark]
+    return place(snapshot, found, rarity, request.kinds), total, notes
+
+
+def _searcher(session: Session) -> Searcher:
+    def spread(function: Callable[[Any], Any], batches: Iterable[Any]) -> Iterable[Any]:
+        from lodemap.indexing.pool import map_in_workers
+
+        return map_in_workers(function, batches, session.settings.get("workers"), session.executor)
+
+    return Searcher(session.index.folder, session.settings, session.progress, spread)
+
+
+def _chosen(text: str | None, known: Iterable[str], what: str) -> set[str]:
+    names = set((text or "").lower().replace(",", " ").split())
+    if unknown := names.difference(known):
+        raise UsageError(f"{min(unknown)!r} is not a {what}. Choose from {', '.join(known)}.")
+    return names
+
+
+def _accepts(root: str, path: str | None, no_tests: bool, language: str | None) -> Callable[[str], bool] | None:
+    languages = _chosen(language, LANGUAGES, "language")
+    if not (path or no_tests or languages):
+        return None
+    by_path = path_filter(root, path, no_tests)
+
+    def accepts(file: str) -> bool:
+        if languages and ((found := language_of(file)) is None or found.name not in languages):
+            return False
+        return by_path(file)
+
+    return accepts
+
+
+def _hit(placed: Placed) -> Hit:
+    found, definition, lines, source = placed
+    path, score = found.file.path, round(found.score, 2)
+    if definition is None:
+        line = lines[0].line if lines else found.first or 1
+        return Hit(path, line, found.last or found.file.lines, "", "text", "", "", score, lines[:MOST_LINES])
+    line, header = line_of_name(definition), signature(definition, source)
+    return Hit(
+        path,
+        line,
+        line_span(definition)[1],
+        qualified_name(definition),
+        definition.kind,
+        moniker(definition),
+        header,
+        score,
+        [other for other in lines if other.line != line and other.text.rstrip(" {:,") not in header][:MOST_LINES],
+    )

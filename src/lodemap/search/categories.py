@@ -1,0 +1,34 @@
+"""What sort of file a path is, as far as ranking cares, and which sorts a question asks for."""
+
+from typing import Final
+
+from lodemap.files.roles import DOC, SOURCE, role_of
+from lodemap.languages import language_of
+
+HEADER: Final = "header"  # declares what is written elsewhere
+CONFIG: Final = "config"  # and any other text that is neither code nor prose
+DATA: Final = "data"  # written by or for programs
+
+_HEADER_ENDINGS: Final = (".h", ".hh", ".hpp", ".hxx", ".pyi", ".d.ts", ".d.mts", ".d.cts")
+_DATA_ENDINGS: Final = (
+    ".lock", "-lock.json", "-lock.yaml", ".sum", ".po", ".pot", ".svg", ".map", ".csv", ".tsv", ".jsonl", ".log", ".snap",
+    ".min.css", "pkg-info", "sources.txt",
+)  # fmt: skip
+_PROSE_NAMES: Final = ("readme", "changes", "changelog", "news", "history", "license", "copying", "authors")
+# Known without looking, which spares every search a `stat` for each.
+BINARY_ENDINGS: Final = (
+    ".png", ".jpg", ".jpeg", ".gif", ".ico", ".webp", ".mo", ".pdf", ".zip", ".gz", ".jar", ".woff", ".woff2", ".ttf",
+    ".mp3", ".mp4", ".wasm", ".so", ".dll",
+)  # fmt: skip
+
+
+def category_of(path: str) -> str:
+    """One of the roles in `files.roles`, or HEADER, CONFIG or DATA."""
+    name = path.rpartition("/")[2].lower()
+    if name.endswith(_DATA_ENDINGS):
+        return DATA
+    if (role := role_of(path)) != SOURCE:
+        return role
+    if language_of(path):
+        return HEADER if name.endswith(_HEADER_ENDINGS) else SOURCE
+    return DOC if name.startswith(_PROSE_NAMES) else CONFIG

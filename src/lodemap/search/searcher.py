@@ -1,0 +1,197 @@
+"""Answers a search: brings the index up to date, then ranks by name, words and meaning."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterable
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Final, NamedTuple
+
+from lodemap.errors import LodemapError
+from lodemap.search.database import Damaged, File, SearchDatabase
+from lodemap.search.names import EXACT, SUBSEQUENCE, SUBSTRING, Named, by_name
+from lodemap.search.query import Query
+from lodemap.search.ranking import Found, Meaning, Ranking, handicaps_for
+from lodemap.search.records import kind_code
+from lodemap.search.updating import Progress, Spread, update
+from lodemap.settings import Settings
+from lodemap.syntax.keys import DEFINES
+
+if TYPE_CHECKING:
+    from lodemap.indexing.snapshot import Snapshot
+    from lodemap.search.vectors.embedder import Embedder
+    from lodemap.search.vectors.meaning import Vectors
+
+EMBEDDING_SECONDS = 30.0  # that a search by everything spends on missing vectors before it answers
+_TURN_SECONDS: Final = 5.0  # of embedding, before other processes get to search
+_NEAREST: Final = 200  # hits by meaning alone, unless the limit asks for more
+_VECTOR_SETTINGS: Final = ("vectors.provider", "vectors.model", "vectors.url", "vectors.dimensions")
+
+# Where a match by name starts on the scale of the hits by words, the best of which reach about 10.
+_FIT_SCORES: Final = (20.0, 4.5, 3.5, -6.0)
+
+
+class Request(NamedTuple):
+    query: Query
+    limit: int
+    mode: str = "all"  # or "name", "text", "vector"
+    accepts: Callable[[str], bool] | None = None
+    kinds: int = 0  # a bit for each kind that is wanted, or none for all
+
+
+class Outcome(NamedTuple):
+    found: list[Found]
+    total: int
+    rarity: dict[str, float]  # of the question's terms that the project holds
+    notes: list[str]
+
+
+class Searcher:
+    """Keeps what is worth keeping between searches of one project."""
+
+    def __init__(self, folder: str, settings: Settings, progress: Progress, spread: Spread) -> None:
+        self._database = SearchDatabase(folder)
+        self._settings, self._progress, self._spread = settings, progress, spread
+        self._embedder: tuple[list[object], Embedder] | None = None
+
+    def search(self, snapshot: Snapshot, request: Request, check_disk: bool) -> Outcome:
+        try:
+            return self._search(snapshot, request, check_disk)
+        except Damaged:
+            pass  # it has been removed
+        try:
+            return self._search(snapshot, request, check_disk)
+        except Damaged as error:
+            raise LodemapError(f"the search index is damaged even after a rebuild ({error})") from error
+
+    def _search(self, snapshot: Snapshot, request: Request, check_disk: bool) -> Outcome:
+        database = self._database
+        notes: list[str] = []
+        vectors = self._vectors(request, notes) if request.mode in ("all", "vector") else None
+        deadline = time.monotonic() + (EMBEDDING_SECONDS if request.mode == "all" else float("inf"))
+        while True:
+            with database.opened():
+                update(database, snapshot, check_disk, self._progress, self._spread)
+                meaning = None
+                if vectors:
+                    from lodemap.search.vectors.embedder import ProviderError
+
+                    try:
+                        if not vectors.embed(database, snapshot, _TURN_SECONDS, self._progress):
+                            if time.monotonic() < deadline:
+                                continue
+                            notes.append(
+                                f"Only {vectors.done:,} of {vectors.total:,} chunks have vectors so far. "
+                                "Each search adds more; one in the mode `vector` adds them all."
+                            )
+                        meaning = vectors.likeness(database)
+                    except ProviderError as error:
+                        _do_without(request, error, notes)
+                return self._rank(snapshot, request, meaning, notes)
+
+    def _vectors(self, request: Request, notes: list[str]) -> Vectors | None:
+        if self._settings.get(_VECTOR_SETTINGS[0]) == "none":
+            if request.mode == "vector":
+                raise LodemapError("Vectors are off. `lodemap config vectors.provider local` turns them on.")
+            return None
+        chosen = [self._settings.get(key) for key in _VECTOR_SETTINGS]
+        try:
+            from lodemap.search.vectors.embedder import ProviderError
+            from lodemap.search.vectors.meaning import Vectors, make_embedder
+
+            try:
+                if self._embedder is None or self._embedder[0] != chosen:
+                    self._embedder = chosen, make_embedder(*chosen)
+                return Vectors(self._embedder[1], request.query.topic)
+            except ProviderError as error:
+                _do_without(request, error, notes)
+        except ModuleNotFoundError as error:
+            _do_without(request, LodemapError(f"Vectors need {error.name}: install lodemap[vectors]."), notes)
+        return None
+
+    def _rank(self, snapshot: Snapshot, request: Request, meaning: Meaning | None, notes: list[str]) -> Outcome:
+        query, limit, mode, accepts, kinds = request
+        if mode == "name":
+            found = self._by_name(snapshot, request, None)
+            return Outcome(found[:limit], len(found), {}, notes)
+        ranking = Ranking(self._database, query, accepts, kinds, meaning)
+        if mode == "vector":
+            found = self._by_meaning(request, meaning) if meaning else []
+            return Outcome(found[:limit], len(found), ranking.rarity, notes)
+        found, later = ranking.hits()
+        if mode == "all" and query.symbol:
+            found = _distinct([*self._by_name(snapshot, request, ranking, bool(found)), *found])
+            named = {hit.file.id for hit in found}
+            later = [id for id in later if id not in named]
+        shown = list(islice(chain(found, ranking.later_hits(later, found[-1].score if found else 0.0)), limit))
+        return Outcome(shown, len(found) + len(later), ranking.rarity, notes)
+
+    def _by_name(
+        self, snapshot: Snapshot, request: Request, ranking: Ranking | None, has_others: bool = False
+    ) -> list[Found]:
+        """Without a ranking, the fit alone sets the order. With one, the scores are on its scale."""
+        query = request.query
+        text = query.symbol or "".join(query.text.split())
+        named = by_name(self._database, text, SUBSTRING if has_others else SUBSEQUENCE, request.accepts, request.kinds)
+        if not named and not text.isidentifier():
+            named = self._qualified(snapshot, request, text)
+        same_case = set(snapshot.files_with(DEFINES + text))
+        handicaps = handicaps_for(query)
+        found = []
+        for fit, closeness, is_lesser, file, definition in named:
+            score = 4 * closeness - handicaps[file.category] - 2 * is_lesser
+            if fit == EXACT:
+                score += 2.5 * (file.path in same_case) + (ranking.file_relevance(file) / 4 if ranking else 0.0)
+            if ranking is None:
+                score += 20 * (SUBSEQUENCE - fit)
+            elif fit == EXACT and text.isalpha() and text.islower() and (is_lesser or handicaps[file.category] > 1):
+                score += _FIT_SCORES[1]  # a plain word is the name of some variable in any project
+            else:
+                score += _FIT_SCORES[fit]
+            found.append(Found(score, file, 0, 0, definition))
+        return sorted(found, key=lambda hit: (-hit.score, hit.file.path, hit.definition))
+
+    def _qualified(self, snapshot: Snapshot, request: Request, text: str) -> list[Named]:
+        from lodemap.resolve.symbols import find_symbols
+
+        files = {file.path: file for file in self._database.files.values() if file.chunks}
+        return [
+            Named(EXACT, 1.0, False, files[definition.file.path], definition.index)
+            for definition, *_ in find_symbols(snapshot, text)
+            if definition.file.path in files
+            and (not request.accepts or request.accepts(definition.file.path))
+            and (not request.kinds or request.kinds >> kind_code(definition) & 1)
+        ]
+
+    def _by_meaning(self, request: Request, meaning: Meaning) -> list[Found]:
+        handicaps = handicaps_for(request.query)
+
+        def cost(file: File) -> float:
+            return handicaps[file.category] / 12
+
+        most = max(_NEAREST, request.limit)
+        files = [(self._database.files[id], best) for id, best in meaning.best_by_file().items()]
+        files = [(file, best) for file, best in files if not request.accepts or request.accepts(file.path)]
+        files.sort(key=lambda pair: (cost(pair[0]) - pair[1], pair[0].path))
+        found = []
+        for file, _ in files[:most]:
+            record = self._database.record(file.id)
+            for at, likeness in enumerate(meaning.of_chunks(file.id)):
+                if likeness > 0 and (not request.kinds or record.kinds[at] & request.kinds):
+                    place = record.firsts[at], record.lasts[at], record.definitions[at]
+                    found.append(Found(likeness - cost(file), file, *place))
+        return _distinct(found)[:most]
+
+
+def _distinct(found: Iterable[Found]) -> list[Found]:
+    """Best first, and each definition once."""
+    best: dict[tuple[int, int], Found] = {}
+    for hit in sorted(found, key=lambda hit: (-hit.score, hit.file.path, hit.first)):
+        best.setdefault((hit.file.id, hit.definition or -hit.first), hit)
+    return list(best.values())
+
+
+def _do_without(request: Request, error: LodemapError, notes: list[str]) -> None:
+    if request.mode == "vector":
+        raise error
+    notes.append(f"Ranked by words alone. {error}")

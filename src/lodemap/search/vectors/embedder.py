@@ -1,0 +1,38 @@
+"""What every source of vectors offers."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lodemap.errors import LodemapError
+
+Floats = NDArray[np.float32]
+
+
+class ProviderError(LodemapError):
+    """No vectors can be had now. Search by words still works."""
+
+
+class Passage(NamedTuple):
+    title: str
+    body: bytes
+
+
+class Embedder(Protocol):
+    batch_size: int
+
+    def identity(self) -> str:
+        """Everything that decides the vectors but their width. Those of two identities are never compared."""
+
+    def embed_question(self, question: str) -> Floats: ...
+
+    def embed_passages(self, passages: Sequence[Passage]) -> Floats:
+        """One row for each passage."""
+
+
+def unit(vectors: Floats) -> Floats:
+    """Scales a vector, or each row, to length 1. One of zeros stays as it is."""
+    scaled: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), np.float32(1e-12))
+    return scaled

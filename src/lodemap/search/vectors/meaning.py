@@ -1,0 +1,172 @@
+"""Keeps a vector for each chunk, and compares a question with them all."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from lodemap.files.reading import digest
+from lodemap.search.categories import DATA
+from lodemap.search.chunks import chunks_of
+from lodemap.search.database import Damaged, File, SearchDatabase
+from lodemap.search.ranking import HANDICAPS
+from lodemap.search.updating import Progress, text_of
+from lodemap.search.vectors.embedder import Embedder, Floats, Passage, ProviderError, unit
+from lodemap.search.vectors.scan import Bytes, cosines, inverse_lengths, quantise
+from lodemap.search.vectors.store import VectorStore, open_store
+from lodemap.settings import cache_home, data_home
+
+if TYPE_CHECKING:
+    from lodemap.indexing.snapshot import Snapshot
+
+
+def make_embedder(provider: str, model: str, url: str, dimensions: int) -> Embedder:
+    if provider == "local":
+        from lodemap.search.vectors.static import StaticEmbedder
+
+        return StaticEmbedder(model, dimensions, os.path.join(cache_home(), "models"))
+    from lodemap.search.vectors.servers import OllamaEmbedder, OpenAIEmbedder
+
+    return (OllamaEmbedder if provider == "ollama" else OpenAIEmbedder)(url, model, dimensions)
+
+
+class Matrix(NamedTuple):
+    rows: Bytes
+    scales: Floats
+    places: dict[int, int]  # of each file's id in `starts`
+    starts: np.ndarray  # each file's first row, and then the number of rows
+
+
+class Likeness:
+    """Implements `ranking.Meaning`."""
+
+    def __init__(self, matrix: Matrix, question: Floats) -> None:
+        self._places, self._starts = matrix.places, matrix.starts
+        found = cosines(matrix.rows, matrix.scales, question)
+        self._chunks = _spread(found)
+        self._files = _spread(np.add.reduceat(found, self._starts[:-1]) / np.diff(self._starts))
+
+    def best_by_file(self) -> dict[int, float]:
+        return dict(zip(self._places, np.maximum.reduceat(self._chunks, self._starts[:-1]).tolist(), strict=True))
+
+    def of_file(self, id: int) -> float:
+        return float(self._files[self._places[id]]) if id in self._places else 0.0
+
+    def of_chunks(self, id: int) -> list[float]:
+        at = self._places.get(id)
+        return [] if at is None else self._chunks[self._starts[at] : self._starts[at + 1]].tolist()
+
+
+def _spread(values: Floats) -> Floats:
+    """Models differ in the range of their cosines, so the median becomes 0 and the best 1."""
+    middle = np.partition(values, (len(values) - 1) // 2)[(len(values) - 1) // 2]
+    spread: Floats = np.maximum(values - middle, 0) / max(values.max() - middle, 1e-6)
+    return spread
+
+
+class Vectors:
+    """One question's use of an embedder. The question goes first: it shows whether the provider is up, and its width."""
+
+    def __init__(self, embedder: Embedder, question: str) -> None:
+        self._embedder = embedder
+        self._question = unit(embedder.embed_question(question))
+        self._width = len(self._question)
+        self._model = digest(f"{embedder.identity()} {self._width}".encode(errors="replace"))
+        self.done = self.total = 0  # chunks
+
+    def embed(self, database: SearchDatabase, snapshot: Snapshot, seconds: float, progress: Progress) -> bool:
+        """Embeds the chunks that have no vector, production code first. False if the time ran out."""
+        if self._model in database.derived:
+            return True
+        files = [file for file in database.files.values() if file.chunks and file.category != DATA]
+        have = {row[0] for row in database.execute("SELECT id FROM vectors WHERE model = ?", self._model)}
+        missing = sorted((f for f in files if f.id not in have), key=lambda f: (HANDICAPS[f.category], f.path))
+        self.total = sum(file.chunks for file in files)
+        self.done = self.total - sum(file.chunks for file in missing)
+        if not missing:
+            return True
+        deadline = time.monotonic() + seconds
+        with open_store(os.path.join(data_home(), "vectors"), self._model) as store:
+            for group in self._groups(snapshot, missing):
+                if not self._embed_group(database, store, group, deadline, progress):
+                    return False
+        return True
+
+    def _groups(self, snapshot: Snapshot, files: list[File]) -> Iterator[dict[int, list[Passage]]]:
+        """Whole files by id, about a batch at a time."""
+        group: dict[int, list[Passage]] = {}
+        size = 0
+        for file in files:
+            if (source := text_of(snapshot, file)) is not None:
+                facts = snapshot.passing_facts(file.path) if file.path in snapshot.languages else None
+                group[file.id] = [Passage(f"{c.owner} {c.name}".strip(), c.text) for c in chunks_of(source, facts)]
+                size += file.chunks
+            if size >= self._embedder.batch_size:
+                yield group
+                group, size = {}, 0
+        yield group
+
+    def _embed_group(
+        self,
+        database: SearchDatabase,
+        store: VectorStore,
+        group: dict[int, list[Passage]],
+        deadline: float,
+        progress: Progress,
+    ) -> bool:
+        keys = {id: [_key(passage) for passage in passages] for id, passages in group.items()}
+        passages = {key: passage for id in group for key, passage in zip(keys[id], group[id], strict=True)}
+        vectors = store.get(passages, self._width)
+        new = [key for key in passages if key not in vectors]
+        for start in range(0, len(new), self._embedder.batch_size):
+            if time.monotonic() > deadline:
+                return False
+            progress("Embedding", self.done + start, self.total)
+            batch = new[start : start + self._embedder.batch_size]
+            rows = self._embedder.embed_passages([passages[key] for key in batch])
+            if rows.shape[1] != self._width:
+                raise ProviderError(f"The model gave vectors of {self._width} dimensions and then of {rows.shape[1]}.")
+            made = dict(zip(batch, map(bytes, quantise(rows)), strict=True))
+            store.put(made)
+            vectors |= made
+        for id in group:
+            matrix = b"".join(vectors[key] for key in keys[id])
+            scales = inverse_lengths(np.frombuffer(matrix, np.int8).reshape(-1, self._width)).tobytes()
+            database.execute("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?, ?)", id, self._model, scales, matrix)
+            self.done += len(keys[id])
+        database.commit()
+        progress("Embedding", self.done, self.total)
+        return True
+
+    def likeness(self, database: SearchDatabase) -> Likeness | None:
+        """None where nothing has a vector, or the model knows no word of the question."""
+        matrix = database.derived.get(self._model) or self._load(database)
+        if self.done == self.total:
+            database.derived[self._model] = matrix
+        return Likeness(matrix, self._question) if matrix.places and self._question.any() else None
+
+    def _load(self, database: SearchDatabase) -> Matrix:
+        ids, scales, rows = [], bytearray(), bytearray()
+        try:
+            for row in database.execute("SELECT id, scales, matrix FROM vectors WHERE model = ?", self._model):
+                ids.append(row[0])
+                scales += row[1]
+                rows += row[2]
+            starts = np.cumsum([0, *(database.files[id].chunks for id in ids)])
+            return Matrix(
+                np.frombuffer(rows, np.int8).reshape(starts[-1], self._width),
+                np.frombuffer(scales, np.float32).reshape(starts[-1]),
+                {id: at for at, id in enumerate(ids)},
+                starts,
+            )
+        except (KeyError, TypeError, ValueError) as error:
+            raise Damaged(error) from error
+
+
+def _key(passage: Passage) -> bytes:
+    """Spacing reaches no model, so neither indentation nor line endings make a chunk new."""
+    return bytes.fromhex(digest(b" ".join([passage.title.encode(), b"\0", *passage.body.split()])))

@@ -1,0 +1,33 @@
+"""Starts an MCP server as a client would."""
+
+from __future__ import annotations
+
+import tempfile
+from typing import Final, TextIO
+
+import anyio
+from mcp import ClientSession, StdioServerParameters, stdio_client
+
+from lodemap.errors import LodemapError
+
+_SECONDS: Final = 30
+
+
+def count_tools(command: list[str], environment: dict[str, str], folder: str) -> int:
+    server = StdioServerParameters(command=command[0], args=command[1:], env=environment, cwd=folder)
+    with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as complaints:
+        try:
+            return anyio.run(_list_tools, server, complaints)
+        except OSError as error:
+            raise LodemapError(error.strerror or str(error)) from error
+        except Exception as error:
+            complaints.seek(0)
+            last = complaints.read().strip().rpartition("\n")[2]
+            raise LodemapError(last or f"it ended, or gave no answer to the handshake in {_SECONDS} s") from error
+
+
+async def _list_tools(server: StdioServerParameters, complaints: TextIO) -> int:
+    async with stdio_client(server, complaints) as streams, ClientSession(*streams) as session:
+        with anyio.fail_after(_SECONDS):
+            await session.initialize()
+            return len((await session.list_tools()).tools)

@@ -1,0 +1,233 @@
+"""The real clients that .ci/tools/agents.sh installs, each with a scratch HOME and no network."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tarfile
+from pathlib import Path
+
+import pytest
+from support import Project
+
+from lodemap.surfaces.hook.reminder import REMINDER
+from lodemap.surfaces.mcp.tools import tool_table
+
+pytestmark = pytest.mark.external
+
+CHECKOUT = Path(__file__).parents[2]
+MODEL = "http://127.0.0.1:8123"
+SHOP = {
+    "README.md": "# Shop\n\nSells pears by the crate.\n",
+    "shop.py": "def total():\n    return 1\n\ndef checkout():\n    return total() + 41\n",
+}
+IN_THE_MAP = "Sells pears by the crate."
+IN_THE_ANSWER = "return total() + 41"
+PI = ("pi", "--provider", "mock", "--model", "m", "--no-session", "-p")
+
+
+class Machine:
+    """A user's machine, on which lodemap is on PATH until `take_off_path`."""
+
+    def __init__(self, home, project):
+        self.tools = Path(os.environ["LODEMAP_CI_TOOLS"], "agents")
+        self.home, self.project, self.bin = home, project, home / "bin"
+        self.bin.mkdir()
+        for program in ("node", "npm", "uv", "uvx"):
+            (self.bin / program).symlink_to(self.tools / "node/bin" / program)
+        for program in ("git", "ip", "sh", "bash", "env", "grep", "find", "ls", "dirname", "realpath"):
+            (self.bin / program).symlink_to(shutil.which(program, path=os.environ["PATH"] + ":/usr/sbin"))
+        (self.bin / "lodemap").symlink_to(Path(sys.executable).with_name("lodemap"))
+        self.environment = {
+            "HOME": str(home),
+            "PATH": f"{self.bin}:{self.tools / 'bin'}",
+            "SHELL": str(self.bin / "bash"),
+            "PI_OFFLINE": "1",
+            "ANTHROPIC_BASE_URL": MODEL,
+            "ANTHROPIC_API_KEY": "dummy",
+            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+            "GEMINI_CLI_TRUST_WORKSPACE": "true",
+            "npm_config_offline": "true",
+            "UV_OFFLINE": "1",
+            "UV_FIND_LINKS": str(self.tools / "wheels"),
+            "UV_PYTHON": os.path.realpath(sys.executable),
+        }
+        provider = {"baseUrl": f"{MODEL}/v1", "api": "openai-completions", "apiKey": "dummy", "models": [{"id": "m"}]}
+        Project(home).write({".pi/agent/models.json": json.dumps({"providers": {"mock": provider}})})
+
+    def take_off_path(self, *programs):
+        for program in programs:
+            (self.bin / program).unlink()
+
+    def run(self, *command, script=()):
+        """What the command printed. `requests` then holds what the model received."""
+        log = self.home / "requests.json"
+        model = [sys.executable, Path(__file__).with_name("scripted_model.py"), json.dumps(script), log]
+        done = subprocess.run(
+            [shutil.which("unshare"), "-rn", *model, *command],
+            cwd=self.project.root,
+            env=self.environment,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+        )
+        assert done.returncode == 0, done.stdout
+        assert "Extension error" not in done.stdout
+        self.requests = json.loads(log.read_text())
+        return done.stdout
+
+    def pack(self):
+        self.run("npm", "pack", "--silent", "--pack-destination", self.home, CHECKOUT)
+        (tarball,) = self.home.glob("lodemap-*.tgz")
+        return tarball
+
+
+@pytest.fixture
+def machine(home, make_project):
+    return Machine(home, make_project(SHOP, git=True))
+
+
+def text_of(value):
+    """All the strings in a piece of a request."""
+    if isinstance(value, dict | list):
+        return "\n".join(map(text_of, value.values() if isinstance(value, dict) else value))
+    return value if isinstance(value, str) else ""
+
+
+def tools_in(request, prefix):
+    names = (tool.get("function", tool)["name"] for tool in request["tools"] if not tool.get("defer_loading"))
+    return {name.removeprefix(prefix) for name in names if name.startswith(prefix)}
+
+
+def messages(request, *roles):
+    return text_of([message for message in request["messages"] if message["role"] in roles])
+
+
+def assert_pi_has_lodemap(machine, prefix="mcp__lodemap__"):
+    searches = [["bash", {"command": "grep -rn total ."}], ["bash", {"command": "find . -name '*.py'"}]]
+    script = [*searches, None, [prefix + "explore", {"symbol": "total"}], None]
+    machine.run(*PI, "one", "two", script=script)
+    first, last = machine.requests[0], machine.requests[-1]
+    assert len(machine.requests) == len(script)
+    assert tools_in(first, prefix) == {tool.name for tool in tool_table("default")}
+    for request in (first, last):
+        prompt = messages(request, "system", "developer")
+        assert (prompt.count(IN_THE_MAP), prompt.count("<name>lodemap</name>")) == (1, 1)
+        assert "degraded" not in prompt
+    assert last["messages"][-1]["role"] == "tool"
+    assert IN_THE_ANSWER in text_of(last["messages"][-1])
+    assert text_of(last).count(REMINDER) == 1
+
+
+def test_pi_installs_the_checkout(machine):
+    machine.run("pi", "install", CHECKOUT)
+    assert_pi_has_lodemap(machine)
+
+
+def test_pi_installs_a_git_url(machine, make_project, tmp_path):
+    with tarfile.open(machine.pack()) as tarball:
+        tarball.extractall(tmp_path, filter="data")
+    origin = make_project(git=True, name="package")
+    url = "https://localhost/owner/lodemap"
+    machine.run("git", "config", "--global", f"url.{origin.root.as_uri()}.insteadOf", url)
+    del machine.environment["PI_OFFLINE"]
+    machine.run("pi", "install", f"git:{url}")
+    machine.environment["PI_OFFLINE"] = "1"
+    assert_pi_has_lodemap(machine)
+
+
+def test_pi_installs_the_tarball_and_runs_it_through_uvx(machine):
+    machine.take_off_path("lodemap")
+    machine.run("pi", "install", f"npm:lodemap@file:{machine.pack()}")
+    assert_pi_has_lodemap(machine)
+
+
+def test_the_wheel_installs_itself_into_pi(machine, home):
+    machine.take_off_path("lodemap")
+    machine.run("uv", "build", "--quiet", "--wheel", "--out-dir", home, CHECKOUT)
+    machine.run("uv", "venv", "--quiet", home / "venv")
+    machine.run("uv", "pip", "install", "--quiet", "--python", home / "venv", *home.glob("lodemap-*.whl"))
+    machine.run(home / "venv/bin/lodemap", "install", "pi")
+    assert_pi_has_lodemap(machine)
+
+
+def test_pi_with_both_installations_gets_everything_once(machine):
+    machine.run("pi", "install", CHECKOUT)
+    machine.run("lodemap", "install", "pi")
+    assert_pi_has_lodemap(machine)
+
+
+def test_pis_commands_show_the_map_and_a_tour(machine):
+    machine.run("pi", "install", CHECKOUT)
+    machine.run(*PI, "/onboard --refresh", "/tour checkout", "go on")
+    shown = messages(machine.requests[0], "user")
+    assert IN_THE_MAP in shown
+    assert "shop.py:4" in shown
+
+
+def test_pi_with_the_adapter_is_told_the_command_that_gives_it_the_tools(machine):
+    machine.run("pi", "install", machine.tools / "node_modules/pi-mcp-adapter")
+    machine.run("pi", "install", CHECKOUT)
+    assert "Run `lodemap install pi`" in machine.run(*PI, "one")
+    assert "Run `lodemap install pi`" in messages(machine.requests[0], "system", "developer")
+    machine.run("lodemap", "install", "pi")
+    machine.run(*PI, "the adapter learns a server's tools in its first session")
+    assert_pi_has_lodemap(machine, "lodemap_")
+
+
+def test_pi_carries_on_and_says_so_when_lodemap_cannot_start(machine):
+    machine.take_off_path("lodemap", "uvx")
+    machine.run("pi", "install", CHECKOUT)
+    output = machine.run(*PI, "one", script=[["bash", {"command": "grep -rn total ."}]])
+    assert "code discovery is degraded" in output
+    assert "code discovery is degraded" in messages(machine.requests[0], "system", "developer")
+    assert IN_THE_ANSWER in messages(machine.requests[-1], "tool")
+
+
+@pytest.mark.parametrize("options", [[], ["--project"]], ids=["user", "project"])
+def test_claude_code_gets_the_tools_the_map_memories_and_one_reminder(machine, options):
+    machine.run("lodemap", "install", "claude", *options)
+    machine.run("lodemap", "remember", "Crates hold twelve")
+    allowed = ("--allowedTools", "Bash", "mcp__lodemap")
+    script = [["Bash", {"command": "grep -rn pears ."}], ["Bash", {"command": "find . -name '*.py'"}]]
+    machine.run("claude", "-p", "one", *allowed, script=script)
+    first = machine.requests[0]
+    assert tools_in(first, "mcp__lodemap__") == {tool.name for tool in tool_table("default")}
+    for expected in (IN_THE_MAP, "Crates hold twelve", "Find and understand code with lodemap"):
+        assert expected in text_of(first)
+
+    script = [["Bash", {"command": "ls"}], ["mcp__lodemap__explore", {"symbol": "total"}]]
+    machine.run("claude", "-p", "two", "--continue", *allowed, script=script)
+    last = text_of(machine.requests[-1])
+    assert IN_THE_MAP in last
+    assert IN_THE_ANSWER in last
+    assert last.count(REMINDER) == 1
+
+
+def test_codex_lists_the_entry(machine):
+    machine.run("lodemap", "install", "codex")
+    output = machine.run("codex", "mcp", "list", "--json")
+    (server,) = json.loads(output[output.index("[\n") :])
+    transport = server["transport"]
+    assert (server["name"], server["enabled"]) == ("lodemap", True)
+    assert (transport["command"], transport["args"]) == (str(machine.bin / "lodemap"), ["mcp"])
+
+
+@pytest.mark.parametrize(("client", "verdict"), [("gemini", "- Connected"), ("opencode", "connected")])
+def test_the_client_connects_to_the_entry(machine, client, verdict):
+    machine.run("lodemap", "install", client)
+    (line,) = (line for line in machine.run(client, "mcp", "list").splitlines() if verdict in line)
+    assert "lodemap" in line
+    assert "disconnected" not in line
+
+
+@pytest.mark.parametrize("tools", ["default", "all"])
+def test_the_inspectors_strict_check_passes(machine, home, tools):
+    config = home / "servers.json"
+    config.write_text(
+        json.dumps({"mcpServers": {"lodemap": {"command": "lodemap", "args": ["mcp", "--tools", tools]}}})
+    )
+    choice = ("--config", config, "--server", "lodemap")
+    listed = json.loads(machine.run("mcp-inspector", "--cli", *choice, "--method", "tools/list", "--strict"))
+    assert [tool["name"] for tool in listed["tools"]] == [tool.name for tool in tool_table(tools)]

@@ -1,0 +1,112 @@
+import random
+
+import networkx as nx
+import pytest
+
+from lodemap.errors import LodemapError
+from lodemap.orient.layers import layers_of
+from lodemap.orient.modules import short_names, split_into_modules
+
+APP = """
+    --- app/web/views.py
+    from app.db.rows import load
+    def show():
+        load()
+        load()
+    def fail(): ...
+    --- app/db/rows.py
+    from app.util.text import clean
+    def load():
+        clean()
+    --- app/db/errors.py
+    from app.web.views import fail
+    --- app/util/text.py
+    def clean(): ...
+    --- app/alone.py
+    --- tests/test_all.py
+    from app.web.views import show
+    --- vendor/lib.py
+    from app.web.views import show
+"""
+
+
+def test_modules_stand_in_layers_and_the_lighter_side_of_a_cycle_is_named(make_project):
+    assert make_project(APP).text("architecture").splitlines() == [
+        "4 modules by layer, from the top; -> what each uses, and how many references.",
+        "Files set aside: 1 test, 1 vendored.",
+        "   1 web (app/web/, 5 lines) -> db 3",
+        "   2 db (app/db/, 2 files, 4 lines) -> util 2, web 1",
+        "   3 util (app/util/, 1 line)",
+        "Unconnected: app/alone.py",
+        "Cycles (each of these reaches the others)",
+        "  db, web",
+        "Dependencies against the layers",
+        "  db -> web 1, as at app/db/errors.py:1",
+        "Hotspots",
+        "  load app/db/rows.py:2, used by 1 file",
+        "  clean app/util/text.py:1, used by 1 file",
+        "  fail app/web/views.py:5, used by 1 file",
+    ]
+
+
+def test_a_path_is_described_by_its_own_parts(make_project):
+    project = make_project(APP)
+    assert [module.name for module in project.api.architecture("app/db").modules] == ["rows.py", "errors.py"]
+    assert [module.name for module in project.api.architecture("tests").modules] == ["test_all.py"]
+    with pytest.raises(LodemapError, match="no source files in nowhere"):
+        project.api.architecture("nowhere")
+
+
+def test_closely_tied_modules_form_clusters(make_project):
+    files = {f"{name}.py": f"def {name}(): ...\n" for name in "bcef"}
+    files["a.py"] = "from b import b\nfrom c import c\nb()\nc()\nimport d\n"
+    files["d.py"] = "from e import e\nfrom f import f\ne()\nf()\n"
+    assert make_project(files).api.architecture().clusters == [["a.py", "b.py", "c.py"], ["d.py", "e.py", "f.py"]]
+
+
+def test_mermaid_keeps_names_as_text(make_project):
+    project = make_project({"a];x#.py": "import b\n", "b.py": "", "c.py": ""})
+    assert project.text("architecture", "--format", "mermaid", "--limit", 2).splitlines() == [
+        "flowchart TD",
+        '  m0["a#93;#59;x#35;.py"]',
+        '  m1["b.py"]',
+        "  m0 -->|1| m1",
+        "  %% ... 1 more; a limit of 3 shows all",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("paths", "packages", "expected"),
+    [
+        ("src/main/java/a/web/A.java src/main/java/a/db/B.java", "", "db web"),
+        ("gin.go tree.go render/json.go render/xml.go", "", "./* render"),
+        ("crates/a/src/lib.rs crates/a/src/x.rs crates/b/src/lib.rs", "crates/a crates/b", "a b"),
+        ("src/lib.rs src/net.rs src/net/tcp.rs src/fs.rs", "", "fs.rs lib.rs net"),
+        ("jv.c jv.h main.c util.c", "", "jv.* main.c util.c"),
+    ],
+)
+def test_modules_follow_each_ecosystems_layout(paths, packages, expected):
+    modules = split_into_modules(dict.fromkeys(paths.split(), 1), packages.split())
+    assert " ".join(short_names(modules).values()) == expected
+
+
+@pytest.mark.parametrize("seed", range(100))
+def test_any_files_are_divided_into_several_modules_with_distinct_names(seed):
+    chance = random.Random(seed)
+    sizes = {
+        "/".join(chance.choices(["src", "a", "b", "a-b"], k=chance.randint(1, 4))) + ending: chance.randint(1, 900)
+        for ending in chance.choices([".rs", ".c", ".h", ".go", ".py"], k=chance.randint(2, 12))
+    }
+    modules = split_into_modules(sizes, chance.sample(["", "a", "src/a", "b"], 2))
+    assert sorted(path for module in modules for path in module.files) == sorted(sizes)
+    assert len(modules) > 1 or len(sizes) == 1
+    assert len(set(short_names(modules).values())) == len(modules)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_only_a_dependency_in_a_cycle_runs_against_the_layers(seed):
+    chance = random.Random(seed)
+    weights = {tuple(chance.sample("abcdefgh", 2)): chance.randint(1, 50) for _ in range(14)}
+    layer = layers_of(weights)
+    for user, used in weights:
+        assert layer[user] < layer[used] or nx.has_path(nx.DiGraph(list(weights)), used, user)

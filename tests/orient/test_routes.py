@@ -1,0 +1,370 @@
+import pytest
+
+# For each framework, a project and all of its routes.
+CASES = {
+    "Django": (
+        """
+        --- site/settings.py
+        ROOT_URLCONF = "site.urls"
+        --- site/urls.py
+        from django.contrib import admin
+        from django.urls import include, path, re_path
+        from rest_framework import routers
+        from shop import views
+        router = routers.DefaultRouter()
+        router.register("carts", views.CartViewSet)
+        extra = [path("about/", views.about)]
+        urlpatterns = [
+            path("admin/", admin.site.urls),
+            path("shop/", include("shop.urls")),
+            path("v1/", include([path("in/", include(extra)), path("", include(router.urls))])),
+        ]
+        urlpatterns += [re_path(r"^old/(?P<id>\\d+)$", views.about)]
+        --- shop/urls.py
+        from django.contrib.auth.decorators import login_required
+        from django.urls import path
+        from . import views
+        urlpatterns = [path("", views.Home.as_view()), path("<int:pk>/", login_required(views.detail))]
+        --- spare/urls.py
+        from django.urls import path
+        from shop.views import about
+        urlpatterns = [path("spare/", about)]
+        --- shop/views.py
+        class Home: ...
+        class CartViewSet: ...
+        def detail(request, pk): ...
+        def about(request): ...
+        """,
+        """
+        ANY /shop/ Home
+        ANY /shop/<int:pk>/ detail
+        ANY /v1/carts/… CartViewSet
+        ANY /v1/in/about/ about
+        ANY /admin/… admin.site.urls
+        ANY /old/(?P<id>\\d+) about
+        ANY …/spare/ about
+        """,
+    ),
+    "Flask": (
+        """
+        --- app.py
+        from flask import Flask
+        from auth import bp
+        def create():
+            app = Flask(__name__)
+            app.register_blueprint(bp, url_prefix="/account")
+            app.add_url_rule("/health", view_func=health)
+        def health(): ...
+        --- auth.py
+        from flask import Blueprint
+        bp = Blueprint("auth", __name__, url_prefix="/replaced")
+        loose = Blueprint("loose", __name__, url_prefix="/loose")
+        cache = {}
+        @bp.route("/login", methods=["GET", "POST"])
+        def login():
+            return cache.get("/not-a-route", login)
+        @loose.delete("/<id>")
+        def remove(id): ...
+        """,
+        """
+        GET /health health
+        GET /account/login login
+        POST /account/login login
+        DELETE …/loose/<id> remove
+        """,
+    ),
+    "FastAPI": (
+        """
+        --- main.py
+        from fastapi import APIRouter, FastAPI
+        import items
+        PREFIX = "/api"
+        app, api = FastAPI(), APIRouter()
+        api.include_router(items.router)
+        app.include_router(api, prefix=PREFIX)
+        app.include_router(api, prefix=compute())
+        --- items.py
+        from fastapi import APIRouter
+        router = APIRouter(prefix="/items")
+        @router.put("/{id}")
+        async def update(id): ...
+        --- tests/test_items.py
+        from fastapi import FastAPI
+        import items
+        FastAPI().include_router(items.router, prefix="/only-in-tests")
+        """,
+        """
+        PUT /api/items/{id} update
+        PUT …/items/{id} update
+        """,
+    ),
+    "Express": (
+        """
+        --- app.js
+        const express = require("express");
+        const axios = require("axios");
+        const users = require("./users");
+        const app = express();
+        const table = [{ path: "/people", router: users }, { path: "/none", router: express.Router() }];
+        table.forEach((row) => app.use(row.path, row.router));
+        app.use("/users", express.json(), users);
+        app.get("/", (req, res) => res.send(app.get("title")));
+        axios.get("/remote", {});
+        --- users.js
+        const { Router } = require("express");
+        const router = Router();
+        function show() {}
+        function update() {}
+        router.route("/:id").get(show).put(auth("admin"), update);
+        module.exports = router;
+        """,
+        """
+        GET /
+        GET /people/:id show
+        GET /users/:id show
+        PUT /people/:id update
+        PUT /users/:id update
+        """,
+    ),
+    "NestJS": (
+        """
+        --- src/main.ts
+        async function start() { const app = await make(); app.setGlobalPrefix("api"); }
+        --- src/cats.ts
+        import { Controller, Get, Post } from "@nestjs/common";
+        @Controller({ path: "cats" })
+        export class Cats {
+          @Get(":id") one() {}
+          @Post() add() {}
+          helper() {}
+        }
+        """,
+        """
+        GET /api/cats/:id Cats.one
+        POST /api/cats Cats.add
+        """,
+    ),
+    "net/http": (
+        """
+        --- go.mod
+        module example.com/app
+        --- main.go
+        package main
+        import "net/http"
+        type server struct{}
+        func (s *server) list(w http.ResponseWriter, r *http.Request) {}
+        func ping(w http.ResponseWriter, r *http.Request) {}
+        func api(s *server) http.Handler {
+            mux := http.NewServeMux()
+            mux.HandleFunc("GET /items/{id}", s.list)
+            return mux
+        }
+        func main() {
+            http.Handle("/ping", http.HandlerFunc(ping))
+            http.Handle("/v1/", http.StripPrefix("/v1", api(&server{})))
+        }
+        """,
+        """
+        GET /v1/items/{id} server.list
+        ANY /ping ping
+        """,
+    ),
+    "Gin": (
+        """
+        --- go.mod
+        module example.com/app
+        --- main.go
+        package main
+        import "github.com/gin-gonic/gin"
+        func show(c *gin.Context) {}
+        func users(group *gin.RouterGroup) { group.GET("/:id", show) }
+        func Unused(group *gin.RouterGroup) { group.DELETE("/x", show) }
+        func main() {
+            r := gin.Default()
+            v1 := r.Group("/v1")
+            users(v1.Group("users"))
+            v1.Use(auth).Match([]string{"GET", "HEAD"}, "/health", show)
+        }
+        """,
+        """
+        GET /v1/users/:id show
+        DELETE …/x show
+        GET /v1/health show
+        HEAD /v1/health show
+        """,
+    ),
+    "Spring": (
+        """
+        --- Owners.java
+        import org.springframework.web.bind.annotation.*;
+        @RestController @RequestMapping(Owners.BASE)
+        class Owners {
+            static final String BASE = "/owners";
+            @GetMapping({"/{id}", "/by/{id}"}) Object show() { return null; }
+            @RequestMapping(path = "new", method = RequestMethod.POST) void add() {}
+        }
+        @FeignClient("other") interface Remote { @GetMapping("/remote") Object get(); }
+        --- Pets.kt
+        import org.springframework.web.bind.annotation.*
+        @RestController class Pets {
+            @DeleteMapping("/pets") fun clear() {}
+        }
+        """,
+        """
+        GET /owners/{id} Owners.show
+        GET /owners/by/{id} Owners.show
+        POST /owners/new Owners.add
+        DELETE /pets Pets.clear
+        """,
+    ),
+    "ASP.NET": (
+        """
+        --- Orders.cs
+        [Route("api/[controller]")] public class Base { }
+        public class OrdersController : Base {
+            [HttpGet("{id}")] public object Show(int id) => null;
+            [HttpPost, Route("[action]")] public void CancelAsync() { }
+            [HttpGet("/health")] public void Health() { }
+            void Helper() { }
+        }
+        --- Program.cs
+        var app = WebApplication.CreateBuilder(args).Build();
+        var todos = app.MapGroup("/todos").RequireAuthorization();
+        todos.MapPut("/{id}", (int id) => id);
+        """,
+        """
+        GET /api/Orders/{id} OrdersController.Show
+        POST /api/Orders/Cancel OrdersController.CancelAsync
+        GET /health OrdersController.Health
+        PUT /todos/{id}
+        """,
+    ),
+    "Rails": (
+        """
+        --- config/routes.rb
+        Rails.application.routes.draw do
+          root "home#index"
+          get "/about" => "home#about"
+          match "ping", to: "home#ping", via: [:get, :post]
+          namespace :admin do
+            resources :stories, only: %i[index update] do
+              post :hide, on: :member
+              resource :vote, only: :create
+            end
+          end
+        end
+        --- app/controllers/admin/stories_controller.rb
+        class Admin::StoriesController
+          def index; end
+        end
+        """,
+        """
+        GET / home#index
+        GET /about home#about
+        GET /ping home#ping
+        POST /ping home#ping
+        GET /admin/stories Admin.StoriesController.index
+        PATCH /admin/stories/:id admin/stories#update
+        PUT /admin/stories/:id admin/stories#update
+        POST /admin/stories/:id/hide admin/stories#hide
+        POST /admin/stories/:story_id/vote admin/votes#create
+        """,
+    ),
+    "Laravel": (
+        """
+        --- routes/api.php
+        <?php
+        use App\\Songs;
+        use Illuminate\\Support\\Facades\\Route;
+        Route::prefix('v1')->middleware('auth')->group(function () {
+            Route::get('top', [Songs::class, 'top'])->name('top');
+            Route::group(['as' => 'a.', 'prefix' => 'admin'], function () {
+                Route::apiResource('albums.songs', Songs::class)->only(['index', 'destroy']);
+            });
+        });
+        Route::post('ping', fn () => null);
+        --- app/Songs.php
+        <?php
+        namespace App;
+        class Songs { function top() {} }
+        """,
+        """
+        GET /api/v1/top Songs.top
+        GET /api/v1/admin/albums/{album}/songs Songs.index
+        DELETE /api/v1/admin/albums/{album}/songs/{song} Songs.destroy
+        POST /api/ping
+        """,
+    ),
+    "Axum": (
+        """
+        --- Cargo.toml
+        [package]
+        name = "app"
+        --- src/main.rs
+        use axum::{routing::get, Router};
+        async fn list() {}
+        async fn add() {}
+        fn users() -> Router { Router::new().route("/", get(list).post(add)) }
+        fn main() {
+            let api = Router::new().nest("/users", users());
+            let app = Router::new().route("/ping", get(|| async {})).nest("/api", api);
+        }
+        """,
+        """
+        GET /api/users list
+        POST /api/users add
+        GET /ping
+        """,
+    ),
+}
+
+
+@pytest.mark.parametrize("framework", CASES)
+def test_routes_have_their_prefixes_and_handlers(make_project, framework):
+    files, expected = CASES[framework]
+    found = make_project(files).api.routes().results
+    assert [f"{r.method} {r.url} {r.handler}".strip() for r in found] == [
+        line.strip() for line in expected.strip().splitlines()
+    ]
+    assert {route.framework for route in found} == {framework}
+
+
+def test_a_route_is_shown_with_where_it_is_declared_and_handled(make_project):
+    assert make_project(CASES["Django"][0]).text("routes", "detail") == (
+        "1 route\nshop/urls.py (Django)\n  4: ANY /shop/<int:pk>/ -> detail shop/views.py:3\n"
+    )
+
+
+def test_a_namesake_of_a_framework_has_no_routes(make_project):
+    project = make_project("""
+        --- app.py
+        class Flask:
+            def get(self, key): ...
+        app = Flask()
+        @app.get("/x")
+        def f(): ...
+    """)
+    answer = project.api.routes()
+    assert answer.results == []
+    assert answer.notes[0].startswith("No routes were found. These frameworks are read: Django, Flask,")
+
+
+def test_routers_that_include_each_other_end(make_project):
+    project = make_project("""
+        --- app.py
+        from fastapi import APIRouter
+        a = APIRouter(prefix="/a")
+        a.include_router(a)
+        b = b
+        @a.get("/x")
+        @b.get("/y")
+        def f(): ...
+    """)
+    assert [route.url for route in project.api.routes().results] == ["…/a/x"]
+
+
+def test_routes_follow_an_edit(make_project):
+    project = make_project(CASES["Flask"][0])
+    assert project.api.routes("remove").results[0].url == "…/loose/<id>"
+    project.write({"more.py": "from flask import Flask\nimport auth\nFlask('x').register_blueprint(auth.loose)\n"})
+    assert project.api.routes("remove").results[0].url == "/loose/<id>"

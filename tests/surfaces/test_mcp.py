@@ -1,0 +1,228 @@
+import asyncio
+import json
+import os
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from jsonschema import Draft202012Validator
+from mcp_support import answer, embedded, in_event_loop, refusal, spawned
+
+from lodemap.operations.parameters import USER_ONLY, parameters
+from lodemap.operations.registry import OPERATIONS
+from lodemap.surfaces.mcp import server
+from lodemap.surfaces.mcp.tools import tool_table
+
+SHOP = """
+    --- prices.py
+    def total(): ...
+    def other(): ...
+    --- cart.py
+    from prices import total, other
+    def checkout():
+        total()
+"""
+
+
+class HeldExecutor(ThreadPoolExecutor):
+    """Parses nothing until it is released, so that a first index lasts as long as a test needs."""
+
+    def __init__(self):
+        super().__init__(1)
+        self.released = threading.Event()
+        self.submit(self.released.wait, 60)
+
+
+@pytest.fixture
+def held():
+    with HeldExecutor() as executor:
+        yield executor
+        executor.released.set()
+
+
+@pytest.mark.parametrize("mode", ["legacy", "auto"])
+@in_event_loop
+async def test_an_edit_just_before_a_question_is_in_the_answer(make_project, mode):
+    project = make_project(SHOP, git=True)
+    cart = project.root / "cart.py"
+    async with spawned(project.root, mode=mode) as client:
+        for turn in range(20):
+            called, uncalled = ("total", "other") if turn % 2 else ("other", "total")
+            before = cart.stat()
+            cart.write_text(f"from prices import total, other\ndef checkout():\n    {called}()\n")
+            if turn >= 10:
+                os.utime(cart, ns=(before.st_atime_ns, before.st_mtime_ns))
+                assert cart.stat().st_size == before.st_size
+            assert f"checkout: {called}()" in await answer(client, "follow", operation="callers", symbol=called)
+            assert "checkout" not in await answer(client, "follow", operation="callers", symbol=uncalled)
+
+
+@in_event_loop
+async def test_the_server_indexes_and_watches_without_being_asked(make_project):
+    project = make_project(SHOP)
+
+    async def indexed(name):
+        while not (project.session().index.exists() and name in project.text("files", "--no-sync")):
+            await asyncio.sleep(0.05)
+
+    async with spawned(project.root) as client:
+        await indexed("cart.py")
+        project.write({"later.py": "def late(): ...\n"})
+        await indexed("later.py")
+        assert "lodemap" in client.instructions
+
+
+@in_event_loop
+async def test_the_default_tools_are_few_and_small_even_in_a_workspace(make_project, tmp_path):
+    for name in ("a", "b"):
+        make_project(SHOP, git=True, name=name)
+    async with embedded(tmp_path) as client:
+        listing = await client.list_tools()
+    assert len(listing.tools) <= 12
+    assert len(listing.model_dump_json(by_alias=True, exclude_none=True).encode()) <= 8000
+    assert all("repo" in tool.input_schema["properties"] for tool in listing.tools)
+    assert [tool.name for tool in listing.tools if not tool.annotations.read_only_hint] == ["memory"]
+
+
+def test_every_schema_is_valid_and_every_argument_has_a_type():
+    for tool in (*tool_table("default"), *tool_table("all")):
+        Draft202012Validator.check_schema(tool.schema)
+        assert [name for name, schema in tool.schema["properties"].items() if "type" not in schema] == [], tool.name
+
+
+@in_event_loop
+async def test_each_default_tool_answers_with_the_text_of_the_command_line(make_project):
+    project = make_project(SHOP, git=True)
+    project.write({"prices.py": "def total():\n    return 1\ndef other(): ...\n"})
+    questions = [
+        ("explore", {"symbol": "total"}, "explore total"),
+        ("search", {"query": "checkout"}, "search checkout"),
+        ("grep", {"pattern": "total"}, "grep total"),
+        ("source", {"symbol": "checkout"}, "source checkout"),
+        ("follow", {"operation": "impact", "symbol": "total"}, "impact total"),
+        ("trace", {"symbol": "checkout", "to": "total"}, "trace checkout total"),
+        ("changes", {}, "changes"),
+        ("orient", {"operation": "map"}, "map"),
+        ("context", {"task": "checkout"}, "context checkout"),
+        ("memory", {"operation": "recall"}, "recall"),
+    ]
+    async with embedded(project.root) as client:
+        for tool, arguments, command in questions:
+            assert await answer(client, tool, **arguments) + "\n" == project.text(*command.split())
+        await answer(client, "index", operation="index", force=True)
+        assert str(project.root) in await answer(client, "index", operation="status")
+        await answer(client, "memory", operation="remember", text="Totals are in cents.")
+        assert "Totals are in cents." in await answer(client, "memory", operation="recall", query="cents")
+        await answer(client, "memory", operation="cache_put", question="Why?", answer="Because.", cites=["cart.py"])
+        assert "Because." in await answer(client, "memory", operation="cache_get", question="why")
+
+
+@in_event_loop
+async def test_errors_say_what_to_do_next(make_project):
+    async with embedded(make_project(SHOP).root) as client:
+        assert "Did you mean total?" in await refusal(client, "explore", symbol="totl")
+        assert "The tools are explore, search" in await refusal(client, "callers", symbol="total")
+        missing = await refusal(client, "follow", operation="callers")
+        assert "'symbol' is a required property" in missing
+        assert "callers(symbol, limit?, path?, no_tests?)" in missing
+        assert "limit: 'many' is not of type 'integer'" in await refusal(client, "follow", symbol="total", limit="many")
+        assert "'callers', 'callees'" in await refusal(client, "follow", operation="users", symbol="total")
+        assert await refusal(client, "follow", symbol="total", limit=-1) == "limit can't be -1."
+        assert "checkout" in await answer(client, "follow", symbol="total", depth=0, path=None, limit=5.0)
+
+
+@in_event_loop
+async def test_a_home_folder_gets_a_handshake_and_then_a_reason(make_project, monkeypatch):
+    project = make_project(SHOP)
+    monkeypatch.setenv("HOME", str(project.root))
+    async with embedded(project.root) as client:
+        assert (await client.list_tools()).tools
+        assert "home or root folder" in await refusal(client, "explore", symbol="total")
+
+
+def test_agents_are_offered_no_operation_that_sets_up_or_reaches_outside():
+    withheld = {operation.name for operation in OPERATIONS if not operation.for_agents}
+    assert withheld == {"config", "projects", "watch", "migrate", "export scip"}
+    assert len(tool_table("all")) == len(OPERATIONS) - len(withheld)
+    for operation in OPERATIONS:
+        for parameter in parameters(operation.load()) if operation.for_agents else ():
+            assert (USER_ONLY in parameter.marks) == (parameter.name in ("typed", "output")), parameter.name
+
+
+@in_event_loop
+async def test_a_call_cannot_turn_on_typed_or_name_a_file_outside_the_project(make_project, tmp_path):
+    project = make_project(SHOP)
+    outside = tmp_path / "outside.json"
+    outside.write_text(json.dumps({"format": 1, "memories": {"a": "secret"}}))
+    (project.root / "link.json").symlink_to(outside)
+    async with embedded(project.root, "all") as client:
+        assert "'typed' was unexpected" in await refusal(client, "index", typed=True)
+        assert "'output' was unexpected" in await refusal(client, "view", output=str(tmp_path / "page.html"))
+        for name in (str(outside), "../outside.json", "link.json"):
+            assert "outside the project" in await refusal(client, "import_memories", file=name)
+            assert "outside the project" in await refusal(client, "import_scip", file=name)
+        for name in (str(outside), "../outside.json"):
+            assert "outside the project" in await refusal(client, "outline", target=name)
+            assert "outside the project" in await refusal(client, "index_file", paths=[name])
+        assert "one project" in await refusal(client, "def", symbol="total", repo="..")
+    assert project.session().settings.get("typed") is False
+    assert not (tmp_path / "page.html").exists()
+
+
+@in_event_loop
+async def test_a_huge_answer_is_cut_and_says_so(make_project):
+    project = make_project({"many.py": "def f(): ...\n" + "f()\n" * 5000})
+    async with embedded(project.root, "all") as client:
+        table = await answer(client, "export_calls")
+    kept, _, last = table.rpartition("\n")
+    assert len(kept) == server.MAX_ANSWER_CHARACTERS
+    assert last.startswith("... cut at 40,000 characters")
+
+
+@in_event_loop
+async def test_a_first_index_reports_progress_until_it_answers(make_project, held):
+    heard = []
+
+    async def hear(progress, total, message):
+        heard.append((progress, message))
+        if sum(message.startswith("Indexing: 0 of ") for _, message in heard) == 2:
+            held.released.set()
+
+    async with embedded(make_project(SHOP).root, executor=held) as client:
+        result = await client.call_tool("follow", {"symbol": "total"}, progress_callback=hear)
+    assert "checkout: total()" in result.content[0].text
+    assert [progress for progress, _ in heard] == list(range(1, len(heard) + 1))
+    assert held.released.is_set()
+
+
+@in_event_loop
+async def test_a_client_that_hears_no_progress_is_told_to_come_back(make_project, held, monkeypatch):
+    monkeypatch.setattr(server, "PATIENCE_SECONDS", 0)
+    async with embedded(make_project(SHOP).root, executor=held) as client:
+        assert (await refusal(client, "follow", symbol="total")).startswith("Still indexing: 0 of ")
+        monkeypatch.setattr(server, "PATIENCE_SECONDS", 60)
+        held.released.set()
+        assert "checkout: total()" in await answer(client, "follow", symbol="total")
+
+
+@in_event_loop
+async def test_cancelled_calls_do_nothing_more_and_the_server_carries_on(make_project, held):
+    project = make_project(SHOP)
+    async with embedded(project.root, executor=held) as client:
+        calls = []
+        for about in ("total", None):  # the first waits for the index, and the second for the first
+            waiting = asyncio.Event()
+
+            async def hear(*_, waiting=waiting):
+                waiting.set()
+
+            arguments = {"operation": "remember", "text": "Unwanted.", "about": about}
+            calls.append(asyncio.create_task(client.call_tool("memory", arguments, progress_callback=hear)))
+            await waiting.wait()
+        for call in calls:
+            call.cancel()
+        await asyncio.wait(calls)
+        await client.list_tools()
+        held.released.set()
+        assert await answer(client, "memory", operation="recall") == "No memories yet."
+        assert "checkout: total()" in await answer(client, "follow", symbol="total")

@@ -1,0 +1,77 @@
+"""Broken and extreme source is ordinary input, for the walk and for the resolver."""
+
+import random
+import re
+from pathlib import Path
+
+import pytest
+
+from lodemap.languages import language_of
+from lodemap.languages.loading import extract
+
+SAMPLES = Path(__file__).parent.parent / "samples"
+FAMILIES = sorted(folder.name for folder in SAMPLES.iterdir())
+
+
+def sources_of(family):
+    files = sorted(file for file in (SAMPLES / family).rglob("*") if file.is_file())
+    return {file.relative_to(SAMPLES / family).as_posix(): file.read_bytes() for file in files}
+
+
+def damage(source, chance):
+    tokens = re.findall(rb"\w+|\s+|.", source, re.DOTALL)
+    for _ in range(chance.randint(1, 6)):
+        at = chance.randrange(len(tokens) + 1)
+        match chance.randrange(8):
+            case 0:
+                del tokens[at:]
+            case 1 | 2 | 3:
+                del tokens[at : at + chance.randint(1, 4)]
+            case 4:
+                tokens.insert(at, bytes([chance.randrange(1, 256)]))
+            case _:
+                tokens[at:at] = chance.sample(tokens, min(len(tokens), chance.randint(1, 3)))
+    return b"".join(tokens)
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_damaged_source_gives_facts_that_lie_inside_it(family):
+    chance = random.Random(family)
+    for path, source in sources_of(family).items():
+        for _ in range(40) if (language := language_of(path)) else ():
+            damaged = damage(source, chance)
+            facts = extract(language.name, damaged)
+            assert all(0 <= d.start <= d.end <= len(damaged) and d.parent < d.index for d in facts.definitions), damaged
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_damaged_projects_link_only_to_their_own_files(family, make_project):
+    chance = random.Random(family)
+    sources = sources_of(family)
+    project = make_project(sources)
+    for _ in range(10):
+        project.write({path: damage(source, chance) for path, source in sources.items()})
+        session = project.session()
+        for path in session.snapshot.languages:
+            links = session.linker.links(session.snapshot.facts(path))
+            assert {link.target.file.path for link in links if link.target} <= sources.keys()
+
+
+def test_deep_nesting_costs_only_its_own_statement(make_project):
+    nested = "[" * 100_000 + "]" * 100_000
+    project = make_project({"a.py": f"def before(): ...\nx = {nested}\ndef after():\n    before()\n"})
+    assert [row.line for row in project.api.callers("before").results] == [4]
+    assert "nested too deeply" in project.cli("status")
+
+
+def test_a_very_long_chain_of_calls_costs_only_its_own_statement(make_project):
+    source = "class A:\n    def on(self):\n        return self\n" + "A()" + ".on()" * 5000 + "\nA().on()\n"
+    project = make_project({"a.py": source})
+    assert project.api.callers("A.on", limit=10_000).results[-1].line == 5
+
+
+def test_a_long_chain_of_variables_gives_one_answer_from_either_end(make_project):
+    steps = "".join(f"v{n + 1} = v{n}.on()\n" for n in range(1500))
+    classes = "class A:\n    def on(self):\n        return self\n    def end(self): ...\nclass B:\n    def end(self): ...\n"
+    project = make_project({"a.py": f"{classes}v0 = A()\n{steps}v1500.end()\n"})
+    assert [row.line for row in project.api.callers("A.end").results] == [1508]
