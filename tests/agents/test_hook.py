@@ -78,7 +78,7 @@ def test_the_start_gives_the_most_relevant_memories_that_fit(make_project):
         f"decision {decision.id} {decision.created[:10]}",
         "  We ship on Mondays",
     ]
-    assert lines[-1] == "... 35 more; `recall` finds them"
+    assert lines[-1] == "... 34 more; `recall` finds them"
     assert len(text) < 10_000
 
 

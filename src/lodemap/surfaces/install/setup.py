@@ -47,7 +47,7 @@ def uninstall(session: Session, clients: Sequence[str] = (), *, project: bool = 
     """
     plan = _plan(session, project, dry_run)
     return _answer(
-        [change for name in _known(clients) or reversed(CLIENTS) for change in plan.uninstall(name)], dry_run
+        [change for name in _known(clients) or list(CLIENTS)[::-1] for change in plan.uninstall(name)], dry_run
     )
 
 
