@@ -28,6 +28,7 @@ class FlowResolver(Resolver):
         self.first = first
         self.mentions = mentions
         self.classes = first.classes
+        self.types.unlisted = first.types.unlisted
         self.namespaces = first.namespaces
         self.hierarchy = Hierarchy(first)
         self.targets = Targets(self)

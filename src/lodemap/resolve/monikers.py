@@ -9,7 +9,18 @@ from __future__ import annotations
 from bisect import bisect_right
 from functools import lru_cache
 
-from lodemap.syntax.expressions import BUILTIN, GENERIC, IMPORT, INSTANCE, NOTHING, TUPLE, UNION, Expr, name_in
+from lodemap.syntax.expressions import (
+    BUILTIN,
+    GENERIC,
+    IMPORT,
+    INSTANCE,
+    NOTHING,
+    TUPLE,
+    UNION,
+    VARIABLE,
+    Expr,
+    name_in,
+)
 from lodemap.syntax.facts import (
     BODILESS,
     FUNCTION_KINDS,
@@ -154,7 +165,7 @@ def type_label(type: Expr | None) -> str:
     if type is None:
         return "_"
     operation = type[0]
-    if operation <= IMPORT or operation == BUILTIN:
+    if operation <= IMPORT or operation in (BUILTIN, VARIABLE):
         return str(type[1])
     if operation == INSTANCE:
         return type_label(type[1])

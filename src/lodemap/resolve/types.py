@@ -25,7 +25,7 @@ from lodemap.resolve.values import (
 )
 from lodemap.syntax import expressions as x
 from lodemap.syntax.expressions import IMPORT, Expr
-from lodemap.syntax.facts import CLASS_KINDS, FUNCTION_KINDS, TYPE_KINDS, Definition, FileFacts
+from lodemap.syntax.facts import CLASS_KINDS, FUNCTION_KINDS, HIDDEN, TYPE_KINDS, Definition, FileFacts
 
 if TYPE_CHECKING:
     from lodemap.resolve.resolver import Resolver
@@ -37,6 +37,7 @@ class Types:
     def __init__(self, resolver: Resolver) -> None:
         self.resolver = resolver
         self.memo = resolver.memo
+        self.unlisted: dict[int, Value] = {}  # the variable of each VARIABLE expression
         self._builtins: dict[tuple[str, str], Value] = {}
 
     def instance(self, type_expr: Expr, file: FileFacts) -> Value:
@@ -49,6 +50,8 @@ class Types:
         if expr[0] <= IMPORT:
             return self._named(resolver.resolve_type(expr, file), expr[1], 0, file)
         match expr[0]:
+            case x.VARIABLE:
+                return self.unlisted.get(id(expr)) or self._variable(expr, file)
             case x.GENERIC:
                 base = expr[1]
                 if base[0] <= IMPORT:
@@ -69,6 +72,10 @@ class Types:
             case x.SPECIAL | x.LITERAL:
                 return resolver.evaluate(expr, file)
         return rules.made_by(resolver.evaluate(expr, file))
+
+    def _variable(self, expr: Expr, file: FileFacts) -> Value:
+        definition = Definition(file, -1, expr[1], "type_parameter", 0, 0, 0, 0, 0, 0, HIDDEN)
+        return self.unlisted.setdefault(id(expr), TypeVariable(definition))
 
     def _instances(self, types: tuple[Expr, ...], file: FileFacts) -> tuple[Value, ...]:
         return tuple([self.instance(each, file) for each in types])

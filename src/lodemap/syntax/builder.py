@@ -16,6 +16,7 @@ from lodemap.syntax.expressions import (
     NAMED,
     NOTHING,
     PARAMETER,
+    TUPLE,
     TYPE_MEMBER,
     TYPE_NAME,
     UNION,
@@ -40,6 +41,8 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 MAX_ALTERNATIVES = 12  # assignments or returns kept for one definition; more rarely tell anything new
+
+_EXPECTING = frozenset({DEFINED, NAMED, TUPLE})  # the arguments that may hold a lambda or an object literal
 
 Place = tuple[Definition, int, int]
 
@@ -118,7 +121,7 @@ class Builder:
         if named[0] <= TYPE_MEMBER:
             self.facts.calls.append(call)
         for position, argument in enumerate(arguments):
-            if argument[0] == DEFINED or argument[0] == NAMED:
+            if argument[0] in _EXPECTING:
                 self.expect(argument[2] if argument[0] == NAMED else argument, (ARGUMENT, call, position))
         return call
 

@@ -43,6 +43,9 @@ UNKNOWN: Final[Expr] = (27,)
 EXTERNAL: Final[Expr] = (28,)  # certainly not a project type, such as the result of a comparison
 NOTHING: Final[Expr] = (29,)  # null, void, never: adds nothing to a union
 
+# (VARIABLE, name): a type variable without a bound. It needs no definition: all its uses are this very tuple.
+VARIABLE: Final = 30
+
 
 def name_in(expr: Expr) -> Expr | None:
     """The part of a callee or type that names it, under any type arguments."""
