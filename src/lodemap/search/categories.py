@@ -11,8 +11,8 @@ DATA: Final = "data"  # written by or for programs
 
 _HEADER_ENDINGS: Final = (".h", ".hh", ".hpp", ".hxx", ".pyi", ".d.ts", ".d.mts", ".d.cts")
 _DATA_ENDINGS: Final = (
-    ".lock", "-lock.json", "-lock.yaml", ".sum", ".po", ".pot", ".svg", ".map", ".csv", ".tsv", ".jsonl", ".log", ".snap",
-    ".min.css", "pkg-info", "sources.txt",
+    ".lock", "-lock.json", "-lock.yaml", ".sum", ".po", ".pot", ".svg", ".map", ".csv", ".tsv", ".jsonl", ".log",
+    ".snap", ".min.css", "pkg-info", "sources.txt",
 )  # fmt: skip
 _PROSE_NAMES: Final = ("readme", "changes", "changelog", "news", "history", "license", "copying", "authors")
 # Known without looking, which spares every search a `stat` for each.

@@ -11,8 +11,8 @@ _NAMES: Final = frozenset(
 _BEGINNINGS: Final = (".env.", ".env-", ".env_", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519")
 _ENDINGS: Final = (
     ".env", ".pem", ".key", ".p8", ".p12", ".pfx", ".ppk", ".jks", ".keystore", ".kdbx", ".gpg", ".asc", ".ovpn",
-    ".tfvars", ".tfvars.json", ".tfstate", ".tfstate.backup", ".secret", ".secrets", ".kubeconfig", ".docker/config.json",
-    ".kube/config",
+    ".tfvars", ".tfvars.json", ".tfstate", ".tfstate.backup", ".secret", ".secrets", ".kubeconfig",
+    ".docker/config.json", ".kube/config",
 )  # fmt: skip
 _FOLDERS: Final = frozenset({".ssh", ".gnupg", ".aws", ".env", ".envs", ".secrets"})
 # `secrets.yaml` holds secrets, but `secrets.py` is code that handles them.

@@ -11,7 +11,7 @@ from Stemmer import Stemmer  # type: ignore[import-not-found]
 _STOP_WORDS: Final = frozenset(
     """a an and are as at be been being but by can could did do does for from had has have how i if in into is it its
     me my of on or our s self should so t than that the their them then there these they this those to us was we were
-    what when where whether which while who why will with would you your""".split()  # noqa: SIM905
+    what when where whether which while who why will with would you your""".split()
 )
 _NOT_DOERS: Final = frozenset(
     {"buffer", "factor", "folder", "footer", "header", "letter", "master", "number", "pointer"}
@@ -94,6 +94,7 @@ class _Terms(dict[bytes, tuple[str, ...]]):
         if len(self) > 400_000:
             self.clear()
         parts = _split(token)
+        found: tuple[str, ...]
         if len(parts) == 1:
             found = () if parts[0] in _STOP_WORDS else (stem(parts[0]),)
         else:

@@ -48,7 +48,7 @@ class Likeness:
         self._places, self._starts = matrix.places, matrix.starts
         found = cosines(matrix.rows, matrix.scales, question)
         self._chunks = _spread(found)
-        self._files = _spread(np.add.reduceat(found, self._starts[:-1]) / np.diff(self._starts))
+        self._files = _spread(np.add.reduceat(found, self._starts[:-1]) / np.diff(self._starts).astype(np.float32))
 
     def best_by_file(self) -> dict[int, float]:
         return dict(zip(self._places, np.maximum.reduceat(self._chunks, self._starts[:-1]).tolist(), strict=True))
@@ -69,7 +69,7 @@ def _spread(values: Floats) -> Floats:
 
 
 class Vectors:
-    """One question's use of an embedder. The question goes first: it shows whether the provider is up, and its width."""
+    """One question's use of an embedder. The question goes first: it shows that the provider is up, and its width."""
 
     def __init__(self, embedder: Embedder, question: str) -> None:
         self._embedder = embedder

@@ -23,6 +23,7 @@ _TITLE_WEIGHT: Final = 0.5
 
 class StaticEmbedder:
     batch_size = 2048
+    _matrix: Floats
 
     def __init__(self, model: str, dimensions: int | None, downloads: str) -> None:
         weights, tokenizer = _model_files(model or DEFAULT_MODEL, downloads)
