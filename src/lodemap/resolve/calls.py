@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from lodemap.resolve.overloads import pair_arguments
@@ -9,11 +10,14 @@ from lodemap.resolve.types import substitute
 from lodemap.resolve.values import (
     CALLS,
     EXTERNAL,
+    FOUND_EXTERNAL,
+    FOUND_UNKNOWN,
     NOTHING,
     UNKNOWN,
     VALUES,
     Class,
     External,
+    Found,
     Function,
     Instance,
     Module,
@@ -22,9 +26,10 @@ from lodemap.resolve.values import (
     Union,
     Value,
     alternatives,
+    is_projects,
     join,
 )
-from lodemap.syntax.expressions import DEFINED, GENERIC, IMPORT, NAMED, NEW, Expr
+from lodemap.syntax.expressions import CONTAINER, DEFINED, GENERIC, IMPORT, NAME, NAMED, NEW, Expr
 from lodemap.syntax.facts import (
     ABSTRACT,
     ASYNC,
@@ -53,16 +58,50 @@ class Calls:
             made = alternatives(resolver.types.instance(expr, file))
             return join([each if each is UNKNOWN or isinstance(each, External) else Class(each) for each in made])
         if expr[0] <= IMPORT:
-            return resolver.value_of(resolver.resolve(expr, file, CALLS))
+            return resolver.value_of(self.named(expr, call, file))
         if expr[0] == GENERIC and expr[1][0] <= IMPORT:
-            return resolver.types.specialise(resolver.value_of(resolver.resolve(expr[1], file, CALLS)), expr[2], file)
+            return resolver.types.specialise(resolver.value_of(self.named(expr[1], call, file)), expr[2], file)
         return resolver.evaluate(expr, file)
+
+    def named(self, site: Expr, call: Expr, file: FileFacts) -> Found:
+        """What the name in a call's callee means."""
+        if not self.resolver.rules[file.language].calls_pass_over_misfits:
+            return self.resolver.resolve(site, file, CALLS)
+        return self.memo.get(("callee", id(call)), FOUND_UNKNOWN, self._first_to_fit, (site, call), file)
+
+    def _first_to_fit(self, named: tuple[Expr, Expr], file: FileFacts) -> Found:
+        (site, call), resolver = named, self.resolver
+        meanings: Iterable[Found]
+        if site[0] == NAME:
+            meanings = resolver.scopes.meanings(site[1], site[2], file.definitions[site[3]], CALLS)
+        else:
+            meanings = [resolver.resolve(site, file, CALLS)]
+        can_take = resolver.rules[file.language].can_take
+        return next((found for found in meanings if can_take(found, call, file)), FOUND_EXTERNAL)
 
     def result(self, call: Expr, file: FileFacts) -> Value:
         callee = self.callee(call, file)
         if isinstance(callee, External) and (call[0] == NEW or callee.name[:1].isupper()):
             return callee
+        if (
+            callee is EXTERNAL
+            and self.resolver.rules[file.language].libraries_hand_back
+            and self._names_type(call, file)
+        ):
+            return UNKNOWN
         return self.apply(callee, call, file)
+
+    def _names_type(self, call: Expr, file: FileFacts) -> bool:
+        """Whether a call says which of the project's types it is about: `mock<Cart>()`, `read(Cart.class)`."""
+        resolver = self.resolver
+        named = [resolver.types.instance(each, file) for each in call[1][2]] if call[1][0] == GENERIC else []
+        for argument in call[2]:
+            value = resolver.evaluate(argument, file)
+            if isinstance(value, Function) and not value.definitions[0].parameters[1:]:
+                named.append(self.plain_result(value))
+            elif isinstance(value, Class) or argument[0] == CONTAINER:
+                named.append(value.instance if isinstance(value, Class) else value)
+        return any(map(is_projects, named))
 
     def apply(self, callee: Value, call: Expr, file: FileFacts) -> Value:
         if type(callee) is Function:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 from lodemap.resolve.classes import own_members
+from lodemap.resolve.overloads import DOUBTFUL
 from lodemap.resolve.values import (
     FOUND_EXTERNAL,
     FOUND_UNKNOWN,
@@ -15,6 +16,7 @@ from lodemap.resolve.values import (
     External,
     Found,
     Function,
+    Holder,
     Instance,
     Module,
     Namespace,
@@ -32,7 +34,7 @@ from lodemap.syntax.facts import (
     Definition,
     FileFacts,
 )
-from lodemap.syntax.keys import EXTENDS
+from lodemap.syntax.keys import DEFINES, EXTENDS
 
 if TYPE_CHECKING:
     from lodemap.resolve.resolver import Resolver
@@ -54,6 +56,7 @@ class _Inherited(NamedTuple):
 _NONE = _Inherited((), False)
 # In a dynamic language, what a class with a library's base lacks may just as well have been set from outside.
 _LIBRARYS_OR_SET_LATER = Found((), "external", value=UNKNOWN)
+_HANDED_BACK = Found((), "external", value=UNKNOWN)
 
 
 class Members:
@@ -92,7 +95,7 @@ class Members:
         if receiver is UNKNOWN or receiver is NOTHING:
             return FOUND_UNKNOWN
         if isinstance(receiver, External):
-            return FOUND_EXTERNAL
+            return _HANDED_BACK if type(receiver) is Holder and space != TYPES else FOUND_EXTERNAL
         if isinstance(receiver, (Module, Namespace)):
             return self.resolver.namespaces.member(receiver, name, space, file)
         if type(receiver) is Union:
@@ -195,6 +198,12 @@ class Members:
             ]
         return self._extensions[key]
 
+    def _is_member_name(self, family: str, name: str) -> bool:
+        """Whether some class of the project has a member of this name, which would win over any extension."""
+        files = self.resolver.files_with(DEFINES + name, family)
+        namesakes = (d for file in files if not file.is_stub for d in file.named(name) if not d.flags & EXTENSION)
+        return any(d.outer and d.outer.kind in CLASS_KINDS and not d.outer.flags & EXTENSION for d in namesakes)
+
     def _with_extensions(
         self, found: Found | None, receiver: Value, name: str, space: int, scope: Definition
     ) -> Found | None:
@@ -220,8 +229,12 @@ class Members:
                     fitting.append((-fit, extension))
         if not fitting:
             return found
-        fitting.sort(key=lambda pair: pair[0])
+        # Where too little is known of the receiver, an extension is meant only if nothing else has its name.
+        if max(-fit for fit, _ in fitting) in DOUBTFUL and (
+            any(d.file.is_stub for _, d in fitting)
+            or (receiver is UNKNOWN and self._is_member_name(rules.family, name))
+        ):
+            return found
+        fitting.sort(key=lambda pair: (pair[0], pair[1].file.is_stub))
         extensions = tuple([extension for _, extension in fitting])
-        if receiver is UNKNOWN and not members and any(d.file.is_stub for d in extensions):
-            extensions = tuple([d for d in extensions if d.file.is_stub])
         return Found(members + extensions, "type", found.receiver if found and members else receiver)

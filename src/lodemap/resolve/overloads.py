@@ -26,6 +26,7 @@ from lodemap.syntax.facts import (
     EXTENSION,
     KEYWORD_ONLY,
     KEYWORDS,
+    OVERRIDE,
     SELF_PARAMETER,
     STATIC,
     VARIADIC,
@@ -42,8 +43,10 @@ MISFIT: Final = 0
 ANYTHING: Final = 20  # the parameter takes whatever comes
 POSSIBLE: Final = 30  # too little is known to tell
 EXACT: Final = 100
+DOUBTFUL: Final = range(POSSIBLE - 5, POSSIBLE + 1)
 
 Pairing = list[tuple[int, int]]  # of each argument's position with its parameter's
+_Paired = tuple[Definition, Pairing, bool]
 
 
 def pair_arguments(
@@ -107,6 +110,8 @@ class Overloads:
             arguments = (x.UNKNOWN,) * len(given)
         through_class = type(receiver) is Class
         pairings = [(d, *pair_arguments(d, arguments, through_class, given is not None)) for d in candidates]
+        if rules.overloads_inherit:
+            pairings = self._with_inherited_defaults(pairings)
         fitting = [pairing for pairing in pairings if pairing[2]] or pairings
         if len(fitting) == 1:
             return [fitting[0][0]]
@@ -115,6 +120,28 @@ class Overloads:
         best = max(ranks)
         tied = [pairing[0] for pairing, rank in zip(fitting, ranks, strict=True) if rank == best]
         return self._distinct(tied, rules) if rules.overloads and len(tied) > 1 else tied[:1]
+
+    def _with_inherited_defaults(self, pairings: list[_Paired]) -> list[_Paired]:
+        """An override takes a call that relies on the default arguments of what it overrides."""
+        defaulted = [d for d, pairs, complete in pairings if complete and len(pairs) < len(d.parameters)]
+        return (
+            [
+                (
+                    d,
+                    pairs,
+                    complete or any(d.flags & OVERRIDE and self.same_parameters(d, other) for other in defaulted),
+                )
+                for d, pairs, complete in pairings
+            ]
+            if defaulted
+            else pairings
+        )
+
+    def accepts(self, function: Definition, receiver: Value | None, call: Expr, file: FileFacts) -> bool:
+        """Whether nothing in a call's arguments rules a function out."""
+        pairs, complete = pair_arguments(function, call[2], type(receiver) is Class)
+        given = [self._given(argument, file) for argument in call[2]] if complete else []
+        return complete and self._rank(function, pairs, receiver, given, file, self.resolver.rules[file.language])[0]
 
     def _distinct(self, tied: Sequence[Definition], rules: Rules) -> list[Definition]:
         """Without those that others override, and the most specific first."""

@@ -45,12 +45,15 @@ class Rules:
     types_are_values: ClassVar[bool] = False  # a variable can hold a type
     classes_are_values: ClassVar[bool] = False  # what is constructed or extended is an ordinary expression
     locals_are_called: ClassVar[bool] = True  # `name()` may call a local variable
+    locals_hide_members: ClassVar[bool] = False  # even the members of a receiver or class that is nearer
     unbound_names_are_guessed: ClassVar[bool] = False  # imports are not understood: match by name across files
     dynamic: ClassVar[bool] = False  # values may have members, and parameters types, that nothing declares
 
     # Calls
     overloads: ClassVar[bool] = False  # functions of one name are told apart by their arguments
     overloads_inherit: ClassVar[bool] = False  # and those of a base stay beside those of its heir
+    calls_pass_over_misfits: ClassVar[bool] = False  # what can't take a call hides nothing; see `can_take`
+    libraries_hand_back: ClassVar[bool] = False  # given a project's type, a library may return an instance of it
     has_extensions: ClassVar[bool] = False  # some definitions have the EXTENSION flag
     reads_can_call: ClassVar[bool] = False  # naming a method calls it
     checks_arity: ClassVar[bool] = True  # a call can't pass more or fewer arguments than are declared
@@ -146,6 +149,10 @@ class Rules:
         `at` is -1 where the receiver is implicit.
         """
         return None
+
+    def can_take(self, found: Found, call: Expr, file: FileFacts) -> bool:
+        """Whether a call can mean what its name was found to mean."""
+        return True
 
     def is_accessible(self, member: Definition, file: FileFacts) -> bool:
         """Whether an overload can be chosen by a call in `file`."""

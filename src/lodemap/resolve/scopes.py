@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from lodemap.resolve.values import (
@@ -27,6 +28,7 @@ from lodemap.syntax.facts import (
     HIDDEN,
     LOCAL,
     NARROWED,
+    STATIC,
     Binding,
     Definition,
     FileFacts,
@@ -46,6 +48,8 @@ class Scopes:
     def lookup(self, name: str, at: int, scope: Definition, space: int) -> Found:
         file, start = scope.file, scope
         rules = self.resolver.rules[file.language]
+        if rules.locals_hide_members and space != TYPES:
+            return next(self.meanings(name, at, scope, space))
         while True:
             names = scope.names
             bindings = names.get(name) if names else None
@@ -70,6 +74,44 @@ class Scopes:
                 return found
         key = (scope, name, space)
         return self.memo.done.get(key) or self.memo.get(key, FOUND_UNKNOWN, self._in_file, key, rules)
+
+    def meanings(self, name: str, at: int, start: Definition, space: int) -> Iterator[Found]:
+        """All that a name could mean, best first, where the locals of all functions around come before any member."""
+        file, namespaces = start.file, self.resolver.namespaces
+        rules = self.resolver.rules[file.language]
+        around = []
+        module = start
+        while module.index:
+            around.append(module)
+            bindings = module.names.get(name) if module.names and module.kind not in CLASS_KINDS else None
+            if bindings and (found := self._in_force(bindings, at, file, space, rules)):
+                yield found
+            module = file.definitions[module.parent]
+        has_instance = True
+        for scope in around:
+            if scope.kind in CLASS_KINDS:
+                if has_instance or scope.kind == "object":
+                    bindings = scope.names.get(name) if scope.names else None
+                    found = self._in_class(name, at, scope, space, bindings, False, rules)
+                else:
+                    found = self.resolver.members.implicit(
+                        Class(self.resolver.types.self_in(scope)), name, space, scope
+                    )
+                if found:
+                    yield found
+                has_instance = has_instance and not scope.flags & STATIC
+                if scope.wildcards and (found := namespaces.through_wildcards(name, scope, space)):
+                    yield found
+            elif scope.kind in FUNCTION_KINDS and (found := self._on_receivers(name, scope, start, space, rules)):
+                yield found
+        bindings = module.names.get(name) if module.names else None
+        if bindings and bindings[-1][0] > ALIAS and (found := self._in_force(bindings, at, file, space, rules)):
+            yield found
+        key = (module, name, space)
+        yield self.memo.done.get(key) or self.memo.get(key, FOUND_UNKNOWN, self._in_file, key, rules)
+        yield from filter(None, [namespaces.shared(name, module, space)])
+        yield from filter(None, [namespaces.through_wildcards(name, module, space)])
+        yield rules.unbound(name, module, space)
 
     def _in_file(self, key: tuple[Definition, str, int], rules: Rules) -> Found:
         module, name, space = key

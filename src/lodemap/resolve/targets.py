@@ -8,7 +8,7 @@ from lodemap.resolve.classes import own_members
 from lodemap.resolve.namespaces import closeness
 from lodemap.resolve.overloads import pair_arguments
 from lodemap.resolve.types import pick_type
-from lodemap.resolve.values import CALLS, TYPES, VALUES, Class, Found, Function, Instance, Value
+from lodemap.resolve.values import TYPES, VALUES, Class, Found, Function, Instance, Value
 from lodemap.syntax.expressions import CALL, GENERIC, NEW, Expr
 from lodemap.syntax.facts import (
     BODILESS,
@@ -44,7 +44,7 @@ class Targets:
     def of_call(self, call: Expr, site: Expr, file: FileFacts) -> list[Target]:
         """`site` is the name in the call's callee."""
         resolver = self.resolver
-        found = resolver.resolve_type(site, file) if call[0] == NEW else resolver.resolve(site, file, CALLS)
+        found = resolver.resolve_type(site, file) if call[0] == NEW else resolver.calls.named(site, call, file)
         definitions = found.definitions
         if len(definitions) == 1 and not found.others:
             only = definitions[0]

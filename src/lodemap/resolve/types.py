@@ -14,6 +14,7 @@ from lodemap.resolve.values import (
     External,
     Found,
     Function,
+    Holder,
     Instance,
     Solution,
     Tuple,
@@ -21,6 +22,7 @@ from lodemap.resolve.values import (
     Union,
     Value,
     alternatives,
+    is_projects,
     join,
 )
 from lodemap.syntax import expressions as x
@@ -93,6 +95,8 @@ class Types:
 
     def _applied(self, found: Found, name: str, types: tuple[Expr, ...], file: FileFacts) -> Value:
         base, arguments = self._named(found, name, len(types), file), self._instances(types, file)
+        if isinstance(base, External) and self.resolver.rules[file.language].libraries_hand_back:
+            return Holder(base.name) if any(map(is_projects, arguments)) else base
         alias = pick_type(found.definitions, len(types))
         if alias is None or alias.kind != "type":
             return self._with_arguments(base, arguments)

@@ -42,6 +42,12 @@ class External(Marker):
     __slots__ = ()
 
 
+class Holder(External):
+    """A library's generic type that was given one of the project's, which its members may hand back."""
+
+    __slots__ = ()
+
+
 UNKNOWN: Final[Value] = Marker("unknown")
 NOTHING: Final[Value] = Marker("nothing")
 EXTERNAL: Final[Value] = External("")
@@ -209,6 +215,13 @@ def join(values: Iterable[Value]) -> Value:
     if not members:
         return NOTHING
     return Union(tuple(members)) if len(members) <= MAX_UNION else UNKNOWN
+
+
+def is_projects(value: Value) -> bool:
+    """Whether a value is, or holds, an instance of one of the project's classes."""
+    if isinstance(value, Instance):
+        return not value.definition.file.is_stub or any(map(is_projects, value.arguments))
+    return isinstance(value, Holder) or (isinstance(value, Union) and any(map(is_projects, value.members)))
 
 
 def alternatives(value: Value) -> tuple[Value, ...]:

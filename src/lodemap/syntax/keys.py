@@ -5,6 +5,7 @@ from typing import Final
 from lodemap.syntax.expressions import GENERIC, IMPORT, Expr, name_in
 from lodemap.syntax.facts import (
     ALIAS,
+    CLASS_KINDS,
     DEFINITION,
     EXTENSION,
     FILE_LOCAL,
@@ -41,7 +42,8 @@ def keys_of(facts: FileFacts) -> set[str]:
                 keys.add(INHERITS + named[1])
         if definition.receiver is not None:
             if definition.flags & EXTENSION:
-                keys.update(EXTENDS + name for name in (definition.name, *(definition.names or ())))
+                members = definition.names if definition.kind in CLASS_KINDS else None
+                keys.update(EXTENDS + name for name in members or (definition.name,))
             elif named := name_in(definition.receiver):
                 keys.add(ATTACHES + named[1])
         if definition.shared is not None:
