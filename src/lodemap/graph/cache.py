@@ -38,9 +38,8 @@ class GraphCache:
             if data and checksum == _checksum(data):
                 vars(self).update(marshal.loads(data))
 
-    def move_to(self, snapshot: Snapshot, revision: str) -> None:
-        """`revision` changes with whatever links depend on besides the project's files."""
-        version = f"{_code_version()} {revision}"
+    def move_to(self, snapshot: Snapshot, version: str) -> None:
+        """`version` changes with whatever links depend on besides the project's files."""
         hashes = {path: snapshot.content_hash(path) for path in (*snapshot.languages, *snapshot.configs)}
         if (version, hashes) == (self.version, self._hashes):
             return
@@ -74,11 +73,11 @@ class GraphCache:
 
 
 def _checksum(data: bytes) -> bytes:
-    return zlib.crc32(data, zlib.crc32(_code_version().encode())).to_bytes(4)
+    return zlib.crc32(data, zlib.crc32(code_version().encode())).to_bytes(4)
 
 
 @cache
-def _code_version() -> str:
+def code_version() -> str:
     """Changes with the code that links. The index's own version covers only the code that extracts."""
     package = os.path.dirname(os.path.dirname(__file__))
 

@@ -21,6 +21,10 @@ class Earlier:
             self._languages = dict(sorted({**sources.languages, **gone}.items()))
 
     @property
+    def root(self) -> str:
+        return self._sources.root
+
+    @property
     def languages(self) -> Mapping[str, str]:
         return self._languages
 

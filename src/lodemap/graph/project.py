@@ -32,11 +32,6 @@ class Graph:
         self._open_names: dict[str, frozenset[str]] = {}
         self.files_linked = 0  # by this graph, as opposed to found in the cache
 
-    @property
-    def version(self) -> str:
-        """Changes with whatever the edges depend on besides the project's files."""
-        return self._cache.version
-
     def nodes(self, path: str) -> list[Node]:
         """The file's own node, and then its visible definitions."""
         nodes = self._nodes.get(path)
@@ -104,10 +99,10 @@ class Graph:
                 yield from (edge for edge in edges if edge.role == "import")
 
     def used(self) -> set[tuple[str, int]]:
-        """The path and number of each node that a linked file uses. Imports, writes and recursion are no use."""
+        """The path and number of each node that a linked file uses. Writes and recursion are no use."""
         used: set[tuple[str, int]] = set()
         for path, (kinds, targets) in self._cache.proven.items():
-            counts = [kind[0] not in ("import", "write") for kind in kinds]
+            counts = [kind[0] != "write" for kind in kinds]
             for target_path, packed in targets.items():
                 rows = _rows(packed)
                 elsewhere = target_path != path

@@ -20,10 +20,17 @@ def graph_of(session: Session) -> Graph:
 
     def make() -> Graph:
         cache = session.keep(GraphCache, lambda: GraphCache(session.index.folder))
-        cache.move_to(session.snapshot, "")
+        cache.move_to(session.snapshot, graph_version(session))
         return Graph(session.snapshot, session.linker, passes_of(session), cache)
 
     return session.memo(Graph, make)
+
+
+def graph_version(session: Session) -> str:
+    """Changes with whatever links depend on besides the project's files."""
+    from lodemap.graph.cache import code_version
+
+    return code_version()
 
 
 def passes_of(session: Session) -> Passes:

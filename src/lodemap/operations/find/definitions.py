@@ -118,6 +118,11 @@ def outline(session: Session, target: str, *, limit: int = DEFAULT_LIMIT, no_tes
     return Outline(rows, len(entries), notes, [depth for _, depth in shown])
 
 
+def members_of(definition: Definition) -> list[Definition]:
+    """What is written directly in a definition, or at the top of a file."""
+    return [member for member, depth in _tree(definition) if depth == bool(definition.index)]
+
+
 def _tree(root: Definition) -> list[tuple[Definition, int]]:
     """The root and what it holds, in the order of the source, without the variables of functions."""
     members: dict[Definition | None, list[Definition]] = {}

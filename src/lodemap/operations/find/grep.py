@@ -10,8 +10,9 @@ from regex import IGNORECASE, MULTILINE, Pattern, escape
 from lodemap.errors import UsageError
 from lodemap.files.reading import is_binary
 from lodemap.files.roles import reading_order
+from lodemap.operations.deadline import Deadline
 from lodemap.operations.filters import path_filter
-from lodemap.operations.find.hits import TIME_LIMIT, Deadline, Hit, compile_regex, within
+from lodemap.operations.find.hits import TIME_LIMIT, Hit, compile_regex, stopped, within
 from lodemap.operations.results import DEFAULT_LIMIT, Page
 from lodemap.operations.session import Session
 from lodemap.resolve.excerpts import clip, decode
@@ -61,7 +62,7 @@ def grep(
                 if total <= limit:
                     hits.append(Hit(file, line, column + 1, _holder(session, file, line, text), clip(text, column)))
         except TimeoutError:
-            notes.append(deadline.note(file, done, len(paths)))
+            notes.append(stopped(timeout, file, done, len(paths)))
             break
     if not total and not notes:
         looks_like_regex = not regex and any(mark in pattern for mark in ("|", "\\", ".*", "^", "$", "["))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from time import monotonic
 from typing import NamedTuple
 
 import regex
@@ -23,28 +22,11 @@ class Hit(NamedTuple):
     capture: str = ""  # of a tree-sitter query
 
 
-class Deadline:
-    def __init__(self, seconds: float) -> None:
-        if not 0 < seconds <= 3600:
-            raise UsageError("The timeout must be more than 0 and at most 3600 seconds.")
-        self.seconds = seconds
-        self._end = monotonic() + seconds
-
-    def passed(self) -> bool:
-        return monotonic() >= self._end
-
-    def remaining(self) -> float:
-        """The seconds that are left. Raises TimeoutError when there are none, as `regex` does."""
-        left = self._end - monotonic()
-        if left <= 0:
-            raise TimeoutError
-        return left
-
-    def note(self, path: str, done: int, total: int) -> str:
-        return (
-            f"Incomplete: stopped after {self.seconds:g} s in {path}, with {done:,} of {total:,} files searched. "
-            "Simplify the pattern, narrow the path or raise the timeout."
-        )
+def stopped(seconds: float, path: str, done: int, total: int) -> str:
+    return (
+        f"Incomplete: stopped after {seconds:g} s in {path}, with {done:,} of {total:,} files searched. "
+        "Simplify the pattern, narrow the path or raise the timeout."
+    )
 
 
 def compile_regex(pattern: str, flags: int = 0) -> regex.Pattern[str]:

@@ -12,8 +12,9 @@ from lodemap.errors import UsageError
 from lodemap.files.roles import reading_order
 from lodemap.languages import LANGUAGES
 from lodemap.languages.loading import lowering_of
+from lodemap.operations.deadline import Deadline
 from lodemap.operations.filters import path_filter
-from lodemap.operations.find.hits import TIME_LIMIT, Deadline, Hit, compile_regex, within
+from lodemap.operations.find.hits import TIME_LIMIT, Hit, compile_regex, stopped, within
 from lodemap.operations.results import DEFAULT_LIMIT, Page
 from lodemap.operations.session import Session
 from lodemap.resolve.excerpts import decode, shorten
@@ -62,7 +63,7 @@ def match(
         try:
             captured = sorted(set(_captures(queries[files[file]], root, deadline)))
         except TimeoutError:
-            notes.append(deadline.note(file, done, len(paths)))
+            notes.append(stopped(timeout, file, done, len(paths)))
             break
         total += len(captured)
         for start, end, capture in captured[: limit - len(hits)]:

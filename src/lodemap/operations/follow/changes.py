@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
+from contextlib import closing
 from typing import NamedTuple
 
 from lodemap.errors import LodemapError, UsageError
@@ -176,13 +177,16 @@ def _earlier_facts(session: Session, sources: dict[str, bytes]) -> dict[str, Fil
     languages = {path: language.name for path in sources if (language := language_of(path))}
     found = {path: facts for path in languages if (facts := snapshot.earlier_facts(path, digest(sources[path])))}
     if missing := [path for path in languages if path not in found]:
+        from lodemap.indexing.batches import cost_of, extract_all
         from lodemap.indexing.extraction import Job
-        from lodemap.indexing.pool import Pool, worker_count
+        from lodemap.indexing.pool import Pool
 
-        pool = Pool(session.root, snapshot.size_limit, worker_count(session.settings.get("workers")), session.executor)
-        for outcome in pool.run(
-            Job(path, languages[path], False, len(sources[path]), sources[path]) for path in missing
-        ):
+        # In a worker, as all parsing is: an old version of a file can crash a parser too.
+        jobs = [Job(path, languages[path], False, len(sources[path]), sources[path]) for path in missing]
+        workers = session.settings.get("workers")
+        with closing(Pool()) as pool:
+            outcomes = list(extract_all(pool, session.root, snapshot.size_limit, jobs, cost_of(jobs), workers, None))
+        for outcome in outcomes:
             if outcome.facts:
                 found[outcome.path] = FileFacts.unpack(outcome.path, outcome.facts)
     return found

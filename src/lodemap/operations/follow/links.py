@@ -81,7 +81,16 @@ def refs(
 ) -> Sites:
     """Every use of a symbol: calls, reads, writes, type uses, inheritance and imports."""
     found, notes = meanings(session, symbol, limit)
-    accepts = path_filter(session.root, path, no_tests)
+    return refs_of(session, found, limit, path_filter(session.root, path, no_tests), notes)
+
+
+def refs_of(
+    session: Session,
+    found: list[list[Definition]],
+    limit: int,
+    accepts: Callable[[str], bool],
+    notes: Iterable[str] = (),
+) -> Sites:
     parts = [
         _incoming(session, group[0], references_of(session.linker, group), accepts, "references") for group in found
     ]

@@ -213,6 +213,8 @@ def _passing_step(passing: Passing, text: Callable[[str, int], str]) -> Step:
     else:
         there = (link.name if link else "", "", None)
     evidence = (round(link.score, 2), link.via) if link else (1.0, "scope")
+    if link and link.target and not target:
+        evidence = (0.0, "unknown")  # nothing is followed through a guess
     return Step(
         *site, text(*site), named(source, passing.source_position), *there, label, *evidence, passing.depth, "flow"
     )

@@ -1,0 +1,89 @@
+"""The graph as SQL tables. Each is a database file of its own, made when a query first reads it."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import closing, suppress
+from typing import Any, Final
+
+from lodemap.errors import LodemapError
+from lodemap.files.reading import digest
+from lodemap.files.roles import role_of
+from lodemap.files.writing import make_folder
+from lodemap.graph.model import Node
+from lodemap.graph.project import Graph
+from lodemap.indexing.snapshot import Snapshot
+from lodemap.syntax.facts import PRIVATE
+
+COLUMNS: Final = {
+    "files": "path TEXT PRIMARY KEY, language TEXT, role TEXT",
+    "symbols": "id INTEGER PRIMARY KEY, path TEXT, name TEXT, qualified TEXT, kind TEXT, line INTEGER, "
+    "end_line INTEGER, parent INTEGER, private INTEGER",
+    "links": "source INTEGER, target INTEGER, role TEXT, line INTEGER, score REAL, via TEXT",
+}
+_INDEXED: Final = {"files": (), "symbols": ("name", "path"), "links": ("source", "target")}
+_NODE_BITS: Final = 20  # of an id; the rest numbers the file
+
+
+def table_file(folder: str, table: str, snapshot: Snapshot, version: str, graph: Callable[[], Graph]) -> str:
+    """The path of a database that holds this one table, true of the snapshot."""
+    folder = os.path.join(folder, "tables")
+    path = os.path.join(folder, f"{table}-{digest(f'{snapshot.generation} {version}'.encode())}")
+    if os.path.exists(path):
+        return path
+    make_folder(folder)
+    for name in os.listdir(folder):
+        if name.startswith(table) and "." not in name:
+            with suppress(OSError):
+                os.remove(os.path.join(folder, name))
+    draft = f"{path}.{os.urandom(4).hex()}"
+    try:
+        _fill(draft, table, _rows(table, snapshot.languages, graph))
+        os.replace(draft, path)
+    except sqlite3.Error as error:
+        raise LodemapError(f"can't write {draft}: {error}") from error
+    finally:
+        with suppress(OSError):
+            os.remove(draft)
+    return path
+
+
+def _fill(path: str, table: str, rows: Iterable[tuple[Any, ...]]) -> None:
+    with closing(sqlite3.connect(path)) as connection, connection:
+        connection.executescript(f"PRAGMA journal_mode = OFF; CREATE TABLE {table} ({COLUMNS[table]})")
+        connection.executemany(f"INSERT INTO {table} VALUES ({','.join('?' * (COLUMNS[table].count(',') + 1))})", rows)
+        for column in _INDEXED[table]:
+            connection.execute(f"CREATE INDEX {table}_{column} ON {table} ({column})")
+        connection.execute("ANALYZE")
+
+
+def _rows(table: str, languages: Mapping[str, str], graph: Callable[[], Graph]) -> Iterator[tuple[Any, ...]]:
+    paths = list(languages)
+    first_ids = {path: number << _NODE_BITS for number, path in enumerate(paths)}
+    # A path that is not valid Unicode can't be stored as text.
+    texts = {path: path.encode("utf-8", "backslashreplace").decode() for path in paths}
+
+    def symbol(node: Node) -> tuple[Any, ...]:
+        first = first_ids[node.path]
+        parent = first + (node.owner.number if node.owner else 0) if node.number else None
+        place = (node.line, node.end_line, parent, bool(node.flags & PRIVATE))
+        return first + node.number, texts[node.path], node.short_name, node.name, node.kind, *place
+
+    if table == "files":
+        return ((texts[path], language, role_of(path)) for path, language in languages.items())
+    if table == "symbols":
+        return map(symbol, graph().all_nodes(paths))
+    links = {
+        (
+            first_ids[source.path] + source.number,
+            first_ids[target.path] + target.number,
+            role,
+            line,
+            round(score, 2),
+            via,
+        )
+        for source, target, role, line, score, via, _ in graph().edges(paths, inferred=True)
+    }
+    return iter(sorted(links))
