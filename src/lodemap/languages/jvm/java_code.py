@@ -2,8 +2,7 @@
 
 from tree_sitter import Node
 
-from lodemap.languages.jvm.lowering import TEXT, JvmLowering, array_of, parts_of
-from lodemap.syntax.builder import MAX_ALTERNATIVES
+from lodemap.languages.jvm.lowering import TEXT, JvmLowering, array_of, either, parts_of
 from lodemap.syntax.expressions import (
     CALL,
     CLASS_OF,
@@ -370,7 +369,7 @@ class JavaCode(JvmLowering):
             for part in case.named_children:
                 if part.type != "switch_label":
                     value = self.lower(part)
-                    self.yielded += [value] if is_rule and not part.is_extra and value is not NOTHING else []
+                    self.yielded += [value] if is_rule and not part.is_extra else []
                     continue
                 for label in part.named_children:
                     if label.type == "identifier":
@@ -379,7 +378,7 @@ class JavaCode(JvmLowering):
                         self.lower(label)
         self.leave(place)
         values, self.yielded = self.yielded, outer
-        return union(values[:MAX_ALTERNATIVES])
+        return either(values)
 
 
 def _reach_of_test(test: Node, block_end: int) -> int:

@@ -145,7 +145,9 @@ class Kotlin(KotlinCode):
             inner = _parts(parameter)
             name = child_of(parameter, "identifier")
             declared, variadic = self.inner_type(parameter), "vararg" in self._modifiers(inner)
-            parameters.append((self.text(name or parameter), declared, UNKNOWN if "=" in inner else None, VARIADIC if variadic else 0))
+            parameters.append(
+                (self.text(name or parameter), declared, UNKNOWN if "=" in inner else None, VARIADIC if variadic else 0)
+            )
             if name is not None and ("val" in inner or "var" in inner):
                 field = self._declared(parameter, inner, name, "property", None)
                 field.type = array_of(declared or UNKNOWN) if variadic else declared
@@ -196,7 +198,9 @@ class Kotlin(KotlinCode):
 
     def on_secondary_constructor(self, node: Node) -> Expr:
         parts = _parts(node)
-        place = self.enter(self._declared(node, parts, parts.get("constructor", node), "constructor", parts.get("block")))
+        place = self.enter(
+            self._declared(node, parts, parts.get("constructor", node), "constructor", parts.get("block"))
+        )
         self._parameters(parts.get("function_value_parameters"))
         if call := parts.get("constructor_delegation_call"):
             self.delegate(call.children[0], self.lower_each(child_of(call, "value_arguments")))

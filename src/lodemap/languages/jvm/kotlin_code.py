@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from tree_sitter import Node
 
 from lodemap.languages.jvm.kotlin_types import KotlinTypes
-from lodemap.languages.jvm.lowering import TEXT, child_of, parts_of
-from lodemap.syntax.builder import MAX_ALTERNATIVES
+from lodemap.languages.jvm.lowering import TEXT, child_of, either, parts_of
 from lodemap.syntax.expressions import (
     CONTAINER,
     DEFINED,
@@ -29,7 +28,6 @@ from lodemap.syntax.expressions import (
     UNION,
     UNKNOWN,
     Expr,
-    union,
 )
 from lodemap.syntax.facts import EVERYWHERE, EXTENSION, LOCAL, Definition
 
@@ -181,7 +179,9 @@ class KotlinCode(KotlinTypes):
     def on_unary_expression(self, node: Node) -> Expr:
         # The grammar binds a prefix too tightly, as in `(!a).b()`, so an operator is worth its operand.
         operand = self.lower_field(node, "argument")
-        if self.source.endswith((b"++", b"--"), 0, node.end_byte) or self.source.startswith((b"++", b"--"), node.start_byte):
+        if self.source.endswith((b"++", b"--"), 0, node.end_byte) or self.source.startswith(
+            (b"++", b"--"), node.start_byte
+        ):
             self.write(operand)
         return operand
 
@@ -280,7 +280,7 @@ class KotlinCode(KotlinTypes):
         for position, value in enumerate(values):
             if value is NOTHING:  # that branch jumps away, so what follows knows the opposite
                 self._prove(self._proofs(test, bool(position)), node.end_byte, self.block_end)
-        return _either(values) if len(values) > 1 else EXTERNAL
+        return either(values) if len(values) > 1 else EXTERNAL
 
     def on_while_statement(self, node: Node) -> Expr:
         test = node.child_by_field_name("condition")
@@ -308,7 +308,7 @@ class KotlinCode(KotlinTypes):
                 if variable is not None:
                     self.bind_variable(variable, value, part.end_byte)
         self.leave(place)
-        return _either(values)
+        return either(values)
 
     def _when_entry(self, subject: str, conditions: list[Node], body: Node) -> Expr:
         proofs: list[Proof] = []
@@ -327,7 +327,7 @@ class KotlinCode(KotlinTypes):
     def on_try_expression(self, node: Node) -> Expr:
         parts = parts_of(node)
         values = [self.lower(part) for part in parts]
-        return _either([value for value, part in zip(values, parts, strict=True) if part.type != "finally_block"])
+        return either([value for value, part in zip(values, parts, strict=True) if part.type != "finally_block"])
 
     def on_catch_block(self, node: Node) -> Expr:
         place = self.enter_block(node)
@@ -380,7 +380,3 @@ class KotlinCode(KotlinTypes):
         for name in _TEMPLATE_NAME.finditer(self.source, start, end):
             self.use((NAME, name[1].decode(), name.start(1), self.scope.index))
         return TEXT
-
-
-def _either(values: list[Expr]) -> Expr:
-    return union([value for value in values if value is not NOTHING][:MAX_ALTERNATIVES])

@@ -1,6 +1,7 @@
 """Rewrites the Kotlin that the grammar misreads, often silently, into what it reads well. Offsets are kept."""
 
 import re
+import sys
 from typing import NamedTuple
 
 _STRING = rb'"""[\s\S]*?"""+|"(?:\\.|\$\{[^}\n]*\}|[^"\\\n])*"|' + rb"'(?:\\.|[^'\\\n]){1,6}'"
@@ -9,6 +10,7 @@ _TOKEN = re.compile(
 )
 _BRACKET = re.compile(rb"//[^\n]*|[()]|" + _STRING)
 _COMMENT_MARK = re.compile(rb"/\*|\*/")
+_ANGLE = re.compile(rb"[<>]")
 _DECLARES = re.compile(rb"(?:class|interface) +\w+$")
 _LONGEST_NAME = 120
 # Soft keywords where they are plain names, and names that the scanner takes for `in`, `is` or `as`.
@@ -53,7 +55,7 @@ def repair(source: bytes) -> Repaired:
             mended[start:position] = b" " * (position - start)
         elif first == b"<":
             written = token[0]
-            if written.count(b"<") != written.count(b">"):
+            if _closing(source, _ANGLE, start, b"<", b">", position) != position:
                 position = start + 1
             elif not _DECLARES.search(source, max(start - _LONGEST_NAME, 0), start):
                 type_arguments[start] = position
@@ -71,9 +73,11 @@ def repair(source: bytes) -> Repaired:
     return Repaired(bytes(mended), annotations, type_arguments)
 
 
-def _closing(source: bytes, marks: re.Pattern[bytes], start: int, opener: bytes, closer: bytes) -> int | None:
+def _closing(
+    source: bytes, marks: re.Pattern[bytes], start: int, opener: bytes, closer: bytes, end: int = sys.maxsize
+) -> int | None:
     depth = 0
-    for mark in marks.finditer(source, start):
+    for mark in marks.finditer(source, start, end):
         depth += (mark[0] == opener) - (mark[0] == closer)
         if not depth:
             return mark.end()

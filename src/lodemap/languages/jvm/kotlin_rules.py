@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from lodemap.languages.jvm.rules import FamilyRules
 from lodemap.resolve.overloads import EXACT, MISFIT
 from lodemap.resolve.rules import Protocol
 from lodemap.resolve.types import instance_of, substitute
 from lodemap.resolve.values import (
-    ALL_SPACES,
     CALLS,
     FOUND_EXTERNAL,
     TYPES,
@@ -21,10 +20,9 @@ from lodemap.resolve.values import (
     Instance,
     Value,
     alternatives,
-    join,
 )
 from lodemap.syntax.expressions import MEMBER, NAME, Expr, name_in
-from lodemap.syntax.facts import CLASS_KINDS, EXTENSION, FUNCTION_KINDS, Definition, FileFacts
+from lodemap.syntax.facts import EXTENSION, FUNCTION_KINDS, Definition, FileFacts
 
 _INTEGERS = ("Long", "Short", "Byte")  # what an integer literal can be besides
 
@@ -88,32 +86,12 @@ class LanguageRules(FamilyRules):
         if extension.file.is_stub:
             return extension.file.language == scope.file.language
         if extension.parent:  # a member or a local function
-            return any(extension in found.definitions for found in self._meanings(extension.name, scope))
+            return any(extension in found.definitions for found in self.meanings(extension.name, scope))
         key = ("extensions", scope.file, extension.name)
         return extension in self.resolver.memo.get(key, (), self._at_top_level, extension.name, scope.file)
 
     def _at_top_level(self, name: str, file: FileFacts) -> Sequence[Definition]:
-        return [d for found in self._meanings(name, file.definitions[0]) for d in found.definitions]
-
-    def _meanings(self, name: str, start: Definition) -> Iterator[Found]:
-        """All that a name means in a scope, hidden by something nearer or not."""
-        resolver = self.resolver
-        scope: Definition | None = start
-        while scope is not None:
-            receivers: Sequence[Value] = ()
-            if scope.kind in CLASS_KINDS:
-                own = resolver.types.self_in(scope)
-                receivers = (own, Class(own))
-            elif scope.kind in FUNCTION_KINDS:
-                receivers = self.implicit_receivers(scope)
-            meanings = [resolver.members.lookup(receiver, name, ALL_SPACES) for receiver in receivers]
-            meanings.append(resolver.scopes.declared(scope, name, ALL_SPACES))
-            meanings.append(resolver.namespaces.through_wildcards(name, scope, ALL_SPACES) if scope.wildcards else None)
-            if scope.shared is not None:
-                namespaces = resolver.namespaces
-                meanings.append(Found(namespaces.published(namespaces.around(scope), name), "scope"))
-            yield from filter(None, meanings)
-            scope = scope.outer
+        return [d for found in self.meanings(name, file.definitions[0]) for d in found.definitions]
 
     def missing_member(self, receiver: Value, name: str, space: int) -> Found | None:
         found = super().missing_member(receiver, name, space)
@@ -151,7 +129,9 @@ class LanguageRules(FamilyRules):
             found = self.resolver.members.lookup(receiver, getter, CALLS)
             for method in found.definitions if found else ():
                 if method.file.language == "java" and not method.parameters:
-                    return Found((method,), "type", receiver, self.resolver.calls.plain_result(Function((method,), receiver)))
+                    return Found(
+                        (method,), "type", receiver, self.resolver.calls.plain_result(Function((method,), receiver))
+                    )
         return None
 
     def _companion(self, holder: Class) -> Value | None:
@@ -191,8 +171,6 @@ class LanguageRules(FamilyRules):
         if name == "instance":
             value = resolver.evaluate(operands[0], file)
             return instance_of(value) if isinstance(value, Class) else value
-        if name == "cast":
-            return self.narrowed(resolver.evaluate(operands[0], file), resolver.evaluate(operands[1], file))
         return super().special(name, operands, file)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from tree_sitter import Node
 
 from lodemap.languages.jvm.names import CONSTRUCTORS
+from lodemap.syntax.builder import MAX_ALTERNATIVES
 from lodemap.syntax.expressions import (
     BUILTIN,
     CALL,
@@ -16,6 +17,7 @@ from lodemap.syntax.expressions import (
     MEMBER,
     NAME,
     NEW,
+    NOTHING,
     PARAMETER,
     SELF,
     SPREAD,
@@ -25,7 +27,16 @@ from lodemap.syntax.expressions import (
     name_in,
     union,
 )
-from lodemap.syntax.facts import CLASS_KINDS, DEFINITION, EVERYWHERE, LOCAL, VARIABLE_KINDS, VARIADIC, Definition, Parameter
+from lodemap.syntax.facts import (
+    CLASS_KINDS,
+    DEFINITION,
+    EVERYWHERE,
+    LOCAL,
+    VARIABLE_KINDS,
+    VARIADIC,
+    Definition,
+    Parameter,
+)
 from lodemap.syntax.lowering import Lowering
 
 KEPT_ITEMS = 8  # of an array literal: enough to tell what it holds, and for the paths of a route
@@ -43,6 +54,11 @@ def parts_of(node: Node | None) -> list[Node]:
 
 def child_of(node: Node, kind: str) -> Node | None:
     return next((child for child in node.children if child.type == kind), None)
+
+
+def either(values: Sequence[Expr]) -> Expr:
+    """The value of a choice between branches, of which some may jump away."""
+    return union([value for value in values if value is not NOTHING][:MAX_ALTERNATIVES])
 
 
 class JvmLowering(Lowering):

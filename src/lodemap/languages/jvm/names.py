@@ -3,5 +3,6 @@
 from typing import Final
 
 CONSTRUCTORS: Final = "<init>"
-CONVERSIONS: Final = "<implicit>"  # Scala's implicit classes and one-parameter implicit methods
+CONVERSIONS: Final = "<implicit>"  # what Scala marks as implicit or given
 PACKAGE_OBJECT: Final = "<package>"
+SELF_TYPES: Final = "<self>"  # what a Scala trait must be mixed with

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from importlib import import_module
 from typing import ClassVar
 
@@ -34,7 +34,10 @@ from lodemap.syntax.facts import CLASS_KINDS, EXPORTED, FUNCTION_KINDS, PRIVATE,
 from lodemap.syntax.keys import OPENS
 
 # The packages whose names the stubs describe. All the stubs of a language share one flat namespace.
-_STUBBED = ("java.", "kotlin.", "kotlinx.coroutines.", "scala.", "com.google.common.", "org.mockito.")
+_STUBBED = (
+    "java.", "kotlin.", "scala.", "kotlinx.coroutines.", "com.google.common.", "org.mockito.",
+    "org.springframework.data.", "reactor.core.publisher.", "javax.inject.", "jakarta.inject.",
+)  # fmt: skip
 _STANDARD = "<standard>"
 _NUMBERS = ("byte", "short", "int", "long", "float", "double")
 _BOXES = dict(zip(_NUMBERS, ("Byte", "Short", "Integer", "Long", "Float", "Double"), strict=True))
@@ -68,6 +71,7 @@ class FamilyRules(Rules):
     implicit_receiver = True
     locals_are_called = False
     overloads = True
+    libraries_hand_back = True
     overloads_inherit = True
     single_method_interfaces = True
     conversions = _conversions()
@@ -203,6 +207,8 @@ class FamilyRules(Rules):
         first = self.resolver.evaluate(operands[0], file)
         if name == "component":
             return self.component(first, operands[1][2])
+        if name == "cast":
+            return self.narrowed(first, self.resolver.evaluate(operands[1], file))
         names = {type_name(first), type_name(self.resolver.evaluate(operands[1], file))}
         if "String" in names:
             return self.resolver.types.builtin(self.family, "String")
@@ -210,6 +216,26 @@ class FamilyRules(Rules):
             return EXTERNAL
         wider = (number for number in _NUMBERS[:2:-1] if number in names or _BOXES[number] in names)
         return External(next(wider, "boolean" if "boolean" in names else "int"))
+
+    def meanings(self, name: str, start: Definition) -> Iterator[Found]:
+        """All that a name means in a scope, hidden by something nearer or not."""
+        resolver = self.resolver
+        scope: Definition | None = start
+        while scope is not None:
+            receivers: Sequence[Value] = ()
+            if scope.kind in CLASS_KINDS:
+                own = resolver.types.self_in(scope)
+                receivers = (own, Class(own))
+            elif scope.kind in FUNCTION_KINDS:
+                receivers = self.implicit_receivers(scope)
+            meanings = [resolver.members.lookup(receiver, name, ALL_SPACES) for receiver in receivers]
+            meanings.append(resolver.scopes.declared(scope, name, ALL_SPACES))
+            meanings.append(resolver.namespaces.through_wildcards(name, scope, ALL_SPACES) if scope.wildcards else None)
+            if scope.shared is not None:
+                namespaces = resolver.namespaces
+                meanings.append(Found(namespaces.published(namespaces.around(scope), name), "scope"))
+            yield from filter(None, meanings)
+            scope = scope.outer
 
     def narrowed(self, known: Value, proved: Value) -> Value:
         """A value that a test has shown to have a second type."""

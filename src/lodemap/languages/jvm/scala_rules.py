@@ -1,0 +1,272 @@
+"""How Scala differs from Java: relative imports, companions, linearisation, patterns and implicit conversions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from lodemap.languages.jvm.names import CONVERSIONS, PACKAGE_OBJECT, SELF_TYPES
+from lodemap.languages.jvm.rules import FamilyRules
+from lodemap.resolve.classes import own_members
+from lodemap.resolve.overloads import DOUBTFUL, type_name
+from lodemap.resolve.rules import Rules
+from lodemap.resolve.types import substitute
+from lodemap.resolve.values import (
+    ALL_SPACES,
+    CALLS,
+    EXTERNAL,
+    FOUND_EXTERNAL,
+    TYPES,
+    UNKNOWN,
+    VALUES,
+    Class,
+    Found,
+    Function,
+    Instance,
+    Namespace,
+    Solution,
+    Tuple,
+    Union,
+    Value,
+    alternatives,
+    join,
+)
+from lodemap.syntax.expressions import Expr
+from lodemap.syntax.facts import ALIAS, CLASS_KINDS, FUNCTION_KINDS, STUB_MARK, Definition, FileFacts
+from lodemap.syntax.keys import DEFINES
+
+_ROOTS = frozenset({"java", "javax", "scala", "org", "com"})  # never the start of a relative import, in practice
+
+
+class LanguageRules(FamilyRules):
+    spaces = {
+        **dict.fromkeys(("trait", "type", "type_parameter"), TYPES),
+        "class": TYPES | CALLS,
+        "enum": TYPES | VALUES,
+        **dict.fromkeys((*FUNCTION_KINDS, "property", "variable"), VALUES | CALLS),
+    }
+    locals_are_called = True
+    has_extensions = True
+    reads_can_call = True
+    call_members = ("apply",)
+    conversions = {
+        **FamilyRules.conversions,
+        "Integer": (*FamilyRules.conversions["Integer"], "Long", "Float", "Double"),
+    }
+    variadic_type = ""
+    stub_languages = ("scala", "java")
+
+    def module(self, written: str, scope: Definition) -> Value:
+        first, *rest = written.split(".")
+        if first in _ROOTS or first == "_root_" or not first:
+            return super().module(written.removeprefix("_root_."), scope)
+        resolver = self.resolver
+        if first == "this":
+            value = resolver.types.self_in(scope)
+        else:
+            value = resolver.value_of(resolver.scopes.lookup(first, scope.end - 1, scope, VALUES))
+        for name in rest:
+            found = resolver.members.lookup(value, name, VALUES, scope.file)
+            value = resolver.value_of(found) if found else EXTERNAL
+        return value
+
+    def unbound(self, name: str, scope: Definition, space: int) -> Found:
+        found = super().unbound(name, scope, space)
+        if found is FOUND_EXTERNAL and name in ("collection", "util", "concurrent"):  # of the package `scala`
+            return Found((), "external", value=self.module(f"scala.{name}", scope))
+        return found
+
+    def bases(self, definition: Definition, declared: list[Value]) -> list[Value]:
+        return declared
+
+    def linearise(self, own: Instance, lines: list[list[Value]]) -> list[Value]:
+        """The last trait mixed in comes first."""
+        return Rules.linearise(self, own, lines[::-1])
+
+    def implicit_receivers(self, function: Definition) -> Sequence[Value]:
+        return ()
+
+    def missing_member(self, receiver: Value, name: str, space: int) -> Found | None:
+        resolver = self.resolver
+        if isinstance(receiver, Function):
+            return Found((), "external", value=receiver) if name == "apply" else None
+        if isinstance(receiver, Class):  # an enum's companion
+            found = super().missing_member(receiver, name, space)
+            companions = self._companions(receiver.instance)
+            return found or next(filter(None, [resolver.members.lookup(c, name, space) for c in companions]), None)
+        if not isinstance(receiver, Instance):
+            return None
+        for required in self._self_types(receiver.definition) if receiver.is_self else ():
+            found = resolver.members.lookup(required, name, space)
+            if found and found.definitions:
+                return found
+        return self.copier(receiver) if name == "copy" and receiver.definition.parameters else None
+
+    def _self_types(self, definition: Definition) -> list[Value]:
+        bindings = (definition.names or {}).get(SELF_TYPES, ())
+        return [each for b in bindings for each in alternatives(self.resolver.types.instance(b[3], definition.file))]
+
+    def _companions(self, value: Value) -> list[Instance]:
+        """The companion objects of a value's class and of its ancestors."""
+        if not isinstance(value, Instance):
+            return []
+        classes = [a.definition for a in self.resolver.classes.ancestors(value.definition) if isinstance(a, Instance)]
+        namesakes = [d for each in classes if each.outer for d in own_members(each.outer, each.name)]
+        return [Instance(d) for d in namesakes if d.kind == "object"]
+
+    def adapted_member(self, receiver: Value, name: str, space: int, file: FileFacts, at: int) -> Found | None:
+        resolver = self.resolver
+        if isinstance(receiver, Tuple) and name[0] == "_" and name[1:].isdecimal():
+            return Found((), "external", value=self.component(receiver, int(name[1:3]) - 1))
+        if space == VALUES:  # a Java method needs no parentheses
+            found = resolver.members.lookup(receiver, name, CALLS, file)
+            if found and found.definitions and found.definitions[0].kind == "method":
+                return found
+        if at < 0 or isinstance(receiver, (Namespace, Class)) or name in ("unapply", "apply", "update"):
+            return FOUND_EXTERNAL if at >= 0 and name in ("unapply", "apply", "update") else None
+        if found := self._converted(receiver, name, space, file.scope_at(at)):
+            return found
+        if name.endswith("=") and not name[0].isalpha():  # `a += b` is `a = a + b`
+            return resolver.members.lookup(receiver, name[:-1], space, file)
+        if type_name(receiver) in ("Array", "String"):
+            items = receiver.arguments if isinstance(receiver, Instance) else ()
+            return resolver.members.lookup(
+                resolver.types.builtin(self.family, "Seq", items or (EXTERNAL,)), name, space
+            )
+        return None
+
+    def _converted(self, receiver: Value, name: str, space: int, scope: Definition) -> Found | None:
+        """The member on what an implicit class or method turns the receiver into."""
+        resolver = self.resolver
+        if receiver is UNKNOWN or not resolver.sources.files_with(DEFINES + name):
+            return None
+        conversions = [*self._in_scope(scope)]
+        for each in alternatives(receiver):
+            conversions += [d for companion in self._companions(each) for d in self._implicit_members(companion)]
+        best, best_fit = None, 0
+        for conversion in conversions:
+            if len(conversion.parameters) != 1:
+                continue
+            is_class = conversion.kind == "class"
+            result = resolver.types.self_in(conversion) if is_class else resolver.calls.returned(conversion)
+            found = resolver.members.lookup(result, name, space)
+            if not found or not found.definitions or found.definitions[0].file.is_stub:
+                continue
+            wanted = resolver.overloads.parameter_type(conversion, 0)
+            fit = resolver.overloads.fit(receiver, wanted, self)
+            if fit > best_fit and not (fit in DOUBTFUL and self.standard_has(name)):
+                solution: Solution = {}
+                resolver.types.unify(wanted, receiver, solution)
+                best, best_fit = Found(found.definitions, "type", substitute(result, solution)), fit
+        return best
+
+    def standard_has(self, name: str) -> bool:
+        return any(path.startswith(STUB_MARK) for path in self.sources.files_with(DEFINES + name))
+
+    def _in_scope(self, scope: Definition) -> tuple[Definition, ...]:
+        """The implicit definitions that a scope sees, nearest first."""
+        return self.resolver.memo.get(("implicits", scope), (), self._gather, scope, scope.file)
+
+    def _gather(self, scope: Definition, file: FileFacts) -> tuple[Definition, ...]:
+        resolver = self.resolver
+        origins = [resolver.evaluate(wildcard, file) for wildcard in reversed(scope.wildcards)]
+        if scope.kind in CLASS_KINDS:
+            origins += [resolver.types.self_in(scope), *self._self_types(scope)]
+        found = own_members(scope, CONVERSIONS)
+        found += [d for origin in origins for d in self._implicit_members(origin)]
+        for bindings in (scope.names or {}).values():
+            for imported in [resolver.resolve(b[3], file, ALL_SPACES) for b in bindings if b[0] == ALIAS]:
+                found += [d for d in imported.definitions if d.outer and d in own_members(d.outer, CONVERSIONS)]
+        outer = scope.outer
+        return (*found, *self._in_scope(outer)) if outer else tuple(found)
+
+    def _implicit_members(self, holder: Value) -> Iterator[Definition]:
+        resolver = self.resolver
+        if isinstance(holder, Namespace):
+            yield from resolver.namespaces.published(holder, CONVERSIONS)
+            for package_object in resolver.namespaces.published(holder, PACKAGE_OBJECT):
+                yield from self._implicit_members(Instance(package_object))
+        elif isinstance(holder, Instance):
+            for ancestor in resolver.classes.ancestors(holder.definition):
+                if isinstance(ancestor, Instance):
+                    yield from own_members(ancestor.definition, CONVERSIONS)
+
+    def sees_extension(self, extension: Definition, scope: Definition) -> bool:
+        if extension.file.language != "scala":
+            return False
+        owner = extension.outer
+        if owner is not None and owner.kind in CLASS_KINDS:
+            receiver = self.resolver.types.self_in(extension)
+            if owner.kind != "object" or Instance(owner) in self._companions(receiver):
+                return True  # in a companion, or in a type class, whose instances are not tracked
+            if isinstance(receiver, Instance) and receiver.definition.outer is owner:
+                return True  # beside the opaque type that it extends
+            if owner.outer and owner in own_members(owner.outer, CONVERSIONS):
+                return True
+        return any(extension in found.definitions for found in self.meanings(extension.name, scope))
+
+    def fit(self, given: Value, wanted: Value) -> int | None:
+        if isinstance(given, Tuple) and isinstance(wanted, Instance) and wanted.definition.name != self.root_type:
+            return 0
+        return super().fit(given, wanted)
+
+    def component(self, whole: Value, position: int) -> Value:
+        if isinstance(whole, Tuple):
+            return whole.items[position] if 0 <= position < len(whole.items) else UNKNOWN
+        return join([self.component(each, position) for each in whole.members]) if isinstance(whole, Union) else UNKNOWN
+
+    def special(self, name: str, operands: tuple[Expr, ...], file: FileFacts) -> Value:
+        resolver = self.resolver
+        if name == "arguments":
+            signature = resolver.calls.signature(resolver.calls.context_of(file.definitions[operands[0][1]]))
+            count = len(signature.definitions[0].parameters) if signature else 0
+            given = [resolver.calls.parameter_of(signature, i) for i in range(count)] if signature else []
+            return Tuple(self.family, tuple(given)) if count > 1 else given[0] if given else UNKNOWN
+        if name == "unapplied":
+            return self._unapplied(operands, file)
+        if name == "element":
+            return self._element(resolver.evaluate(operands[0], file))
+        if name == "yield":
+            source = resolver.evaluate(operands[0], file)
+            if not isinstance(source, Instance) or not source.arguments:
+                return UNKNOWN
+            item = resolver.evaluate(operands[1], file)
+            if len(source.arguments) > 1 and source.definition.file.is_stub and source.definition.name != "Either":
+                return resolver.types.builtin(self.family, "Seq", (item,))
+            return Instance(source.definition, (*source.arguments[:-1], item))
+        return super().special(name, operands, file)
+
+    def _element(self, source: Value) -> Value:
+        """What a generator binds: what the source's `foreach` or `map` passes on."""
+        resolver, items = self.resolver, []
+        for each in alternatives(source):
+            found = resolver.members.lookup(each, "map", CALLS) or resolver.members.lookup(each, "foreach", CALLS)
+            method = resolver.value_of(found) if found else UNKNOWN
+            body = (
+                resolver.calls.signature(resolver.calls.parameter_of(method, 0))
+                if isinstance(method, Function)
+                else None
+            )
+            items.append(resolver.calls.parameter_of(body, 0) if body else resolver.apply_protocol(self, "for", each))
+        return join(items)
+
+    def _unapplied(self, operands: tuple[Expr, ...], file: FileFacts) -> Value:
+        """The values that a pattern `Name(a, b)` takes out of its subject, as a tuple."""
+        resolver = self.resolver
+        extractor, as_type, subject, (_, _, count) = operands
+        holder, matched = resolver.evaluate(extractor, file), resolver.evaluate(subject, file)
+        for name in ("unapply", "unapplySeq"):
+            found = resolver.members.lookup(holder, name, CALLS)
+            if found and found.definitions and found.definitions[0].parameters:
+                method = found.definitions[0]
+                solution = resolver.types.solve_receiver(method, holder)
+                resolver.types.unify(resolver.overloads.parameter_type(method, 0), matched, solution)
+                inner = self._element(substitute(resolver.calls.returned(method), solution))
+                if name == "unapplySeq":
+                    return Tuple(self.family, (self._element(inner),) * count)
+                return inner if count > 1 else Tuple(self.family, (inner,))
+        made = resolver.types.instance(as_type, file)
+        if not isinstance(made, Instance):
+            return UNKNOWN
+        whole = self.narrowed(matched, made)
+        whole = alternatives(whole)[0]
+        return Tuple(self.family, tuple([FamilyRules.component(self, whole, i) for i in range(count)]))
