@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 Work = Callable[[Linker, str], Any]
 
-MAX_WEIGHT: Final = 8_000_000  # stored bytes of the facts that a worker holds before it starts afresh
+MAX_WEIGHT: Final = 24_000_000  # stored bytes of the facts that a worker holds before it starts afresh
 _FEWEST_FILES_TO_FORK: Final = 24
 _RUNS_PER_WORKER: Final = 24
 _MOST_RUNS: Final = 2000  # their tickets must fit in a pipe at once
