@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
+from lodemap.languages.ecmascript.classes import is_empty
 from lodemap.languages.ecmascript.declarations import Declarations
 from lodemap.languages.ecmascript.functions import FUNCTION_VALUES
 from lodemap.languages.ecmascript.modules import NAMED_VALUES
@@ -117,34 +118,49 @@ class Assignments(Declarations):
             self.callee(target)
             return self._attach(name, at, node, right, extended, 0)
         if (extended := prototype_of(target)) is not None:
-            value = self.lower_listed(right)
-            self.mix_into(extended, value, node)
-            return value
+            prototype = self.lower_listed(right)
+            self.mix_into(extended, prototype, node)
+            return prototype
         owner = self.definition_named(receiver)
         if owner is not None and self._takes_member(owner, name):
             self.callee(target)
             return self._expand(owner, name, at, node, right)
-        if receiver[0] == SELF and not self.is_typed and right.type in FUNCTION_VALUES and self.owner is not None:
-            if self.defined_in(self.owner, name) is None and self.scope.kind == "constructor":
-                self.callee(target)
-                return self._expand(self.owner, name, at, node, right, 0)
+        own = self.owner if receiver[0] == SELF else None
+        adds_method = self.scope.kind == "constructor" and not self.is_typed and right.type in FUNCTION_VALUES
+        if own is not None and adds_method and self.defined_in(own, name) is None:
+            self.callee(target)
+            return self._expand(own, name, at, node, right, 0)
         self.write(target)
-        value = self.typed(self.lower(right), self.documented_type(node.start_byte))
-        if receiver[0] == SELF and self.assigned_fields is not None and self.owner is not None:
-            if not self.is_typed or self._is_untyped_field(self.owner, name):
-                self._note_field(node, target, value)
-                if not self.is_typed:
-                    return value
-        self.expect(value, target)
+        if right.type == "function_expression":  # whoever holds it is its `this`
+            function = self.anonymous("function", right)
+            self.lower_function(right, function, receiver)
+            value: Expr = (DEFINED, function.index)
+        else:
+            value = self.typed(self.lower(right), self.documented_type(node.start_byte))
+        if own is not None and (not self.is_typed or self._is_untyped_field(own, name)):
+            self._note_field(own, node, target, value)
+        else:
+            self.expect(value, target)
         return value
 
-    def _note_field(self, node: Node, target: Expr, value: Expr) -> None:
-        assert self.owner is not None and self.assigned_fields is not None
+    def _note_field(self, owner: Definition, node: Node, target: Expr, value: Expr) -> None:
         is_shorthand = value[0] == NAME and value[1] == target[1] and self.definition_named(value) is not None
-        if is_shorthand and not self.is_variable(value) and self.defined_in(self.owner, target[1]) is None:
-            self.bind(target[1], (ALIAS, 0, EVERYWHERE, value), self.owner)
-        else:
+        if is_shorthand and not self.is_variable(value) and self.defined_in(owner, target[1]) is None:
+            self.bind(target[1], (ALIAS, 0, EVERYWHERE, value), owner)
+        elif self.assigned_fields is not None:
             self.assigned_fields.append((node, target, value))
+
+    def note_contents(self, container: Expr, contents: Expr, node: Node) -> None:
+        """What is put in a collection that was made empty, with no type, tells what it holds."""
+        if container[0] == MEMBER:
+            if container[3][0] == SELF and self.assigned_fields is not None and not self.is_typed:
+                self.assigned_fields.append((None, container, contents))
+        elif container[0] == NAME and (declared := self.declaration_of(container[1], container[2])):
+            scope, (kind, _, _, payload) = declared
+            if kind == LOCAL and is_empty(payload, contents):
+                self.assign(container[1], contents, node.end_byte, scope)
+            elif kind == DEFINITION and is_empty((variable := self.definitions[payload]).value, contents):
+                self.add_value(variable, contents)
 
     def _is_untyped_field(self, owner: Definition, name: str) -> bool:
         field = self.defined_in(owner, name)

@@ -10,12 +10,14 @@ from lodemap.languages.ecmascript.functions import FUNCTION_VALUES, Functions
 from lodemap.languages.ecmascript.names import CALL_SIGNATURE, CONSTRUCT_SIGNATURE, INDEX_SIGNATURE
 from lodemap.syntax.expressions import (
     BUILTIN,
+    CONTAINER,
     DEFINED,
     EXTERNAL,
     GENERIC,
     INSTANCE,
     LITERAL,
     NAME,
+    NEW,
     NOTHING,
     SELF,
     SELF_TYPE,
@@ -57,7 +59,7 @@ _SETS_A_FIELD = re.compile(rb"\bthis\.[\w$]+\s*=[^=]")
 
 class Classes(Functions):
     # Each `this.name = value` of the class being read. They become fields last, once its methods are known.
-    assigned_fields: list[tuple[Node, Expr, Expr]] | None
+    assigned_fields: list[tuple[Node | None, Expr, Expr]] | None  # without a node: what is put in its collection
     owner: Definition | None  # the class or object literal that `this` is an instance of
     lists_members: bool  # the object literal being read is the value of a symbol, so its members are symbols too
 
@@ -132,6 +134,10 @@ class Classes(Functions):
     def add_assigned_fields(self, owner: Definition) -> None:
         for node, member, value in self.assigned_fields or ():
             field = self.defined_in(owner, member[1])
+            if node is None:
+                if field is not None and is_empty(field.value, value):
+                    self.add_value(field, value)
+                continue
             if field is None:
                 if owner.names and member[1] in owner.names:
                     continue
@@ -204,6 +210,8 @@ class Classes(Functions):
                 head.start_byte,
                 self.decorators_in(marks),
             )
+        if name == "constructor" and self.scope.kind == "class":
+            member.kind = "constructor"
         this = (SELF_TYPE if flags & STATIC else SELF, self.scope.index)
         if kind in _FIELDS:
             self._field_member(node, member, this)
@@ -213,8 +221,6 @@ class Classes(Functions):
         else:
             member.flags |= 0 if flags & (ABSTRACT | GETTER) else BODILESS
             self.lower_signature(node, member)
-        if name == "constructor" and self.scope.kind == "class":
-            member.kind = "constructor"
         self._add_member(member)
 
     def _field_member(self, node: Node, member: Definition, this: Expr) -> None:
@@ -322,7 +328,7 @@ class Classes(Functions):
         value = self.table[right.kind_id](right)
         self.scope = literal
         if value[0] in (DEFINED, TUPLE, UNION):
-            self.expect(value, (SPECIAL, "expected member", (literal.index, name)))
+            self.expect(value, (SPECIAL, "expected member", ((DEFINED, literal.index), name)))
         self.add_property(literal, name, at, node, value, listed)
 
     def add_property(self, owner: Definition, name: str, at: int, node: Node, value: Expr, listed: bool) -> None:
@@ -333,6 +339,14 @@ class Classes(Functions):
             member = self.declare(name, at, "property", node, flags=0 if listed else HIDDEN)
             member.value = value
             self.bind(name, (DEFINITION, 0, EVERYWHERE, member.index), owner)
+
+
+def is_empty(made: Expr | None, contents: Expr) -> bool:
+    """Whether a variable starts as `[]`, `new Map()` or `new Set()`, whichever `contents` is."""
+    first = made[1][0] if made is not None and made[0] == UNION else made
+    if first is not None and first[0] == NEW:
+        return bool(first[1][:2] == (NAME, contents[1]) and not first[2])
+    return first == (CONTAINER, contents[1], ())
 
 
 def _is_data(declared: Expr) -> bool:

@@ -166,7 +166,7 @@ class Declarations(Modules):
         declared = self.documented_type(statement.start_byte)
         for part in rest[:2]:
             if part.type == "type_annotation":
-                declared = self.last_type(part)
+                declared = self.type_type_annotation(part)
         hoisted, is_name = keyword == "var", target.type == "identifier"
         if is_name and right is not None and right.type in NAMED_VALUES:
             definition = self.define_value(self.text(target), target.start_byte, statement, right)

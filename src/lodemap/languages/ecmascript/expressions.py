@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from tree_sitter import Node
 
 from lodemap.languages.ecmascript.assignments import is_member_of, prototype_of
 from lodemap.languages.ecmascript.conditions import Conditions
 from lodemap.languages.ecmascript.names import WHOLE_MODULE
 from lodemap.syntax.expressions import (
-    ARGUMENT,
     CALL,
     CLASS_OF,
     CONTAINER,
@@ -42,6 +39,7 @@ _KEPT_ITEMS = 8  # of an array literal
 _NUMBER = (LITERAL, "number", None)
 _TEXT = (LITERAL, "string", None)
 _INHERITING = frozenset({"inherits", "assign", "setPrototypeOf", "extend"})
+_FILLING = {"push": "Array", "unshift": "Array", "add": "Set", "set": "Map"}
 _LOADERS = frozenset({"require", "import"})
 
 
@@ -83,7 +81,7 @@ class Expressions(Conditions):
         first, last = parts[0], parts[-1]
         receiver = self.table[first.kind_id](first)
         at = last.start_byte
-        name = self.source[at : last.end_byte].decode("utf-8", "replace")
+        name = self.words[self.source[at : last.end_byte]]
         operation = receiver[0]
         if operation == NAME:
             if name == "exports" and receiver[1] == "module":
@@ -149,7 +147,10 @@ class Expressions(Conditions):
         call, name, receiver = self.call(callee, arguments), callee[1], callee[3]
         if not arguments:
             return call
-        if name in _INHERITING:
+        if name in _FILLING:
+            if arguments[-1][0] < SPREAD and arguments[-1][0] != LITERAL:
+                self.note_contents(receiver, (CONTAINER, _FILLING[name], tuple(arguments)), node)
+        elif name in _INHERITING:
             self.note_inheritance(call, node)
             if is_member_of(callee, "Object", "assign"):
                 return union([argument for argument in arguments if argument[0] != SPREAD])
@@ -168,13 +169,6 @@ class Expressions(Conditions):
             position -= 1
         if position >= 0 and uses[position] is named:
             del uses[position]
-
-    def call(self, callee: Expr, arguments: Sequence[Expr], operation: int = CALL) -> Expr:
-        call = super().call(callee, arguments, operation)
-        for position, argument in enumerate(arguments):
-            if argument[0] == TUPLE:
-                self.expect(argument, (ARGUMENT, call, position))
-        return call
 
     def on_new_expression(self, node: Node) -> Expr:
         made = self.callee(self.lower_field(node, "constructor"))

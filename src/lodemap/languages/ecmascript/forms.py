@@ -17,6 +17,7 @@ from lodemap.resolve.values import (
     Computation,
     Deferred,
     External,
+    Found,
     Function,
     Instance,
     Module,
@@ -27,7 +28,7 @@ from lodemap.resolve.values import (
     alternatives,
     join,
 )
-from lodemap.syntax.expressions import IMPORT, INSTANCE, LITERAL, SPECIAL, TYPE_OF, UNION, Expr
+from lodemap.syntax.expressions import CALL, GENERIC, IMPORT, INSTANCE, LITERAL, SPECIAL, TYPE_OF, UNION, Expr, name_in
 from lodemap.syntax.facts import ASYNC, Definition, FileFacts
 
 if TYPE_CHECKING:
@@ -49,6 +50,7 @@ class Forms:
             "tagged": self._tagged,
             "excluded": self._excluded,
             "expected result": self._expected_result,
+            "expected this": self._expected_this,
             "expected member": self._expected_member,
             "property": self._property,
         }
@@ -71,6 +73,30 @@ class Forms:
                 made.append(resolver.calls.plain_result(maker) if isinstance(maker, Function) else maker)
         known = [each for each in made if each is not UNKNOWN and each is not NOTHING]
         return join(known) if known else UNKNOWN
+
+    def _first_bases(self, own: Definition) -> list[tuple[Instance, Expr]]:
+        """A class and its ancestors, each with what it extends as written."""
+        ancestors = [each for each in self.resolver.classes.ancestors(own) if isinstance(each, Instance)]
+        return [(ancestor, base) for ancestor in ancestors for base in ancestor.definition.bases[:1]]
+
+    def inherited_static(self, own: Definition, name: str, space: int) -> Found | None:
+        """A static member of a base that is not a class but a call's result, as with a mixin."""
+        resolver = self.resolver
+        for heir, base in self._first_bases(own):
+            if (base[1] if base[0] == GENERIC else base)[0] == CALL:
+                return resolver.members.lookup(resolver.evaluate(base, heir.definition.file), name, space)
+        return None
+
+    def component_argument(self, receiver: Instance, position: int) -> Value | None:
+        """The props or state type that a class gives to a library's `...Component<Props, State>`."""
+        types = self.resolver.types
+        for heir, base in self._first_bases(receiver.definition):
+            named, file = name_in(base), heir.definition.file
+            is_component = base[0] == GENERIC and named and named[1].endswith("Component") and position < len(base[2])
+            if is_component and isinstance(types.instance(base, file), External):
+                viewed = self.resolver.classes.view(receiver, heir.definition) or heir
+                return substitute(types.instance(base[2][position], file), types.solution_of(viewed))
+        return None
 
     # Types
 
@@ -175,14 +201,23 @@ class Forms:
 
     # Expectations
 
-    def _expected_result(self, file: FileFacts, index: int) -> Value:
-        calls, function = self.resolver.calls, file.definitions[index]
+    def _expected_result(self, file: FileFacts, lambda_: Expr) -> Value:
+        calls, function = self.resolver.calls, file.definitions[lambda_[1]]
         signature = calls.signature(calls.context_of(function))
         result = UNKNOWN if signature is None else calls.plain_result(signature)
         return self.resolver.apply_protocol(self.rules, "await", result) if function.flags & ASYNC else result
 
-    def _expected_member(self, file: FileFacts, index: int, name: str) -> Value:
-        return self.member(self.resolver.calls.context_of(file.definitions[index]), name)
+    def _expected_this(self, file: FileFacts, function: Expr) -> Value:
+        calls = self.resolver.calls
+        signature = calls.signature(calls.context_of(file.definitions[function[1]]))
+        declared = (signature.definitions[0].names or {}).get("this") if signature else None
+        if not signature or not declared:
+            return UNKNOWN
+        this = self.resolver.evaluate(declared[0][3], signature.definitions[0].file)
+        return substitute(this, signature.solution or {})
+
+    def _expected_member(self, file: FileFacts, literal: Expr, name: str) -> Value:
+        return self.member(self.resolver.calls.context_of(file.definitions[literal[1]]), name)
 
     def _property(self, file: FileFacts, component: Expr, name: str) -> Value:
         """What a component takes for a JSX attribute."""

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
+from lodemap.languages.ecmascript.annotations import element_of
 from lodemap.languages.ecmascript.jsdoc import JsDoc, Tag
-from lodemap.languages.ecmascript.types import element_of
 from lodemap.syntax.expressions import (
     CALL,
     CONTAINER,
@@ -49,7 +49,7 @@ class Functions(JsDoc):
             function = self.anonymous("function", node)
         else:
             function = self.declare(self.text(name), name.start_byte, "function", node)
-        self.lower_function(node, function, UNKNOWN)
+        self.lower_function(node, function, (SPECIAL, "expected this", ((DEFINED, function.index),)))
         return (DEFINED, function.index)
 
     on_generator_function = on_function_expression
@@ -61,7 +61,7 @@ class Functions(JsDoc):
         is_arrow = bool(head) and head[-1].type == "=>"
         self.this = outer_this if is_arrow else this
         function.body = body.start_byte
-        tags = self.tags_before(function.start)
+        tags = [] if self.is_typed else self.tags_before(function.start)
         if tags:
             self.declare_templates(tags)
         for part in head:
@@ -69,7 +69,7 @@ class Functions(JsDoc):
             if kind == "formal_parameters":
                 self._parameters(part.named_children, tags)
             elif kind in _RESULTS:
-                function.type = self.last_type(part)
+                function.type = self.type_table[part.kind_id](part)
             elif kind == "type_parameters":
                 self.declare_variables(part)
             elif kind == "identifier":
@@ -106,7 +106,7 @@ class Functions(JsDoc):
         if function.type is None:
             self.add_value(function, value)
             if value[0] == DEFINED:
-                self.expect(value, (SPECIAL, "expected result", (function.index,)))
+                self.expect(value, (SPECIAL, "expected result", ((DEFINED, function.index),)))
         elif value[0] > CALL:
             wanted = (INSTANCE, function.type)
             self.expect(value, (PROTOCOL, "await", wanted) if function.flags & ASYNC else wanted)
@@ -156,7 +156,7 @@ class Functions(JsDoc):
         if len(parts) == 1:
             return parts[0], None, None
         if len(parts) == 2 and parts[1].type == "type_annotation":
-            return parts[0], self.last_type(parts[1]), None
+            return parts[0], self.type_type_annotation(parts[1]), None
         pattern = node.child_by_field_name("pattern") or node
         declared, value = self.declared_type(node), node.child_by_field_name("value")
         default = NOTHING if node.type == "optional_parameter" else None
@@ -202,22 +202,32 @@ class Functions(JsDoc):
             elif kind == "type_parameters":
                 self.declare_variables(part)
             elif kind in _RESULTS:
-                function.type = self.last_type(part)
+                function.type = self.type_table[part.kind_id](part)
         self.scope, self.variables = outer_scope, outer_variables
 
     def _signature_parameters(self, listed: Node) -> tuple[Parameter, ...]:
         parameters: list[Parameter] = []
         source = self.source
+        declared: Expr | None
         for node in listed.named_children:
+            start, end = node.start_byte, node.end_byte
+            colon = source.find(b": ", start, end)
+            word = source[start:colon] if colon > 0 else b""
+            if word.isalnum() and word != b"this":  # the usual `name: Type`
+                declared = self.plain_type(colon + 2, end) or self.last_type(node.children[-1])
+                parameters.append((self.words[word], declared, None, 0))
+                continue
             parts = node.children
             if not parts or node.is_extra:
                 continue
             first, last = parts[0], parts[-1]
             declared = self.last_type(last) if last.type == "type_annotation" else None
-            name = source[first.start_byte : first.end_byte].decode("utf-8", "replace")
+            name = self.text(first)
             if name.startswith("..."):
                 parameters.append((name[3:], declared and element_of(declared), None, VARIADIC))
-            elif name != "this":
+            elif name == "this":
+                self.introduce(name, LOCAL, (INSTANCE, declared or UNKNOWN))
+            else:
                 optional = len(parts) != 2 and node.type == "optional_parameter"
                 parameters.append((name, declared, NOTHING if optional else None, 0))
         return tuple(parameters)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from lodemap.languages.ecmascript.annotations import ARRAY, KEYWORD_TYPES, Types
 from lodemap.languages.ecmascript.names import DEFAULT
-from lodemap.languages.ecmascript.types import ARRAY, KEYWORD_TYPES, Types
 from lodemap.syntax.expressions import (
     BUILTIN,
     DEFINED,
@@ -24,7 +24,7 @@ from lodemap.syntax.expressions import (
     Expr,
     union,
 )
-from lodemap.syntax.facts import ALIAS, DEFINITION, EVERYWHERE, HIDDEN, Definition, Parameter
+from lodemap.syntax.facts import ALIAS, DEFINITION, EVERYWHERE, HIDDEN, Parameter
 
 _WORD = rb"[\w$\x80-\xff]+"
 _TAG = re.compile(rb"(?<=[\s*])@(\w+)[ \t]*")
@@ -87,7 +87,7 @@ class JsDoc(Types):
     def lower_comment(self, node: Node) -> Expr:
         """Define the types that a comment declares or imports."""
         source, start, end = self.source, node.start_byte, node.end_byte
-        if not source.startswith(b"/**", start):
+        if self.is_typed or not source.startswith(b"/**", start):
             return UNKNOWN
         for found in _IMPORT.finditer(source, start, end):
             self._import(found)
@@ -205,7 +205,7 @@ class JsDoc(Types):
             return (SPECIAL, "is", (word.decode("utf-8", "replace"), self._union(tokens)))
         if not word.decode("utf-8", "replace").replace("$", "_").isidentifier():
             return KEYWORD_TYPES[b"string"] if word[:1] in b"'\"" else UNKNOWN
-        return KEYWORD_TYPES.get(word) or _VAGUE.get(word) or self.type_called(word, at)
+        return _VAGUE.get(word) or self.type_called(word, at)
 
     def _listed(self, tokens: list[Token]) -> list[tuple[Token | None, Expr]]:
         """The types between brackets, each with its label if it has one."""
@@ -223,25 +223,18 @@ class JsDoc(Types):
                 tokens.pop()
         return items
 
-    def _at(self, name: str, at: int, kind: str, flags: int) -> Definition:
-        end, index = at + len(name.encode()), len(self.definitions)
-        self.definitions.append(
-            Definition(self.facts, index, name, kind, self.scope.index, at, at, at, end, end, flags)
-        )
-        return self.definitions[-1]
-
     def _field(self, name: str, at: int, declared: Expr) -> None:
-        field = self._at(name, at, "field", 0)
+        field = self.declare_at(name, at, "field", 0)
         field.type = declared
         self.introduce(name, DEFINITION, field.index)
 
     def _function_type(self, at: int, parameters: list[Parameter], result: Expr | None) -> Expr:
-        function = self._at("", at, "function", HIDDEN)
+        function = self.declare_at("", at, "function", HIDDEN)
         function.parameters, function.type = tuple(parameters), result
         return (DEFINED, function.index)
 
     def _object_type(self, at: int, members: list[tuple[Token | None, Expr]]) -> Expr:
-        shape = self._at("", at, "interface", HIDDEN)
+        shape = self.declare_at("", at, "interface", HIDDEN)
         shape.type_parameters = tuple(self.variables.values())
         place = self.enter(shape)
         for label, declared in members:

@@ -5,21 +5,30 @@ import re
 # A generic call signature on a line of its own. Without a semicolon before it, `<` continues the line above.
 _GENERIC_SIGNATURE = re.compile(rb"\n[ \t]+<(?=\r?\n|[\w$][^\n]*(?:>\(|[<{(]\r?\n))")
 _PLAIN_SIGNATURE = re.compile(rb"\n[ \t]+<(?=\w+(?:,| extends |>\(\w+\??:)[^\n]*\): )")  # unlike any JSX tag
-_VARIANCE = re.compile(rb"[<,]\s*((?:in out|in|out) )(?=[A-Z_][\w$]*\s*(?:[,>=]|extends ))")
-_TYPE_STAR = re.compile(rb"export (type) \*")
+# Each opens with plain text, which is much the quickest to search for.
+_VARIANCE = [
+    re.compile(rb"in (?<=[<\s]in )(?=(?:out )?[A-Z_][\w$]*\s*(?:[,>=]|extends ))"),
+    re.compile(rb"out (?<=[<\s]out )(?=[A-Z_][\w$]*\s*(?:[,>=]|extends ))"),
+]
+_ESCAPE = re.compile(rb"\\[\\`]")
 _ENDS_A_TYPE = re.compile(rb"""[\w$\])}"'`]|(?<!=)>""")
 _TAKES_AN_OPERAND = (b"return", b"default", b"yield", b"await", b"async", b"new", b"extends")
 
 
 def repair_typescript(source: bytes, has_jsx: bool) -> bytes:
+    source = source.replace(b"export type *", b"export      *")
+    source = source.replace(b"!.", b" .")  # in `a < b!.c`, the `!` would take all of `a < b`
+    if b"\\`" in source:  # an escaped backtick ends a template literal type
+        source = _ESCAPE.sub(lambda found: b"\\\\" if found[0] == b"\\\\" else b"  ", source)
     repaired = bytearray(source)
     for found in (_PLAIN_SIGNATURE if has_jsx else _GENERIC_SIGNATURE).finditer(source):
         end = _end_of_code(source, found.start())
         if end and _ENDS_A_TYPE.match(source, end - 1) and not source.endswith(_TAKES_AN_OPERAND, 0, end):
             repaired[found.end() - 2] = ord(";")
-    for pattern in (_VARIANCE, _TYPE_STAR):
+    for pattern in _VARIANCE:
         for found in pattern.finditer(source):
-            repaired[found.start(1) : found.end(1)] = b" " * len(found[1])
+            if source.endswith((b"<", b",", b" in", b"<in"), 0, _end_of_code(source, found.start())):
+                repaired[found.start() : found.end()] = b" " * len(found[0])
     return bytes(repaired)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
-from posixpath import dirname, splitext
+from posixpath import basename, dirname, splitext
 from typing import TYPE_CHECKING
 
 from lodemap.languages.ecmascript.finder import CUSTOMARY_ALIASES, ModuleFinder
@@ -16,6 +16,7 @@ from lodemap.languages.ecmascript.names import (
     INDEX_SIGNATURE,
     WHOLE_MODULE,
     ambient_namespace,
+    pascal_case,
 )
 from lodemap.resolve.classes import own_members
 from lodemap.resolve.rules import Protocol, Rules
@@ -47,6 +48,7 @@ _ON_EVERY_OBJECT = frozenset(
     {"toString", "toLocaleString", "valueOf", "hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable"}
 )
 _ON_EVERY_CLASS = frozenset({"call", "apply", "bind", "name", "length"})
+_COMPONENT_ARGUMENTS = ("props", "state")
 _ASSETS = frozenset(
     ".json .css .scss .sass .less .svg .png .jpg .jpeg .gif .webp .html .md .mdx .txt .wasm .node .graphql".split()
 )
@@ -134,7 +136,25 @@ class FamilyRules(Rules):
         found = resolver.namespaces.member(Namespace(self.family, GLOBALS), name, space, scope.file)
         if found is None and space == TYPES and scope.file.language == "javascript":
             return self._named_in_a_comment(name)
+        if found is None and scope.file.language == "vue":
+            return self._imported_by_the_build(name)
         return found or FOUND_EXTERNAL
+
+    def _imported_by_the_build(self, name: str) -> Found:
+        """Vue's tooling makes components known by the names of their files, and may import functions unasked."""
+        paths = self._components.get(name, ())
+        if len(paths) == 1:
+            module = Module(self.resolver.facts(paths[0]).definitions[0])
+            return self.resolver.members.lookup(module, DEFAULT, VALUES) or FOUND_UNKNOWN
+        return FOUND_UNKNOWN if paths or self.sources.files_with(DEFINES + name) else FOUND_EXTERNAL
+
+    @cached_property
+    def _components(self) -> dict[str, list[str]]:
+        named: dict[str, list[str]] = {}
+        for path, language in self.sources.languages.items():
+            if language == "vue":
+                named.setdefault(_component_name(path), []).append(path)
+        return named
 
     def _named_in_a_comment(self, name: str) -> Found:
         """JSDoc often names a type that its file does not import."""
@@ -165,7 +185,15 @@ class FamilyRules(Rules):
         if isinstance(receiver, Class):
             if name == "prototype":
                 return Found((), "local", value=receiver.instance)
-            return FOUND_EXTERNAL if name in _ON_EVERY_CLASS or name in _ON_EVERY_OBJECT else None
+            if name in _ON_EVERY_CLASS or name in _ON_EVERY_OBJECT:
+                return FOUND_EXTERNAL
+            if isinstance(receiver.instance, Instance) and space != TYPES:
+                return self.forms.inherited_static(receiver.instance.definition, name, space)
+            return None
+        if name in _COMPONENT_ARGUMENTS and isinstance(receiver, Instance):
+            declared = self.forms.component_argument(receiver, _COMPONENT_ARGUMENTS.index(name))
+            if declared is not None:
+                return Found((), "external", value=declared)
         if name == "super" and isinstance(receiver, Instance):
             base = next(iter(resolver.classes.bases(receiver.definition)), None)
             inherited = resolver.calls.constructors(base.definition) if isinstance(base, Instance) else ()
@@ -180,7 +208,17 @@ class FamilyRules(Rules):
 
     def names_at_sites(self, definition: Definition) -> Sequence[str]:
         names = super().names_at_sites(definition)
+        if definition.name == DEFAULT and definition.file.language == "vue":
+            return (*names, _component_name(definition.file.path))
         return (*names, "super") if definition.kind == "constructor" else names
+
+    def member_value(self, definition: Definition, receiver: Value, value: Value) -> Value:
+        """Assigning to a field in a subclass does not undo what its base says of it."""
+        if value is not UNKNOWN or definition.kind != "field" or not isinstance(receiver, Instance):
+            return value
+        inherited = self.resolver.members.after(receiver, definition.outer, definition.name, VALUES)
+        first = inherited.definitions[0] if inherited and inherited.definitions else definition
+        return value if first is definition or first.kind != "field" else self.resolver.worth(first)
 
     def call_result(self, function: Definition, receiver: Value | None, call: Expr, file: FileFacts) -> Value | None:
         """For `const f: Type = () => ...`, the type says what comes back."""
@@ -203,3 +241,7 @@ class FamilyRules(Rules):
 
     def special(self, name: str, operands: tuple[Expr, ...], file: FileFacts) -> Value:
         return self.forms.by_name[name](file, *operands)
+
+
+def _component_name(path: str) -> str:
+    return pascal_case(splitext(basename(path))[0])

@@ -37,14 +37,42 @@ Bound = tuple[str, Node, Expr]  # a name in a pattern, its node, and the value t
 _NAMES_IN_PATTERNS = frozenset({"identifier", "shorthand_property_identifier_pattern"})
 
 
+class Words(dict[bytes, str]):
+    """Decodes each name once. Facts that share one string for it are smaller, and quicker to store and load."""
+
+    def __missing__(self, spelt: bytes) -> str:
+        word = self[spelt] = spelt.decode("utf-8", "replace")
+        return word
+
+
 class Scoping(Lowering):
     is_typed: bool  # the file is TypeScript, where only declarations make members
     this: Expr
+    words: Words
     variables: dict[bytes, Expr]  # the type variables in scope; replaced, never changed, on entering a generic
 
     def reset(self) -> None:
         self.this = UNKNOWN
         self.variables = {}
+        self.words = Words()
+
+    def text(self, node: Node) -> str:
+        return self.words[self.source[node.start_byte : node.end_byte]]
+
+    def name(self, node: Node) -> Expr:
+        at, scope = node.start_byte, self.scope
+        name = self.words[self.source[at : node.end_byte]]
+        expr = (NAME, name, at, scope.index)
+        # Nobody asks for the references of a local variable, and most names are those, of this function or one around.
+        while scope.index:
+            if scope.names and name in scope.names:
+                kind, start, end, _ = scope.names[name][0]
+                if kind == LOCAL and start <= at <= end:
+                    return expr
+                break
+            scope = self.definitions[scope.parent]
+        self.uses.append(expr)
+        return expr
 
     @property
     def is_local(self) -> bool:
@@ -110,7 +138,7 @@ class Scoping(Lowering):
             start, end = start + 1, end - 1
         elif first == b"[":
             self.lower_children(node)
-        return self.source[start:end].decode("utf-8", "replace"), start
+        return self.words[self.source[start:end]], start
 
     def member_named(self, name: str, at: int, receiver: Expr) -> Expr:
         if receiver[0] == IMPORT and not receiver[1]:
@@ -143,7 +171,8 @@ class Scoping(Lowering):
         elif kind in ("assignment_pattern", "object_assignment_pattern"):
             default = self.lower(pattern.children[-1])
             self.expect(default, value)
-            bound += self.unpack(pattern.children[0], value if default[0] > DEFINED else (UNION, (value, default)))
+            tells_nothing = self.is_typed or default[0] > DEFINED or default[0] == LITERAL
+            bound += self.unpack(pattern.children[0], value if tells_nothing else (UNION, (value, default)))
         else:
             self.write(self.lower(pattern))
         return bound

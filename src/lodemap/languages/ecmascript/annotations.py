@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import re
+from functools import lru_cache
+from sys import intern
+
 from tree_sitter import Node
 
 from lodemap.languages.ecmascript.scoping import Scoping
@@ -19,6 +23,7 @@ from lodemap.syntax.expressions import (
     TYPE_NAME,
     UNION,
     UNKNOWN,
+    VARIABLE,
     Expr,
     union,
 )
@@ -34,6 +39,40 @@ KEYWORD_TYPES: dict[bytes, Expr] = {
 }
 
 
+_WORD = rb"(?!(?:this|true|false)\b)[A-Za-z_$][\w$]*"
+_ARGUMENT = rb"%s(?: \| %s)*" % (_WORD, _WORD)
+_PLAIN_TYPE = re.compile(rb"(%s)(?:\.(%s))?(?:<(%s(?:, %s)*)>)?" % (_WORD, _WORD, _ARGUMENT, _ARGUMENT))
+_PLAIN_VARIABLES = re.compile(rb"<\w+(?: = (?:never|unknown|any))?(?:, \w+(?: = (?:never|unknown|any))?)*>")
+_LONGEST_PLAIN = 80
+
+Word = tuple[bytes, int]  # with its offset in the type
+
+
+# Most types are as plain as `Stream.Sink<A, E | F>` and come up again and again. Reading those from their text, once,
+# costs a fraction of visiting their nodes.
+@lru_cache(maxsize=20_000)
+def _plain_type(text: bytes) -> tuple[bytes, str, list[list[Word]]] | None:
+    """The first name, the name after the dot, and the alternatives of each argument."""
+    found = _PLAIN_TYPE.fullmatch(text)
+    if found is None:
+        return None
+    arguments: list[list[Word]] = []
+    at = found.start(3)
+    for argument in found[3].split(b", ") if found[3] else ():
+        arguments.append([])
+        for word in argument.split(b" | "):
+            at = text.index(word, at)
+            arguments[-1].append((word, at))
+            at += len(word)
+    return found[1], intern((found[2] or b"").decode()), arguments
+
+
+@lru_cache(maxsize=5000)
+def _plain_variables(text: bytes) -> list[tuple[bytes, str]]:
+    listed = text[1:-1].split(b", ") if _PLAIN_VARIABLES.fullmatch(text) else ()
+    return [(name := item.partition(b" ")[0], intern(name.decode())) for item in listed]
+
+
 def element_of(declared: Expr) -> Expr:
     """The type of one of the arguments that a rest parameter takes."""
     if declared[0] == GENERIC and declared[1][1] in ("Array", "ReadonlyArray") and declared[2]:
@@ -44,7 +83,7 @@ def element_of(declared: Expr) -> Expr:
 
 class Types(Scoping):
     type_handlers = {
-        "type_annotation opting_type_annotation omitting_type_annotation adding_type_annotation readonly_type "
+        "opting_type_annotation omitting_type_annotation adding_type_annotation readonly_type "
         "type_predicate_annotation asserts_annotation constraint default_type rest_type required_parameter "
         "optional_parameter": "last_type",
         "parenthesized_type optional_type": "lower_first_type",
@@ -57,15 +96,42 @@ class Types(Scoping):
         inner = node.children[-1]
         return self.type_table[inner.kind_id](inner)
 
+    def type_type_annotation(self, node: Node) -> Expr:
+        start = node.start_byte + 2
+        plain = self.plain_type(start, node.end_byte) if self.source[start - 1 : start] == b" " else None
+        return plain or self.last_type(node)
+
+    def plain_type(self, start: int, end: int) -> Expr | None:
+        """The type at start..end, if it can be read without its nodes."""
+        shape = _plain_type(self.source[start:end]) if end - start <= _LONGEST_PLAIN else None
+        if shape is None:
+            return None
+        first, second, listed = shape
+        variables, named = self.variables, self.type_called
+        expr = named(first, start)
+        if second:
+            expr = (TYPE_MEMBER, second, start + len(first) + 1, expr)
+            self.uses.append(expr)
+        if not listed:
+            return expr
+        arguments = []
+        for words in listed:
+            if len(words) == 1:
+                word, offset = words[0]
+                arguments.append(variables.get(word) or named(word, start + offset))
+            else:
+                arguments.append((UNION, tuple([named(word, start + offset) for word, offset in words])))
+        return (GENERIC, expr, tuple(arguments))
+
     def type_type_identifier(self, node: Node) -> Expr:
         at = node.start_byte
         return self.type_called(self.source[at : node.end_byte], at)
 
     def type_called(self, name: bytes, at: int) -> Expr:
         # Most names in generic code are type variables, whose references nobody asks for.
-        expr = self.variables.get(name)
+        expr = self.variables.get(name) or KEYWORD_TYPES.get(name)
         if expr is None:
-            expr = (TYPE_NAME, name.decode("utf-8", "replace"), at, self.scope.index)
+            expr = (TYPE_NAME, self.words[name], at, self.scope.index)
             self.uses.append(expr)
         return expr
 
@@ -82,6 +148,8 @@ class Types(Scoping):
         return (GENERIC, ARRAY, (self.lower_type(node.children[0]),))
 
     def type_generic_type(self, node: Node) -> Expr:
+        if plain := self.plain_type(node.start_byte, node.end_byte):
+            return plain
         parts = node.children
         name = parts[0]
         return (GENERIC, self.type_table[name.kind_id](name), self.listed_types(parts[-1]))
@@ -131,13 +199,11 @@ class Types(Scoping):
         return self.last_type(node) if node.children[-1].type == "type_predicate" else NOTHING
 
     def _qualified(self, node: Node) -> Expr:
+        if plain := self.plain_type(node.start_byte, node.end_byte):
+            return plain
         parts = node.children
         qualifier, name = parts[0], parts[-1]
-        at = name.start_byte
-        text = self.source[at : name.end_byte].decode("utf-8", "replace")
-        expr = (TYPE_MEMBER, text, at, self.type_table[qualifier.kind_id](qualifier))
-        self.uses.append(expr)
-        return expr
+        return self.type_member(name, self.lower_type(qualifier))
 
     def _combined(self, node: Node) -> Expr:
         members: list[Expr] = []
@@ -150,31 +216,37 @@ class Types(Scoping):
 
     def type_variable(self, start: int, end: int) -> Definition:
         """Declare the type variable spelt at start..end in `variables`, which the caller has copied."""
-        name, definitions = self.source[start:end], self.definitions
-        index = len(definitions)
-        text = name.decode("utf-8", "replace")
-        variable = Definition(
-            self.facts, index, text, "type_parameter", self.scope.index, start, start, start, end, end, HIDDEN
-        )
-        definitions.append(variable)
-        self.variables[name] = (DEFINED, index)
+        variable = self.declare_at(self.source[start:end].decode("utf-8", "replace"), start, "type_parameter", HIDDEN)
+        self.variables[self.source[start:end]] = (DEFINED, variable.index)
         return variable
+
+    def declare_at(self, name: str, at: int, kind: str, flags: int) -> Definition:
+        """A definition that is no more than its name."""
+        end, index = at + len(name.encode()), len(self.definitions)
+        definition = Definition(self.facts, index, name, kind, self.scope.index, at, at, at, end, end, flags)
+        self.definitions.append(definition)
+        return definition
 
     def declare_variables(self, listed: Node) -> None:
         """Give the current scope its type parameters. The caller restores `variables` on leaving it."""
+        source = self.source
+        if plain := _plain_variables(source[listed.start_byte : listed.end_byte]):
+            own = {spelt: (VARIABLE, name) for spelt, name in plain}
+            self.variables = self.variables | own
+            self.scope.type_parameters = tuple(own.values())
+            return
         variables = self.variables = dict(self.variables)
-        source, declared, bounded = self.source, [], []
+        declared, bounded = [], []
         for node in listed.named_children:
-            start, end = node.start_byte, node.end_byte
-            if not source[start:end].isalnum():
-                name = node.child_by_field_name("name")
-                if name is None:
-                    continue
+            if node.child_count and not node.is_extra:
+                name, *limits = node.named_children or [node]
                 start, end = name.start_byte, name.end_byte
-                bounded.append((len(self.definitions), node))
-            self.type_variable(start, end)
-            declared.append(variables[source[start:end]])
+                if limits:
+                    bounded.append((self.type_variable(start, end), limits))
+                else:
+                    variables[source[start:end]] = (VARIABLE, self.text(name))
+                declared.append(variables[source[start:end]])
         self.scope.type_parameters = tuple(declared)
-        for index, node in bounded:  # a bound may name a later variable
-            limits = [self.lower_type(part) for part in node.named_children[1:]]
-            self.definitions[index].type = next((t for t in limits if t is not NOTHING and t is not UNKNOWN), None)
+        for variable, limits in bounded:  # a bound may name a later variable
+            types = [self.lower_type(limit) for limit in limits]
+            variable.type = next((each for each in types if each is not NOTHING and each is not UNKNOWN), None)

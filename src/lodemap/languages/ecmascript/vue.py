@@ -1,0 +1,100 @@
+"""Lowers Vue's single-file components."""
+
+from __future__ import annotations
+
+import re
+
+from tree_sitter import Node
+
+from lodemap.languages.ecmascript.names import DEFAULT, pascal_case
+from lodemap.languages.ecmascript.templates import Component
+from lodemap.syntax.expressions import CALL, DEFINED, GENERIC, PROTOCOL, UNKNOWN, Expr
+from lodemap.syntax.facts import DEFINITION, GETTER, Binding, Definition
+
+# An interpolation, or else a stretch in which none counts.
+_INTERPOLATION = re.compile(
+    rb"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1|\Z)|\{\{((?:(?!\{\{).)*?\}*)\}\}", re.DOTALL
+)
+_LOOP = re.compile(rb"\s*\(?(.*?)\)?\s+(?:in|of)\s", re.DOTALL)
+_GROUPS = ("props", "data", "setup", "computed", "methods", "components")
+_OWN_TAGS = frozenset({"Component", "Transition", "TransitionGroup", "KeepAlive", "Teleport", "Suspense"})
+
+
+class Vue(Component):
+    markup_grammar = "tree_sitter_html"
+
+    def markup(self) -> bytes:
+        """Without its interpolations, where `<` opens no tag."""
+        return _INTERPOLATION.sub(lambda found: found[0] if found[2] is None else b" " * len(found[0]), self.source)
+
+    def lower_markup(self, root: Node, template: Definition) -> None:
+        self._open_options(template)
+        for call in self.facts.calls:
+            if call[1][0] == GENERIC and call[1][1][1] == "defineProps":
+                self.wildcard(call)
+        for element in root.named_children:
+            if element.type == "element" and self.source.startswith(b"<template", element.start_byte):
+                self._element(element)
+        for found in _INTERPOLATION.finditer(self.source):
+            if found[2]:
+                self.lower_scrap(*found.span(2))
+
+    def _open_options(self, template: Definition) -> None:
+        """In the Options API, the template and `this` see the members of `methods`, `computed` and their like."""
+        default = self.defined_in(self.exports, DEFAULT)
+        value = default.value if default else None
+        if value is not None and value[0] == CALL and value[2]:
+            value = value[2][0]
+        if value is None or value[0] != DEFINED:
+            return
+        options = self.definitions[value[1]]
+        members: dict[str, list[Binding]] = {}
+        groups = {name: group for name in (*_GROUPS, "watch") if (group := self._group(options, name))}
+        for name in _GROUPS:
+            members |= groups[name].names or {} if name in groups else {}
+        for kind, _, _, index in (
+            [b[0] for b in (groups["computed"].names or {}).values()] if "computed" in groups else ()
+        ):
+            if kind == DEFINITION and self.definitions[index].kind == "method":
+                self.definitions[index].flags |= GETTER
+        for seer in (template, options, *[groups[name] for name in ("computed", "methods", "watch") if name in groups]):
+            own = {} if seer is groups.get("watch") else seer.names or {}  # a watcher is named after what it watches
+            seer.names = {name: list(bindings) for name, bindings in (own | members).items()}
+
+    def _group(self, options: Definition, name: str) -> Definition | None:
+        member = self.defined_in(options, name)
+        value = member.value if member else None
+        return self.definitions[value[1]] if value is not None and value[0] == DEFINED else None
+
+    def _element(self, element: Node) -> None:
+        place = self.enter_block(element)
+        for child in element.named_children:
+            if child.type in ("start_tag", "self_closing_tag"):
+                self._tag(child)
+            elif child.type in ("element", "ERROR"):
+                self._element(child)
+        self.leave(place)
+
+    def _tag(self, tag: Node) -> None:
+        for part in tag.named_children:
+            if part.type == "tag_name":
+                written = self.text(part)
+                name = pascal_case(written)
+                if (written[:1].isupper() or "-" in written or "." in written) and name not in _OWN_TAGS:
+                    self.render(name if "-" in written else written, part.start_byte)
+            elif part.type == "attribute" and part.child_count == 3:
+                value = part.children[2]
+                quoted = value.type == "quoted_attribute_value"
+                self._directive(self.text(part.children[0]), value.start_byte + quoted, value.end_byte - quoted)
+
+    def _directive(self, name: str, start: int, end: int) -> None:
+        if name == "v-for":
+            if loop := _LOOP.match(self.source, start, end):
+                element: Expr = (PROTOCOL, "for", self.lower_scrap(loop.end(), end))
+                self.bind_scrap(*loop.span(1), element)
+        elif name.startswith(("#", "v-slot")) or name == "slot-scope":
+            self.bind_scrap(start, end, UNKNOWN)
+        elif name.startswith(("@", "v-on:")):
+            self.lower(self.reparse(start, end) if start < end else None)
+        elif name.startswith((":", "v-")):
+            self.lower_scrap(start, end)
