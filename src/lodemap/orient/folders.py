@@ -12,10 +12,10 @@ from lodemap.files import roles
 from lodemap.languages import language_of
 from lodemap.orient.answers import Folder
 from lodemap.orient.landmarks import FOLDER_ROLES
-from lodemap.orient.modules import Module, common_folder, split_into_modules
+from lodemap.orient.modules import Module, split_into_modules
 from lodemap.orient.readme import first_sentences, introduction
 from lodemap.orient.survey import Survey
-from lodemap.orient.tree import name_of
+from lodemap.orient.tree import common_folder, name_of
 from lodemap.resolve.excerpts import summary
 
 SOURCE_ROLE: Final = "source"
@@ -90,8 +90,9 @@ def _role(folder: str, paths: list[str], is_product: bool) -> str:
     role, _ = Counter(map(roles.role_of, paths)).most_common(1)[0]
     if named or role in _ROLES:
         return named or _ROLES[role]
-    if any(map(language_of, paths)):
+    if 2 * sum(map(bool, map(language_of, paths))) > len(paths):
         return SOURCE_ROLE
     extension, count = Counter(splitext(path)[1] for path in paths).most_common(1)[0]
-    is_telling = extension and 2 * count > len(paths) > 2 and not folder.endswith(".egg-info/")
-    return f"{'only' if count == len(paths) else 'mostly'} {extension}" if is_telling else ""
+    if len(paths) < 3 or not extension or folder.endswith(".egg-info/"):
+        return ""
+    return f"{'only' if count == len(paths) else 'mostly'} {extension}" if 2 * count > len(paths) else "other files"

@@ -26,7 +26,7 @@ KEY_FILES: Final = {
     "environment": r"[\w.-]*\.env\.(example|sample|template)",
 }
 CONVENTIONS: Final = {
-    "agent instructions": r"(.+/)?(agents|claude|gemini)\.md|\.cursorrules|\.cursor/rules/[^/]+|\.windsurfrules"
+    "agent instructions": r"(.+/)?(?-i:AGENTS|CLAUDE|GEMINI)\.md|\.cursorrules|\.cursor/rules/[^/]+|\.windsurfrules"
     r"|\.github/copilot-instructions\.md",
     "contributing": rf"(\.github/|docs?/)?(contributing|hacking|developers|development|style(guide)?){_PROSE}",
     "lint and format": r"([^/]+/)?(\.editorconfig|\.pre-commit-config\.yaml|\.?ruff\.toml|\.flake8|\.?pylintrc"

@@ -9,7 +9,9 @@ from typing import Final, NamedTuple
 
 from lodemap.files.roles import is_production
 from lodemap.orient.landmarks import FOLDER_ROLES
-from lodemap.orient.tree import folder_of, name_of
+from lodemap.orient.tree import common_folder, folder_of, name_of
+
+MAX_LINKED_FILES: Final = 10_000  # for one answer
 
 # A folder with more than this share of the code is described by its parts.
 _FOLDER_SHARE: Final = 0.6
@@ -78,15 +80,6 @@ def short_names(modules: Collection[Module]) -> dict[str, str]:
         options = ("/".join(names[cut:]) for cut in reversed(range(len(names))))
         found[path] = next((name for name in options if endings[name] == 1 and name not in _VAGUE), "/".join(names))
     return {path: "./*" if name == "*" else name for path, name in found.items()}
-
-
-def common_folder(paths: Collection[str]) -> str:
-    """The deepest folder that holds all of these, with its closing `/`."""
-    first, last = min(paths, default=""), max(paths, default="")
-    folder = folder_of(first)
-    while folder and not last.startswith(folder + "/"):
-        folder = folder_of(folder)
-    return folder and folder + "/"
 
 
 def _parts(base: str, files: list[str]) -> list[Module]:

@@ -6,7 +6,7 @@ import html
 import re
 from typing import Final
 
-_LINES_READ: Final = 120
+_CHARACTERS_READ: Final = 10_000
 _LONGEST: Final = 300
 _NOT_PROSE: Final = re.compile(
     r"(?s)<!--.*?-->|```.*?```|<(h\d|figure|table|picture|details)\b.*?</\1>"
@@ -18,7 +18,7 @@ _INTRODUCTION: Final = re.compile(r"(?i)\W*(intro|about|overview|what|descriptio
 
 def introduction(text: str) -> str:
     """The first paragraph of prose under the title or an introductory heading, cut at the end of a sentence."""
-    text = _NOT_PROSE.sub("", "\n".join(line[:2000] for line in text.splitlines()[:_LINES_READ]))
+    text = _NOT_PROSE.sub("", text[:_CHARACTERS_READ])
     opening, *rest = _HEADING.split(text)
     sections = [opening]
     for position in range(0, len(rest), 3):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 
 class Tree:
@@ -51,3 +51,12 @@ def joined(folder: str, relative: str) -> str:
 
 def is_inside(path: str, folder: str) -> bool:
     return not folder or path == folder or path.startswith(folder + "/")
+
+
+def common_folder(paths: Collection[str]) -> str:
+    """The deepest folder that holds all of these, with its closing `/`."""
+    first, last = min(paths, default=""), max(paths, default="")
+    folder = folder_of(first)
+    while folder and not last.startswith(folder + "/"):
+        folder = folder_of(folder)
+    return folder and folder + "/"

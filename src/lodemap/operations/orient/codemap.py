@@ -56,9 +56,10 @@ def map_without_index(session: Session) -> Codemap:
 
 
 def _make(session: Session, read: Reader, max_chars: int = DEFAULT_CHARACTERS, linked: int = 0) -> Codemap:
-    from lodemap.operations.orient.inputs import MAX_LINKED_FILES, folder_name, survey_of, usage_of
+    from lodemap.operations.orient.inputs import folder_name, survey_of, usage_of
     from lodemap.orient.budget import within_budget
     from lodemap.orient.codemap import build_codemap
+    from lodemap.orient.modules import MAX_LINKED_FILES
 
     snapshot = session.snapshot
     survey = survey_of(snapshot.all_files, read)

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Collection, Iterable
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING
 
 from lodemap.errors import LodemapError
 from lodemap.operations.filters import path_filter
 from lodemap.operations.session import Session
-from lodemap.orient.modules import product_files
+from lodemap.orient.modules import MAX_LINKED_FILES, product_files
 from lodemap.orient.stored import Reader
 from lodemap.orient.survey import Survey
 from lodemap.orient.tree import Tree
@@ -17,8 +17,6 @@ from lodemap.resolve.excerpts import decode
 
 if TYPE_CHECKING:
     from lodemap.orient.usage import Usage
-
-MAX_LINKED_FILES: Final = 10_000
 
 
 def survey_of(paths: Iterable[str], read: Reader) -> Survey:

@@ -53,6 +53,6 @@ def _make(session: Session) -> tuple[list[HttpRoute], str]:
     rows = []
     for framework, (method, url, (written, target), file, at) in find_routes(Values(session.linker)):
         name = qualified_name(target) if target and target.name else written
-        place = (target.file.path, line_of_name(target)) if target else (None, None)
-        rows.append(HttpRoute(file.path, file.line_of(at), method, url, name, *place, framework))
+        path, line = (target.file.path, line_of_name(target)) if target else (None, None)
+        rows.append(HttpRoute(file.path, file.line_of(at), method, url, name, path, line, framework))
     return rows, ", ".join(FRAMEWORKS)

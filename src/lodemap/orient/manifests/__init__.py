@@ -75,8 +75,8 @@ def read_manifests(tree: Tree, paths: Iterable[str]) -> tuple[list[Manifest], li
         manifest = Manifest(path)
         try:
             _READERS[_key(path)](manifest, tree.text(path), tree)
-        except (ValueError, RecursionError) as error:
-            problems.append(f"{path} could not be read: {str(error)[:120]}")
+        except (ValueError, RecursionError, MemoryError) as error:
+            problems.append(f"{path} could not be read: {str(error)[:120] or 'it is nested too deeply'}")
         else:
             manifests.append(manifest)
     if len(found) > MAX_MANIFESTS:

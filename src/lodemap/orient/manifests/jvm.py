@@ -51,7 +51,7 @@ def gradle(manifest: Manifest, text: str, tree: Tree) -> None:
     for configuration, coordinates, alias in _GRADLE_DEPENDENCY.findall(text):
         names = manifest.dev_dependencies if re.search("(?i)test|compileOnly", configuration) else manifest.dependencies
         names.append(coordinates or _catalogued(manifest, alias, tree))
-    manifest.tools = [tool for tool in _CHECKERS if re.search(rf"(?m)^\s*(id|alias|apply)\b.*{tool}", text)]
+    manifest.tools = [tool for tool in _CHECKERS if re.search(rf"(?m)^[ \t]*(id|alias|apply)\b.*{tool}", text)]
     runner = _add_gradle_commands(manifest, tree)
     manifest.add_commands(
         lint=f"{runner} spotlessCheck" if "spotless" in manifest.tools else "",

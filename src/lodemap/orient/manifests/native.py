@@ -12,8 +12,8 @@ from lodemap.orient.tree import Tree
 def cmake(manifest: Manifest, text: str, tree: Tree) -> None:
     text = without_comments(text, "#")
     manifest.manager = "CMake"
-    manifest.name = first_match(r'(?i)^\s*project\s*\(\s*"?([\w.+-]+)', text)
-    manifest.description = first_match(r'(?i)^\s*project\s*\([^)]*?\bDESCRIPTION\s+"([^"$]+)"', text)
+    manifest.name = first_match(r'(?i)^[ \t]*project\s*\(\s*"?([\w.+-]+)', text)
+    manifest.description = first_match(r'(?i)^[ \t]*project\s*\([^)]*?\bDESCRIPTION\s+"([^"$]+)"', text)
     manifest.dependencies = re.findall(r"(?i)\b(?:find_package|FetchContent_Declare)\s*\(\s*([\w.+-]+)", text)
     for name, source in re.findall(r'(?i)\badd_executable\s*\(\s*([\w.+-]+)\s+"?([\w./+-]+)"?\s*\)', text):
         if path := tree.first(manifest.folder, source):

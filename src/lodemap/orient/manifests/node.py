@@ -42,7 +42,8 @@ def package(manifest: Manifest, text: str, tree: Tree) -> None:
     )
     if path := _source_of(manifest, started, tree) if started else None:
         manifest.programs[f"{manager} start"] = path
-    manifest.add_commands(setup=f"{manager} install")
+    if manifest.dependencies or manifest.dev_dependencies or lock:
+        manifest.add_commands(setup=f"{manager} install")
     # `npm init` writes a test script that only fails.
     manifest.add_tasks(
         f"{manager} run ", [name for name in scripts if "no test specified" not in string(scripts, name)]

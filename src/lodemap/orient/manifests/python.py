@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import re
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from lodemap.orient.manifests.formats import parse_ini, parse_toml
 from lodemap.orient.manifests.model import Manifest, string, strings, table
@@ -143,9 +143,10 @@ def _add_programs(manifest: Manifest, scripts: dict[str, str], tree: Tree) -> No
         manifest.programs[name] = f"{path}#{function}".removesuffix("#") if path else target
 
 
-def _add_checks(manifest: Manifest, sections: Iterable[str], runner: str) -> None:
+def _add_checks(manifest: Manifest, sections: Mapping[str, object], runner: str) -> None:
     manifest.tools = [tool for tool in _CHECKS if tool in sections]
-    manifest.commands += [("lint", runner + _CHECKS[tool]) for tool in manifest.tools if _CHECKS[tool]]
+    checks = _CHECKS | ({"mypy": "mypy"} if table(sections, "mypy").keys() & {"files", "packages"} else {})
+    manifest.commands += [("lint", runner + checks[tool]) for tool in manifest.tools if checks[tool]]
 
 
 def _has_pytest_files(manifest: Manifest, tree: Tree) -> bool:

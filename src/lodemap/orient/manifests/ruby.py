@@ -29,8 +29,8 @@ def gemfile(manifest: Manifest, text: str, tree: Tree) -> None:
     only_for_development = bool(re.search(r"(?m)^gemspec\b", text))
     in_group = False
     for line in without_comments(text, "#").splitlines():
-        is_development = bool(re.search(r"\bgroups?\b.*\b(development|test)\b", line))
-        if name := first_match(r"""^\s*gem[ (]+["']([\w.-]+)""", line):
+        is_development = bool(re.search(r"\b(development|test)\b", line.partition("group")[2]))
+        if name := first_match(r"""^[ \t]*gem[ (]+["']([\w.-]+)""", line):
             aside = only_for_development or in_group or is_development
             (manifest.dev_dependencies if aside else manifest.dependencies).append(name)
         elif line.startswith(("group", "end")):

@@ -8,6 +8,7 @@ from itertools import product
 from typing import Final, NamedTuple
 
 from lodemap.files.roles import is_production
+from lodemap.languages import LANGUAGES
 from lodemap.orient.routes.calls import argument, called, is_call, items, literal, receiver, written
 from lodemap.orient.routes.model import UNKNOWN_PART, Handler
 from lodemap.resolve.links import Linker
@@ -31,7 +32,8 @@ def is_mountable(router_path: str, mount_path: str) -> bool:
 
 
 class Values:
-    def __init__(self, linker: Linker) -> None:
+    def __init__(self, linker: Linker, production_only: bool = False) -> None:
+        self.production_only = production_only
         self.linker = linker
         self.resolver = linker.resolver
         self.sources = linker.resolver.sources
@@ -39,8 +41,13 @@ class Values:
 
     def files(self, family: str, names: Iterable[str]) -> list[FileFacts]:
         """The files that mention any of these names."""
-        found = {facts.path: facts for name in names for facts in self.resolver.files_with(name, family)}
-        return [found[path] for path in sorted(found) if not found[path].is_stub]
+        languages = self.sources.languages
+        return [
+            self.resolver.facts(path)
+            for path in sorted({path for name in names for path in self.sources.files_with(name)})
+            if path in languages and LANGUAGES[languages[path]].family == family
+            if is_production(path) or not self.production_only
+        ]
 
     def is_imported(self, family: str, names: Iterable[str], module: str) -> bool:
         return any(re.fullmatch(module, site[3]) for facts in self.files(family, names) for site in facts.imports)

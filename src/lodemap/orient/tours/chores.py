@@ -78,25 +78,30 @@ def test_steps(graph: Graph, tests: Sequence[str]) -> Iterator[Step]:
     sample = named[:: -(-len(named) // _TESTS_SAMPLED) or 1]
     users: dict[Node, set[str]] = defaultdict(set)
     tested: dict[Node, dict[Node, int]] = defaultdict(dict)
+    called: set[Node] = set()
     for edge in graph.edges(sample):
         source, target = edge.source, edge.target
+        called.add(target)
         if not is_stop(target) or source.path == target.path or edge.role in ("import", "override"):
             continue
         if target.kind == "constructor":  # its class stands for it
             continue
         if is_test(target.path) or re.search(r"(^|/)test(s|ing)?/", target.path):
             users[target].add(source.path)
-        elif edge.role in ("call", "new") and source.kind in FUNCTION_KINDS:
+        elif edge.role in ("call", "new") and (source.kind in FUNCTION_KINDS or not source.index):
             tested[source].setdefault(target, edge.line)
     among = f"{len(sample)} sampled test files" if len(sample) < len(named) else f"the {len(sample)} test files"
     for helper in sorted(users, key=lambda node: -len(users[node]))[:5]:
         if len(users[helper]) > 1:
             yield Step(helper, f"a helper of {len(users[helper])} of {among}")
-    cases = [node for node in tested if re.search(r"(?i)(^|\.)(test|should)[^.]*$", node.name)] or list(tested)
+    # Where tests are anonymous blocks, a whole file is the example.
+    cases = [node for node in tested if node not in called and re.match(r"(?i)test|should", node.short_name)]
+    cases = cases or [node for node in tested if node not in called and node.index] or list(tested)
     if case := min(cases, key=lambda n: (-min(len(tested[n]), 3), abs(n.end_line - n.line - 12)), default=None):
         yield Step(case, "an example to follow")
         yield from (
-            Step(node, f"called by {case.name} at line {line}") for node, line in list(tested[case].items())[:3]
+            Step(node, f"called by {case.name or name_of(case.path)} at line {line}")
+            for node, line in list(tested[case].items())[:3]
         )
 
 

@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Final
 
 from lodemap.files.roles import is_test
 from lodemap.orient.answers import EntryPoint, Stop, Topic
 from lodemap.orient.entry_points import find_entry_points
 from lodemap.orient.folders import own_words
-from lodemap.orient.modules import common_folder, short_names, split_into_modules
+from lodemap.orient.modules import MAX_LINKED_FILES, short_names, split_into_modules
+from lodemap.orient.routes import find_routes
+from lodemap.orient.routes.values import Values
 from lodemap.orient.survey import Survey
 from lodemap.orient.tours import chores
 from lodemap.orient.tours.topics import CONCEPTS, Terms, concepts_in, relevance_of, wanted_terms
 from lodemap.orient.tours.walk import Step, Walker, is_stop
-from lodemap.orient.tree import is_inside
+from lodemap.orient.tree import common_folder, is_inside
 from lodemap.resolve.excerpts import describe
 from lodemap.syntax.facts import FUNCTION_KINDS
 
@@ -27,6 +30,7 @@ if TYPE_CHECKING:
 
 _MOST_MODULES: Final = 15
 _MOST_PROGRAMS: Final = 3
+_BEHIND_A_HANDLER: Final = 0.3
 
 
 class Guide:
@@ -54,16 +58,18 @@ class Guide:
         programs = [entry.path for entry in self._programs()]
         sources = [path for purpose in ("setup", "build") for _, path in survey.commands().get(purpose, ())]
         found = {
-            "start": programs and f"from {', '.join(programs)}",
-            "testing": self.tests and f"test files: {chores.test_folders(self.tests)}",
+            "start": f"from {', '.join(programs)}" if programs else "the most used code" * bool(self.product),
+            "testing": f"test files: {chores.test_folders(self.tests)}" * bool(self.tests),
             "ci": ", ".join(survey.key_files.get("CI", [])[:2]),
             "build": ", ".join(list(dict.fromkeys(sources))[:3]),
             **{name: f"around {place}" for name, place in concepts_in(self.product, self.terms).items()},
         }
+        if self._served:
+            found["api"] = "the handlers of its HTTP routes"
         for name, module in list(self.modules.items())[:_MOST_MODULES]:
             if not found.get(name) and any(is_stop(node) for path in module.files for node in self.graph.nodes(path)):
                 found[name] = ": ".join(filter(None, (module.path, own_words(survey, module.path))))
-        return [Topic(name, about) for name, about in found.items() if about and isinstance(about, str)]
+        return [Topic(name, about) for name, about in found.items() if about]
 
     def tour(self, topic: str, limit: int) -> list[Stop]:
         match topic.lower():
@@ -73,36 +79,50 @@ class Guide:
                 return stops
             case "testing" | "tests":
                 return [*chores.test_setup_stops(self.survey), *self._stops(chores.test_steps(self.graph, self.tests))]
-            case "start" if starts := self._starts():
-                return self._walk(dict.fromkeys(self._nodes(self.product), 1), limit, starts)
-        named = self.modules[topic].files if topic in self.modules and topic not in CONCEPTS else []
-        if inside := named or [path for path in self.product if "/" in topic and is_inside(path, topic.rstrip("/"))]:
-            return self._walk(dict.fromkeys(self._nodes(inside), 1), limit)
-        wanted = wanted_terms(topic, self.terms)
-        return self._walk(
-            relevance_of(self._nodes(self.product), wanted, common_folder(self.product), self.terms), limit
-        )
+        module = self.modules.get(topic) if topic not in CONCEPTS else None
+        under = (path for path in self.product if "/" in topic and is_inside(path, topic.rstrip("/")))
+        inside = set(module.files if module else under)
+        usage = self.usage_of(sorted(inside) if inside and len(self.product) > MAX_LINKED_FILES else self.product)
+        nodes = [node for path in usage.paths for node in self.graph.nodes(path)]
+        starts = self._starts() if topic == "start" else []
+        if inside or topic == "start":
+            relevance = {node: 1.0 for node in nodes if node.path in inside or not inside}
+        else:
+            relevance = relevance_of(nodes, wanted_terms(topic, self.terms), common_folder(self.product), self.terms)
+        if topic == "api" and self._served:
+            # What a handler calls is part of serving the request, whatever it is named.
+            relevance = dict.fromkeys(nodes, _BEHIND_A_HANDLER) | relevance | dict.fromkeys(self._served, 1.0)
+        return self._stops(Walker(usage, self.linker, relevance, self._served).tour(limit, starts))
+
+    @cached_property
+    def _served(self) -> dict[Node, str]:
+        """Only of routes that the project mounts itself: a library's are not where a reader starts."""
+        found = find_routes(Values(self.linker, production_only=True))
+        routes = [route for _, route in found if route.url.startswith("/")]
+        return {
+            self.graph.node(handler): f"{route.method} {route.url}"
+            for route in reversed(routes)
+            if (handler := route.handler.definition) and handler.name and handler.file.path in self.product
+        }
 
     def _programs(self) -> list[EntryPoint]:
-        entries = find_entry_points(self.survey, self.snapshot)
-        return [e for e in entries if not e.what.startswith("library") and e.path in self.product][:_MOST_PROGRAMS]
+        """In a collection of libraries, a program that one of them ships is no way into the whole."""
+        entries = [entry for entry in find_entry_points(self.survey, self.snapshot) if entry.path in self.product]
+        libraries = {entry.path for entry in entries if entry.what.startswith("library")}
+        aside = {
+            p
+            for m in self.modules.values()
+            if len(libraries) > 1 and not libraries.isdisjoint(m.files)
+            for p in m.files
+        }
+        return [entry for entry in entries if entry.path not in libraries | aside][:_MOST_PROGRAMS]
 
     def _starts(self) -> list[Step]:
         return [
-            Step(
-                next((n for n in reversed(nodes) if n.line == entry.line and n.kind in FUNCTION_KINDS), nodes[0]),
-                entry.what,
-            )
+            Step(next((n for n in nodes if n.line == entry.line and n.kind in FUNCTION_KINDS), nodes[0]), entry.what)
             for entry in self._programs()
             for nodes in [self.graph.nodes(entry.path)]
         ]
-
-    def _nodes(self, paths: Sequence[str]) -> list[Node]:
-        self.usage_of(self.product)  # links them all at once, or refuses
-        return [node for path in paths for node in self.graph.nodes(path)]
-
-    def _walk(self, relevance: dict[Node, float], limit: int, starts: Sequence[Step] = ()) -> list[Stop]:
-        return self._stops(Walker(self.usage_of(self.product), self.linker, relevance).tour(limit, starts))
 
     def _stops(self, steps: Iterable[Step]) -> list[Stop]:
         return [

@@ -8,8 +8,7 @@ from functools import cache
 from operator import mul
 from typing import TYPE_CHECKING, Final
 
-from lodemap.orient.modules import common_folder
-from lodemap.orient.tree import folder_of, name_of
+from lodemap.orient.tree import common_folder, folder_of, name_of
 
 if TYPE_CHECKING:
     from lodemap.graph.model import Node
@@ -24,11 +23,11 @@ CONCEPTS: Final = {
     "cli": ("cli commands cmd", "args flags argv"),
     "config": ("config configuration conf settings", "env"),
     "caching": ("cache", "evict expire"),
-    "logging": ("log logger telemetry tracing metrics", ""),
+    "logging": ("log logger telemetry", "tracing metrics"),
     "errors": ("errors exceptions", ""),
-    "jobs": ("jobs workers scheduler queue cron", "task"),
+    "jobs": ("jobs scheduler cron", "task worker queue"),
     "templates": ("templates", "render"),
-    "i18n": ("i18n translation locale", "gettext plural"),
+    "i18n": ("i18n l10n translation", "gettext plural"),
     "email": ("mail email mailers", "smtp"),
     "parsing": ("parser lexer", "token grammar"),
     "plugins": ("plugins", ""),
@@ -45,18 +44,18 @@ def concepts_in(paths: Sequence[str], terms: Terms) -> dict[str, str]:
     places: dict[str, Counter[str]] = {name: Counter() for name in CONCEPTS}
     for path in paths:
         parts = path[len(base) :].split("/")
-        named = {
-            marks[term]: base + "/".join(parts[:depth]) + "/" * (depth < len(parts))
-            for depth in range(len(parts), 0, -1)
-            for term in terms(parts[depth - 1].partition(".")[0])
-            if term in marks
-        }
-        for name, place in named.items():
-            places[name][place] += 1
+        found = {}
+        for depth in range(len(parts), 0, -1):
+            words = terms(parts[depth - 1].partition(".")[0])
+            place = base + "/".join(parts[:depth]) + "/" * (depth < len(parts))
+            # One file with the word somewhere in its name is not yet a topic.
+            found.update({marks[word]: (place, 2 if len(words) == 1 else 1) for word in words if word in marks})
+        for name, (place, evidence) in found.items():
+            places[name][place] += evidence
     return {
         name: min(counts, key=lambda place: (-counts[place], place.count("/"), len(place)))
         for name, counts in places.items()
-        if counts
+        if counts.total() > 1
     }
 
 

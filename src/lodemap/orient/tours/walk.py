@@ -18,11 +18,12 @@ _STARTS_TRIED: Final = 12
 _LONGEST_WALK: Final = 10
 _LOOKAHEAD: Final = 3  # calls
 _MOST_NAMESAKES: Final = 3
-_NARROW_TOPIC: Final = 1500  # definitions; among more, a guess is not worth following
+_NARROW_TOPIC: Final = 1500  # definitions; among more, proven calls are enough, and a name tells little
 _SHORT: Final = 6  # lines; such a method is mostly a way to its overrides
 _PER_STOP_IN_FILE: Final = 0.75  # what is left of a definition's worth for each earlier stop in its file
 _PER_SIBLING: Final = 0.7
-_NOT_WORTH_A_STOP: Final = 0.12  # of the first stop's worth
+_PER_NAMESAKE: Final = 0.4  # overloads and overrides repeat each other
+_NOT_WORTH_A_STOP: Final = 0.06  # of the worth of the best
 
 
 class Step(NamedTuple):
@@ -33,9 +34,14 @@ class Step(NamedTuple):
 
 
 class Walker:
-    def __init__(self, usage: Usage, linker: Linker, relevance: Mapping[Node, float]) -> None:
-        self.usage, self.linker = usage, linker
-        self.worth = {node: share * self._substance(node) for node, share in relevance.items() if is_stop(node)}
+    def __init__(
+        self, usage: Usage, linker: Linker, relevance: Mapping[Node, float], served: Mapping[Node, str]
+    ) -> None:
+        """`served` has a route for each handler."""
+        self.usage, self.linker, self.relevance, self.served = usage, linker, relevance, served
+        # A variable is a stop where it holds a function, as `const show = wrap(() => ...)` does.
+        runs = {edge.target for edge in usage.edges if edge.role == "call" and size(edge.target) > 2} | served.keys()
+        self.worth = {n: share * self._substance(n) for n, share in relevance.items() if is_stop(n) or n in runs}
         self._outgoing: dict[Node, list[Edge]] = defaultdict(list)
         self._overrides: dict[Node, list[Node]] = defaultdict(list)
         for edge in usage.edges:
@@ -47,21 +53,22 @@ class Walker:
         for node in self.worth:
             self._members[node.owner].append(node)
         self._names = {node.short_name for node in self.worth if node.kind == "method"}
-        self._trusted = ("flow", "name", "guess") if len(self.worth) < _NARROW_TOPIC else ("flow", "name")
         self._steps: dict[Node, list[Step]] = {}
         self._promise: dict[tuple[Node, int], float] = {}
 
     def tour(self, limit: int, starts: Sequence[Step] = ()) -> list[Step]:
-        """One walk after another. Given `starts`, only from those."""
+        """One walk after another. The first are from `starts`."""
         stops: list[Step] = []
-        least = _NOT_WORTH_A_STOP * max(self.worth.values(), default=0) * (not starts)
-        for number, start in enumerate(starts):
-            room = limit - len(stops)
-            stops += self._walk(start, stops, room if number + 1 == len(starts) else -(-2 * room // 3), least)[1]
-        appeal = {} if starts else self._likely_starts(least)
+        least = _NOT_WORTH_A_STOP * max(self.worth.values(), default=0)
+        for start in starts:
+            walk = self._walk(start, stops, -(-2 * (limit - len(stops)) // 3), least)[1]
+            stops += walk if len(walk) > 1 or start.node.index else []
+        appeal = self._likely_starts(least)
         while len(stops) < limit:
-            visited, seen = {stop.node for stop in stops}, Counter(stop.node.path for stop in stops)
-            left = {n: worth * _PER_STOP_IN_FILE ** seen[n.path] for n, worth in appeal.items() if n not in visited}
+            visited, seen = {stop.node.name for stop in stops}, Counter(stop.node.path for stop in stops)
+            left = {
+                n: worth * _PER_STOP_IN_FILE ** seen[n.path] for n, worth in appeal.items() if n.name not in visited
+            }
             tried = sorted(left, key=lambda node: -left[node])[:_STARTS_TRIED]
             if not tried:
                 break
@@ -74,7 +81,11 @@ class Walker:
         """A name that many files mention, tests among them, is one that people come in by."""
         best = sorted(self.worth, key=lambda node: -self.worth[node])[:_STARTS_WEIGHED]
         mentions = self.linker.resolver.sources.files_with
-        return {n: self.worth[n] * log2(4 + len(mentions(n.short_name))) for n in best if self.worth[n] >= least}
+        return {
+            n: self.worth[n] * self.relevance[n] * log2(4 + len(mentions(n.short_name)))
+            for n in best
+            if self.worth[n] >= 2 * least
+        }
 
     def _walk(self, start: Step, earlier: list[Step], room: int, least: float) -> tuple[float, list[Step]]:
         """The best tree of steps from a start, with its worth, in the order in which it runs."""
@@ -88,7 +99,8 @@ class Walker:
         def appeal(option: tuple[Node, Step]) -> float:
             origin, (node, _, _, strength) = option
             fading = _PER_STOP_IN_FILE ** seen[node.path] * _PER_SIBLING ** len(taken[origin])
-            return strength * self._promised(node, _LOOKAHEAD) * fading
+            alike = sum(sibling.node.short_name == node.short_name for sibling in taken[origin])
+            return strength * self._promised(node, _LOOKAHEAD) * fading * _PER_NAMESAKE**alike
 
         while start.node not in visited or taken:
             total += self.worth.get(step.node, 0) * _PER_STOP_IN_FILE ** seen[step.node.path]
@@ -129,8 +141,11 @@ class Walker:
 
     def _ways_on(self, node: Node) -> Iterator[Step]:
         name = node.name if node.index else node.path
+        constructed = {edge.target.owner for edge in self._outgoing[node] if edge.target.kind == "constructor"}
         for edge in self._outgoing[node]:
             target, where = edge.target, f"{name} at line {edge.line}"
+            if target in constructed:  # its constructor is the stop
+                continue
             if edge.role in ("call", "new"):
                 verb = "created" if target.kind in CLASS_KINDS else "called"
                 hedge = "probably " * (edge.via == "overload")
@@ -150,13 +165,15 @@ class Walker:
     def _unproven(self, node: Node) -> Iterator[Step]:
         """Calls on receivers of unknown type lead on where all that they may mean belongs to the topic."""
         graph = self.usage.graph
-        if self._names.isdisjoint(graph.open_names(node.path)):
+        if len(self.worth) > _NARROW_TOPIC or self._names.isdisjoint(graph.open_names(node.path)):
             return
         definition = graph.definition(node)
         for site in call_sites(definition.file):
             _, name, at, *_ = site[1]
             if definition.start <= at < definition.end and name in self._names and name in graph.open_names(node.path):
-                links = [link for link in self.linker.link([site], definition.file) if link.via in self._trusted]
+                links = [
+                    link for link in self.linker.link([site], definition.file) if link.via in ("flow", "name", "guess")
+                ]
                 meant = {
                     graph.node(k.target): k.score for k in links if k.target and k.target.file.path in self.usage.lines
                 }
@@ -171,13 +188,15 @@ class Walker:
         """Long enough to say something, and itself or its class is widely used."""
         users, owners_users = (len(self.usage.users.get(each, ())) if each else 0 for each in (node, node.owner))
         reach = 1 + 0.4 * log2(1 + min(users, 16)) + 0.3 * log2(1 + min(owners_users or users, 32))
+        reach += 2 * (node in self.served)
         lesser = node.flags & (PRIVATE | GETTER) or node.kind == "constructor" or node.kind in CLASS_KINDS
         is_inner = node.owner is not None and node.owner.kind in FUNCTION_KINDS
-        return log2(1 + min(size(node), 40)) * reach * (0.4 if is_inner else 0.6 if lesser else 1)
+        return log2(max(1.5, min(size(node), 40) - 2)) * reach * (0.4 if is_inner else 0.6 if lesser else 1)
 
     def _why_start(self, node: Node, is_later: bool) -> str:
         users = len(self.usage.users.get(node, ()))
         used = f": {users} other files use it" if users > 1 else ": another file uses it" * users
+        used = f": it handles {self.served[node]}" if node in self.served else used
         return ("another way in" if is_later else "start here") + used
 
 

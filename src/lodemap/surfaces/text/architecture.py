@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from lodemap.orient.answers import Architecture
+from lodemap.orient.tree import common_folder
 from lodemap.surfaces.text import counted, left_out
 from lodemap.surfaces.text.codemap import entry_point, hotspot
 
@@ -18,14 +19,17 @@ def architecture(answer: Architecture) -> Iterator[str]:
     aside = ", ".join(f"{count:,} {role}" for role, count in answer.set_aside.items())
     yield f"{counted(answer.total, 'module')} by layer, from the top; -> what each uses, and how many references."
     yield from [f"Files set aside: {aside}."] if aside else []
+    base = common_folder([module.path for module in answer.modules]) if len(answer.modules) > 1 else ""
+    yield from [f"Modules are in {base}"] if base else []
     for layer, modules in groupby(answer.modules, lambda module: module.layer):
         if not layer:
-            yield f"Unconnected: {_some([module.path for module in modules])}"
+            yield f"Unconnected: {_some([module.path.removeprefix(base) for module in modules])}"
             continue
         for module in modules:
             used = [f"{edge.to} {edge.weight:,}" for edge in answer.dependencies if edge.from_ == module.name]
             size = f"{counted(module.files, 'file')}, " * (module.files > 1) + counted(module.lines, "line")
-            place = "" if module.path == module.name else f"{module.path}, "
+            inner = module.path.removeprefix(base)
+            place = "" if module.name.endswith(inner.rstrip("/")) else f"{inner}, "
             yield f"  {layer:>2} {module.name} ({place}{size})" + f" -> {_some(used)}" * bool(used)
     yield from left_out(len(answer.modules), answer.total)
     upward = [f"{e.from_} -> {e.to} {e.weight:,}, as at {e.path}:{e.line}" for e in answer.dependencies if e.upward]
