@@ -72,6 +72,8 @@ def test_a_very_long_chain_of_calls_costs_only_its_own_statement(make_project):
 
 def test_a_long_chain_of_variables_gives_one_answer_from_either_end(make_project):
     steps = "".join(f"v{n + 1} = v{n}.on()\n" for n in range(1500))
-    classes = "class A:\n    def on(self):\n        return self\n    def end(self): ...\nclass B:\n    def end(self): ...\n"
+    classes = (
+        "class A:\n    def on(self):\n        return self\n    def end(self): ...\nclass B:\n    def end(self): ...\n"
+    )
     project = make_project({"a.py": f"{classes}v0 = A()\n{steps}v1500.end()\n"})
     assert [row.line for row in project.api.callers("A.end").results] == [1508]

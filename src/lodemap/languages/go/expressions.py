@@ -1,0 +1,129 @@
+"""Lowers Go's expressions."""
+
+from tree_sitter import Node
+
+from lodemap.languages.go.types import Types
+from lodemap.syntax.expressions import (
+    BUILTIN,
+    CONTAINER,
+    EXTERNAL,
+    GENERIC,
+    INDEX,
+    INSTANCE,
+    LITERAL,
+    MEMBER,
+    NAME,
+    NEW,
+    PROTOCOL,
+    SPREAD,
+    TYPE_MEMBER,
+    TYPE_NAME,
+    Expr,
+    union,
+)
+
+_SHORT_LIST = 8  # strings; longer lists are data
+_ARITHMETIC = frozenset("+ - * / % & | ^ &^ << >>".split())
+
+
+class Expressions(Types):
+    wrappers = "parenthesized_expression literal_element"
+    nulls = "nil"
+    literals = {"int_literal iota": "int", "float_literal": "float64", "true false": "bool", "rune_literal": "rune"}
+    handlers = {
+        "interpreted_string_literal raw_string_literal": "_string",
+        "slice_type array_type map_type channel_type function_type struct_type interface_type pointer_type "
+        "qualified_type generic_type type_identifier": "lower_type",
+    }
+
+    def on_selector_expression(self, node: Node) -> Expr:
+        parts = node.children
+        operand = parts[0]
+        return self.member(parts[-1], self.table[operand.kind_id](operand))
+
+    def on_call_expression(self, node: Node) -> Expr:
+        parts = node.children
+        function, listed = parts[0], parts[-1]
+        callee = self.table[function.kind_id](function)
+        if callee[0] == INDEX and callee[1][0] <= MEMBER and callee[2][0] <= MEMBER:
+            callee = (GENERIC, callee[1], (callee[2],))  # `f[T](x)` reads like `handlers[key](x)`
+        callee = self.callee(callee)
+        if len(parts) == 3:
+            callee = (GENERIC, callee, self.lower_types(parts[1]))
+        if callee[0] == NAME and callee[1] in ("make", "new") and listed.named_child_count:
+            made, *sizes = listed.named_children
+            result = (INSTANCE, self.lower_type(made))
+            self.call(callee, [self.lower(size) for size in sizes])
+            return result
+        return self.call(callee, self.lower_each(listed))
+
+    def on_type_conversion_expression(self, node: Node) -> Expr:
+        converted = self.declared_type(node) or EXTERNAL
+        if converted[0] != GENERIC or converted[1][0] not in (TYPE_NAME, TYPE_MEMBER):
+            self.lower_field(node, "operand")
+            return (INSTANCE, converted)
+        # `f[T](x)` reads like a conversion to a generic type too; as a call it serves for both.
+        named = self.callee(converted)[1]
+        callee = (GENERIC, (NAME if named[0] == TYPE_NAME else MEMBER, *named[1:]), converted[2])
+        return self.call(callee, [self.lower_field(node, "operand")])
+
+    def on_type_assertion_expression(self, node: Node) -> Expr:
+        return self.lower_cast(node.child_by_field_name("operand"), node.child_by_field_name("type"))
+
+    def on_index_expression(self, node: Node) -> Expr:
+        return (INDEX, self.lower_field(node, "operand"), self.lower_field(node, "index"))
+
+    def on_slice_expression(self, node: Node) -> Expr:
+        return self.lower_each(node)[0]
+
+    def on_unary_expression(self, node: Node) -> Expr:
+        parts = node.children
+        value = self.lower(parts[-1])
+        return (PROTOCOL, "key", value) if parts[0].type == "<-" else value
+
+    def on_binary_expression(self, node: Node) -> Expr:
+        left, right = self.lower_field(node, "left"), self.lower_field(node, "right")
+        operator = node.child_by_field_name("operator")
+        if operator is None or operator.type not in _ARITHMETIC:
+            return EXTERNAL
+        typed = right if left[0] == LITERAL else left
+        return (LITERAL, typed[1], None) if typed[0] == LITERAL else typed
+
+    def on_variadic_argument(self, node: Node) -> Expr:
+        return (SPREAD, self.lower_last(node))
+
+    def on_composite_literal(self, node: Node) -> Expr:
+        parts = node.children
+        made = self.lower_type(parts[0])
+        if made[0] == GENERIC and made[1][0] == BUILTIN:
+            items = self._elements(parts[-1], made)
+            if 0 < len(items) <= _SHORT_LIST and made[1][1] == "slice" and all(item[0] == LITERAL for item in items):
+                return (CONTAINER, "slice", (union(items),))
+            return (INSTANCE, made)
+        self.callee(made)
+        self._elements(parts[-1], made)
+        return self.call(made, (), NEW)
+
+    def _elements(self, body: Node, made: Expr) -> list[Expr]:
+        """Lower a composite literal's body. Inner bodies may leave out their type."""
+        is_container = made[0] == GENERIC and made[1][0] == BUILTIN and bool(made[2])
+        inner = made[2][-1] if is_container else EXTERNAL
+        instance = (INSTANCE, made)
+        items = []
+        for element in body.named_children:
+            value = element
+            if element.type == "keyed_element":
+                key, value = element.children[0].children[0], element.children[-1]
+                if key.type == "identifier" and not is_container:
+                    self.write(self.member(key, instance))
+                else:
+                    self.lower(key)
+            content = value.named_child(0) if value.type == "literal_element" else None
+            if content is not None and content.type == "literal_value":
+                self._elements(content, inner)
+            elif not value.is_extra:
+                items.append(self.lower(content or value))
+        return items
+
+    def _string(self, node: Node) -> Expr:
+        return self.string("string", node.start_byte + 1, node.end_byte - 1)

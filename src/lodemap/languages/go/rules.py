@@ -1,0 +1,119 @@
+"""How Go finds packages and members."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import zip_longest
+from posixpath import dirname, join
+
+from lodemap.languages.go.builds import is_in_default_build
+from lodemap.resolve.namespaces import closeness
+from lodemap.resolve.rules import Protocol, Rules
+from lodemap.resolve.types import substitute
+from lodemap.resolve.values import EXTERNAL, FOUND_EXTERNAL, Class, Found, Function, Instance, Module, Namespace, Value
+from lodemap.syntax.expressions import Expr
+from lodemap.syntax.facts import Definition, FileFacts
+
+_MODULE = re.compile(r'^\s*module\s+"?([^\s"]+)', re.MULTILINE)
+_STUBS = "<go>"
+_CALL = "()"
+
+
+class FamilyRules(Rules):
+    namespace_is_folder = True
+    structural_interfaces = True
+    call_members = (_CALL,)
+    any_types = frozenset({"any", "comparable"})
+    protocols = {"index": Protocol(("rangeValue",)), "key": Protocol(("rangeKey",))}
+
+    @cached_property
+    def _files(self) -> dict[str, list[str]]:
+        """The Go files of each folder."""
+        files: dict[str, list[str]] = {}
+        for path, language in self.sources.languages.items():
+            if language == self.family:
+                files.setdefault(dirname(path), []).append(path)
+        return files
+
+    @cached_property
+    def _modules(self) -> list[tuple[str, str]]:
+        """Each module's path and folder. All that are in the project see each other, as in a workspace."""
+        manifests = [path for path in sorted(self.sources.configs) if path.rpartition("/")[2] == "go.mod"]
+        named = [(_MODULE.search(self.sources.config_text(path) or ""), dirname(path)) for path in manifests]
+        return [(found[1], folder) for found, folder in named if found]
+
+    def module(self, written: str, scope: Definition) -> Value:
+        folder = self._folder(written, scope.file.path)
+        if folder is not None:
+            return self.resolver.memo.get(("go", folder), EXTERNAL, self._package, folder, None)
+        name = written.rpartition("/")[2]
+        is_stubbed = "." not in written and f"{_STUBS}/{name}.go" in self.sources.stubs(self.family)
+        return Namespace(self.family, name, _STUBS) if is_stubbed else EXTERNAL
+
+    def _folder(self, written: str, importer: str) -> str | None:
+        own = [folder for _, folder in self._modules if not folder or importer.startswith(f"{folder}/")]
+        matches = [
+            (len(path), folder in own, join(folder, written[len(path) + 1 :]).rstrip("/"))
+            for path, folder in self._modules
+            if f"{written}/".startswith(f"{path}/")
+        ]
+        folders = [match[2] for match in sorted(matches, reverse=True)]
+        folders += [join(folder, "vendor", written) for folder in reversed(own)]
+        if not own and "." in written.partition("/")[0]:
+            # Without a manifest the project is a GOPATH, or a part of a module that its folder is named after.
+            _, found, rest = f"{written}/".partition(f"/{os.path.basename(self.sources.root)}/")
+            folders += [written, f"src/{written}", *([rest.rstrip("/")] if found else [])]
+        return next((folder for folder in folders if folder in self._files), None)
+
+    def _package(self, folder: str, _: None) -> Value:
+        for path in sorted(self._files[folder], key=lambda path: (path.endswith("_test.go"), path)):
+            name = self.resolver.facts(path).definitions[0].shared
+            if name and name != "main":
+                return Namespace(self.family, name.removesuffix("_test"), folder)
+        return EXTERNAL
+
+    def imported_files(self, site: Expr, file: FileFacts) -> Sequence[str]:
+        package = self.resolver.namespaces.module(site[3], file.definitions[0])
+        paths = self._files.get(package.folder or "", []) if isinstance(package, Namespace) else []
+        return [path for path in sorted(paths) if not path.endswith("_test.go")]
+
+    def module_member(self, module: Module | Namespace, name: str, space: int) -> Found | None:
+        return FOUND_EXTERNAL if isinstance(module, Namespace) and module.folder == _STUBS else None
+
+    def unbound(self, name: str, scope: Definition, space: int) -> Found:
+        for site in scope.file.imports:
+            package = self.resolver.namespaces.module(site[3], scope)
+            if isinstance(package, Namespace) and package.name == name:
+                return Found((), "import", value=package)
+        return super().unbound(name, scope, space)
+
+    def visible(self, candidates: tuple[Definition, ...], file: FileFacts) -> tuple[Definition, ...]:
+        if len(candidates) == 1:
+            return candidates
+        # Namesakes in one package belong to different builds.
+        same_build = is_in_default_build(file)
+        return (max(candidates, key=lambda d: (closeness(d.file, file), is_in_default_build(d.file) == same_build)),)
+
+    def linearise(self, own: Instance, lines: list[list[Value]]) -> list[Value]:
+        """The shallowest promoted member wins."""
+        by_depth = [ancestor for level in zip_longest(*lines) for ancestor in level if ancestor is not None]
+        return [own, *dict.fromkeys(by_depth)]
+
+    def missing_member(self, receiver: Value, name: str, space: int) -> Found | None:
+        """A named type has the fields, the elements or the signature of the type under it."""
+        if isinstance(receiver, Class) or not isinstance(named := self.resolver.types.concrete(receiver), Instance):
+            return None
+        key = ("underlying", named, name, space)
+        return self.resolver.memo.get(key, None, self._underlying_member, named, (name, space))
+
+    def _underlying_member(self, named: Instance, wanted: tuple[str, int]) -> Found | None:
+        definition, types = named.definition, self.resolver.types
+        if definition.type is None:
+            return None
+        underlying = substitute(types.instance(definition.type, definition.file), types.solution_of(named))
+        if isinstance(underlying, Function):
+            return Found(underlying.definitions, "type", value=underlying) if wanted[0] == _CALL else None
+        return self.resolver.members.lookup(underlying, *wanted)

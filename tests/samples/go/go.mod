@@ -1,0 +1,3 @@
+module example.test/draw
+
+go 1.22
