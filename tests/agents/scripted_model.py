@@ -9,6 +9,7 @@ import json
 import subprocess
 import sys
 import threading
+import uuid
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 PORT = 8123
@@ -56,7 +57,7 @@ def main(script, requests_file, *command):
             self.send_response(200)
             self.send_header("Content-Type", "text/event-stream")
             self.end_headers()
-            self.wfile.write("".join(f"{event}\n\n" for event in events(step, f"call_{len(requests)}")).encode())
+            self.wfile.write("".join(f"{event}\n\n" for event in events(step, f"call_{uuid.uuid4().hex}")).encode())
 
         def log_message(self, *_):
             pass

@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 
@@ -80,6 +81,13 @@ def test_the_start_gives_the_most_relevant_memories_that_fit(make_project):
     ]
     assert lines[-1] == "... 34 more; `recall` finds them"
     assert len(text) < 10_000
+
+
+def test_the_start_says_when_memories_are_unchecked(make_project, lodemap_home):
+    project = make_project(SHOP)
+    project.cli("remember", "Totals are in cents", "--about", "total")
+    shutil.rmtree(lodemap_home / "cache")
+    assert "  Totals are in cents\nThese have not been checked against the code yet" in hook(project, "SessionStart")
 
 
 def test_the_start_names_a_workspaces_repositories(make_project):

@@ -48,6 +48,7 @@ class Machine:
             "ANTHROPIC_API_KEY": "dummy",
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
             "GEMINI_CLI_TRUST_WORKSPACE": "true",
+            "MCP_INSPECTOR_SECRET_STORE": "memory",  # by default it asks the OS keychain
             "npm_config_offline": "true",
             "UV_OFFLINE": "1",
             "UV_FIND_LINKS": str(self.tools / "wheels"),
@@ -222,6 +223,12 @@ def test_the_client_connects_to_the_entry(machine, client, verdict):
     assert "disconnected" not in line
 
 
+@pytest.mark.parametrize("command", [("gemini", "skills", "list"), ("opencode", "debug", "skill")], ids=" ".join)
+def test_the_client_finds_the_shared_skill(machine, home, command):
+    machine.run("lodemap", "install", command[0])
+    assert str(home / ".agents/skills/lodemap/SKILL.md") in machine.run(*command)
+
+
 @pytest.mark.parametrize("tools", ["default", "all"])
 def test_the_inspectors_strict_check_passes(machine, home, tools):
     config = home / "servers.json"
@@ -229,5 +236,6 @@ def test_the_inspectors_strict_check_passes(machine, home, tools):
         json.dumps({"mcpServers": {"lodemap": {"command": "lodemap", "args": ["mcp", "--tools", tools]}}})
     )
     choice = ("--config", config, "--server", "lodemap")
-    listed = json.loads(machine.run("mcp-inspector", "--cli", *choice, "--method", "tools/list", "--strict"))
+    output = machine.run("mcp-inspector", "--cli", *choice, "--method", "tools/list", "--strict")
+    listed = json.loads(output[output.index("{\n") :])
     assert [tool["name"] for tool in listed["tools"]] == [tool.name for tool in tool_table(tools)]

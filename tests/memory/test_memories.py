@@ -226,3 +226,11 @@ def test_asking_about_a_symbol_without_memories_loads_no_parser(make_project):
         print(memories_about(session, lookup(session.snapshot, "Order")[0]), {{"yaml", "hashlib"}} & set(sys.modules))
     """
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "[] set()\n"
+
+
+def test_explore_shows_a_symbols_memories_with_their_flag(make_project):
+    project = make_project(SHOP)
+    project.api.remember("in cents", about="Cart.total")
+    assert "in cents" not in project.cli("explore", "Order.total")
+    project.write({"shop.py": (project.root / "shop.py").read_text().replace("return 1", "return 5")})
+    assert "(its code has changed since)\n  in cents\n" in project.cli("explore", "Cart.total")

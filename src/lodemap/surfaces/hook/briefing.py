@@ -43,7 +43,8 @@ def _memories(session: Session) -> Iterator[str]:
     if not memories and not reports:
         return
     edited: set[str] = set()
-    if any(stored.memory.about for stored in memories):
+    is_about_code = any(stored.memory.about for stored in memories)
+    if is_about_code:
         with suppress(GitError):
             edited.update(split_paths(git(session.root, "diff", "--name-only", "--relative", "-z", "HEAD", "--")))
     memories.sort(key=lambda it: (it.memory.about.partition("#")[0] not in edited, it.memory.kind != "decision"))
@@ -56,5 +57,7 @@ def _memories(session: Session) -> Iterator[str]:
             yield f"... {len(memories) - shown:,} more; `recall` finds them"
             break
         yield text
+    if is_about_code and not check_code:
+        yield "These have not been checked against the code yet; `recall` flags those whose code has changed."
     if reports:
         yield f"{counted(len(reports), 'memory', 'memories')} can't be read; `recall` says why."

@@ -148,6 +148,9 @@ class Plan:
         self._ledger["created"] = [path for path in created if os.path.exists(path)]
 
     def _save_ledger(self) -> None:
+        if not self._ledger["receipts"]:
+            self._ledger_path.unlink(missing_ok=True)
+            return
         make_folder(data_home())
         write_atomically(str(self._ledger_path), json.dumps(self._ledger, indent=1).encode())
 
