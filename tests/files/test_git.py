@@ -58,6 +58,15 @@ def test_a_repository_cannot_configure_a_program_to_run(make_project, program, k
     assert program.with_name("ran").exists(), "plain git runs it"
 
 
+def test_a_diff_passes_over_touched_files_without_refreshing_the_index(make_project):
+    project = make_project({"a.py": "a = 1\n", "b.py": "b = 1\n"}, git=True)
+    index = (project.root / ".git/index").read_bytes()
+    project.write({"a.py": "a = 2\n"})
+    os.utime(project.root / "b.py", (1, 1))
+    assert git(str(project.root), "diff", "--name-only", "HEAD") == b"a.py\n"
+    assert (project.root / ".git/index").read_bytes() == index
+
+
 def test_a_partial_clone_fetches_nothing(make_project, program):
     project = make_project({"a.py": "a = 1\n"}, git=True)
     blob = project.git("rev-parse", "HEAD:a.py").strip()

@@ -60,8 +60,8 @@ def many_files():
 
     def many_files(count=60, salt=""):
         body = "".join(f"def f{n}(a):\n    return f{n + 1}(a).m{n}\n" for n in range(5))
-        padding = "# " + "x" * 70 + "\n"
-        return {f"p{n % 5}/m{n}.py": f"def only{n}{salt}(): pass\n{body}{padding * 200}" for n in range(count)}
+        padding = repr("x" * 14_000)
+        return {f"p{n % 5}/m{n}.py": f"def only{n}{salt}(): pass\n{body}{padding}\n" for n in range(count)}
 
     return many_files
 

@@ -28,6 +28,7 @@ def database_of(project):
 def built(project):
     with closing(Index(str(project.root))) as index:
         index.sync()
+    execute(database_of(project), "PRAGMA wal_checkpoint(TRUNCATE)")
     return database_of(project)
 
 
@@ -270,3 +271,15 @@ def test_eight_processes_edit_and_ask_at_once(make_project, open_index, contents
         assert growth <= 4  # the pipes of the worker that it may have come to keep
         assert wal < 2 * WAL_LIMIT
     assert contents(open_index(project)) == fresh(project)
+
+
+def test_the_wal_stays_bounded_when_each_edit_has_its_own_process(make_project, monkeypatch):
+    monkeypatch.setattr("lodemap.store.database.WAL_LIMIT", 200_000)
+    project, sizes = make_project(), []
+    for number in range(20):
+        project.write({"a.py": f"a{number} = 1\n"})
+        with closing(Index(str(project.root))) as index:
+            index.sync()
+        wal = Path(f"{database_of(project)}-wal")
+        sizes.append(wal.stat().st_size if wal.exists() else 0)
+    assert 0 < max(sizes) <= 200_000

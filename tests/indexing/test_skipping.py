@@ -45,9 +45,12 @@ def fake_grammar(tmp_path, monkeypatch):
     """Puts a module in the place of the JavaScript grammar, for workers of either kind."""
 
     def fake_grammar(code):
-        (tmp_path / "grammars").mkdir()
-        (tmp_path / "grammars/tree_sitter_javascript.py").write_text(code)
-        monkeypatch.syspath_prepend(tmp_path / "grammars")
+        package = tmp_path / "grammars/tree_sitter_javascript"
+        package.mkdir(parents=True)
+        (package / "__init__.py").write_text("from ._binding import *")
+        (package / "_binding.py").write_text(code)
+        monkeypatch.syspath_prepend(package.parent)
+        return package.parent
 
     # A forked worker would inherit the real one, if this process had loaded it.
     monkeypatch.setattr(pool, "can_fork", lambda: False)
@@ -74,13 +77,13 @@ def test_a_parser_that_fails_costs_only_its_file(make_project, open_index, fake_
 
 
 @linux_only
-def test_a_crash_on_an_edit_does_not_end_the_command(make_project, tmp_path):
+def test_a_crash_on_an_edit_does_not_end_the_command(make_project, fake_grammar):
     project = make_project({"a.py": "a = 1\n"})
-    (tmp_path / "tree_sitter_javascript.py").write_text("import os; os.abort()")
+    grammars = fake_grammar("import os; os.abort()")
     project.cli("index")
     project.write({"bad.js": "x = 1\n", "a.py": "b = 1\n"})
     assert "the parser crashed on it, or ran out of memory: bad.js" in project.cli(
-        "status", env={"PYTHONPATH": str(tmp_path)}
+        "status", env={"PYTHONPATH": str(grammars)}
     )
     assert project.json("def", "b")["total"] == 1
 

@@ -12,7 +12,8 @@ _SAFE_CONFIG: Final = {
     "core.hooksPath": os.devnull,
     "core.quotePath": "false",
     "color.ui": "never",
-    "diff.autoRefreshIndex": "false",  # it rewrites .git/index
+    "core.splitIndex": "false",
+    "diff.autoRefreshIndex": "true",
     "gc.auto": "0",
     "maintenance.auto": "false",
     "log.showSignature": "false",
@@ -23,6 +24,7 @@ _SAFE_CONFIG: Final = {
 }
 _SAFE_ENVIRONMENT: Final = {
     "GIT_ALLOW_PROTOCOL": "",  # a partial clone fetches what it lacks, through a program that it names
+    "GIT_LODEMAP_NOTHING": "",
     "GIT_NO_LAZY_FETCH": "1",
     "GIT_OPTIONAL_LOCKS": "0",
     "GIT_TERMINAL_PROMPT": "0",
@@ -37,7 +39,9 @@ _SAFE_OPTIONS: Final = {
     "blame": ("--no-textconv",),
     "status": ("--ignore-submodules=all",),
 }
-_NEVER_FILTERING: Final = frozenset({"check-ignore", "config", "log", "ls-tree", "merge-base", "rev-parse", "worktree"})
+_NEVER_FILTERING: Final = frozenset(
+    {"check-ignore", "config", "log", "ls-tree", "merge-base", "rev-list", "rev-parse", "worktree"}
+)
 
 
 class GitError(LodemapError):
@@ -47,24 +51,38 @@ class GitError(LodemapError):
 def git(root: str, command: str, *arguments: str, stdin: bytes | None = None, ok: tuple[int, ...] = (0,)) -> bytes:
     """The output of a read-only git command, whose exit status must be in `ok`.
 
-    Pass a user's ref through `commit_of`, and paths after "--". The index is never refreshed, so `diff --name-only`
-    also names files that were only touched; a patch does not.
+    Pass a user's ref through `commit_of`, and paths after "--".
     """
+    if command != "diff":
+        return _run(root, command, arguments, stdin, ok, {})
+    # `diff` rewrites the index when files were only touched, and told not to, it reports them as changed.
+    import shutil
+    import tempfile
+
+    index = os.path.join(root, os.fsdecode(git(root, "rev-parse", "--git-path", "index")).rstrip("\n"))
+    with tempfile.TemporaryDirectory(prefix="lodemap-") as folder:
+        copy = os.path.join(folder, "index")
+        if os.path.isfile(index):
+            shutil.copy2(index, copy)
+        return _run(root, command, arguments, stdin, ok, {"GIT_INDEX_FILE": copy})
+
+
+def _run(
+    root: str, command: str, arguments: tuple[str, ...], stdin: bytes | None, ok: tuple[int, ...], extra: dict[str, str]
+) -> bytes:
     import subprocess
 
-    config = dict(_SAFE_CONFIG)
-    if command not in _NEVER_FILTERING:
-        for key in split_paths(git(root, "config", "-z", "--name-only", "--get-regexp", r"^filter\.", ok=(0, 1))):
-            config[key] = "false" if key.endswith(".required") else ""
+    options = [word for key, value in _SAFE_CONFIG.items() for word in ("-c", f"{key}={value}")]
+    if command not in _NEVER_FILTERING and (command, *arguments) != ("ls-files", "-z"):
+        # Unlike -c, this takes a name with "=" in it. A git older than 2.31 refuses it, and so runs no filter either.
+        filters = split_paths(git(root, "config", "-z", "--name-only", "--get-regexp", r"^filter\.", ok=(0, 1)))
+        options += [f"--config-env={key}=GIT_LODEMAP_NOTHING" for key in filters]
     environment = {name: text for name, text in os.environ.items() if not name.startswith("GIT_") or name in _INHERITED}
-    environment.update(_SAFE_ENVIRONMENT, GIT_CONFIG_COUNT=str(len(config)))
-    for number, (key, value) in enumerate(config.items()):
-        environment[f"GIT_CONFIG_KEY_{number}"], environment[f"GIT_CONFIG_VALUE_{number}"] = key, value
     try:
         done = subprocess.run(
-            [_program(), "--no-pager", "-C", root, command, *_SAFE_OPTIONS.get(command, ()), *arguments],
+            [_program(), "--no-pager", "-C", root, *options, command, *_SAFE_OPTIONS.get(command, ()), *arguments],
             input=stdin or b"",
-            env=environment,
+            env=environment | _SAFE_ENVIRONMENT | extra,
             capture_output=True,
             timeout=TIMEOUT_SECONDS,
         )

@@ -48,7 +48,9 @@ class Walk:
         governed, self.outer_rules = (earlier.governed, {}) if earlier else consult_git(root)
         self._rules = GitRules(root) if governed else PlainRules(root)
         self._own_rules = IgnoreFiles(root, OWN_IGNORE, inherited=True)
-        self._homes = {os.path.realpath(home).replace(os.sep, "/") + "/" for home in (cache_home(), data_home())}
+        homes = [os.path.realpath(home).removeprefix(self._prefix) for home in (cache_home(), data_home())]
+        self._homes = {home.replace(os.sep, "/") + "/" for home in homes}  # in case they lie inside the project
+        self._has_own_rules = False
         self.listing = Listing(governed, {})
         self.folder_stamps: dict[str, int] = {}
         self.rule_stamps: dict[str, int] = {}  # of the ignore files in the folders that were read
@@ -85,6 +87,7 @@ class Walk:
         entries: dict[str, int] = {}
         self.listing.folders[folder] = (default, entries)
         known = old if default == old_default else {}
+        self._has_own_rules |= OWN_IGNORE in names
         for name in names:
             verdict = known.get(name)
             if verdict == KEPT:
@@ -101,14 +104,14 @@ class Walk:
         bare = name.rstrip(SPECIAL_MARK)
         if default == NESTED:
             entries[name] = NESTED
-        elif name in _METADATA or (self._prefix + folder + name).replace(os.sep, "/") in self._homes:
+        elif name in _METADATA or folder + name in self._homes:
             entries[name] = IGNORED
         elif (not folder and name[0] == "<") or not (name.isascii() or _is_text(name)):  # "<" marks a stub
             entries[name] = MISNAMED
-        elif (own := self._own_rules.verdict(folder, bare)) is not None:
+        elif self._has_own_rules and (own := self._own_rules.verdict(folder, bare)) is not None:
             self._settle(folder, name, EXCLUDED if own else KEPT)
         elif name[-1] != "/" and folder + bare in self._rules.tracked:
-            self._settle(folder, name, KEPT)
+            entries[name] = KEPT if name == bare else SPECIAL
         elif default != KEPT or name == "node_modules/":
             self._settle(folder, name, default or INSTALLED)
         elif folder + name in self._rules.tracked:

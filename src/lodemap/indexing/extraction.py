@@ -55,7 +55,7 @@ def examine(root: str, size_limit: int, job: Job) -> Outcome:
             return Outcome(job.path, error.stamp, problem=error.reason)
     read = (job.path, stamp, digest(data))
     if is_binary(data):
-        return Outcome(*read, "binary")
+        return Outcome(*read, "UTF-16, not UTF-8" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "binary")
     text = data if job.is_config else None
     if not job.language:
         return Outcome(*read, text=text)

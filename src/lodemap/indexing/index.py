@@ -196,7 +196,8 @@ class Index:
         if force or any(suspects) or not self._state or self._state.size_limit != size_limit:
             from lodemap.files.writing import exclusive
 
-            require_project(self.root)
+            if self._state is None:
+                require_project(self.root)
             seen = self._state, self._state and self._state.position
             with exclusive(os.path.join(self.project_folder, "writer.lock"), lambda: progress(0, 0)):
                 self._catch_up()

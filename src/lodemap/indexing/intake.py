@@ -37,8 +37,9 @@ class Intake:
         """Examines the jobs. The last outcomes are stored by `save`, in the caller's transaction."""
         self._jobs = {job.path: job for job in jobs}
         jobs = sorted(jobs, key=lambda job: -job.size)  # so that no worker ends on a long file
-        if not self._database.is_empty():
-            few = cost_of(jobs) < BATCH_BYTES  # else their bytes are read again, which keeps memory flat
+        few = cost_of(jobs) < BATCH_BYTES
+        if few or not self._database.is_empty():
+            # The bytes of many are dropped and read again, which keeps memory flat.
             jobs = [loaded if few else job for job in jobs if (loaded := self._load(job)) and not self._reuse(loaded)]
         if jobs:
             sent = filter(None, map(self._load, jobs)) if executor else jobs

@@ -117,6 +117,9 @@ class Pool:
             result = worker.call(task.function, batch, task.seconds(batch))
         except OSError:
             return task.function(batch)
+        except Died:
+            self._all.discard(worker)
+            raise
         self._idle.append(worker)
         return result
 

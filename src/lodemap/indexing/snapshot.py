@@ -121,7 +121,7 @@ class Snapshot:
 
     def _problems(self) -> list[tuple[str, str]]:
         entries = {**self._tables.entries, **self._edits}
-        return [(path, entry[PROBLEM]) for path, entry in entries.items() if entry[PROBLEM]]
+        return [(path, entry[PROBLEM]) for path, entry in entries.items() if entry[PROBLEM] and path[0] != STUB_MARK]
 
     def absence(self, path: str) -> str:
         """Why a path has no facts."""

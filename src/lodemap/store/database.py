@@ -11,7 +11,7 @@ import time
 import zlib
 from _thread import RLock
 from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from typing import Any, Final, NamedTuple
 
 from lodemap.errors import LodemapError
@@ -57,7 +57,9 @@ class Database:
         self.path = path
         self.damaged = False
         self._inherited: list[sqlite3.Connection] = []
-        self._connect(create)
+        self._mutex = RLock()
+        self._has_written = False
+        self._connection = self._connect("rwc" if create else "rw")
 
     @classmethod
     def create(cls, path: str, seed: str | None = None) -> Database:
@@ -72,18 +74,17 @@ class Database:
                     source.backup(connection)
                 sibling.close()
                 connection.execute("DELETE FROM log")
-        draft.close()
+        draft._connection.close()
         os.replace(draft.path, path)
         return cls(path)
 
-    def _connect(self, create: bool = False) -> None:
-        self._mutex = RLock()
+    def _connect(self, mode: str) -> sqlite3.Connection:
         address = self.path.replace("%", "%25").replace("?", "%3f").replace("#", "%23")
         try:
-            self._connection = sqlite3.connect(
-                f"file:{address}?mode={'rwc' if create else 'rw'}",
-                uri=True,
+            return sqlite3.connect(
+                f"file:{address}?mode={mode}",
                 timeout=BUSY_SECONDS,
+                uri=True,
                 isolation_level=None,
                 check_same_thread=False,
             )
@@ -93,10 +94,17 @@ class Database:
     def reopen(self) -> None:
         """For a forked child, which may neither use nor close its parent's connection."""
         self._inherited.append(self._connection)
-        self._connect()
+        self._mutex, self._has_written = RLock(), False
+        self._connection = self._connect("rw")
 
     def close(self) -> None:
+        # The last connection to close would checkpoint, and wait for the disk, unless it is read-only.
         with self._mutex:
+            with suppress(OSError, sqlite3.Error, LodemapError):
+                if os.path.getsize(self.path + "-wal"):
+                    with closing(self._connect("ro")) as last:
+                        last.execute("PRAGMA schema_version").fetchall()
+                        self._connection.close()
             self._connection.close()
 
     def __del__(self) -> None:
@@ -186,7 +194,9 @@ class Database:
     @contextmanager
     def transaction(self) -> Iterator[None]:
         with self._guarded() as connection:
-            connection.execute("PRAGMA synchronous = NORMAL")
+            if not self._has_written:
+                connection.execute("PRAGMA synchronous = NORMAL")
+                self._has_written = True
             connection.execute("BEGIN IMMEDIATE")
             try:
                 yield
