@@ -248,9 +248,14 @@ class Calls:
         wanted = self.resolver.overloads.parameter_type(definition, pairs[index])
         if not wanted.is_open:
             return wanted
-        if isinstance(wanted, TypeVariable) and wanted.definition.type is not None:
+        solution = self.solve(definition, function, call, file, index)
+        if (
+            isinstance(wanted, TypeVariable)
+            and wanted.definition.type is not None
+            and wanted.definition not in solution
+        ):
             wanted = self.resolver.types.concrete(wanted)
-        return substitute(wanted, self.solve(definition, function, call, file, index))
+        return substitute(wanted, solution)
 
     def signature(self, value: Value) -> Function | None:
         """The function that calling a value calls, or that a lambda must match to be such a value."""

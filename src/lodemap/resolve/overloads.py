@@ -88,6 +88,7 @@ def pair_arguments(
 class Overloads:
     def __init__(self, resolver: Resolver) -> None:
         self.resolver = resolver
+        self._by_shape: dict[tuple[object, ...], list[tuple[Definition, Pairing, bool]]] = {}
 
     def choose(
         self, candidates: tuple[Definition, ...], receiver: Value | None, call: Expr, file: FileFacts
@@ -109,10 +110,13 @@ class Overloads:
                 return self._distinct(candidates, rules) if rules.overloads else [candidates[0]]
             arguments = (x.UNKNOWN,) * len(given)
         through_class = type(receiver) is Class
-        pairings = [(d, *pair_arguments(d, arguments, through_class, given is not None)) for d in candidates]
-        if rules.overloads_inherit:
-            pairings = self._with_inherited_defaults(pairings)
-        fitting = [pairing for pairing in pairings if pairing[2]] or pairings
+        shape = tuple([a[1] if a[0] == NAMED else a[0] == SPREAD for a in arguments])
+        key = (candidates, shape, through_class, given is not None, rules)
+        if (fitting := self._by_shape.get(key)) is None:
+            pairings = [(d, *pair_arguments(d, arguments, through_class, given is not None)) for d in candidates]
+            if rules.overloads_inherit:
+                pairings = self._with_inherited_defaults(pairings)
+            fitting = self._by_shape[key] = [pairing for pairing in pairings if pairing[2]] or pairings
         if len(fitting) == 1:
             return [fitting[0][0]]
         given = given or [self._given(argument, file) for argument in arguments]

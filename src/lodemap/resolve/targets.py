@@ -40,6 +40,7 @@ _LOCAL: Final[list[Target]] = [(None, 0.0, "local")]
 class Targets:
     def __init__(self, resolver: Resolver) -> None:
         self.resolver = resolver
+        self._called: dict[tuple[object, ...], list[Target]] = {}
 
     def of_call(self, call: Expr, site: Expr, file: FileFacts) -> list[Target]:
         """`site` is the name in the call's callee."""
@@ -52,7 +53,10 @@ class Targets:
                 return _EXTERNAL
             if only.kind in FUNCTION_KINDS and not only.flags & (BODILESS | HIDDEN):
                 return [(only, SCORES[found.via], found.via)]
-        return self.of_found(found, call, file)
+        if found.others or not definitions or resolver.rules[file.language].overloads:
+            return self.of_found(found, call, file)
+        key = (definitions, found.via, call[0], file)  # without overloads, the arguments change nothing
+        return self._called.get(key) or self._called.setdefault(key, self.of_found(found, call, file))
 
     def of_use(self, site: Expr, file: FileFacts, space: int) -> list[Target]:
         resolver = self.resolver
@@ -94,6 +98,8 @@ class Targets:
             followed: Target = (self.body_of(held, file), score, via)
             return [followed] if held.name == first.name else [(first, score, via), followed]
         receiver = found.receiver if made is None else Instance(made)
+        if not self.resolver.rules[file.language].overloads:  # any signatures all describe one function
+            candidates = next(((d,) for d in candidates if d.flags & BODILESS), candidates)
         chosen = self.resolver.overloads.choose(candidates, receiver, call, file)
         if made is not None and chosen[0].kind != "constructor" and not pair_arguments(chosen[0], call[2], False)[1]:
             return [(made, score, via)]  # its factory function doesn't fit, so the default constructor is meant
