@@ -111,3 +111,24 @@ def test_only_a_dependency_in_a_cycle_runs_against_the_layers(seed):
     layer = layers_of(weights)
     for user, used in weights:
         assert layer[user] < layer[used] or nx.has_path(nx.DiGraph(list(weights)), used, user)
+
+
+def test_methods_declared_away_from_their_type_count_towards_it(make_project):
+    project = make_project("""
+        --- go.mod
+        module example.com/app
+        --- store/store.go
+        package store
+        type Store struct{}
+        var Default *Store
+        --- store/load.go
+        package store
+        func (s *Store) Load() {}
+        --- main.go
+        package main
+        import "example.com/app/store"
+        func main() { store.Default.Load() }
+    """)
+    answer = project.api.architecture()
+    assert [(hotspot.name, hotspot.users) for hotspot in answer.hotspots] == [("Store", 2), ("Default", 1)]
+    assert answer.entry_points == [("main function", "main.go", 3)]

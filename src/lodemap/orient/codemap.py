@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
 from typing import TYPE_CHECKING, Final
 
@@ -28,9 +29,9 @@ def build_codemap(survey: Survey, folder_name: str, sources: Sources | None, usa
     central = usage.most_central() if usage else []
     names: dict[str, list[str]] = defaultdict(list)
     for node in central:
-        folder = node.path
-        while folder := folder_of(folder):
-            if len(listed := names[folder + "/"]) < _NAMES_PER_FOLDER and node.name not in listed:
+        folders = [node.path[: cut.end()] for cut in re.finditer("/", node.path)]
+        for folder in (*folders, f"{folder_of(node.path) or '.'}/*"):
+            if len(listed := names[folder]) < _NAMES_PER_FOLDER and node.name not in listed:
                 listed.append(node.name)
     languages = (language_of(path) for path in survey.sources if role_of(path) != VENDORED)
     needed = survey.dependencies()

@@ -12,10 +12,10 @@ from lodemap.files import roles
 from lodemap.languages import language_of
 from lodemap.orient.answers import Folder
 from lodemap.orient.landmarks import FOLDER_ROLES
-from lodemap.orient.modules import Module, split_into_modules
+from lodemap.orient.modules import split_into_modules
 from lodemap.orient.readme import first_sentences, introduction
 from lodemap.orient.survey import Survey
-from lodemap.orient.tree import common_folder, name_of
+from lodemap.orient.tree import common_folder, folder_of, name_of
 from lodemap.resolve.excerpts import summary
 
 SOURCE_ROLE: Final = "source"
@@ -40,24 +40,28 @@ _MOST_SUBFOLDERS: Final = 8
 
 
 def describe_folders(survey: Survey, central: Mapping[str, Sequence[str]]) -> list[Folder]:
-    """Largest first. `central` has the most central names in each folder."""
-    modules = split_into_modules(dict.fromkeys(survey.product, 1), survey.packages)
-    chosen = {module.path: module for module in modules if module.is_folder}
+    """Largest first, with code ahead of the rest. `central` has the most central names in each folder."""
+    product = set(survey.product)
+    modules = split_into_modules(dict.fromkeys(product, 1), survey.packages)
+    opened = {path[: cut.end()] for path, _ in modules for cut in re.finditer("/", path[:-1])}
     members: dict[str, list[str]] = defaultdict(list)
-    above = {path[: cut.end()] for path in chosen for cut in re.finditer("/", path[:-1])}
     for path in survey.tree.paths:
         prefixes = (path[: cut.end()] for cut in re.finditer("/", path))
-        if folder := next((prefix for prefix in prefixes if prefix not in above), None):
-            members[folder].append(path)
-    folders = []
+        members[next((p for p in prefixes if p not in opened), f"{folder_of(path) or '.'}/*")].append(path)
+    ranked = []
     for folder, paths in members.items():
-        role = _role(folder, paths, folder in chosen)
-        if role and (folder in chosen or not folder.startswith(".")):
-            about = ""
-            if folder in chosen:
-                about = own_words(survey, folder) or _subfolders(chosen[folder]) or ", ".join(central.get(folder, ()))
-            folders.append(Folder(folder, len(paths), role, about))
-    return sorted(folders, key=lambda folder: (-folder.files * (4 if folder.path in chosen else 1), folder.path))
+        code = [path for path in paths if path in product]
+        if folder.endswith("*") and len(code) < min(10, max(2, 0.05 * len(product))):
+            continue
+        if len(code) >= 0.05 * len(paths):
+            named = FOLDER_ROLES.get(folder[:-1])
+            about = (
+                own_words(survey, folder.rstrip("*")) or _subfolders(folder, code) or ", ".join(central.get(folder, ()))
+            )
+            ranked.append((-4 * len(code), Folder(folder, len(paths), named or SOURCE_ROLE, about)))
+        elif not folder.startswith(".") and (role := _role(folder, paths)):
+            ranked.append((-len(paths), Folder(folder, len(paths), role, "")))
+    return [folder for _, folder in sorted(ranked)]
 
 
 def own_words(survey: Survey, folder: str) -> str:
@@ -67,26 +71,22 @@ def own_words(survey: Survey, folder: str) -> str:
     for name, pattern in {**_PACKAGE_DOCS, f"{name_of(folder)}.go": _PACKAGE_DOCS["doc.go"]}.items():
         if not text and (found := re.search(pattern, tree.text(f"{folder}/{name}")[:6000])):
             text = re.sub(r"(?m)^[ \t]*(//!?|\*)? ?", "", found[found.lastindex or 0])
-    text = text or introduction(tree.text(f"{folder}/README.md"))
+    text = text or introduction(re.split(r"\n(```|    |\t)", tree.text(f"{folder}/README.md"))[0])
     return first_sentences(summary(text), _LONGEST_ABOUT)
 
 
-def _subfolders(module: Module) -> str:
+def _subfolders(folder: str, files: list[str]) -> str:
     """A folder that is little but other folders is best described by their names."""
-    base = common_folder(module.files)
-    counts = Counter(
-        name + slash for name, slash, _ in (path[len(base) :].partition("/") for path in module.files) if slash
-    )
-    if len(counts) < 4 or counts.total() < 0.85 * len(module.files):
+    base = common_folder(files)
+    counts = Counter(name + slash for name, slash, _ in (path[len(base) :].partition("/") for path in files) if slash)
+    if len(counts) < 4 or counts.total() < 0.85 * len(files):
         return ""
     names = " ".join(name for name, _ in counts.most_common(_MOST_SUBFOLDERS))
-    return f"{base.removeprefix(module.path)} holds {names}".lstrip() + " …" * (len(counts) > _MOST_SUBFOLDERS)
+    return f"{base.removeprefix(folder)} holds {names}".lstrip() + " …" * (len(counts) > _MOST_SUBFOLDERS)
 
 
-def _role(folder: str, paths: list[str], is_product: bool) -> str:
+def _role(folder: str, paths: list[str]) -> str:
     named = FOLDER_ROLES.get(name_of(folder[:-1]))
-    if is_product:
-        return named if named and folder.count("/") == 1 else SOURCE_ROLE
     role, _ = Counter(map(roles.role_of, paths)).most_common(1)[0]
     if named or role in _ROLES:
         return named or _ROLES[role]

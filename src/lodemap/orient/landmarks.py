@@ -52,7 +52,7 @@ FOLDER_ROLES: Final = {
         "translations": "locale locales i18n translations lang",
         "templates": "templates",
         "database migrations": "migrations",
-        "benchmarks": "bench benches benchmark benchmarks benchsuite",
+        "benchmarks": "bench benches benchmark benchmarks benchsuite performance",
         "fuzzing": "fuzz",
     }.items()
     for name in names.split()
@@ -73,7 +73,7 @@ def find_landmarks(patterns: dict[str, str], paths: Iterable[str]) -> dict[str, 
 
 def _prominence(path: str) -> tuple[int, bool, int, str]:
     # Most workflows of a large project only tend its issues.
-    is_main = re.match(r"(ci|tests?|build|main|check|lint)\b", name_of(path))
+    is_main = re.match(r"ci\b|test|build|main|check|lint", name_of(path))
     return path.count("/"), not is_main, len(path), path
 
 

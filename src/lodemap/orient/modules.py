@@ -18,10 +18,11 @@ _FOLDER_SHARE: Final = 0.6
 _PACKAGE_SHARE: Final = 0.9
 _CONTAINER_SHARE: Final = 0.2  # its name says nothing
 _FOLDER_IS_PACKAGE: Final = (".go", ".java", ".kt", ".scala", ".cs", ".c", ".h", ".cc", ".cpp", ".hpp")
+_MOST_FOLDERS: Final = 60
 # Build scripts, tools' settings and data, which happen to be written in a programming language.
 _NOT_THE_PROGRAM: Final = re.compile(
-    r"(^|/)(\.[^/]+(/.*)?|Gruntfile\.js|gulpfile\.js|noxfile\.py)$|^(setup\.py|build\.rs)$"
-    r"|(^|/)[\w-]+\.config(\.\w+)?\.[cm]?[jt]s$|\.(gradle|gradle\.kts|gemspec|sql)$"
+    r"(^|/)(\.[^/]+(/.*)?|Gruntfile\.js|gulpfile\.js|noxfile\.py)$|^(setup\.py|build\.rs|project/\w+\.scala)$"
+    r"|(^|/)[\w-]+\.config(\.\w+)?\.[cm]?[jt]s$|(^|/)(example|testing)/.*\.go$|\.(gradle|gradle\.kts|gemspec|sql)$"
 )
 _CONTAINERS: Final = frozenset({"src", "source", "app", "apps", "lib", "internal", "pkg", "packages", "crates"})
 _VAGUE: Final = frozenset({"*", "src", "src/*", "lib", "main", "java", "__init__.py", "index.ts", "index.js", "mod.rs"})
@@ -65,9 +66,12 @@ def split_into_modules(sizes: Mapping[str, int], packages: Collection[str] = ())
         )
         is_large = sum(sizes[path] for path in module.files) > share * total
         if module.is_folder and len(module.files) > 1 and (is_large or folder in holders):
-            pending += _parts(module.path, module.files)
-        else:
-            modules.append(module)
+            parts = _parts(module.path, module.files)
+            # Hundreds of plugins side by side would bury the rest.
+            if sum(part.is_folder for part in parts) <= _MOST_FOLDERS:
+                pending += parts
+                continue
+        modules.append(module)
     return sorted(modules)
 
 

@@ -40,11 +40,11 @@ def first_sentences(text: str, longest: int) -> str:
 
 
 def _as_prose(paragraph: str) -> str:
-    if re.match(r"\s*([-*+|>:]\s|\.\.|\d+\.|\[[^\]]*\]:|\|)", paragraph):
+    if re.match(r"(    |\t)[^<]*\Z|This document|\s*([-*+|>:]\s|\.\.|\d+\.|\[[^\]]*\]:|\|)", paragraph):
         return ""
     links = r"\[([^\]]*)\](?:\([^)]*\)|\[[^\]]*\])|`([^`<]*?)\s*<[^>]*>`_+|<a\b[^>]*>([^<]*)</a>"
     unlinked = re.sub(r"<[^>]*>", " ", re.sub(links, "", paragraph))
     if len(re.findall(r"[^\W\d]", unlinked)) < 20 or unlinked.rstrip().endswith(":"):
         return ""
     words = re.sub(links, lambda link: link[1] or link[2] or link[3] or "", paragraph)
-    return html.unescape(re.sub(r"<[^>]*>|\*\*|``|__", "", words))
+    return html.unescape(re.sub(r"<[^>]*>|\*\*|``|__|[][]", "", words))

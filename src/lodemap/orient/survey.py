@@ -40,6 +40,9 @@ class Survey:
         # Those of fixtures, examples and vendored code describe something else.
         own = [path for path in tree.paths if is_manifest(path) and _is_own(path)]
         self.manifests, self.problems = read_manifests(tree, own)
+        if not any(manifest.members for manifest in self.manifests) and any(not m.folder for m in self.manifests):
+            # Far below a root that has no workspace, a manifest belongs to some side tool.
+            self.manifests = [manifest for manifest in self.manifests if manifest.path.count("/") <= 2]
         self.packages = {manifest.folder for manifest in self.manifests if manifest.manager}
         shallow = [path for path in tree.paths if path.count("/") < 4 and role_of(path) in (SOURCE, DOC)]
         self.key_files = find_landmarks(KEY_FILES, shallow)

@@ -9,7 +9,8 @@ from math import log2
 from lodemap.graph.model import Edge, Node
 from lodemap.graph.project import Graph
 from lodemap.orient.answers import Hotspot
-from lodemap.syntax.facts import NAMESPACE_KINDS
+from lodemap.orient.tree import folder_of
+from lodemap.syntax.facts import NAMESPACE_KINDS, TYPE_KINDS
 
 
 class Usage:
@@ -24,6 +25,7 @@ class Usage:
         self.between_files: Counter[tuple[str, str]] = Counter()
         self.examples: dict[tuple[str, str], Edge] = {}
         self.users: dict[Node, set[str]] = defaultdict(set)  # the other files that use a definition or its members
+        self._types, self._bulk = _attachments(node for path in self.paths for node in graph.nodes(path))
         counted: set[tuple[str, int, str]] = set()
         # Imports of whole files come last, as a line that also names a definition has then been counted.
         for edge in sorted(self.edges, key=lambda edge: not edge.target.index):
@@ -39,16 +41,24 @@ class Usage:
                 self.examples.setdefault((user, target.path), edge)
             used: Node | None = target
             while used is not None and used.index:
-                self.users[used].add(user)
-                used = used.owner
+                if used.path != user:
+                    self.users[used].add(user)
+                used = self.owner(used)
+
+    def owner(self, node: Node) -> Node | None:
+        return self._types.get(node) or node.owner
 
     def most_used(self) -> list[Node]:
         """The top-level definitions that other files use."""
-        return sorted(filter(is_top_level, self.users), key=lambda n: (-len(self.users[n]), n.path, n.line))
+        tops = (node for node in self.users if _is_top_level(node) and node not in self._types)
+        return sorted(tops, key=lambda node: (-len(self.users[node]), node.path, node.line))
 
     def most_central(self) -> list[Node]:
         """Widely used and substantial, as a project's concepts are and its small helpers are not."""
-        return sorted(self.most_used(), key=lambda node: -(len(self.users[node]) ** 0.5) * log2(2 + size(node)) ** 2)
+        return sorted(
+            self.most_used(),
+            key=lambda node: -(len(self.users[node]) ** 0.5) * log2(2 + size(node) + self._bulk[node]) ** 2,
+        )
 
     def hotspots(self, nodes: Iterable[Node]) -> list[Hotspot]:
         return [Hotspot(node.name, node.path, node.line, len(self.users[node])) for node in nodes]
@@ -58,6 +68,21 @@ def size(node: Node) -> int:
     return node.end_line - node.line + 1
 
 
-def is_top_level(node: Node) -> bool:
+def _attachments(nodes: Iterable[Node]) -> tuple[dict[Node, Node], Counter[Node]]:
+    """The type of each thing declared away from it, like a method in Go, and the lines that these add to each type."""
+    tops = [node for node in nodes if node.index and _is_top_level(node)]
+    declared = {
+        (place, n.name): n for n in tops if n.kind in TYPE_KINDS - {"impl"} for place in (n.path, folder_of(n.path))
+    }
+    types, bulk = {}, Counter[Node]()
+    for node in tops:
+        name = node.name if node.kind == "impl" else node.name.rpartition(".")[0]
+        if found := declared.get((node.path, name)) or declared.get((folder_of(node.path), name)):
+            types[node] = found
+            bulk[found] += size(node)
+    return types, bulk
+
+
+def _is_top_level(node: Node) -> bool:
     owner = node.owner
     return node.kind not in NAMESPACE_KINDS and (owner is None or not owner.index or owner.kind in NAMESPACE_KINDS)

@@ -123,7 +123,7 @@ class _Reader:
         given = argument(call, *table.handler)
         if not (path or on_path) or not (function or (given and given is not path)):
             return
-        if table is NET_HTTP and given and self._routers(Term(facts, given), through_wrappers=True):
+        if table is NET_HTTP and given and self._routers(Term(facts, given)):
             return  # a mux inside another keeps its whole paths
         routers = self._routers(Term(facts, receiver(call)))
         if not routers:
@@ -154,19 +154,19 @@ class _Reader:
         ]
         return found[::-1] or [(ANY, self.values.handler(*term))]
 
-    def _routers(self, term: Term, steps: int = MAX_STEPS, through_wrappers: bool = False) -> list[_Router]:
+    def _routers(self, term: Term, steps: int = MAX_STEPS) -> list[_Router]:
         """The routers that an expression may be."""
         facts, expr = term
         if not steps:
             return []
         if (made := self._made(term)) is not None:
             return [made]
-        found = [r for origin in self.values.origins(term) for r in self._routers(origin, steps - 1, through_wrappers)]
-        if not found and is_call(expr):
+        found = [r for origin in self.values.origins(term) for r in self._routers(origin, steps - 1)]
+        if not found and is_call(expr) and not (found := self._made_by(term)):
             # Routers return themselves from most of their methods. Go wraps them in middleware instead.
             wraps = self.table is NET_HTTP
             for inner in expr[2][-1:] if wraps else [receiver(expr)]:
-                found = self._routers(Term(facts, inner), steps - 1, through_wrappers)
+                found = self._routers(Term(facts, inner), steps - 1)
             if called(expr) in self.table.groups:
                 paths = self.values.texts(facts, argument(expr, 0))
                 found = [router._replace(groups=join(router.groups, path)) for router in found for path in paths]
@@ -185,6 +185,15 @@ class _Reader:
         prefix = argument(expr, *table.own_prefix)
         base = self.values.texts(facts, prefix)[0] if prefix else ""
         return _Router((facts.path, position(expr)), base, "", not names.isdisjoint(table.apps))
+
+    def _made_by(self, call: Term) -> list[_Router]:
+        """The one router that a function makes, where the facts have only the type of its result."""
+        function = self.values.definition(call)
+        if function is None or function.value is not None or function.type is None:
+            return []
+        inside = (each for each in function.file.calls if function.body <= position(each) < function.end)
+        made = [router for each in inside if (router := self._made(Term(function.file, each)))]
+        return made if len(made) == 1 else []
 
     def _declared(self, term: Term) -> list[_Router]:
         """A parameter or field whose value can't be found, but whose type or customary name shows it to be a router."""

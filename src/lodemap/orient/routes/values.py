@@ -9,7 +9,7 @@ from typing import Final, NamedTuple
 
 from lodemap.files.roles import is_production
 from lodemap.languages import LANGUAGES
-from lodemap.orient.routes.calls import argument, called, is_call, items, literal, receiver, written
+from lodemap.orient.routes.calls import argument, called, is_call, items, literal, positional, receiver, written
 from lodemap.orient.routes.model import UNKNOWN_PART, Handler
 from lodemap.resolve.links import Linker
 from lodemap.resolve.values import ALL_SPACES
@@ -110,8 +110,10 @@ class Values:
     def handler(self, facts: FileFacts, expr: Expr) -> Handler:
         """Looks through wrappers such as `login_required(view)` for the function inside."""
         inner = expr
-        while is_call(inner) and (wrapped := argument(inner, -1)) and (wrapped[0] <= x.MEMBER or is_call(wrapped)):
-            inner = wrapped
+        while (
+            is_call(inner) and len(given := positional(inner)) == 1 and (given[0][0] <= x.MEMBER or is_call(given[0]))
+        ):
+            inner = given[0]
         if called(inner) == "as_view":
             inner = receiver(inner)
         found = self.definition(Term(facts, inner))
@@ -161,7 +163,9 @@ def _local_value(facts: FileFacts, expr: Expr) -> Expr | None:
     while scope is not None:
         for kind, start, end, value in reversed((scope.names or {}).get(expr[1], ())):
             if start <= expr[2] and (kind == ASSIGNED or (kind == LOCAL and expr[2] <= end)):
-                found: Expr = value
+                names = [parameter[0] for parameter in scope.parameters]
+                is_parameter = value[0] == x.INSTANCE and expr[1] in names  # bound to its declared type
+                found: Expr = (x.PARAMETER, scope.index, names.index(expr[1])) if is_parameter else value
                 return found
         scope = scope.outer
     return None

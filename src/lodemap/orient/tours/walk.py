@@ -51,7 +51,8 @@ class Walker:
                 self._outgoing[edge.source].append(edge)
         self._members: dict[Node | None, list[Node]] = defaultdict(list)
         for node in self.worth:
-            self._members[node.owner].append(node)
+            owner = usage.owner(node)
+            self._members[usage.owner(owner) if owner and owner.kind == "impl" else owner].append(node)
         self._names = {node.short_name for node in self.worth if node.kind == "method"}
         self._steps: dict[Node, list[Step]] = {}
         self._promise: dict[tuple[Node, int], float] = {}
@@ -186,7 +187,9 @@ class Walker:
 
     def _substance(self, node: Node) -> float:
         """Long enough to say something, and itself or its class is widely used."""
-        users, owners_users = (len(self.usage.users.get(each, ())) if each else 0 for each in (node, node.owner))
+        users, owners_users = (
+            len(self.usage.users.get(each, ())) if each else 0 for each in (node, self.usage.owner(node))
+        )
         reach = 1 + 0.4 * log2(1 + min(users, 16)) + 0.3 * log2(1 + min(owners_users or users, 32))
         reach += 2 * (node in self.served)
         lesser = node.flags & (PRIVATE | GETTER) or node.kind == "constructor" or node.kind in CLASS_KINDS

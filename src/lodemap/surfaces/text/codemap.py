@@ -30,7 +30,7 @@ def map(answer: Codemap) -> Iterator[str]:
             yield f"- {field.replace('_', ' ')}: {listed(field, items)}"
     folders = (
         f"{path} ({counted(files, 'file')}, {role})" + (about and f": {about}")
-        for path, files, role, about in answer.folders
+        for path, files, role, about in sorted(answer.folders, key=lambda folder: folder.role != "source")
     )
     yield from section("Folders", folders, "folders")
     yield from section("Entry points", [entry_point(entry) for entry in answer.entry_points], "entry_points")
