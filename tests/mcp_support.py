@@ -16,7 +16,7 @@ def in_event_loop(test):
     @wraps(test)
     def run(*arguments, **options):
         try:
-            asyncio.run(asyncio.wait_for(test(*arguments, **options), 300))
+            asyncio.run(asyncio.wait_for(test(*arguments, **options), 120))
         except ExceptionGroup as group:
             failure = group
             while isinstance(failure, ExceptionGroup):  # every open client wraps a failed assertion in two more

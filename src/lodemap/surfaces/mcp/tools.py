@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from typing import Any, Final, Literal
 
 from lodemap.errors import UsageError
@@ -14,6 +14,7 @@ INSTRUCTIONS: Final = (
     "lodemap answers from a resolved index of this project, checked against the disk before every answer. "
     "New here: orient. Know what the code does but not its name: search or context. Have a name: explore, then follow "
     "or trace, then source. Use plain reads for configs and to check. Guesses are marked as such. "
+    "In a folder of several repositories, repo narrows a question to one. "
     "If these tools fail, tell the user that discovery is degraded."
 )
 
@@ -58,21 +59,26 @@ _GROUPS: Final = {
 }
 
 _JSON_TYPES: Final = {str: "string", int: "integer", float: "number", bool: "boolean"}
-_REPO: Final = {"type": "string", "description": "Only this repository."}
+_REPO: Final = {"type": "string"}
+
+# The default list must stay under 8 KB. These arguments work without being listed, and these need no description.
+_UNLISTED: Final = frozenset({"all", "deferred", "ignored", "max_chars", "refresh", "timeout", "word"})
+_FILTERS: Final = frozenset({"limit", "no_tests", "path"})
+_PLAIN: Final = _FILTERS | {"force", "id", "ignore_case", "language", "regex", "task"}
 
 
 class Tool:
     """One or several operations under one name. With several, the argument `operation` picks one."""
 
-    def __init__(self, name: str, purpose: str, operations: list[Operation], in_workspace: bool) -> None:
+    def __init__(self, name: str, purpose: str, operations: list[Operation], brief: bool, in_workspace: bool) -> None:
         self.name = name
         self.operations = {_tool_name(operation): operation for operation in operations}
         self.read_only = not any(operation.writes for operation in operations)
         if len(operations) == 1:
             self.description = purpose
-            self.schema = _schema(operations[0])
+            self.schema = _schema(operations[0], brief)
         else:
-            self.description = f"{purpose} Operations: {'; '.join(map(_signature, operations))}."
+            self.description = f"{purpose} {' '.join(_signature(each, _FILTERS | _UNLISTED) for each in operations)}"
             self.schema = _joined_schema(self.operations)
         if in_workspace:
             self.schema["properties"]["repo"] = _REPO
@@ -94,9 +100,9 @@ class Tool:
 def tool_table(which: Literal["default", "all"] = "default", in_workspace: bool = False) -> list[Tool]:
     allowed = {operation.name: operation for operation in OPERATIONS if operation.for_agents}
     if which == "all":
-        return [Tool(_tool_name(each), summary(each.load()), [each], in_workspace) for each in allowed.values()]
+        return [Tool(_tool_name(each), summary(each.load()), [each], False, in_workspace) for each in allowed.values()]
     return [
-        Tool(name, purpose, [allowed[member] for member in members], in_workspace)
+        Tool(name, purpose, [allowed[member] for member in members], True, in_workspace)
         for name, (purpose, members) in _GROUPS.items()
     ]
 
@@ -109,25 +115,29 @@ def _offered(operation: Operation) -> list[Parameter]:
     return [parameter for parameter in parameters(operation.load()) if USER_ONLY not in parameter.marks]
 
 
-def _signature(operation: Operation) -> str:
-    names = (parameter.label + ("" if parameter.required else "?") for parameter in _offered(operation))
+def _signature(operation: Operation, without: Set[str] = frozenset()) -> str:
+    names = (each.label + ("" if each.required else "?") for each in _offered(operation) if each.name not in without)
     return f"{_tool_name(operation)}({', '.join(names)})"
 
 
-def _property(parameter: Parameter) -> dict[str, Any]:
+def _property(parameter: Parameter, brief: bool) -> dict[str, Any]:
     schema: dict[str, Any] = {"type": _JSON_TYPES[parameter.type]}
     if parameter.choices:
         schema["enum"] = list(parameter.choices)
     if parameter.is_list:
         schema = {"type": "array", "items": schema}
-    if parameter.name not in ("limit", "no_tests"):  # these explain themselves, and are in most tools
+    if not brief:
         schema["description"] = parameter.help
+    elif parameter.name == "path":
+        schema["description"] = "Only this folder or glob."
+    elif parameter.name not in _PLAIN:
+        schema["description"] = parameter.help.partition(". ")[0]
     return schema
 
 
-def _schema(operation: Operation) -> dict[str, Any]:
-    offered = _offered(operation)
-    schema = {"type": "object", "properties": {parameter.label: _property(parameter) for parameter in offered}}
+def _schema(operation: Operation, brief: bool = False) -> dict[str, Any]:
+    offered = [parameter for parameter in _offered(operation) if not (brief and parameter.name in _UNLISTED)]
+    schema = {"type": "object", "properties": {parameter.label: _property(parameter, brief) for parameter in offered}}
     required = [parameter.label for parameter in offered if parameter.required]
     return {**schema, "required": required} if required else schema
 
@@ -135,7 +145,7 @@ def _schema(operation: Operation) -> dict[str, Any]:
 def _joined_schema(operations: dict[str, Operation]) -> dict[str, Any]:
     properties: dict[str, Any] = {"operation": {"type": "string", "enum": list(operations)}}
     for operation in operations.values():
-        for name, schema in _schema(operation)["properties"].items():
+        for name, schema in _schema(operation, brief=True)["properties"].items():
             known = properties.setdefault(name, schema)
             # Keep only what holds for every operation that takes it.
             properties[name] = {key: value for key, value in known.items() if schema.get(key) == value}
