@@ -26,9 +26,14 @@ def browser():
 
 
 @pytest.fixture
-def page(browser, make_project):
+def files():
+    return APP
+
+
+@pytest.fixture
+def page(browser, make_project, files):
     """The open page. It must make no request and raise no error."""
-    address = Path(make_project(APP).api.view().output).as_uri()
+    address = Path(make_project(files).api.view().output).as_uri()
     page = browser.new_context(offline=True).new_page()
     trouble = []
     page.on("pageerror", lambda error: trouble.append(error))
@@ -84,3 +89,9 @@ def test_search_opens_a_symbol_whose_source_stays_text(page):
     page.fill("#search", "<b>")
     expect(page.locator("#matches .name")).to_have_text(["web/<b>forms.py"])
     assert (page.locator("img, b").count(), page.title()) == (0, "show · lodemap")
+
+
+@pytest.mark.parametrize("files", [{"only.py": ""}])
+def test_a_project_of_one_empty_file_has_a_page(page):
+    bubble(page, "only.py").click(force=True)
+    expect(page.locator("h1")).to_have_text("only.py")

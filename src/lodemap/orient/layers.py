@@ -12,7 +12,7 @@ from lodemap.orient.modules import Module
 
 Weights = Mapping[tuple[str, str], int]  # references from the first to the second
 
-_SLIGHT: Final = 0.05  # of all the references that a module makes
+_SLIGHT: Final = 0.1  # of all the references that a module makes, unless it is most of those that the other gets
 
 
 def between_modules(modules: Sequence[Module], between_files: Weights) -> Counter[tuple[str, str]]:
@@ -28,19 +28,24 @@ def layers_of(weights: Weights) -> dict[str, int]:
     """From 1 at the top. Each module stands just above the highest that it rests on."""
     knot = {name: number for number, group in enumerate(cycles_in(weights)) for name in group}
     spent: Counter[str] = Counter()
-    for (user, _), weight in weights.items():
+    received: Counter[str] = Counter()
+    for (user, used), weight in weights.items():
         spent[user] += weight
+        received[used] += weight
     lead = {(user, used): weight - weights.get((used, user), 0) for (user, used), weight in weights.items()}
-    # Within a cycle the most lopsided dependencies decide, and slight ones are free to point anywhere.
+    # Within a cycle the most lopsided dependencies decide, and a slight one may stay inside a layer.
     resting: nx.DiGraph[str] = nx.DiGraph()
-    for user, used in sorted(weights, key=lambda pair: (knot.get(pair[0], -1) == knot.get(pair[1]), -lead[pair], pair)):
+    for user, used in sorted(weights, key=lambda pair: (-lead[pair], pair)):
         resting.add_nodes_from((user, used))
-        if knot.get(user, -1) != knot.get(used) or (
-            lead[user, used] >= _SLIGHT * spent[user] and not nx.has_path(resting, used, user)
-        ):
-            resting.add_edge(user, used)
-    layers = list(nx.topological_generations(resting.reverse(copy=False)))
-    return {name: len(layers) - height for height, layer in enumerate(layers) for name in layer}
+        if knot.get(user, -1) != knot.get(used):
+            resting.add_edge(user, used, rise=1)
+        elif not nx.has_path(resting, used, user):
+            resting.add_edge(user, used, rise=lead[user, used] >= min(_SLIGHT * spent[user], received[used] / 2))
+    height: dict[str, int] = {}
+    for user in reversed(list(nx.topological_sort(resting))):
+        height[user] = max((height[used] + edge["rise"] for used, edge in resting[user].items()), default=0)
+    top = max(height.values(), default=0)
+    return {name: 1 + top - level for name, level in height.items()}
 
 
 def cycles_in(weights: Weights) -> list[set[str]]:

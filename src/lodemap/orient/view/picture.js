@@ -1,7 +1,7 @@
 // Draws modules in layers, and a symbol between its callers and callees. Text is only ever set with `.text()`.
 
 const HUES = ["#7a9c35", "#d45d79", "#9a63cf", "#4478d4", "#3aa2c9", "#1f9e89", "#d99a2b"];
-const ROW_LENGTH = 6;
+const ROW_LENGTH = 7;
 const LONGEST_LABEL = 24;
 const MOST_EDGES = 150; // shown at rest; the others appear when their module is pointed at
 const MOST_PARTS = 60;
@@ -37,7 +37,7 @@ function clipped(text, length) {
 }
 
 function placeModules(modules, edges) {
-  const radius = d3.scale.sqrt().domain([0, d3.max(modules, (m) => m.lines) || 1]).range([6, 58]);
+  const radius = d3.scale.sqrt().domain([0, d3.max(modules, (m) => m.lines) || 1]).range([6, modules.length > 24 ? 36 : 58]);
   const layers = d3.nest().key((m) => m.layer).sortKeys((a, b) => a - b).entries(modules);
   const rowLength = Math.max(ROW_LENGTH, Math.ceil(Math.sqrt(modules.length / 1.5)));
   const rows = layers.flatMap(({ values }) => {
@@ -54,10 +54,10 @@ function placeModules(modules, edges) {
     row.forEach((m) => Object.assign(m, { r: radius(m.lines), x: 0 }));
     const reach = d3.max(row, (m) => m.r);
     row.forEach((m) => (m.y = top + reach));
-    top += 2 * reach + 46;
+    top += 2 * reach + (rows.length > 8 ? 32 : 46);
   }
   const room = (m) => 2 * m.r + 8 * Math.max(9, Math.min(m.label.length, LONGEST_LABEL)) + 24;
-  const width = Math.max(top, d3.max(rows, (row) => d3.sum(row, room)));
+  const width = Math.max(1.3 * top, d3.max(rows, (row) => d3.sum(row, room)));
   for (let sweep = 0; sweep < 6; sweep++) {
     rows.forEach((row, depth) => {
       const pull = new Map(row.map((m) => [m, d3.mean(neighbours.get(m), (other) => other.x) || 0]));
@@ -74,7 +74,8 @@ function placeModules(modules, edges) {
 
 // Edges come heaviest first. At rest, a module shows its two heaviest uses and its heaviest user.
 function majorEdges(edges) {
-  const first = (end, count) => [...Map.groupBy(edges, (edge) => edge[end]).values()].flatMap((own) => own.slice(0, count));
+  const down = edges.filter((edge) => edge.from.layer <= edge.to.layer);
+  const first = (end, count) => [...Map.groupBy(down, (edge) => edge[end]).values()].flatMap((own) => own.slice(0, count));
   const chosen = new Set([...edges.slice(0, 12), ...first("from", 2), ...first("to", 1)]);
   return edges.filter((edge) => chosen.has(edge)).slice(0, MOST_EDGES);
 }
@@ -89,7 +90,7 @@ function curveBetween({ from, to }) {
 }
 
 function drawModules({ modules, edges }) {
-  clearScene("Arrows lead to what a module uses; dashed ones run against the layers. Point to see all, click to open, scroll to zoom.");
+  clearScene("Arrows lead to what a module uses most. Point at it to see all (dashed: against the layers), click to open, scroll to zoom.");
   const atRest = new Set(majorEdges(edges));
   placeModules(modules, atRest);
   const thickness = d3.scale.sqrt().domain([0, d3.max(edges, (edge) => edge.weight)]).range([0.8, 8]);
