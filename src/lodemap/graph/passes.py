@@ -3,27 +3,27 @@
 from __future__ import annotations
 
 import gc
-import marshal
-import os
 import sys
+from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, suppress
-from typing import TYPE_CHECKING, Any, Final, NoReturn, TypeVar
+from functools import cache
+from typing import Any, Final, TypeVar
 
 from lodemap.indexing.snapshot import Snapshot
 from lodemap.resolve.links import Linker
-
-if TYPE_CHECKING:
-    from multiprocessing.connection import Connection
 
 Result = TypeVar("Result")
 Work = Callable[[Linker, str], Any]
 
 MAX_WEIGHT: Final = 24_000_000  # stored bytes of the facts that a worker holds before it starts afresh
 _FEWEST_FILES_TO_FORK: Final = 24
-_RUNS_PER_WORKER: Final = 24
-_MOST_RUNS: Final = 2000  # their tickets must fit in a pipe at once
-_TICKET: Final = 2  # bytes
+_RUNS_PER_WORKER: Final = 48
+_LONGEST_RUN: Final = 64
+_SECONDS_PER_RUN: Final = 600.0
+
+# What a worker finds in its copy of this module.
+_inherited: list[Callable[[int], list[Any]]] = []
 
 
 class Passes:
@@ -48,10 +48,10 @@ class Passes:
             return
         # Only on Linux may a child go on using the system's libraries after a fork.
         workers = self._workers() if len(paths) >= _FEWEST_FILES_TO_FORK and sys.platform == "linux" else 1
-        size = -(-len(paths) // min(_MOST_RUNS, max(workers * _RUNS_PER_WORKER, len(paths) // 64)))
+        size = min(_LONGEST_RUN, 1 + len(paths) // (workers * _RUNS_PER_WORKER))
         runs = [paths[start : start + size] for start in range(0, len(paths), size)]
         ahead: dict[int, list[Result]] = {}
-        with closing(self._forked(work, runs, workers if workers > 1 else 0)) as arrivals:
+        with closing(self._forked(work, runs, workers)) as arrivals:
             for number, run in enumerate(runs):
                 self._progress("Linking", number * size, len(paths))
                 while number not in ahead:
@@ -67,48 +67,54 @@ class Passes:
         linker = self._linker = self._linker or self._linker_for(self._snapshot)
         return [work(linker, path) for path in run]
 
-    def _forked(self, work: Work, runs: list[Sequence[str]], workers: int) -> Generator[tuple[int, list[Any]]]:
-        if not workers:
-            return
-        from multiprocessing.connection import Pipe, wait
-        from signal import SIGKILL
+    def _forked(self, work: Work, runs: list[Sequence[str]], count: int) -> Generator[tuple[int, list[Any]]]:
+        """The number and the results of each run that workers finish."""
+        if count > 1:
+            reopen = cache(self._snapshot.reopen)
 
-        tickets, supply = os.pipe()
-        os.write(supply, b"".join(number.to_bytes(_TICKET) for number in range(len(runs))))
-        os.close(supply)
-        children: dict[Any, int] = {}
-        try:
-            with suppress(OSError):  # fewer processes than wanted, or none
-                for _ in range(workers):
-                    reading, writing = Pipe(duplex=False)
-                    if not (child := os.fork()):
-                        self._serve(work, runs, tickets, writing, [reading, *children])
-                    writing.close()
-                    children[reading] = child
-            working = list(children)
-            while working:
-                pipe: Any = wait(working)[0]
-                try:
-                    yield marshal.loads(pipe.recv_bytes())
-                except (EOFError, OSError):
-                    working.remove(pipe)
-        finally:
-            os.close(tickets)
-            for pipe, child in children.items():
-                pipe.close()
-                os.kill(child, SIGKILL)
-                os.waitpid(child, 0)
+            def do(number: int) -> list[Any]:
+                reopen()
+                return self._apply(work, runs[number])
 
-    def _serve(
-        self, work: Work, runs: list[Sequence[str]], tickets: int, results: Connection, inherited: list[Connection]
-    ) -> NoReturn:
+            yield from _share_out(do, len(runs), count)
+
+
+def _do_inherited(number: int) -> list[Any]:
+    return _inherited[0](number)
+
+
+def _share_out(do: Callable[[int], list[Any]], runs: int, count: int) -> Iterator[tuple[int, list[Any]]]:
+    """Each worker takes one stretch of the runs from its start, and then the longest other one from its end."""
+    from queue import SimpleQueue
+    from threading import Thread
+
+    from lodemap.indexing.worker import Died, Worker
+
+    stretches = [deque(range(runs * each // count, runs * (each + 1) // count)) for each in range(count)]
+    arrivals: SimpleQueue[tuple[int, list[Any]] | None] = SimpleQueue()
+    workers: list[Worker] = []
+    _inherited[:] = [do]
+    with suppress(OSError):  # fewer processes than wanted, or none
+        workers.extend(Worker(fork=True) for _ in range(count))
+    _inherited.clear()
+
+    def drive(worker: Worker, own: deque[int]) -> None:
         try:
-            for pipe in inherited:
-                pipe.close()  # so that sending fails once the parent has gone
-            gc.disable()
-            self._snapshot.reopen()
-            while ticket := os.read(tickets, _TICKET):
-                number = int.from_bytes(ticket)
-                results.send_bytes(marshal.dumps((number, self._apply(work, runs[number]))))
+            with suppress(IndexError, Died, OSError):
+                while True:
+                    number = own.popleft() if own else max(stretches, key=len).pop()
+                    arrivals.put((number, worker.call(_do_inherited, number, _SECONDS_PER_RUN)))
         finally:
-            os._exit(0)
+            arrivals.put(None)
+
+    threads = [Thread(target=drive, args=pair, daemon=True) for pair in zip(workers, stretches, strict=False)]
+    for thread in threads:
+        thread.start()
+    try:
+        for _ in threads:
+            yield from iter(arrivals.get, None)
+    finally:
+        for worker, thread in zip(workers, threads, strict=True):
+            worker.kill()
+            thread.join()
+            worker.close()

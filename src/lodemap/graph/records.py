@@ -49,9 +49,9 @@ def _is_hook(resolver: Resolver, function: Definition) -> bool:
     if function.flags & OVERRIDE or not name.isidentifier() or (outer and outer.kind == "impl" and outer.bases):
         return True
     owner = resolver.classes.owner(function)
-    if owner is None or function.flags & PRIVATE:
-        return False
     rules = resolver.rules[function.file.language]
+    if owner is None or (function.flags & PRIVATE and not rules.dynamic):
+        return False
     if name in rules.call_members or any(name in protocol.steps for protocol in rules.protocols.values()):
         return True
     return any(

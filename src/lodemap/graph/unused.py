@@ -11,11 +11,11 @@ from lodemap.files.roles import is_production, is_test_module
 from lodemap.graph.model import Node
 from lodemap.graph.project import Graph
 from lodemap.indexing.snapshot import Snapshot
-from lodemap.resolve.monikers import definitions_by_name
+from lodemap.resolve.monikers import definitions_by_name, parameter_label
 from lodemap.resolve.sites import call_sites, other_sites, read_sites
 from lodemap.resolve.symbols import declarations_of
 from lodemap.syntax.expressions import CALL, name_in
-from lodemap.syntax.facts import BODILESS, CLASS_KINDS, FUNCTION_KINDS, HIDDEN, PRIVATE, Definition
+from lodemap.syntax.facts import BODILESS, CLASS_KINDS, FUNCTION_KINDS, GETTER, HIDDEN, PRIVATE, Definition
 
 Reader = Callable[[str], bytes | None]
 
@@ -65,16 +65,19 @@ def _is_candidate(node: Node, language: str) -> bool:
 
 
 def _without_users(graph: Graph, snapshot: Snapshot, nodes: list[Node]) -> list[Node]:
-    edges = (edge for edge in graph.incoming(*nodes) if edge.source is not edge.target and edge.role != "write")
-    used = {edge.target for edge in edges} | {edge.source for edge in graph.overridden_by(*nodes)}
-    nodes = [node for node in nodes if node not in used]
     mentioning = {node: [p for p in snapshot.files_with(node.short_name) if p in snapshot.languages] for node in nodes}
     graph.link(path for paths in mentioning.values() for path in paths)
-    return [node for node in nodes if not any(node.short_name in graph.open_names(path) for path in mentioning[node])]
+    nodes = [node for node in nodes if not any(node.short_name in graph.open_names(path) for path in mentioning[node])]
+    edges = (edge for edge in graph.incoming(*nodes) if edge.source is not edge.target and edge.role != "write")
+    used = {edge.target for edge in edges} | {edge.source for edge in graph.overridden_by(*nodes)}
+    # A mixin's method may replace one of a class that it is only ever combined with.
+    owners = {node.owner for node in nodes if node.owner and mentioning[node]}
+    inherited = {edge.target for edge in graph.incoming(*owners) if edge.role == "inherit"}
+    return [node for node in nodes if node not in used and not (node.owner in inherited and mentioning[node])]
 
 
 def _is_reached_otherwise(graph: Graph, snapshot: Snapshot, node: Node) -> bool:
-    """Through a decorator, a base class that collects its heirs, an object that is passed on, or another declaration."""
+    """Through a decorator, a base that collects its heirs, an object that is passed on, or another declaration."""
     definition = graph.definition(node)
     outer = definition.outer
     marks = (name_in(mark[1] if mark[0] == CALL else mark) for mark in definition.decorators)
@@ -85,10 +88,10 @@ def _is_reached_otherwise(graph: Graph, snapshot: Snapshot, node: Node) -> bool:
     if definition.kind in CLASS_KINDS and _is_found_by_scanning(graph, node, definition):
         return True
     namesakes = definitions_by_name(definition.file)[definition.name]
+    label = parameter_label(definition)
+    is_overloadable = definition.kind in FUNCTION_KINDS and "_" not in label and not definition.flags & GETTER
     twins = [
-        d
-        for d in namesakes
-        if d.parent == definition.parent and (d.kind not in FUNCTION_KINDS or not d.flags & PRIVATE)
+        d for d in namesakes if d.parent == definition.parent and (not is_overloadable or parameter_label(d) == label)
     ]
     return len(twins) > 1 or any(graph.incoming(graph.node(d)) for d in declarations_of(snapshot, definition)[1:])
 

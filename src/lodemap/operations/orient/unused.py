@@ -14,6 +14,7 @@ from lodemap.syntax.facts import EXPORTED, FILE_LOCAL, FUNCTION_KINDS, PRIVATE
 if TYPE_CHECKING:
     from lodemap.graph.model import Node
 
+_ALWAYS_IMPORTABLE = ("pyproject.toml", "setup.py", "setup.cfg", "go.mod")
 _EXPORTS_ARE_MARKED = ("ecmascript", "jvm")
 
 
@@ -56,7 +57,8 @@ def _make(session: Session, read: Reader, public: bool) -> tuple[list[Symbol], b
     entries = find_entry_points(survey, snapshot)
     starts = {(entry.path, entry.line) for entry in entries}
     programs = [entry.path for entry in entries if not entry.what.startswith("library")]
-    libraries = {manifest.folder for manifest in survey.manifests if manifest.library}
+    # Whatever a Python distribution or a Go module holds can be imported, whether or not it has programs too.
+    libraries = {m.folder for m in survey.manifests if m.library or (m.name and m.path.endswith(_ALWAYS_IMPORTABLE))}
     packages = sorted({"", *survey.packages}, key=len, reverse=True)
     is_application = {p: p not in libraries and any(is_inside(path, p) for path in programs) for p in packages}
     spared = []
