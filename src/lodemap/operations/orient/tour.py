@@ -19,7 +19,7 @@ def tour(session: Session, topic: str = "", *, limit: int = DEFAULT_STOPS) -> To
         topic: A listed topic, a folder, or any words.
         limit: The most stops, up to 100.
     """
-    topic, limit = " ".join(topic.split()), min(limit, MOST_STOPS)
+    topic, limit = " ".join(topic.split()), max(1, min(limit, MOST_STOPS))
     return stored(
         session.index.folder, session.snapshot, ("tour", topic, limit), lambda read: _make(session, topic, limit, read)
     )

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Final
 from lodemap.files.roles import is_named_as_test, is_production, is_test
 from lodemap.orient.answers import Stop
 from lodemap.orient.survey import Survey
-from lodemap.orient.tours.walk import Step, is_stop
+from lodemap.orient.tours.steps import Step, is_stop
 from lodemap.orient.tree import folder_of, name_of
 from lodemap.orient.workflows import jobs_in
 from lodemap.resolve.excerpts import shorten

@@ -15,8 +15,9 @@ from lodemap.orient.routes import find_routes
 from lodemap.orient.routes.values import Values
 from lodemap.orient.survey import Survey
 from lodemap.orient.tours import chores
+from lodemap.orient.tours.steps import Step, is_stop
 from lodemap.orient.tours.topics import CONCEPTS, Terms, concepts_in, relevance_of, wanted_terms
-from lodemap.orient.tours.walk import Step, Walker, is_stop
+from lodemap.orient.tours.walk import Walker
 from lodemap.orient.tree import common_folder, is_inside
 from lodemap.resolve.excerpts import describe
 from lodemap.syntax.facts import FUNCTION_KINDS
@@ -109,12 +110,8 @@ class Guide:
         """In a collection of libraries, a program that one of them ships is no way into the whole."""
         entries = [entry for entry in find_entry_points(self.survey, self.snapshot) if entry.path in self.product]
         libraries = {entry.path for entry in entries if entry.what.startswith("library")}
-        aside = {
-            p
-            for m in self.modules.values()
-            if len(libraries) > 1 and not libraries.isdisjoint(m.files)
-            for p in m.files
-        }
+        collected = (module for module in self.modules.values() if len(libraries) > 1 and libraries & set(module.files))
+        aside = {path for module in collected for path in module.files}
         return [entry for entry in entries if entry.path not in libraries | aside][:_MOST_PROGRAMS]
 
     def _starts(self) -> list[Step]:

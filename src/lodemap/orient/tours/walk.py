@@ -2,35 +2,25 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from math import log2
-from typing import Final, NamedTuple
+from typing import Final
 
-from lodemap.graph.model import Edge, Node
+from lodemap.graph.model import Node
+from lodemap.orient.tours.steps import SHORT, Step, Steps, is_stop
 from lodemap.orient.usage import Usage, size
 from lodemap.resolve.links import Linker
-from lodemap.resolve.sites import SURE, call_sites
-from lodemap.syntax.facts import CLASS_KINDS, EVERYWHERE, FUNCTION_KINDS, GETTER, PRIVATE
+from lodemap.syntax.facts import CLASS_KINDS, FUNCTION_KINDS, GETTER, PRIVATE
 
 _STARTS_WEIGHED: Final = 200
 _STARTS_TRIED: Final = 12
 _LONGEST_WALK: Final = 10
 _LOOKAHEAD: Final = 3  # calls
-_MOST_NAMESAKES: Final = 3
-_NARROW_TOPIC: Final = 1500  # definitions; among more, proven calls are enough, and a name tells little
-_SHORT: Final = 6  # lines; such a method is mostly a way to its overrides
 _PER_STOP_IN_FILE: Final = 0.75  # what is left of a definition's worth for each earlier stop in its file
 _PER_SIBLING: Final = 0.7
 _PER_NAMESAKE: Final = 0.4  # overloads and overrides repeat each other
 _NOT_WORTH_A_STOP: Final = 0.06  # of the worth of the best
-
-
-class Step(NamedTuple):
-    node: Node
-    why: str
-    line: int = EVERYWHERE  # of the call that leads to it; a step without one comes last
-    strength: float = 1.0
 
 
 class Walker:
@@ -42,19 +32,7 @@ class Walker:
         # A variable is a stop where it holds a function, as `const show = wrap(() => ...)` does.
         runs = {edge.target for edge in usage.edges if edge.role == "call" and size(edge.target) > 2} | served.keys()
         self.worth = {n: share * self._substance(n) for n, share in relevance.items() if is_stop(n) or n in runs}
-        self._outgoing: dict[Node, list[Edge]] = defaultdict(list)
-        self._overrides: dict[Node, list[Node]] = defaultdict(list)
-        for edge in usage.edges:
-            if edge.role == "override":
-                self._overrides[edge.target].append(edge.source)
-            elif edge.target in self.worth and edge.line >= edge.source.line:  # not its decorators
-                self._outgoing[edge.source].append(edge)
-        self._members: dict[Node | None, list[Node]] = defaultdict(list)
-        for node in self.worth:
-            owner = usage.owner(node)
-            self._members[usage.owner(owner) if owner and owner.kind == "impl" else owner].append(node)
-        self._names = {node.short_name for node in self.worth if node.kind == "method"}
-        self._steps: dict[Node, list[Step]] = {}
+        self.steps = Steps(usage, linker, self.worth)
         self._promise: dict[tuple[Node, int], float] = {}
 
     def tour(self, limit: int, starts: Sequence[Step] = ()) -> list[Step]:
@@ -93,8 +71,7 @@ class Walker:
         visited = {stop.node for stop in earlier}
         seen = Counter(stop.node.path for stop in earlier)
         taken: dict[Node, list[Step]] = {}
-        members = self._members[start.node] if start.node.kind in CLASS_KINDS else []
-        open_steps = [(start.node, Step(member, f"a member of {start.node.name}", member.line)) for member in members]
+        open_steps = [(start.node, step) for step in self.steps.into(start.node)]
         total, step = 0.0, start
 
         def appeal(option: tuple[Node, Step]) -> float:
@@ -108,7 +85,7 @@ class Walker:
             visited.add(step.node)
             seen[step.node.path] += 1
             taken[step.node] = []
-            open_steps += [(step.node, onward) for onward in self._steps_from(step.node)]
+            open_steps += [(step.node, onward) for onward in self.steps.onward(step.node)]
             open_steps = [option for option in open_steps if option[1].node not in visited]
             best = max(open_steps, key=appeal, default=None)
             if best is None or len(taken) >= room or appeal(best) < least:
@@ -125,65 +102,10 @@ class Walker:
 
     def _promised(self, node: Node, depth: int) -> float:
         if (node, depth) not in self._promise:
-            onward = (s.strength * self._promised(s.node, depth - 1) for s in self._steps_from(node)) if depth else ()
-            self._promise[node, depth] = self.worth[node] + (0.9 if size(node) <= _SHORT else 0.6) * max(
-                onward, default=0
-            )
+            steps = self.steps.onward(node) if depth else []
+            beyond = max((step.strength * self._promised(step.node, depth - 1) for step in steps), default=0)
+            self._promise[node, depth] = self.worth[node] + (0.9 if size(node) <= SHORT else 0.6) * beyond
         return self._promise[node, depth]
-
-    def _steps_from(self, node: Node) -> list[Step]:
-        if node not in self._steps:
-            best: dict[Node, Step] = {}
-            for step in sorted(self._ways_on(node), key=lambda step: (-step.strength, step.line)):
-                if step.node is not node and step.node in self.worth:
-                    best.setdefault(step.node, step)
-            self._steps[node] = list(best.values())
-        return self._steps[node]
-
-    def _ways_on(self, node: Node) -> Iterator[Step]:
-        name = node.name if node.index else node.path
-        constructed = {edge.target.owner for edge in self._outgoing[node] if edge.target.kind == "constructor"}
-        for edge in self._outgoing[node]:
-            target, where = edge.target, f"{name} at line {edge.line}"
-            if target in constructed:  # its constructor is the stop
-                continue
-            if edge.role in ("call", "new"):
-                verb = "created" if target.kind in CLASS_KINDS else "called"
-                hedge = "probably " * (edge.via == "overload")
-                yield Step(
-                    target, f"{hedge}{verb} by {where}", edge.line, edge.score * (0.7 if verb == "created" else 1)
-                )
-            elif edge.role == "read" and target.kind in FUNCTION_KINDS:
-                yield Step(target, f"used by {where}", edge.line, 0.7)
-        for override in self._overrides[node]:
-            yield Step(
-                override, f"runs in place of {name}, which it overrides", strength=0.9 if size(node) <= _SHORT else 0.5
-            )
-        if node.kind in FUNCTION_KINDS:
-            yield from self._unproven(node)
-            yield from (Step(inner, f"defined inside {name}", inner.line, 0.6) for inner in self._members[node])
-
-    def _unproven(self, node: Node) -> Iterator[Step]:
-        """Calls on receivers of unknown type lead on where all that they may mean belongs to the topic."""
-        graph = self.usage.graph
-        if len(self.worth) > _NARROW_TOPIC or self._names.isdisjoint(graph.open_names(node.path)):
-            return
-        definition = graph.definition(node)
-        for site in call_sites(definition.file):
-            _, name, at, *_ = site[1]
-            if definition.start <= at < definition.end and name in self._names and name in graph.open_names(node.path):
-                links = [
-                    link for link in self.linker.link([site], definition.file) if link.via in ("flow", "name", "guess")
-                ]
-                meant = {
-                    graph.node(k.target): k.score for k in links if k.target and k.target.file.path in self.usage.lines
-                }
-                if len(meant) <= _MOST_NAMESAKES and meant.keys() <= self.worth.keys():
-                    line = definition.file.line_of(at)
-                    for target, score in meant.items():
-                        hedge = "probably" if score >= SURE else "perhaps"
-                        why = f"{hedge} called by {node.name} at line {line} (the receiver's type is not declared)"
-                        yield Step(target, why, line, 0.8)
 
     def _substance(self, node: Node) -> float:
         """Long enough to say something, and itself or its class is widely used."""
@@ -201,7 +123,3 @@ class Walker:
         used = f": {users} other files use it" if users > 1 else ": another file uses it" * users
         used = f": it handles {self.served[node]}" if node in self.served else used
         return ("another way in" if is_later else "start here") + used
-
-
-def is_stop(node: Node) -> bool:
-    return node.index > 0 and node.kind not in ("impl", "macro") and node.kind in FUNCTION_KINDS | CLASS_KINDS
