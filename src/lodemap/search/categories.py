@@ -22,10 +22,14 @@ BINARY_ENDINGS: Final = (
 )  # fmt: skip
 
 
+def is_data(path: str) -> bool:
+    return path.lower().endswith(_DATA_ENDINGS)
+
+
 def category_of(path: str) -> str:
     """One of the roles in `files.roles`, or HEADER, CONFIG or DATA."""
     name = path.rpartition("/")[2].lower()
-    if name.endswith(_DATA_ENDINGS):
+    if is_data(path):
         return DATA
     if (role := role_of(path)) != SOURCE:
         return role

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
@@ -32,7 +33,7 @@ class _Span(NamedTuple):
 
 
 def chunks_of(source: bytes, facts: FileFacts | None) -> list[Chunk]:
-    lines = source.removesuffix(b"\n").split(b"\n")
+    lines = source.removeprefix(BOM_UTF8).removesuffix(b"\n").split(b"\n")
     if facts is None or len(facts.definitions) < 2:
         starts = range(0, max(1, len(lines) - BLOCK_OVERLAP), LONGEST_CHUNK - BLOCK_OVERLAP)
         blocks = ((start, lines[start : start + LONGEST_CHUNK]) for start in starts)

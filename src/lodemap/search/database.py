@@ -169,7 +169,11 @@ class SearchDatabase:
             raise Damaged(error) from error
 
     def change(
-        self, removed: Iterable[int], files: Iterable[File], records: Mapping[int, bytes], postings: Mapping[str, bytes]
+        self,
+        removed: Iterable[int],
+        files: Iterable[File],
+        records: Mapping[int, bytes],
+        postings: Mapping[str, bytearray],
     ) -> None:
         """Commits all of it or nothing."""
         many = self._connection.executemany

@@ -51,6 +51,8 @@ class Query:
             asking = {*_REQUESTS[self.requested].split(), *_FILLERS, *_LEAD_INS}
             text = " ".join(token for token in tokens if token.lower() not in asking) or text
         self.topic = text
+        # "Where is it hashed" is about a function. "Password hasher" may as well be about a class.
+        self.asks_for_action = not {"how", "where", "when", "why"}.isdisjoint(plain[:1])
         self.terms = list(dict.fromkeys(terms(text)))
         spoken = words(text)[: 2 * MOST_TERMS]
         # Neighbours, and the term that they make when code writes them as one word.

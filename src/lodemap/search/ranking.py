@@ -34,11 +34,17 @@ class ChunkSignals(NamedTuple):
     coverage: float  # how much of the question it holds, against the best
     pairs: float  # neighbouring words of the question that are neighbours here too
     name: float  # the share of its name that the question holds
+    size: float
+    function: float
+    acts: float
     meaning: float
+    m3: float
+    mu: float
+    mu3: float
 
 
 FILE_WEIGHTS: Final = FileSignals(1.5, 2.0, 0.7, 1.0, 1.9, 0.4)
-CHUNK_WEIGHTS: Final = ChunkSignals(2.6, 2.2, 0.6, 0.3, 1.1)
+CHUNK_WEIGHTS: Final = ChunkSignals(2.6, 2.2, 0.6, 0.3, 0, 0, 0, 1.1, 0, 0, 0)
 HANDICAPS: Final = {
     SOURCE: 0.0, HEADER: 2.4, CONFIG: 2.4, DOC: 3.4, GENERATED: 3.4, EXAMPLE: 4.4, TEST: 4.4, VENDORED: 4.4, DATA: 5.0,
 }  # fmt: skip
@@ -49,6 +55,7 @@ _REQUESTED_BONUS: Final = 4.0
 _SATURATION: Final = 1.2
 _LENGTH_WEIGHT: Final = 0.75
 _USUAL_CHUNK: Final = 80  # terms
+_LARGE_FILE: Final = 3000  # lines; more count no more
 _FILES_READ: Final = 40
 _FILES_READ_FOR_A_KIND: Final = 300
 _FILES_BY_MEANING: Final = 20
@@ -80,6 +87,12 @@ class _Matches(NamedTuple):
     chunks: dict[int, list[float]]
 
 
+class _Corpus(NamedTuple):
+    files: dict[int, File]
+    dampings: dict[int, float]  # BM25's allowance for length
+    sizes: dict[int, float]
+
+
 class Ranking:
     def __init__(
         self,
@@ -88,11 +101,12 @@ class Ranking:
         accepts: Callable[[str], bool] | None,
         kinds: int = 0,
         meaning: Meaning | None = None,
+        data: bool = False,
     ) -> None:
-        """`kinds` has a bit for each kind of definition that is wanted, or none for all."""
+        """`kinds` has a bit for each kind of definition that is wanted, or none for all. `data` adds data files."""
         self._database, self._query, self._kinds, self._meaning = database, query, kinds, meaning
-        files = self._files = database.files
-        self._count, self._usual_length = _sizes(database)
+        self._files, self._dampings, self._sizes = _corpus(database, data)
+        files = self._files
         self.handicaps = handicaps_for(query)
         self.rarity: dict[str, float] = {}
         self._texts = {term: self._live(term) for term in query.terms}
@@ -100,6 +114,7 @@ class Ranking:
         for term in query.terms:
             if holders := len(self._texts[term].keys() | self._paths[term].keys()):
                 self.rarity[term] = self._rarity(holders)
+        knows_every_term = len(self.rarity) == len(query.terms)
         self.rarity = dict(sorted(self.rarity.items(), key=lambda item: -item[1])[:MOST_TERMS])
         self._joined = {pair: self._live(term) for pair, term in query.pairs.items()}
         self._whole = sum(self.rarity.values()) or 1.0
@@ -107,6 +122,7 @@ class Ranking:
         rough = self._rough_scores()
         if accepts:
             rough = {id: score for id, score in rough.items() if accepts(files[id].path)}
+        self.is_sufficient = knows_every_term and bool(rough)
         self._order = sorted(sorted(rough, key=lambda id: files[id].path), key=rough.__getitem__, reverse=True)
         self._front = self._order[: _FILES_READ_FOR_A_KIND if kinds else _FILES_READ]
         if meaning:
@@ -127,12 +143,12 @@ class Ranking:
         return postings
 
     def _rarity(self, holders: int) -> float:
-        return log(1 + (self._count - holders + 0.5) / (holders + 0.5))
+        return log(1 + (len(self._files) - holders + 0.5) / (holders + 0.5))
 
     def _score_files(self) -> None:
         words: dict[int, float] = {}
         in_path: dict[int, float] = {}
-        dampings = _dampings(self._database, self._usual_length)
+        dampings = self._dampings
         for term, rarity in self.rarity.items():
             counts = self._texts[term]
             if paths := self._paths[term]:
@@ -153,7 +169,7 @@ class Ranking:
 
     def _rough_scores(self) -> dict[int, float]:
         """Until its chunks are read, a file's own words stand in for theirs."""
-        files, handicaps, sizes = self._files, self.handicaps, _size_signals(self._database)
+        files, handicaps, sizes = self._files, self.handicaps, self._sizes
         by_words = (FILE_WEIGHTS.words + CHUNK_WEIGHTS.words + CHUNK_WEIGHTS.coverage) / self._best_words
         by_size = FILE_WEIGHTS.size
         rough = {
@@ -173,7 +189,7 @@ class Ranking:
             self._name_share(path_terms(file.path)[1]),
             self._in_path.get(id, 0.0),
             self._defines.get(id, 0.0),
-            _size_signals(self._database)[id],
+            self._sizes[id],
             self._meaning.of_file(id) if self._meaning else 0.0,
         )
 
@@ -210,9 +226,25 @@ class Ranking:
     def chunk_signals(self, matches: _Matches) -> dict[int, tuple[float, ...]]:
         """In the order of `ChunkSignals`."""
         first, second, third = self._scales
+        bounds, kinds = matches.record.bounds, matches.record.kinds
+        doubt = 1 - min(
+            1, 1 / second / (self._whole + self._rarity(0) * max(0, min(32, len(self._query.terms)) - len(self.rarity)))
+        )
         meanings = self._meaning.of_chunks(matches.file.id) if self._meaning else ()
         return {
-            at: (words * first, coverage * second, pairs * third, name, meanings[at] if meanings else 0.0)
+            at: (
+                words * first,
+                coverage * second,
+                pairs * third,
+                name,
+                log(1 + bounds[3 * at + 3] - bounds[3 * at]) / 5,
+                (f := float(bool(kinds[at] & 15))),
+                f * self._query.asks_for_action,
+                (m := meanings[at] if meanings else 0.0),
+                m**4,
+                m * doubt,
+                m**4 * doubt,
+            )
             for at, (words, coverage, pairs, name) in matches.chunks.items()
         }
 
@@ -242,8 +274,9 @@ class Ranking:
         chunks = {at: [0.0] * 4 for found in counts.values() for at in found}
         if self._meaning and (meanings := self._meaning.of_chunks(id)):
             for at in sorted(range(len(meanings)), key=meanings.__getitem__)[-_HITS_IN_A_FILE:]:
-                chunks.setdefault(at, [0.0] * 4)
-        if not chunks:
+                if meanings[at]:
+                    chunks.setdefault(at, [0.0] * 4)
+        if not chunks and id in self._in_path:
             chunks[0] = [0.0] * 4  # only the path matches
         slope, level = _SATURATION * _LENGTH_WEIGHT / _USUAL_CHUNK, _SATURATION * (1 - _LENGTH_WEIGHT)
         dampings = {at: level + slope * (bounds[FIELDS * at + FIELDS] - bounds[FIELDS * at]) for at in chunks}
@@ -313,27 +346,16 @@ def _likeness(part: str, asked: Collection[str]) -> float:
     )
 
 
-def _sizes(database: SearchDatabase) -> tuple[int, float]:
-    """How many files there are to search, and the mean of their terms."""
-    if "sizes" not in database.derived:
-        lengths = [file.terms for file in database.files.values() if file.chunks]
-        database.derived["sizes"] = len(lengths), max(1.0, sum(lengths) / max(1, len(lengths)))
-    sizes: tuple[int, float] = database.derived["sizes"]
-    return sizes
-
-
-def _dampings(database: SearchDatabase, usual: float) -> dict[int, float]:
-    if "dampings" not in database.derived:
+def _corpus(database: SearchDatabase, data: bool) -> _Corpus:
+    key = f"corpus {data}"
+    if key not in database.derived:
+        files = {id: file for id, file in database.files.items() if file.chunks and (data or file.category != DATA)}
+        usual = max(1.0, sum(file.terms for file in files.values()) / max(1, len(files)))
         slope, level = _SATURATION * _LENGTH_WEIGHT / usual, _SATURATION * (1 - _LENGTH_WEIGHT)
-        database.derived["dampings"] = {id: level + slope * file.terms for id, file in database.files.items()}
-    dampings: dict[int, float] = database.derived["dampings"]
-    return dampings
-
-
-def _size_signals(database: SearchDatabase) -> dict[int, float]:
-    if "size signals" not in database.derived:
-        database.derived["size signals"] = {
-            id: log(min(file.lines, 3000) + 1) / 5 for id, file in database.files.items()
-        }
-    sizes: dict[int, float] = database.derived["size signals"]
-    return sizes
+        database.derived[key] = _Corpus(
+            files,
+            {id: level + slope * file.terms for id, file in files.items()},
+            {id: log(min(file.lines, _LARGE_FILE) + 1) / 5 for id, file in files.items()},
+        )
+    corpus: _Corpus = database.derived[key]
+    return corpus

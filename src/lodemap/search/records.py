@@ -10,15 +10,18 @@ import marshal
 import sys
 import zlib
 from array import array
-from collections import Counter
-from collections.abc import Sequence
-from itertools import accumulate, chain
+from bisect import bisect_right
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, chain, count, islice, repeat
+from operator import add
+from struct import Struct
 from typing import Any, Final, NamedTuple
 
 from lodemap.resolve.monikers import visible_definitions
-from lodemap.search.chunks import chunks_of
+from lodemap.search.chunks import Chunk, chunks_of
 from lodemap.search.secrets import without_keys
-from lodemap.search.words import terms, terms_in
+from lodemap.search.words import terms, terms_in, terms_of_name
 from lodemap.syntax.facts import BODILESS, Definition, FileFacts
 
 # A posting is two numbers: the file's id, and `high << LOW_BITS | low`.
@@ -37,6 +40,7 @@ KINDS: Final = (
 
 FIELDS: Final = 3  # of a chunk: its name, its owner, its text
 _NAME_COUNT: Final = 2  # a term counts this much more for its file in the name of a definition
+_POSTING: Final = Struct("II")
 _KIND_CODES: Final = {kind: code for code, kind in enumerate(KINDS)}
 
 
@@ -74,56 +78,57 @@ def path_terms(path: str) -> tuple[list[str], list[str]]:
     return terms(" ".join(folders)), terms(stem)
 
 
-def record_batch(files: list[tuple[int, str, bytes, bytes | None]]) -> tuple[list[Any], dict[str, bytes]]:
+def record_batch(files: list[tuple[int, str, bytes, bytes | None]]) -> tuple[list[Any], dict[str, bytearray]]:
     """From (id, path, source, packed facts): each file's (id, terms, lines, chunks, record), and their postings."""
     rows = []
-    postings: dict[str, list[int]] = {}
+    postings: defaultdict[str, bytearray] = defaultdict(bytearray)
+
+    def post(id: int, keys: Iterable[str], values: Iterable[int]) -> None:
+        # A plain loop here would be a fifth of the whole build.
+        deque(map(bytearray.extend, map(postings.__getitem__, keys), map(_POSTING.pack, repeat(id), values)), 0)
+
     for id, path, source, packed in files:
         facts = FileFacts.unpack(path, packed) if packed else None
-        record, entries = _record(path, without_keys(source), facts)
-        rows.append((id, len(record.stream), source.count(b"\n") + 1, len(record.firsts), record.pack()))
-        for key, value in entries:
-            if key in postings:
-                postings[key] += (id, value)
-            else:
-                postings[key] = [id, value]
+        definitions = visible_definitions(facts) if facts else []
+        chunks = chunks_of(without_keys(source), facts)
+        record, counts = _record(chunks, definitions)
+        rows.append((id, len(record.stream), source.count(b"\n") + 1, len(chunks), record.pack()))
+        if chunks:
+            capped = (
+                counts.values() if max(counts.values(), default=0) <= LOW else map(min, counts.values(), repeat(LOW))
+            )
+            post(id, islice(counts, sys.maxunicode), map(add, count(1 << LOW_BITS, 1 << LOW_BITS), capped))
+            folders, name = path_terms(path)
+            in_path = dict.fromkeys(folders, 0) | dict.fromkeys(name, 1 << LOW_BITS)
+            post(id, [IN_PATH + term for term in in_path], in_path.values())
+            post(id, [NAMED + definition.name.casefold() for definition in definitions], map(_named, definitions))
         if facts:
             facts.definitions = []  # they point back at the facts, and a worker's cycle collector is off
-    return rows, {key: array("I", numbers).tobytes() for key, numbers in postings.items()}
+    return rows, dict(postings)
 
 
-def _record(path: str, source: bytes, facts: FileFacts | None) -> tuple[Record, list[tuple[str, int]]]:
-    chunks = chunks_of(source, facts)
-    fields = [terms_in(text) for chunk in chunks for text in (chunk.name.encode(), chunk.owner.encode(), chunk.text)]
+def _named(definition: Definition) -> int:
+    return definition.index << LOW_BITS | kind_code(definition) | (DECLARED if definition.flags & BODILESS else 0)
+
+
+def _record(chunks: list[Chunk], definitions: list[Definition]) -> tuple[Record, Counter[str]]:
+    """The record, and the count of each term in the order of their characters."""
+    fields = [
+        field
+        for chunk in chunks
+        for field in (terms_of_name(chunk.name), terms_of_name(chunk.owner), terms_in(chunk.text))
+    ]
     every = list(chain.from_iterable(fields))
     counts = Counter(every)
     counts.update(chain.from_iterable(fields[::FIELDS] * _NAME_COUNT))
     # Terms beyond the 1.1 million characters that exist all get the first, which is never looked for.
-    characters = dict.fromkeys(counts, "\0") if len(counts) > sys.maxunicode else {}
-    characters.update(zip(counts, map(chr, range(1, sys.maxunicode + 1)), strict=False))
-    numbered = zip(range(1 << LOW_BITS, sys.maxunicode << LOW_BITS, 1 << LOW_BITS), counts.items(), strict=False)
-    entries = [(term, high + (count if count < LOW else LOW)) for high, (term, count) in numbered] if chunks else []
-
-    folders, name = path_terms(path)
-    in_path = dict.fromkeys(folders, 0) | dict.fromkeys(name, 1 << LOW_BITS) if chunks else {}
-    entries += [(IN_PATH + term, value) for term, value in in_path.items()]
-
+    characters = dict(zip(counts, chain(map(chr, range(1, sys.maxunicode + 1)), repeat("\0")), strict=False))
+    firsts, lasts = [chunk.first for chunk in chunks], [chunk.last for chunk in chunks]
     kinds = [0] * len(chunks)
-    holders = (
-        {line: at for at, chunk in enumerate(chunks) for line in range(chunk.first, chunk.last + 1)} if facts else {}
-    )
-    for definition in visible_definitions(facts) if facts else ():
-        code = kind_code(definition)
-        value = definition.index << LOW_BITS | code | (DECLARED if definition.flags & BODILESS else 0)
-        entries.append((NAMED + definition.name.casefold(), value))
-        if (holder := holders.get(definition.line)) is not None:
-            kinds[holder] |= 1 << code
-    record = Record(
-        "".join(map(characters.__getitem__, every)),
-        list(accumulate(map(len, fields), initial=0)),
-        [chunk.first for chunk in chunks],
-        [chunk.last for chunk in chunks],
-        [chunk.definition for chunk in chunks],
-        kinds,
-    )
-    return record, entries
+    for definition in definitions:
+        at = bisect_right(firsts, line := definition.line) - 1
+        if at >= 0 and line <= lasts[at]:
+            kinds[at] |= 1 << kind_code(definition)
+    stream = "".join(map(characters.__getitem__, every))
+    bounds = list(accumulate(map(len, fields), initial=0))
+    return Record(stream, bounds, firsts, lasts, [chunk.definition for chunk in chunks], kinds), counts

@@ -8,12 +8,13 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from lodemap.errors import LodemapError
+from lodemap.search.categories import DATA
 from lodemap.search.database import Damaged, File, SearchDatabase
 from lodemap.search.names import EXACT, SUBSEQUENCE, SUBSTRING, Named, by_name
 from lodemap.search.query import Query
 from lodemap.search.ranking import Found, Meaning, Ranking, handicaps_for
 from lodemap.search.records import kind_code
-from lodemap.search.updating import Progress, Spread, update
+from lodemap.search.updating import Progress, Spread, Updater
 from lodemap.settings import Settings
 from lodemap.syntax.keys import DEFINES
 
@@ -51,27 +52,29 @@ class Searcher:
 
     def __init__(self, folder: str, settings: Settings, progress: Progress, spread: Spread) -> None:
         self._database = SearchDatabase(folder)
-        self._settings, self._progress, self._spread = settings, progress, spread
+        self._updater = Updater(self._database, progress, spread)
+        self._settings, self._progress = settings, progress
         self._embedder: tuple[list[object], Embedder] | None = None
 
-    def search(self, snapshot: Snapshot, request: Request, check_disk: bool) -> Outcome:
+    def search(self, snapshot: Snapshot, request: Request, mark: object) -> Outcome:
+        """`mark` stands for the state of the disk: see `Updater.update`."""
         try:
-            return self._search(snapshot, request, check_disk)
+            return self._search(snapshot, request, mark)
         except Damaged:
             pass  # it has been removed
         try:
-            return self._search(snapshot, request, check_disk)
+            return self._search(snapshot, request, mark)
         except Damaged as error:
             raise LodemapError(f"the search index is damaged even after a rebuild ({error})") from error
 
-    def _search(self, snapshot: Snapshot, request: Request, check_disk: bool) -> Outcome:
+    def _search(self, snapshot: Snapshot, request: Request, mark: object) -> Outcome:
         database = self._database
         notes: list[str] = []
         vectors = self._vectors(request, notes) if request.mode in ("all", "vector") else None
         deadline = time.monotonic() + (EMBEDDING_SECONDS if request.mode == "all" else float("inf"))
         while True:
             with database.opened():
-                update(database, snapshot, check_disk, self._progress, self._spread)
+                self._updater.update(snapshot, mark)
                 meaning = None
                 if vectors:
                     from lodemap.search.vectors.embedder import ProviderError
@@ -87,7 +90,7 @@ class Searcher:
                         meaning = vectors.likeness(database)
                     except ProviderError as error:
                         _do_without(request, error, notes)
-                return self._rank(snapshot, request, meaning, notes)
+                return self._rank(snapshot, mark, request, meaning, notes)
 
     def _vectors(self, request: Request, notes: list[str]) -> Vectors | None:
         if self._settings.get(_VECTOR_SETTINGS[0]) == "none":
@@ -109,7 +112,9 @@ class Searcher:
             _do_without(request, LodemapError(f"Vectors need {error.name}: install lodemap[vectors]."), notes)
         return None
 
-    def _rank(self, snapshot: Snapshot, request: Request, meaning: Meaning | None, notes: list[str]) -> Outcome:
+    def _rank(
+        self, snapshot: Snapshot, mark: object, request: Request, meaning: Meaning | None, notes: list[str]
+    ) -> Outcome:
         query, limit, mode, accepts, kinds = request
         if mode == "name":
             found = self._by_name(snapshot, request, None)
@@ -118,11 +123,14 @@ class Searcher:
         if mode == "vector":
             found = self._by_meaning(request, meaning) if meaning else []
             return Outcome(found[:limit], len(found), ranking.rarity, notes)
+        if DATA in query.mentioned or not ranking.is_sufficient:
+            self._updater.update(snapshot, mark, data=True)
+            ranking = Ranking(self._database, query, accepts, kinds, meaning, data=True)
         found, later = ranking.hits()
         if mode == "all" and query.symbol:
-            found = _distinct([*self._by_name(snapshot, request, ranking, bool(found)), *found])
-            named = {hit.file.id for hit in found}
-            later = [id for id in later if id not in named]
+            found = _merged(snapshot, self._by_name(snapshot, request, ranking, bool(found)), found)
+            covered = {hit.file.id for hit in found}
+            later = [id for id in later if id not in covered]
         shown = list(islice(chain(found, ranking.later_hits(later, found[-1].score if found else 0.0)), limit))
         return Outcome(shown, len(found) + len(later), ranking.rarity, notes)
 
@@ -181,6 +189,22 @@ class Searcher:
                     place = record.firsts[at], record.lasts[at], record.definitions[at]
                     found.append(Found(likeness - cost(file), file, *place))
         return _distinct(found)[:most]
+
+
+def _merged(snapshot: Snapshot, by_name: list[Found], by_words: list[Found]) -> list[Found]:
+    """A chunk that declares a field or constant with the name matches for that, and is no second hit."""
+    named: dict[int, list[int]] = {}
+    for hit in by_name:
+        named.setdefault(hit.file.id, []).append(hit.definition)
+
+    def repeats(hit: Found) -> bool:
+        indexes = named.get(hit.file.id, ())
+        if not indexes or hit.definition in indexes:
+            return False
+        definitions = snapshot.facts(hit.file.path).definitions
+        return any(hit.first <= definitions[index].line <= hit.last for index in indexes)
+
+    return _distinct([*by_name, *(hit for hit in by_words if not repeats(hit))])
 
 
 def _distinct(found: Iterable[Found]) -> list[Found]:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, Final
 
 from lodemap.files.reading import Unreadable, digest, is_binary, read_stamped
 from lodemap.files.stamps import touched
-from lodemap.search.categories import BINARY_ENDINGS, category_of
+from lodemap.search.categories import BINARY_ENDINGS, DATA, category_of, is_data
 from lodemap.search.database import FOLLOWED, File, SearchDatabase
 from lodemap.search.records import record_batch
 from lodemap.search.secrets import holds_secrets, without_keys
@@ -33,32 +34,43 @@ def text_of(snapshot: Snapshot, file: File) -> bytes | None:
     return without_keys(source)
 
 
-def update(database: SearchDatabase, snapshot: Snapshot, check_disk: bool, progress: Progress, spread: Spread) -> None:
-    """`check_disk` covers the files whose contents the snapshot doesn't follow."""
-    size_limit = database.state("size limit")
-    if size_limit not in (None, snapshot.size_limit) or _is_mostly_dead(database):
-        database.clear()
-    stale: dict[str, File | None] = {}
-    removed: list[int] = []
-    is_behind = database.state("generation") != str(snapshot.generation)
-    if is_behind:
-        known = {file.path: file for file in database.files.values()}
-        for path in snapshot.all_files:
-            file, expected = known.pop(path, None), snapshot.content_hash(path)
-            if file is None:
-                if not path.endswith(BINARY_ENDINGS) and not holds_secrets(path):
-                    stale[path] = None
-            elif expected != (file.digest if file.stamp == FOLLOWED else None):
-                stale[path] = file
-        removed = [file.id for file in known.values()]
-    if check_disk:
-        loose = {file.path: file for file in database.files.values() if file.stamp != FOLLOWED}
-        for id in removed:
-            loose.pop(database.files[id].path, None)
-        stamps = {path: file.stamp for path, file in loose.items()}
-        stale.update((path, loose[path]) for path in touched(snapshot.root, stamps))
-    if stale or is_behind:
-        _Intake(database, snapshot, removed).run(stale, progress, spread)
+class Updater:
+    def __init__(self, database: SearchDatabase, progress: Progress, spread: Spread) -> None:
+        self._database, self._progress, self._spread = database, progress, spread
+        self._marks: dict[bool, object] = {}
+
+    def update(self, snapshot: Snapshot, mark: object, *, data: bool = False) -> None:
+        """Takes in either the data files or all the others. Few questions need the former, and they are bulky.
+
+        The snapshot follows only the contents of source files. The rest are checked on the disk, unless `mark` is None
+        or the same as last time.
+        """
+        database = self._database
+        check_disk = mark not in (None, self._marks.get(data))
+        if not data and (database.state("size limit") not in (None, snapshot.size_limit) or _is_mostly_dead(database)):
+            database.clear()
+        generation = "generation of data" if data else "generation"
+        is_behind = database.state(generation) != str(snapshot.generation)
+        if not (is_behind or check_disk):
+            return
+        known = {file.path: file for file in database.files.values() if (file.category == DATA) == data}
+        stale: dict[str, File | None] = {}
+        removed: list[int] = []
+        if is_behind:
+            paths = [path for path in snapshot.all_files if is_data(path) == data]
+            removed = [known.pop(path).id for path in known.keys() - paths]
+            for path in paths:
+                if (file := known.get(path)) is None:
+                    if not path.endswith(BINARY_ENDINGS) and not holds_secrets(path):
+                        stale[path] = None
+                elif snapshot.content_hash(path) != (file.digest if file.stamp == FOLLOWED else None):
+                    stale[path] = file
+        if check_disk:
+            stamps = {path: file.stamp for path, file in known.items() if file.stamp != FOLLOWED}
+            stale.update((path, known[path]) for path in touched(snapshot.root, stamps))
+        if stale or is_behind:
+            _Intake(database, snapshot, removed).run(stale, generation, self._progress, self._spread)
+        self._marks[data] = mark
 
 
 def _is_mostly_dead(database: SearchDatabase) -> bool:
@@ -74,11 +86,11 @@ class _Intake:
         self._removed = removed
         self._files: list[File] = []
         self._records: dict[int, bytes] = {}
-        self._postings: dict[str, bytes] = {}
+        self._postings: defaultdict[str, bytearray] = defaultdict(bytearray)
 
-    def run(self, stale: dict[str, File | None], progress: Progress, spread: Spread) -> None:
+    def run(self, stale: dict[str, File | None], generation: str, progress: Progress, spread: Spread) -> None:
         # Until the last commit, the next search must compare every file again.
-        self._database.set_state("generation", None)
+        self._database.set_state(generation, None)
         self._database.set_state("size limit", self._snapshot.size_limit)
         is_long = len(stale) >= _FEWEST_FOR_WORKERS
         done = size = 0
@@ -95,24 +107,22 @@ class _Intake:
             if is_long:
                 progress("Indexing for search", min(done, len(stale) - 1), len(stale))
         if self._is_complete:
-            self._database.set_state("generation", str(self._snapshot.generation))
+            self._database.set_state(generation, str(self._snapshot.generation))
         self._commit()
         if is_long:
             progress("Indexing for search", len(stale), len(stale))
 
     def _merge(self, postings: dict[str, bytes]) -> int:
         """Returns about how many bytes of memory they take."""
-        merged = self._postings
-        before, size = len(merged), sum(map(len, postings.values()))
-        for key in postings.keys() & merged.keys():
-            postings[key] = merged[key] + postings[key]
-        merged.update(postings)
-        return size + 60 * (len(merged) - before)
+        before = len(self._postings)
+        deque(map(bytearray.extend, map(self._postings.__getitem__, postings), postings.values()), 0)
+        return sum(map(len, postings.values())) + 60 * (len(self._postings) - before)
 
     def _commit(self) -> None:
         self._database.set_state("last id", self._last_id)
         self._database.change(self._removed, self._files, self._records, self._postings)
-        self._removed, self._files, self._records, self._postings = [], [], {}, {}
+        self._removed, self._files, self._records = [], [], {}
+        self._postings.clear()
 
     def _batches(self, stale: dict[str, File | None]) -> Iterator[list[tuple[int, str, bytes, bytes | None]]]:
         batch, size = [], 0

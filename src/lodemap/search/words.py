@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import chain, pairwise
 from typing import Final
@@ -38,6 +39,11 @@ def terms_in(source: bytes) -> list[str]:
     return list(chain.from_iterable(map(_TERMS.__getitem__, tokens_in(source))))
 
 
+def terms_of_name(name: str) -> Sequence[str]:
+    """Like `terms`, and quicker for a plain identifier."""
+    return _TERMS[name.encode()] if name.isascii() and name.isidentifier() else terms(name) if name else ()
+
+
 def words(text: str) -> list[str]:
     """A text's words in lower case, with identifiers taken apart and stop words left out."""
     return words_in(text.encode(errors="replace"))
@@ -64,7 +70,8 @@ def _split(token: bytes) -> list[str]:
     if token.isascii():
         if len(token) > _LONGEST_TOKEN:
             return []
-        return [token.decode()] if token.isalpha() and token.islower() else _split_ascii(token.decode())
+        is_one_word = token.isalpha() and (token[1:].islower() or token.isupper())
+        return [token.decode().lower()] if is_one_word else _split_ascii(token.decode())
     found: list[str] = []
     text = unicodedata.normalize("NFKC", token[:_LONGEST_UNSPACED_TOKEN].decode(errors="replace"))
     for unspaced, spaced in re.findall(f"([{_UNSPACED}]+)|([^{_UNSPACED}{_PUNCTUATION}]+)", text):

@@ -66,11 +66,8 @@ def find(session: Session, request: Request) -> tuple[list[Placed], int, list[st
     """The hits, their number before the limit, and notes."""
     snapshot = session.snapshot
     searcher = session.keep(Searcher, lambda: _searcher(session))
-    mark = session.index.disk_mark()
-    checked: list[object] = session.keep("disk mark of the last search", list)
-    found, total, rarity, notes = searcher.search(snapshot, request, not session.no_sync and [mark] != checked)
-    if mark is not None and not session.no_sync:
-        checked[:] = [mark]
+    mark = None if session.no_sync else session.index.disk_mark() or object()
+    found, total, rarity, notes = searcher.search(snapshot, request, mark)
     return place(snapshot, found, rarity, request.kinds), total, notes
 
 

@@ -90,6 +90,7 @@ class Vectors:
         if not missing:
             return True
         deadline = time.monotonic() + seconds
+        self._has_worked = False  # a turn embeds one batch at least
         with open_store(os.path.join(data_home(), "vectors"), self._model) as store:
             for group in self._groups(snapshot, missing):
                 if not self._embed_group(database, store, group, deadline, progress):
@@ -123,8 +124,9 @@ class Vectors:
         vectors = store.get(passages, self._width)
         new = [key for key in passages if key not in vectors]
         for start in range(0, len(new), self._embedder.batch_size):
-            if time.monotonic() > deadline:
+            if time.monotonic() >= deadline and self._has_worked:
                 return False
+            self._has_worked = True
             progress("Embedding", self.done + start, self.total)
             batch = new[start : start + self._embedder.batch_size]
             rows = self._embedder.embed_passages([passages[key] for key in batch])

@@ -28,14 +28,12 @@ class StaticEmbedder:
     def __init__(self, model: str, dimensions: int | None, downloads: str) -> None:
         weights, tokenizer = _model_files(model or DEFAULT_MODEL, downloads)
         try:
-            loaded = Tokenizer.from_file(tokenizer)
-            self._tokenizer = loaded.compile()
+            self._tokenizer = Tokenizer.from_file(tokenizer).compile()
             self._read_tensors(weights)
         except Exception as error:  # both libraries raise plain exceptions for a damaged file
             folder = os.path.dirname(weights)
             raise ProviderError(f"The model in {folder} can't be read ({error}). Replace or delete it.") from error
-        unknown = getattr(loaded.model, "unk_token", None)
-        self._unknown = self._tokenizer.token_to_id(unknown) if unknown else None
+        self._unknown = {self._tokenizer.token_to_id(token) for token in ("[UNK]", "<unk>")}
         if dimensions and dimensions > self._matrix.shape[1]:
             raise ProviderError(f"vectors.dimensions is {dimensions}, but the model has {self._matrix.shape[1]}.")
         self._matrix = self._matrix[:, : dimensions or None]
@@ -74,7 +72,7 @@ class StaticEmbedder:
         encodings = self._tokenizer.encode_batch(joined, add_special_tokens=False, padding=None, truncation=None)
         sums = np.zeros((len(texts), self._matrix.shape[1]), np.float32)
         for row, encoding in enumerate(encodings):
-            tokens = np.array([token for token in encoding.ids if token != self._unknown], np.intp)
+            tokens = np.array([token for token in encoding.ids if token not in self._unknown], np.intp)
             sums[row] = self._weights[tokens] @ self._matrix[self._rows[tokens]]
         return unit(sums)
 

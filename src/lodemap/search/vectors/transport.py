@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import json
-import time
 from email.utils import mktime_tz, parsedate_tz
 from http.client import HTTPException
+from time import sleep, time
 from typing import Any, Final
 from urllib.error import HTTPError
 from urllib.parse import urlsplit
@@ -56,13 +56,13 @@ class Server:
                     return json.load(response)
             except HTTPError as error:
                 with error:
-                    time.sleep(self._pause_after(error, pauses))
+                    sleep(self._pause_after(error, pauses))
             except (OSError, HTTPException) as error:
                 reason = getattr(error, "reason", error)
                 # A dropped connection is worth another try. Waiting for a server that is off or hung only delays words.
                 if not pauses or not isinstance(reason, ConnectionResetError | HTTPException):
                     raise ProviderError(f"The embedding server at {self.url} can't be reached ({reason}).") from error
-                time.sleep(pauses.pop(0))
+                sleep(pauses.pop(0))
             except ValueError as error:
                 raise ProviderError(f"The embedding server at {self.url} did not answer in JSON.") from error
 
@@ -87,7 +87,7 @@ def _seconds(retry_after: str, otherwise: float) -> float:
         return max(0.0, float(retry_after))
     except ValueError:
         date = parsedate_tz(retry_after)
-        return max(0.0, mktime_tz(date) - time.time()) if date else otherwise
+        return max(0.0, mktime_tz(date) - time()) if date else otherwise
 
 
 def _message_in(text: str) -> str:

@@ -1,0 +1,93 @@
+import json
+
+import pytest
+
+from lodemap.errors import UsageError
+
+SHOP = '''
+    --- shop/refunds.py
+    from shop.money import to_cents
+
+    def refund_order(order):
+        """Refund a paid order."""
+        return refund_amount(order) + to_cents(order.fee)
+
+    def refund_amount(order):
+        return to_cents(order.paid)
+    --- shop/money.py
+    def to_cents(value):
+        return round(value * 100)
+    --- shop/shipping.py
+    def ship(parcel):
+        """Größe: hand the parcel over."""
+    --- tests/test_refunds.py
+    from shop.refunds import refund_order
+
+    def test_gives_all_back():
+        assert refund_order(paid)
+
+    def test_a_namesake(refund_order):
+        refund_order()
+'''
+
+
+def test_context_has_definitions_their_calls_tests_memories_and_answers(make_project):
+    project = make_project(SHOP)
+    memory = project.api.remember("Never use floats", about="to_cents")
+    project.api.remember("Parcels go by rail")
+    project.api.cache_put("How do I refund an order?", "Call refund_order.")
+    assert project.text("context", "refund an order").splitlines() == [
+        "shop/refunds.py:3-5 refund_order -> calls refund_amount, to_cents",
+        "  def refund_order(order):",
+        '      """Refund a paid order."""',
+        "      return refund_amount(order) + to_cents(order.fee)",
+        "shop/refunds.py:7-8 refund_amount -> calls to_cents",
+        "  def refund_amount(order):",
+        "      return to_cents(order.paid)",
+        "shop/money.py:1-2 to_cents",
+        "  def to_cents(value):",
+        "      return round(value * 100)",
+        "Tests:",
+        "  tests/test_refunds.py:3 test_gives_all_back uses refund_order",
+        f"note {memory.id} {memory.created[:10]} about shop/money.py#to_cents",
+        "  Never use floats",
+        "Cached answers to similar questions:",
+        "Q: How do I refund an order?",
+        "  Call refund_order.",
+    ]
+
+
+def test_a_narrow_question_gets_a_small_answer(make_project):
+    assert make_project(SHOP).text("context", "ship a parcel", "--budget", 50_000) == (
+        'shop/shipping.py:1-2 ship\n  def ship(parcel):\n      """Größe: hand the parcel over."""\n'
+    )
+
+
+def test_no_budget_is_ever_exceeded(make_project):
+    project = make_project(SHOP)
+    project.write({"shop/long.py": "def refund_every_order():\n" + "    größe(订单)\n" * 200})
+    project.api.remember("To refund an order:\n" + "a\n" * 400)
+    sizes = []
+    for budget in range(300, 6000, 271):
+        text = project.text("context", "refund an order", "--budget", budget)
+        packed = project.text("context", "refund an order", "--budget", budget, "--json")
+        assert max(len(text.encode()), len(packed.encode())) <= budget
+        sizes.append(len(text))
+        if budget == 571:
+            assert json.loads(packed)["notes"] == ["Cut to the budget; a larger one shows more."]
+            assert json.loads(packed)["results"][0]["name"] == "refund_order"
+    assert sizes[-1] > 5 * sizes[1]
+
+
+def test_a_path_confines_the_code_and_nothing_found_is_said(make_project):
+    project = make_project(SHOP)
+    assert [row.name for row in project.api.context("refund an order", path="shop/refunds.py").results] == [
+        "refund_order",
+        "refund_amount",
+    ]
+    assert (
+        project.text("context", "zebra stripes")
+        == "No code matches the task. Try other words, or `map` for an overview.\n"
+    )
+    with pytest.raises(UsageError, match="at least 300"):
+        project.api.context("refund", budget=10)
