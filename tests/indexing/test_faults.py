@@ -190,7 +190,7 @@ def test_a_server_follows_a_rebuild_by_another_process(make_project, open_index)
     project.write({"a.py": "b = 1\n"})
     assert open_index(project).sync(force=True).parsed == 1
     assert (lasting.exists(), derived.exists()) == (True, False)
-    assert (before.defined_names(), server.snapshot().defined_names()) == (["a"], ["b"])
+    assert (before.keys("="), server.snapshot().keys("=")) == (["=a"], ["=b"])
 
 
 def without_privileges():

@@ -13,7 +13,7 @@ from lodemap.store import database
 
 def names(index):
     index.sync()
-    return index.snapshot().defined_names()
+    return [key[1:] for key in index.snapshot().keys("=")]
 
 
 @pytest.fixture(params=[False, True], ids=["recent", "settled"])
@@ -59,7 +59,6 @@ def test_the_snapshot_stays_the_same_object_until_something_changes(make_project
     second = index.snapshot()
     assert second.generation != first.generation
     assert second.facts("b.py") is kept
-    assert second.changed_since(first) == {"a.py"}
     assert second.earlier_facts("a.py", first.content_hash("a.py")).definitions[1].name == "a"
 
 
@@ -68,7 +67,7 @@ def test_a_snapshot_keeps_its_state_while_another_index_writes(make_project, ope
     snapshot = open_index(project).snapshot()
     project.write({"a.py": "def new(): pass\n", "go.mod": "module new\n", "c.py": "def old(): pass\n"})
     open_index(project).sync()
-    assert snapshot.defined_names() == ["old"]
+    assert snapshot.keys("=") == ["=old"]
     assert (snapshot.files_with("=old"), snapshot.files_with("=new")) == (["a.py"], [])
     assert snapshot.facts("a.py").definitions[1].name == "old"
     assert snapshot.config_text("go.mod") == "module old\n"

@@ -73,7 +73,7 @@ def test_a_parser_that_fails_costs_only_its_file(make_project, open_index, fake_
     project = make_project({"a.py": "a = 1\n", "bad.js": "x = 1\n", "z.py": "z = 1\n"})
     index = open_index(project)
     assert skipped(index)["bad.js"] == reason
-    assert index.snapshot().defined_names() == ["a", "z"]
+    assert index.snapshot().keys("=") == ["=a", "=z"]
 
 
 @linux_only

@@ -32,9 +32,9 @@ def test_changes_are_taken_in_without_a_question(make_project, open_index, monke
     assert index.watch(news.put).method.startswith(method)
     assert news.get(timeout=30).changed == ["a.py"]
     project.write({"new/deep/b.py": "b = 1\n"})
-    until(lambda: open_index(project).snapshot().defined_names() == ["a", "b"])
+    until(lambda: open_index(project).snapshot().keys("=") == ["=a", "=b"])
     project.write({"new/deep/b.py": "c = 1\n"})
-    until(lambda: index.snapshot().defined_names() == ["a", "c"])
+    until(lambda: index.snapshot().keys("=") == ["=a", "=c"])
 
 
 @pytest.fixture

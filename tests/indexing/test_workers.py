@@ -29,7 +29,7 @@ def test_spawned_workers_give_the_same_index(make_project, open_index, contents,
 def test_where_no_process_can_start_files_are_parsed_in_place(make_project, open_index, monkeypatch):
     monkeypatch.setattr(pool, "can_fork", lambda: False)
     monkeypatch.setattr(sys, "executable", "/no/such/python")
-    assert open_index(make_project({"a.py": "a = 1\n"})).snapshot().defined_names() == ["a"]
+    assert open_index(make_project({"a.py": "a = 1\n"})).snapshot().keys("=") == ["=a"]
 
 
 def test_an_executor_needs_no_access_to_the_project(make_project, open_index, contents, fresh, many_files):
@@ -95,7 +95,7 @@ def test_a_forked_child_can_read_a_snapshot(make_project, open_index):
         finally:
             os._exit(1)
     assert os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]) == 42
-    assert snapshot.defined_names() == ["a"]
+    assert snapshot.keys("=") == ["=a"]
 
 
 def test_decoded_facts_are_dropped_between_questions_when_too_many(make_project, open_index, monkeypatch):

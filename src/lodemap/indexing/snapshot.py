@@ -12,7 +12,6 @@ from lodemap.indexing.state import CONTENT, HASH, IS_CONFIG, LANGUAGE, PROBLEM, 
 from lodemap.languages import language_of
 from lodemap.store.database import Database
 from lodemap.syntax.facts import STUB_MARK, FileFacts
-from lodemap.syntax.keys import DEFINES
 
 
 class FactsCache:
@@ -123,23 +122,10 @@ class Snapshot:
         entries = {**self._tables.entries, **self._edits}
         return [(path, entry[PROBLEM]) for path, entry in entries.items() if entry[PROBLEM] and path[0] != STUB_MARK]
 
-    def absence(self, path: str) -> str:
-        """Why a path has no facts."""
-        if reason := reason_for(path, self.skipped) or reason_for(path, self.ignored):
-            return reason
-        return "not in a language that lodemap knows" if path in self.all_files else "no such file in the project"
-
     def content_hash(self, path: str) -> str | None:
         """Of a source file, config file or stub. The index doesn't follow the contents of other files."""
         entry = self._entry(path)
         return entry[HASH] or None if entry else None
-
-    def changed_since(self, earlier: Snapshot) -> set[str]:
-        """The source files, config files and stubs that were added, removed or changed between two snapshots."""
-        paths = self._edits.keys() | earlier._edits.keys()
-        if self._tables is not earlier._tables:
-            paths |= self._tables.entries.keys() | earlier._tables.entries.keys()
-        return {path for path in paths if (self._entry(path) or ())[HASH:] != (earlier._entry(path) or ())[HASH:]}
 
     def source(self, path: str) -> bytes | None:
         """The bytes that the facts were made from, or None if the disk has others. Other files are read as is."""
@@ -226,9 +212,6 @@ class Snapshot:
         """The sorted keys of project files that start with `prefix`, which they keep: "=" gives every defined name."""
         entries = {**self._tables.entries, **self._edits}
         return self._database.keys(prefix, {entries[path][CONTENT] for path in self.languages})
-
-    def defined_names(self) -> list[str]:
-        return [key[1:] for key in self.keys(DEFINES)]
 
     def count_definitions(self) -> int:
         counts, entries = self._database.definition_counts(), {**self._tables.entries, **self._edits}
