@@ -33,11 +33,11 @@ class Java(JavaCode):
         super().lower_file()
 
     def on_package_declaration(self, node: Node) -> Expr:
-        self.module.shared = ".".join(self.text(part) for part in _path(node))
+        self.module.shared = self.dotted(_path(node))
         return NOTHING
 
     def on_import_declaration(self, node: Node) -> Expr:
-        (self.import_all if child_of(node, "asterisk") else self.import_path)(_path(node))
+        self.import_dotted(_path(node), is_wildcard=self.source.find(b"*", node.start_byte, node.end_byte) > 0)
         return NOTHING
 
     def on_object_creation_expression(self, node: Node) -> Expr:
@@ -181,11 +181,6 @@ class Java(JavaCode):
         return NOTHING
 
 
-def _path(declaration: Node) -> list[Node]:
-    """The parts of the dotted name in a package or import declaration."""
-    node = child_of(declaration, "scoped_identifier") or child_of(declaration, "identifier")
-    parts = []
-    while node is not None and node.type == "scoped_identifier":
-        node, *_, last = node.children
-        parts.append(last)
-    return [node, *reversed(parts)] if node else []
+def _path(declaration: Node) -> Node | None:
+    """The dotted name in a package or import declaration."""
+    return next((part for part in declaration.named_children if part.type.endswith("identifier")), None)

@@ -50,7 +50,7 @@ class Kotlin(KotlinCode):
         super().lower_file()
 
     def on_package_header(self, node: Node) -> Expr:
-        self.module.shared = ".".join(self.text(part) for part in parts_of(child_of(node, "qualified_identifier")))
+        self.module.shared = self.dotted(child_of(node, "qualified_identifier"))
         for mark in self.annotations_in(0, node.start_byte):
             if mark[1][1:2] == ("JvmName",) and mark[2] and mark[2][0][0] == LITERAL and mark[2][0][2]:
                 facade = self.declare(mark[2][0][2], mark[1][2], "namespace", node, flags=HIDDEN)
@@ -60,11 +60,8 @@ class Kotlin(KotlinCode):
 
     def on_import(self, node: Node) -> Expr:
         parts = _parts(node)
-        path = parts_of(parts.get("qualified_identifier"))
-        if "*" in parts:
-            self.import_all(path)
-        else:
-            self.import_path(path, self.text(parts["identifier"]) if "identifier" in parts else "")
+        alias = self.text(parts["identifier"]) if "identifier" in parts else ""
+        self.import_dotted(parts.get("qualified_identifier"), alias, "*" in parts)
         return EXTERNAL
 
     def _modifiers(self, parts: Parts) -> list[str]:
@@ -72,7 +69,9 @@ class Kotlin(KotlinCode):
 
     def _declared(self, node: Node, parts: Parts, name: Node, kind: str, body: Node | None) -> Definition:
         words = self._modifiers(parts)
-        flags = sum(_FLAGS.get(word, 0) for word in set(words))
+        flags = 0
+        for word in words:
+            flags |= _FLAGS.get(word, 0)
         if flags & PRIVATE and self.scope is self.module:
             flags |= FILE_LOCAL
         elif not flags & PRIVATE and "internal" not in words and not self.in_function:
@@ -83,6 +82,9 @@ class Kotlin(KotlinCode):
             text = "Companion" if name.type == "object" else self.text(name)
             definition = self.declare(text, name.start_byte, kind, node, body, flags)
             self.publish(definition)
+            if text.startswith("`"):  # calls and members are lowered without the quotes
+                definition.name = text.strip("`")
+                self.publish(definition)
         if self.annotation_spans:
             definition.decorators, definition.start = self.annotations_before(node, name.start_byte)
         return definition

@@ -87,11 +87,11 @@ class KotlinCode(KotlinTypes):
         parts = node.children
         first, name = parts[0], parts[-1]
         receiver = self.table[first.kind_id](first)
-        if parts[-2].type == "::":
+        if self.source.endswith(b"::", 0, name.start_byte):
             if self.text(name) == "class":
                 return (CONTAINER, "KClass", ((SPECIAL, "instance", (receiver,)),))
             return self.reference(node, self.callee(self.member(name, receiver)))
-        member = self.member(name, receiver)
+        member = self.use((MEMBER, self.text(name).strip("`"), name.start_byte, receiver))
         return self._cast(member, self.text(node), member[2]) if "." in self.casts else member
 
     def on_callable_reference(self, node: Node) -> Expr:
@@ -101,33 +101,43 @@ class KotlinCode(KotlinTypes):
     def on_call_expression(self, node: Node) -> Expr:
         parts = node.children
         target = parts[0]
-        if target.type == "call_expression" and parts[-1].type == "annotated_lambda" and len(parts) == 2:
+        kind = target.type
+        if kind == "call_expression" and parts[-1].type == "annotated_lambda" and len(parts) == 2:
             inner = target.children
             if inner[-1].type == "value_arguments":
                 parts, target = [*inner, parts[-1]], inner[0]
-        named = self.callee(self.name(target) if target.type == "identifier" else self.lower(target))
-        callee = self.with_blanked_arguments(named, target.end_byte)
+                kind = target.type
+        if kind == "identifier":
+            named: Expr = (NAME, self.text(target).strip("`"), target.start_byte, self.scope.index)
+        else:
+            named = self.callee(self.table[target.kind_id](target))
+        callee = self.with_blanked_arguments(named, target.end_byte) if self.blanked_arguments else named
         name = named[1] if named[0] <= MEMBER else ""
         arguments: list[Expr] = []
         for part in parts[1:]:
             kind = part.type
             if kind == "value_arguments":
-                arguments += self.lower_each(part)
+                arguments += self._arguments(part)
                 if name in _ASSERTIONS and (test := part.named_child(0) if arguments else None):
                     self._prove(self._proofs(test.children[-1], True), node.end_byte, self.block_end)
             elif kind == "annotated_lambda":
-                label = child_of(part, "label")
-                block = self.on_lambda_literal(part.children[-1], self.text(label)[:-1] if label else name)
+                *labels, literal = part.children
+                block = self.on_lambda_literal(literal, self.text(labels[-1])[:-1] if labels else name)
                 arguments.append((NAMED, "", block))
             elif kind == "type_arguments":
                 callee = (GENERIC, callee, self.lower_types(part))
-        if self.is_variable(named):
+        if named[0] == NAME and self.is_variable(named):
             self.call_member("invoke", parts[1].start_byte, named, arguments)
         return self.call(callee, arguments)
 
+    def _arguments(self, listed: Node) -> list[Expr]:
+        if listed.child_count == 2:
+            return []
+        return [self.on_value_argument(part) for part in listed.named_children if not part.is_extra]
+
     def on_value_argument(self, node: Node) -> Expr:
         parts = node.children
-        value = self.table[parts[-1].kind_id](parts[-1])
+        value = self.table[parts[-1].kind_id](parts[-1]) if parts else UNKNOWN
         return (NAMED, self.text(parts[0]), value) if len(parts) > 2 else value
 
     def on_spread_expression(self, node: Node) -> Expr:

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 _STRING = rb'"""[\s\S]*?"""+|"(?:\\.|\$\{[^}\n]*\}|[^"\\\n])*"|' + rb"'(?:\\.|[^'\\\n]){1,6}'"
 _TOKEN = re.compile(
-    rb"//[^\n]*|/\*|`[^`\n]*`|" + _STRING + rb"|@(?<![\w`]@)(?:\w+:)?[\w.]+|<(?<=\w<)[\w.,<>?* ]+>(?= ?[({])|\}"
+    rb"//[^\n]*|/\*|`[^`\n]*`|"
+    + _STRING
+    + rb"|@(?<![\w`]@)(?:\w+:)?[\w.]+|<(?<=\w<)[\w.,<>?* ]+>(?= ?[({])|\}(?<=\S \})"
 )
 _BRACKET = re.compile(rb"//[^\n]*|[()]|" + _STRING)
 _COMMENT_MARK = re.compile(rb"/\*|\*/")
@@ -19,11 +21,11 @@ _NAME = re.compile(
     rb"|(?:open|const|final|sealed|abstract|override|inline|internal|public|private|protected|enum|infix|dynamic)"
     rb"(?= ?[(.=,)?])|suspend(?= ?\{))"
 )
-# Syntax newer than the grammar, and a primary constructor on a line of its own. The last group is what gives way.
-_BLANKED = re.compile(
+_NEWER_SYNTAX = re.compile(
     rb"(\$\$+)\"|\n *(context\([^()]*\))\s*(?:fun|va[lr]|private|internal|public|override|suspend|inline)\b"
-    rb"|class \w+(?:<[^\n]*>)?(\s*\n\s*)(?:\w+ )?constructor\b"
 )
+_CONSTRUCTOR_BREAK = re.compile(rb"class \w+(?:<[^\n]*>)?( *\r?\n\s*)(?:\w+ )?constructor\b")
+_WRAPPED_CALLEE = re.compile(rb"\n *(\()\w+(\))\(")
 _GUARD = re.compile(rb"\n *!?is [\w.]+ (if) [^\n]*->")
 
 
@@ -46,8 +48,7 @@ def repair(source: bytes) -> Repaired:
         start, position = token.span()
         first = source[start : start + 1]
         if first == b"}":
-            if source[start - 1 : start] == b" " and not source[start - 2 : start].isspace():
-                mended[start - 1] = ord("\n")
+            mended[start - 1] = ord("\n")
         elif first == b"@":
             if source.startswith(b"(", position):
                 position = _closing(source, _BRACKET, position, b"(", b")") or position
@@ -61,16 +62,32 @@ def repair(source: bytes) -> Repaired:
                 type_arguments[start] = position
                 mended[start:position] = b" " * len(written)
         elif token[0] == b"/*":
-            position = _closing(source, _COMMENT_MARK, start, b"/*", b"*/") or len(source)
+            position = source.find(b"*/", position) + 2
+            if position == 1 or source.find(b"/*", start + 2, position) > 0:  # comments nest
+                position = _closing(source, _COMMENT_MARK, start, b"/*", b"*/") or len(source)
+    for callee in _WRAPPED_CALLEE.finditer(source) if b")(" in source else ():
+        mended[callee.start(1)] = mended[callee.start(2)] = ord(" ")
+    if b" constructor(" in source:
+        _blank(_CONSTRUCTOR_BREAK, mended)
+    return Repaired(bytes(mended), annotations, type_arguments)
+
+
+def repair_errors(source: bytes) -> bytes:
+    """What is worth looking for only in a file that failed to parse."""
+    mended = bytearray(source)
     for name in _NAME.finditer(source):
-        if mended[name.start()] != ord(" "):
-            mended[name.start()] = ord("_")
-    for found in list(_BLANKED.finditer(mended)):
-        start, end = found.span(found.lastindex or 0)
-        mended[start:end] = b" " * (end - start)
+        mended[name.start()] = ord("_")
+    _blank(_NEWER_SYNTAX, mended)
     for guard in _GUARD.finditer(source):
         mended[guard.start(1) : guard.end(1)] = b", "
-    return Repaired(bytes(mended), annotations, type_arguments)
+    return bytes(mended)
+
+
+def _blank(pattern: re.Pattern[bytes], mended: bytearray) -> None:
+    """Blank the last group of each match."""
+    for found in list(pattern.finditer(mended)):
+        start, end = found.span(found.lastindex or 0)
+        mended[start:end] = b" " * (end - start)
 
 
 def _closing(

@@ -15,23 +15,28 @@ from lodemap.resolve.values import (
     UNKNOWN,
     VALUES,
     Class,
+    External,
     Found,
     Function,
     Instance,
     Value,
     alternatives,
 )
-from lodemap.syntax.expressions import MEMBER, NAME, Expr, name_in
-from lodemap.syntax.facts import EXTENSION, FUNCTION_KINDS, Definition, FileFacts
+from lodemap.syntax.expressions import CALL, MEMBER, NAME, Expr, name_in
+from lodemap.syntax.facts import EXTENSION, FUNCTION_KINDS, VARIABLE_KINDS, Definition, FileFacts
+from lodemap.syntax.keys import DEFINES
 
 _INTEGERS = ("Long", "Short", "Byte")  # what an integer literal can be besides
 
 
 class LanguageRules(FamilyRules):
-    spaces = {**dict.fromkeys(FUNCTION_KINDS, CALLS), "type_parameter": TYPES | VALUES}
+    spaces = {
+        **dict.fromkeys(FUNCTION_KINDS, CALLS),
+        **dict.fromkeys(VARIABLE_KINDS, VALUES | CALLS),
+        "type_parameter": TYPES | VALUES,
+    }
     locals_are_called = True
     locals_hide_members = True
-    calls_pass_over_misfits = True
     separate_statics = True
     has_extensions = True
     call_members = ("invoke",)
@@ -54,22 +59,29 @@ class LanguageRules(FamilyRules):
         site = name_in(call[1]) or call
         functions = [d for d in found.definitions if d.kind in FUNCTION_KINDS]
         if len(functions) < len(found.definitions) or not functions:
-            if site[0] != NAME or self._is_callable(found):
+            if site[0] != NAME or self._is_callable(found, site[1]):
                 return True
         elif site[0] != NAME and not functions[0].flags & EXTENSION:
-            return True  # a library's extension is less likely than a fit that was not understood
+            return super().can_take(found, call, file)
+        # A function whose result is inferred can't call itself.
+        functions = [d for d in functions if not (d.file is file and d.body <= site[2] < d.end and _is_inferred(d))]
         if site[0] == NAME and found.receiver is None:
             functions = [d for d in functions if d.receiver is None or self._may_be_implicit(d, site, file)]
         return any(d.file.is_stub or resolver.overloads.accepts(d, found.receiver, call, file) for d in functions)
 
-    def _is_callable(self, found: Found) -> bool:
+    def _is_callable(self, found: Found, name: str) -> bool:
         """Whether a name stands for a class, or a variable that may hold something to call."""
         held = found.value or self.resolver.value_of(
             Found(tuple([d for d in found.definitions if d.kind not in FUNCTION_KINDS]), found.via, found.receiver)
         )
         instances = [each for each in alternatives(held) if isinstance(each, Instance)]
         invoked = [self.resolver.members.lookup(each, "invoke", CALLS) for each in instances]
-        return len(instances) < len(alternatives(held)) or any(each and each.definitions for each in invoked)
+        if any(each and each.definitions for each in invoked):
+            return True
+        if held is UNKNOWN or isinstance(held, External):  # perhaps, but a function of that name is more likely
+            files = self.resolver.files_with(DEFINES + name, self.family)
+            return not any(d.kind in FUNCTION_KINDS and not f.is_stub for f in files for d in f.named(name))
+        return len(instances) < len(alternatives(held))
 
     def _may_be_implicit(self, extension: Definition, site: Expr, file: FileFacts) -> bool:
         """Whether a lambda around the site has a receiver that is out of sight, and the extension may be for it."""
@@ -172,6 +184,10 @@ class LanguageRules(FamilyRules):
             value = resolver.evaluate(operands[0], file)
             return instance_of(value) if isinstance(value, Class) else value
         return super().special(name, operands, file)
+
+
+def _is_inferred(function: Definition) -> bool:
+    return function.type is None and function.value is not None and function.value[0] == CALL
 
 
 def _arity(function: Definition) -> int:

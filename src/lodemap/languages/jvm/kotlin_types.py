@@ -5,7 +5,7 @@ from bisect import bisect_left
 
 from tree_sitter import Node
 
-from lodemap.languages.jvm.kotlin_repair import repair
+from lodemap.languages.jvm.kotlin_repair import repair, repair_errors
 from lodemap.languages.jvm.lowering import JvmLowering, child_of, parts_of
 from lodemap.syntax.expressions import CALL, DEFINED, GENERIC, NOTHING, TYPE_MEMBER, TYPE_NAME, UNION, UNKNOWN, Expr
 from lodemap.syntax.facts import EXTENSION
@@ -13,6 +13,7 @@ from lodemap.syntax.facts import EXTENSION
 TYPE_NODES = frozenset({"user_type", "nullable_type", "function_type", "parenthesized_type", "non_nullable_type"})
 
 _TYPE_TOKEN = re.compile(rb"(?:in|out) |(\.?)(\w+)|[<>,*]")
+_GAP = re.compile(rb"(?:\s|//[^\n]*\n|/\*[^/]*\*/)*+")
 _NAME_PART = re.compile(rb"\w+\b(?!:)")
 
 
@@ -25,7 +26,10 @@ class KotlinTypes(JvmLowering):
     def lower_file(self) -> None:
         self.module.shared = ""
         mended, self.annotation_spans, self.blanked_arguments = repair(self.source)
-        self.lower_root(self.parser.parse(mended).root_node)
+        root = self.parser.parse(mended).root_node
+        if root.has_error and (again := repair_errors(mended)) != mended:
+            root = self.parser.parse(again).root_node
+        self.lower_root(root)
         for start, end in self.annotation_spans[:]:  # those of parameters, expressions and types
             self._annotation(start, end)
 
@@ -45,8 +49,7 @@ class KotlinTypes(JvmLowering):
         return tuple([self._annotation(*span) for span in taken])
 
     def _only_comments(self, start: int, end: int) -> bool:
-        lines = self.source[start:end].split(b"\n", 8) if end - start < 400 else [b"-"]
-        return all(not line or line.startswith(b"//") for line in map(bytes.strip, lines))
+        return _GAP.fullmatch(self.source, start, end) is not None
 
     def _annotation(self, start: int, end: int) -> Expr:
         opening = self.source.find(b"(", start, end)
@@ -83,6 +86,9 @@ class KotlinTypes(JvmLowering):
         return levels[0][0]
 
     def type_user_type(self, node: Node) -> Expr:
+        if node.child_count == 1:
+            named = self.type_name(node)
+            return NOTHING if named[1] == "Nothing" else self.with_blanked_arguments(named, node.end_byte)
         named = UNKNOWN
         for part in node.named_children:
             kind = part.type
@@ -90,8 +96,6 @@ class KotlinTypes(JvmLowering):
                 named = self.type_name(part) if named is UNKNOWN else self.type_member(part, named)
             elif kind == "type_arguments":
                 named = (GENERIC, named, self.lower_types(part))
-        if named[:2] == (TYPE_NAME, "Nothing"):
-            return NOTHING
         return self.with_blanked_arguments(named, node.end_byte)
 
     def type_nullable_type(self, node: Node) -> Expr:

@@ -15,7 +15,6 @@ from lodemap.syntax.expressions import (
     INSTANCE,
     LITERAL,
     MEMBER,
-    NAME,
     NEW,
     NOTHING,
     PARAMETER,
@@ -68,23 +67,37 @@ class JvmLowering(Lowering):
         self.module.shared = ""
         super().lower_file()
 
-    def import_path(self, path: Sequence[Node], alias: str = "") -> None:
-        """`import a.b.C`, perhaps under another name."""
-        if path:
-            name = self.text(path[-1])
-            self.alias(alias or name, self.imported(self.qualifier(path[:-1]), name, path[-1].start_byte))
+    def dotted(self, node: Node | None) -> str:
+        return "".join(self.text(node).replace("`", "").split()) if node else ""
 
-    def import_all(self, path: Sequence[Node]) -> None:
-        if path:
-            self.wildcard(self.imported(self.qualifier(path), "", path[-1].start_byte))
+    def import_name(self, holder: str, name: str, at: int, alias: str = "") -> None:
+        """Import one name from a package or a class, perhaps under another name."""
+        self._import_classes(holder, at - 1)
+        self.alias(alias or name, self.imported(holder, name, at))
 
-    def qualifier(self, path: Sequence[Node]) -> str:
-        """The dotted name that an import takes from. The classes in it count as imported too."""
-        names = [self.text(part) for part in path]
-        for position, name in enumerate(names):
-            if position and name[:1].isupper():
-                self.imported(".".join(names[:position]), name, path[position].start_byte)
-        return ".".join(names)
+    def import_dotted(self, path: Node | None, alias: str = "", is_wildcard: bool = False) -> None:
+        """`import a.b.C`, or with a wildcard after it, all that is in `a.b.C`."""
+        if path is None:
+            return
+        holder, _, name = (dotted := self.dotted(path)).rpartition(".")
+        if is_wildcard:
+            self.import_all(dotted, path.end_byte)
+        else:
+            self.import_name(holder, name, path.end_byte - len(name.encode()), alias)
+
+    def import_all(self, holder: str, end: int) -> None:
+        self._import_classes(holder, end)
+        self.wildcard(self.imported(holder, "", end))
+
+    def _import_classes(self, holder: str, end: int) -> None:
+        """The classes in the path that an import takes from, which ends at `end`, count as imported too."""
+        while not holder.islower():
+            holder, _, name = holder.rpartition(".")
+            end = self.source.rfind(name.encode(), 0, end)
+            if not holder or end < 0:
+                break
+            if name[:1].isupper():
+                self.imported(holder, name, end)
 
     def constructor(self, owner: Definition, at: int, node: Node, body: Node | None, flags: int) -> Definition:
         definition = self.declare(owner.name, at, "constructor", node, body, flags)
@@ -143,15 +156,16 @@ class JvmLowering(Lowering):
         return self.call((MEMBER, name, at, receiver), arguments)
 
     def is_variable(self, callee: Expr) -> bool:
-        """Whether a name is, as far as this file has told so far, a variable and no function."""
-        scope = self.scope if callee[0] == NAME else None
-        while scope is not None:
-            if scope.names and (bindings := scope.names.get(callee[1])):
-                kind, _, end, payload = bindings[-1]
+        """Whether a NAME is, as far as this file has told so far, a variable and no function."""
+        name, index = callee[1], self.scope.index
+        while index >= 0:
+            scope = self.definitions[index]
+            if scope.names and name in scope.names:
+                kind, _, end, payload = scope.names[name][-1]
                 if kind == LOCAL:
                     return bool(callee[2] <= end)
                 return kind == DEFINITION and self.definitions[payload].kind in VARIABLE_KINDS
-            scope = scope.outer
+            index = scope.parent
         return False
 
     def array_literal(self, node: Node) -> Expr:

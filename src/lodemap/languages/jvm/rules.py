@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from importlib import import_module
-from typing import ClassVar
+from typing import ClassVar, cast
 
 from lodemap.languages.jvm.names import PACKAGE_OBJECT
-from lodemap.resolve.overloads import MISFIT, type_name
+from lodemap.resolve.overloads import MISFIT, pair_arguments, type_name
 from lodemap.resolve.rules import Protocol, Rules
 from lodemap.resolve.types import substitute
 from lodemap.resolve.values import (
@@ -37,6 +37,7 @@ from lodemap.syntax.keys import OPENS
 _STUBBED = (
     "java.", "kotlin.", "scala.", "kotlinx.coroutines.", "com.google.common.", "org.mockito.",
     "org.springframework.data.", "reactor.core.publisher.", "javax.inject.", "jakarta.inject.",
+    "androidx.compose.runtime.", "androidx.compose.foundation.lazy.", "androidx.lifecycle.",
 )  # fmt: skip
 _STANDARD = "<standard>"
 _NUMBERS = ("byte", "short", "int", "long", "float", "double")
@@ -62,7 +63,6 @@ def _conversions() -> dict[str, Sequence[str]]:
 
 class FamilyRules(Rules):
     spaces = {
-        **dict.fromkeys(CLASS_KINDS, TYPES | VALUES),
         **dict.fromkeys(FUNCTION_KINDS, CALLS),
         **dict.fromkeys(("field", "constant", "variant"), VALUES),
         "property": VALUES | CALLS,  # a record's component
@@ -71,6 +71,7 @@ class FamilyRules(Rules):
     implicit_receiver = True
     locals_are_called = False
     overloads = True
+    calls_pass_over_misfits = True
     libraries_hand_back = True
     overloads_inherit = True
     single_method_interfaces = True
@@ -78,6 +79,7 @@ class FamilyRules(Rules):
     top_types = frozenset({"Object"})
     never_null = frozenset({*_NUMBERS, "boolean", "char"})
     root_type = "Object"
+    class_types = frozenset({"Class", "KClass"})
     variadic_type = "Array"
     protocols = {"for": Protocol(("iterator", "next")), "index": Protocol(("get",))}
 
@@ -90,7 +92,17 @@ class FamilyRules(Rules):
         return rules
 
     def space_of(self, definition: Definition) -> int:
-        return self.resolver.rules[definition.file.language].spaces.get(definition.kind, ALL_SPACES)
+        """Whichever language asks, that of the definition decides."""
+        return cast("FamilyRules", self.resolver.rules[definition.file.language]).own_space(definition)
+
+    def own_space(self, definition: Definition) -> int:
+        return self.spaces.get(definition.kind, ALL_SPACES)
+
+    def visible(self, candidates: tuple[Definition, ...], file: FileFacts) -> tuple[Definition, ...]:
+        """In the standard layout of Maven, Gradle and sbt, main code does not see tests."""
+        if "/src/main/" not in f"/{file.path}":
+            return candidates
+        return tuple([d for d in candidates if "/src/test/" not in f"/{d.file.path}"])
 
     def module(self, written: str, scope: Definition) -> Value:
         return self.resolver.memo.get(("jvm", written), UNKNOWN, self.resolver.namespaces.find, self.family, written)
@@ -159,6 +171,16 @@ class FamilyRules(Rules):
         first, *ancestors = super().linearise(own, lines)
         return [first, *sorted(ancestors, key=_rank_of_ancestor)]
 
+    def can_take(self, found: Found, call: Expr, file: FileFacts) -> bool:
+        """A library's class may hold the overload that a call means."""
+        resolver, methods, receiver = self.resolver, found.definitions, found.receiver
+        if not isinstance(receiver, Instance) or any(d.kind not in FUNCTION_KINDS or d.file.is_stub for d in methods):
+            return True
+        ancestors = resolver.classes.ancestors(receiver.definition)
+        if all(isinstance(ancestor, Instance) for ancestor in ancestors):
+            return not methods or any(pair_arguments(d, call[2], False)[1] for d in methods)
+        return not methods or any(resolver.overloads.accepts(d, receiver, call, file) for d in methods)
+
     def is_accessible(self, member: Definition, file: FileFacts) -> bool:
         if member.flags & PRIVATE:
             return member.file is file
@@ -201,7 +223,12 @@ class FamilyRules(Rules):
             return (name, *[prefix + stem for prefix in _ACCESSOR_PREFIXES])
         if definition.kind == "method" and definition.file.language == "java":
             return (name, *property_names(name))
-        return (name, "INSTANCE") if definition.kind == "object" else super().names_at_sites(definition)
+        if definition.kind == "object":
+            return (name, "INSTANCE")
+        owner = definition.outer
+        if name in ("invoke", "apply") and owner is not None:  # called through its object, or the class of that
+            return (name, owner.name, owner.outer.name if owner.outer else "")
+        return super().names_at_sites(definition)
 
     def special(self, name: str, operands: tuple[Expr, ...], file: FileFacts) -> Value:
         first = self.resolver.evaluate(operands[0], file)
@@ -285,7 +312,7 @@ def _has_accessors(field: Definition) -> bool:
 
 
 def _languages_of(dotted: str) -> tuple[str, ...]:
-    return ("scala", "java") if dotted.startswith("scala") else ("kotlin", "java") if dotted[0] == "k" else ("java",)
+    return ("scala", "java") if dotted.startswith("scala") else ("kotlin", "java") if dotted[0] in "ka" else ("java",)
 
 
 def _rank_of_ancestor(ancestor: Value) -> tuple[bool, bool]:

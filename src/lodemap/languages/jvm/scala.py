@@ -25,6 +25,7 @@ from lodemap.syntax.facts import (
     EVERYWHERE,
     EXPORTED,
     EXTENSION,
+    GETTER,
     HIDDEN,
     LOCAL,
     OVERRIDE,
@@ -48,28 +49,31 @@ class Scala(ScalaCode):
         "simple_enum_case full_enum_case": "_enum_case",
     }
 
-    def lower_file(self) -> None:
-        super().lower_file()
-        self._open(self.module)
+    packages: list[str]  # those that the file's clauses have opened, outermost first
 
-    def _open(self, package: Definition) -> None:
-        """Bring a package's members into its own scope, where those of its package object are found too."""
-        package.wildcards = ((IMPORT, "", 0, f"_root_.{package.shared}", 0), *package.wildcards)
+    def lower_file(self) -> None:
+        self.packages = []
+        super().lower_file()
+        self._open(self.module, self.packages)
+
+    def _open(self, scope: Definition, packages: list[str]) -> None:
+        """Bring in the members of packages, and so those of their package objects, below every import."""
+        imports = [site for site in scope.wildcards if site[3] not in packages]
+        scope.wildcards = (*[(IMPORT, "", 0, f"_root_.{package}", 0) for package in packages], *imports)
 
     def on_package_clause(self, node: Node) -> Expr:
-        name = ".".join(self.text(part) for part in parts_of(node.child_by_field_name("name")))
+        name = self.dotted(node.child_by_field_name("name"))
         body, outer = node.child_by_field_name("body"), self.scope
         dotted = f"{outer.shared}.{name}" if outer.shared else name
         if body is None and outer is self.module:
-            if outer.shared:
-                self._open(outer)
+            self.packages.append(dotted)
             outer.shared = dotted
         elif body is not None:
             package = self.declare(name, node.children[1].start_byte, "namespace", node, body)
             package.shared = dotted
             place = self.enter(package)
             self.lower_children(body)
-            self._open(package)
+            self._open(package, [dotted])
             self.leave(place)
         return EXTERNAL
 
@@ -89,7 +93,8 @@ class Scala(ScalaCode):
         path: list[Node] = []
         for part in (*node.children[1:], None):
             if part is None or part.type == ",":
-                self.import_path(path)
+                if path:
+                    self._select(path[:-1], path[-1])
                 path = []
             elif part.type in ("identifier", "operator_identifier"):
                 path.append(part)
@@ -100,14 +105,12 @@ class Scala(ScalaCode):
         return EXTERNAL
 
     def _select(self, path: list[Node], selector: Node) -> None:
+        holder = ".".join([self.text(part).strip("`") for part in path])
+        name, alias = selector.children[::2] if selector.child_count == 3 else (selector, selector)
         if selector.type == "namespace_wildcard":
-            self.import_all(path)
-        elif selector.type.endswith("renamed_identifier"):
-            name, alias = selector.children[0], selector.children[-1]
-            if alias.type != "wildcard":
-                self.import_path([*path, name], self.text(alias))
-        elif selector.type in ("identifier", "operator_identifier"):
-            self.import_path([*path, selector])
+            self.import_all(holder, selector.start_byte)
+        elif name.type.endswith("identifier") and alias.type != "wildcard":
+            self.import_name(holder, self.text(name), name.start_byte, self.text(alias))
 
     def _declared(self, node: Node, name: Node | None, kind: str, body: Node | None) -> Definition:
         flags = 0 if self.in_function else EXPORTED
@@ -120,7 +123,9 @@ class Scala(ScalaCode):
                 annotations += ((CALL, named, tuple(self.arguments(arguments) if arguments else ())),)
             elif not part.is_extra:
                 head = part.start_byte
-                words = self.text(part).split() if part.type == "modifiers" else []
+                if part.type != "modifiers":
+                    break
+                words = self.text(part).split()
                 if any(word.startswith("private") for word in words):
                     flags = PRIVATE if "private" in words or "private[this]" in words else 0
                 flags |= (OVERRIDE if "override" in words else 0) | (ABSTRACT if "abstract" in words else 0)
@@ -206,8 +211,8 @@ class Scala(ScalaCode):
         return EXTERNAL
 
     def on_instance_expression(self, node: Node) -> Expr:
-        parts = parts_of(node)
-        body = parts.pop() if parts and parts[-1].type == "template_body" else None
+        parts = [part for part in parts_of(node) if part.type not in ("template_body", "end_marker")]
+        body = child_of(node, "template_body")
         if body is None and parts and parts[0].type != "compound_type":
             if parts[0].type == "applied_constructor_type":
                 parts = parts_of(parts[0]) + parts[1:]
@@ -273,6 +278,8 @@ class Scala(ScalaCode):
                 self.bind_parameters(parameters)
             if not self._is_implicit(listed):
                 lists.append((listed, parameters))
+        if not node.child_by_field_name("parameters") and extension is None:
+            function.flags |= GETTER
         last = function
         for listed, parameters in lists[1:]:  # each further list is a function that the one before it returns
             curried = self.anonymous("function", listed)

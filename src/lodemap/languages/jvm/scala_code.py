@@ -14,6 +14,7 @@ from lodemap.syntax.expressions import (
     INSTANCE,
     LITERAL,
     MEMBER,
+    NAME,
     NAMED,
     NOTHING,
     PARAMETER,
@@ -91,12 +92,14 @@ class ScalaCode(ScalaTypes):
     def on_call_expression(self, node: Node) -> Expr:
         parts = node.children
         target, listed = parts[0], parts[-1]
-        if target.type == "identifier" and self.text(target) == "this":
-            owner = self.enclosing_class()
-            if owner is not None and self.scope.kind == "constructor":
-                return self.delegate(target, self.arguments(listed))
-        callee = self.callee(self.table[target.kind_id](target))
+        if target.type != "identifier":
+            return self.call(self.callee(self.table[target.kind_id](target)), self.arguments(listed))
+        callee = (NAME, self.text(target), target.start_byte, self.scope.index)
         arguments = self.arguments(listed)
+        if callee[1] == "this":
+            if self.scope.kind == "constructor":
+                return self.delegate(target, arguments)
+            return self.call_member("apply", listed.start_byte, self._own("this", self.enclosing_class()), arguments)
         if self.is_variable(callee):
             self.call_member("apply", listed.start_byte, callee, arguments)
         return self.call(callee, arguments)
@@ -105,11 +108,13 @@ class ScalaCode(ScalaTypes):
         if listed.type not in ("arguments", "tuple_expression", "unit"):
             return [self.lower_whole(listed)]
         arguments = []
-        for part in parts_of(listed):
-            inner = part.children if part.type == "assignment_expression" else None
-            if inner and inner[0].type == "identifier":
+        for part in listed.named_children:
+            kind = part.type
+            if kind == "identifier":
+                arguments.append(self.on_identifier(part))
+            elif kind == "assignment_expression" and (inner := part.children)[0].type == "identifier":
                 arguments.append((NAMED, self.text(inner[0]), self.lower_whole(inner[-1])))
-            else:
+            elif not kind.endswith("comment"):
                 arguments.append(self.lower_whole(part))
         return arguments
 
@@ -117,10 +122,10 @@ class ScalaCode(ScalaTypes):
         """Lower an expression that is the extent of the placeholders in it, as `_.size` or `_ + _` is."""
         if node is None:
             return UNKNOWN
-        kind = node.type
-        if self.source.find(b"_", node.start_byte, node.end_byte) < 0 or kind == "wildcard":
+        if self.source.find(b"_", node.start_byte, node.end_byte) < 0:
             return self.table[node.kind_id](node)
-        if kind == "ascription_expression" and node.children[0].type == "wildcard":
+        kind = node.type
+        if kind == "wildcard" or (kind == "ascription_expression" and node.children[0].type == "wildcard"):
             return self.lower(node)
         outer, self.placeholder_owner = self.placeholder_owner, node
         value = self.lower(node)
@@ -141,8 +146,9 @@ class ScalaCode(ScalaTypes):
 
     def lower_last(self, node: Node) -> Expr:
         value = EXTERNAL
-        for part in parts_of(node):
-            value = self.lower_whole(part)
+        for part in node.named_children:
+            if not part.is_extra or part.is_error:
+                value = self.lower_whole(part)
         return value
 
     def on_parenthesized_expression(self, node: Node) -> Expr:
@@ -164,7 +170,7 @@ class ScalaCode(ScalaTypes):
         return typed
 
     def on_infix_expression(self, node: Node) -> Expr:
-        parts = parts_of(node)
+        parts = node.children if node.child_count == 3 else parts_of(node)
         if len(parts) != 3:
             return self.lower_children(node)
         first, mark, last = parts

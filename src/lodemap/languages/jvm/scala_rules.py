@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from lodemap.languages.jvm.names import CONVERSIONS, PACKAGE_OBJECT, SELF_TYPES
 from lodemap.languages.jvm.rules import FamilyRules
 from lodemap.resolve.classes import own_members
-from lodemap.resolve.overloads import DOUBTFUL, type_name
+from lodemap.resolve.overloads import DOUBTFUL, UNLIKELY, type_name
 from lodemap.resolve.rules import Rules
 from lodemap.resolve.types import substitute
 from lodemap.resolve.values import (
@@ -35,6 +35,7 @@ from lodemap.syntax.facts import ALIAS, CLASS_KINDS, FUNCTION_KINDS, STUB_MARK, 
 from lodemap.syntax.keys import DEFINES
 
 _ROOTS = frozenset({"java", "javax", "scala", "org", "com"})  # never the start of a relative import, in practice
+_ARITHMETIC = frozenset({"+", "-", "*", "/", "%"})
 
 
 class LanguageRules(FamilyRules):
@@ -42,11 +43,13 @@ class LanguageRules(FamilyRules):
         **dict.fromkeys(("trait", "type", "type_parameter"), TYPES),
         "class": TYPES | CALLS,
         "enum": TYPES | VALUES,
-        **dict.fromkeys((*FUNCTION_KINDS, "property", "variable"), VALUES | CALLS),
+        **dict.fromkeys((*FUNCTION_KINDS, "property", "variable", "object"), VALUES | CALLS),
     }
     locals_are_called = True
     has_extensions = True
     reads_can_call = True
+    calls_pass_over_misfits = False  # tupling, implicit conversions and `apply` make too much fit
+    wildcards_hide_namespace = True
     call_members = ("apply",)
     conversions = {
         **FamilyRules.conversions,
@@ -57,10 +60,11 @@ class LanguageRules(FamilyRules):
 
     def module(self, written: str, scope: Definition) -> Value:
         first, *rest = written.split(".")
-        if first in _ROOTS or first == "_root_" or not first:
-            return super().module(written.removeprefix("_root_."), scope)
         resolver = self.resolver
-        if first == "this":
+        value: Value
+        if first in _ROOTS or first in ("_root_", ""):
+            value, rest = Namespace(self.family, ""), [name for name in (first, *rest) if name not in ("_root_", "")]
+        elif first == "this":
             value = resolver.types.self_in(scope)
         else:
             value = resolver.value_of(resolver.scopes.lookup(first, scope.end - 1, scope, VALUES))
@@ -70,6 +74,8 @@ class LanguageRules(FamilyRules):
         return value
 
     def unbound(self, name: str, scope: Definition, space: int) -> Found:
+        if name == "_root_":
+            return Found((), "import", value=Namespace(self.family, ""))
         found = super().unbound(name, scope, space)
         if found is FOUND_EXTERNAL and name in ("collection", "util", "concurrent"):  # of the package `scala`
             return Found((), "external", value=self.module(f"scala.{name}", scope))
@@ -89,6 +95,8 @@ class LanguageRules(FamilyRules):
         resolver = self.resolver
         if isinstance(receiver, Function):
             return Found((), "external", value=receiver) if name == "apply" else None
+        if name == "apply" and (made := self._made_by(receiver)):
+            return Found((made,), "type")
         if isinstance(receiver, Class):  # an enum's companion
             found = super().missing_member(receiver, name, space)
             companions = self._companions(receiver.instance)
@@ -101,6 +109,18 @@ class LanguageRules(FamilyRules):
                 return found
         return self.copier(receiver) if name == "copy" and receiver.definition.parameters else None
 
+    def _made_by(self, companion: Value) -> Definition | None:
+        """The class whose constructor stands in for the `apply` of its companion."""
+        holder = companion.instance if isinstance(companion, Class) else companion
+        if not isinstance(holder, Instance) or not (holder is not companion or holder.definition.kind == "object"):
+            return None
+        return _namesake(holder.definition, "class")
+
+    def own_space(self, definition: Definition) -> int:
+        if definition.kind == "class" and _namesake(definition, "object") is None:
+            return ALL_SPACES  # it stands for the companion that the compiler writes
+        return super().own_space(definition)
+
     def _self_types(self, definition: Definition) -> list[Value]:
         bindings = (definition.names or {}).get(SELF_TYPES, ())
         return [each for b in bindings for each in alternatives(self.resolver.types.instance(b[3], definition.file))]
@@ -110,8 +130,7 @@ class LanguageRules(FamilyRules):
         if not isinstance(value, Instance):
             return []
         classes = [a.definition for a in self.resolver.classes.ancestors(value.definition) if isinstance(a, Instance)]
-        namesakes = [d for each in classes if each.outer for d in own_members(each.outer, each.name)]
-        return [Instance(d) for d in namesakes if d.kind == "object"]
+        return [Instance(companion) for each in classes if (companion := _namesake(each, "object"))]
 
     def adapted_member(self, receiver: Value, name: str, space: int, file: FileFacts, at: int) -> Found | None:
         resolver = self.resolver
@@ -125,6 +144,8 @@ class LanguageRules(FamilyRules):
             return FOUND_EXTERNAL if at >= 0 and name in ("unapply", "apply", "update") else None
         if found := self._converted(receiver, name, space, file.scope_at(at)):
             return found
+        if name in _ARITHMETIC and type_name(receiver) in self.conversions and type_name(receiver) != "Array":
+            return resolver.members.lookup(resolver.types.builtin(self.family, "Arithmetic", (receiver,)), "of", CALLS)
         if name.endswith("=") and not name[0].isalpha():  # `a += b` is `a = a + b`
             return resolver.members.lookup(receiver, name[:-1], space, file)
         if type_name(receiver) in ("Array", "String"):
@@ -132,12 +153,12 @@ class LanguageRules(FamilyRules):
             return resolver.members.lookup(
                 resolver.types.builtin(self.family, "Seq", items or (EXTERNAL,)), name, space
             )
-        return None
+        return None if receiver is UNKNOWN or resolver.sources.files_with(DEFINES + name) else FOUND_EXTERNAL
 
     def _converted(self, receiver: Value, name: str, space: int, scope: Definition) -> Found | None:
         """The member on what an implicit class or method turns the receiver into."""
         resolver = self.resolver
-        if receiver is UNKNOWN or not resolver.sources.files_with(DEFINES + name):
+        if UNKNOWN in alternatives(receiver) or not resolver.sources.files_with(DEFINES + name):
             return None
         conversions = [*self._in_scope(scope)]
         for each in alternatives(receiver):
@@ -152,14 +173,14 @@ class LanguageRules(FamilyRules):
             if not found or not found.definitions or found.definitions[0].file.is_stub:
                 continue
             wanted = resolver.overloads.parameter_type(conversion, 0)
-            fit = resolver.overloads.fit(receiver, wanted, self)
-            if fit > best_fit and not (fit in DOUBTFUL and self.standard_has(name)):
+            fit = min(resolver.overloads.fit(each, wanted, self) for each in alternatives(receiver))
+            if fit > best_fit and fit != UNLIKELY and not (fit in DOUBTFUL and self._standard_has(name)):
                 solution: Solution = {}
                 resolver.types.unify(wanted, receiver, solution)
                 best, best_fit = Found(found.definitions, "type", substitute(result, solution)), fit
         return best
 
-    def standard_has(self, name: str) -> bool:
+    def _standard_has(self, name: str) -> bool:
         return any(path.startswith(STUB_MARK) for path in self.sources.files_with(DEFINES + name))
 
     def _in_scope(self, scope: Definition) -> tuple[Definition, ...]:
@@ -191,8 +212,8 @@ class LanguageRules(FamilyRules):
                     yield from own_members(ancestor.definition, CONVERSIONS)
 
     def sees_extension(self, extension: Definition, scope: Definition) -> bool:
-        if extension.file.language != "scala":
-            return False
+        if extension.file.language != "scala" or extension.file.is_stub:
+            return extension.file.language == "scala"
         owner = extension.outer
         if owner is not None and owner.kind in CLASS_KINDS:
             receiver = self.resolver.types.self_in(extension)
@@ -270,3 +291,8 @@ class LanguageRules(FamilyRules):
         whole = self.narrowed(matched, made)
         whole = alternatives(whole)[0]
         return Tuple(self.family, tuple([FamilyRules.component(self, whole, i) for i in range(count)]))
+
+
+def _namesake(definition: Definition, kind: str) -> Definition | None:
+    beside = own_members(definition.outer, definition.name) if definition.outer else []
+    return next((d for d in beside if d.kind == kind), None)

@@ -10,6 +10,7 @@ from lodemap.syntax.expressions import (
     LITERAL,
     MEMBER,
     NAME,
+    NOTHING,
     SPECIAL,
     TUPLE,
     TYPE_MEMBER,
@@ -25,10 +26,14 @@ Bound = list[tuple[Node, Expr]]  # the variables of a pattern, with their values
 
 class ScalaTypes(JvmLowering):
     variadic_type = "Seq"
-    type_identifiers = "identifier type_identifier"
+    type_identifiers = "identifier"
     type_wrappers = "lazy_parameter_type repeated_parameter_type annotated_type upper_bound existential_type"
 
     extractors: dict[int, Expr]  # the type that each `Name(...)` pattern names, by its position
+
+    def type_type_identifier(self, node: Node) -> Expr:
+        named = self.type_name(node)
+        return NOTHING if named[1] in ("Nothing", "Null") else named
 
     def type_generic_type(self, node: Node) -> Expr:
         parts = node.children
@@ -88,7 +93,8 @@ class ScalaTypes(JvmLowering):
     def match(self, pattern: Node | None, value: Expr) -> Bound:
         if pattern is None:
             return []
-        kind, parts = pattern.type, parts_of(pattern)
+        kind = pattern.type
+        parts = parts_of(pattern) if kind.endswith("_pattern") else []
         if kind == "identifier":
             first = self.text(pattern)[:1]
             if not first.isupper() and first != "`":
