@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from lodemap.resolve.overloads import pair_arguments
+from lodemap.resolve.overloads import pair_arguments, type_name
 from lodemap.resolve.types import substitute
 from lodemap.resolve.values import (
     CALLS,
@@ -29,7 +29,7 @@ from lodemap.resolve.values import (
     is_projects,
     join,
 )
-from lodemap.syntax.expressions import CONTAINER, DEFINED, GENERIC, IMPORT, NAME, NAMED, NEW, Expr
+from lodemap.syntax.expressions import DEFINED, GENERIC, IMPORT, NAME, NAMED, NEW, Expr
 from lodemap.syntax.facts import (
     ABSTRACT,
     ASYNC,
@@ -38,6 +38,7 @@ from lodemap.syntax.facts import (
     GENERATOR,
     GETTER,
     STATIC,
+    VARIABLE_KINDS,
     VARIADIC,
     Definition,
     FileFacts,
@@ -77,19 +78,31 @@ class Calls:
         else:
             meanings = [resolver.resolve(site, file, CALLS)]
         can_take = resolver.rules[file.language].can_take
-        return next((found for found in meanings if can_take(found, call, file)), FOUND_EXTERNAL)
+        found = next((found for found in meanings if can_take(found, call, file)), FOUND_EXTERNAL)
+        if len(found.definitions) > 1 and found.value is None:  # a function beats a property of its name
+            callable_ = tuple([d for d in found.definitions if d.kind not in VARIABLE_KINDS])
+            return Found(callable_ or found.definitions, found.via, found.receiver, None, found.others)
+        return found
 
     def result(self, call: Expr, file: FileFacts) -> Value:
         callee = self.callee(call, file)
         if isinstance(callee, External) and (call[0] == NEW or callee.name[:1].isupper()):
             return callee
         if (
-            callee is EXTERNAL
+            isinstance(callee, External)
             and self.resolver.rules[file.language].libraries_hand_back
             and self._names_type(call, file)
         ):
             return UNKNOWN
         return self.apply(callee, call, file)
+
+    def read(self, function: Function, file: FileFacts) -> Value:
+        """What naming a function is worth: its result, where that calls one that needs no arguments."""
+        if self.resolver.rules[file.language].reads_can_call:
+            for definition in function.definitions:
+                if definition.name and pair_arguments(definition, (), False)[1]:
+                    return self.plain_result(Function((definition,), function.receiver, function.solution))
+        return function
 
     def _names_type(self, call: Expr, file: FileFacts) -> bool:
         """Whether a call says which of the project's types it is about: `mock<Cart>()`, `read(Cart.class)`."""
@@ -99,7 +112,7 @@ class Calls:
             value = resolver.evaluate(argument, file)
             if isinstance(value, Function) and not value.definitions[0].parameters[1:]:
                 named.append(self.plain_result(value))
-            elif isinstance(value, Class) or argument[0] == CONTAINER:
+            elif isinstance(value, Class) or type_name(value) in resolver.rules[file.language].class_types:
                 named.append(value.instance if isinstance(value, Class) else value)
         return any(map(is_projects, named))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from lodemap.resolve.classes import own_members
@@ -23,6 +24,7 @@ from lodemap.resolve.values import (
     Super,
     Union,
     Value,
+    is_projects,
 )
 from lodemap.syntax.expressions import Expr
 from lodemap.syntax.facts import (
@@ -144,6 +146,8 @@ class Members:
         found = rules.missing_member(receiver, name, space)
         if found or not inherited.leaves_project:
             return found
+        if rules.libraries_hand_back and definition.file.is_stub and space != TYPES and is_projects(receiver):
+            return _HANDED_BACK
         return _LIBRARYS_OR_SET_LATER if rules.dynamic and not definition.file.is_stub else FOUND_EXTERNAL
 
     def _static_side(self, definition: Definition, name: str, space: int) -> Found | None:
@@ -160,7 +164,7 @@ class Members:
         rules = self.resolver.rules[definition.file.language]
         if space == TYPES and after is None:  # without asking for the bases, which may be what is being worked out
             nested = [d for part in classes.parts(definition) for d in own_members(part, name) if d.kind in TYPE_KINDS]
-            if nested := [d for d in nested if d.kind != "type_parameter"]:
+            if nested := [d for d in nested if d.kind != "type_parameter" and rules.space_of(d) & TYPES]:
                 return _Inherited(tuple(nested[:1]), False)
         gathered: list[Definition] = []
         leaves_project = False
@@ -181,7 +185,7 @@ class Members:
                 gathered += [d for d in members if d.kind in FUNCTION_KINDS]
             else:
                 gathered = members
-            if gathered and not (rules.overloads_inherit and gathered[0].kind in FUNCTION_KINDS):
+            if gathered and not (rules.overloads_inherit and _has_function(gathered)):
                 break
         return _Inherited(tuple(gathered), leaves_project)
 
@@ -211,7 +215,7 @@ class Members:
         resolver = self.resolver
         rules = resolver.rules[scope.file.language]
         members = found.definitions if found else ()
-        if members and not (rules.overloads and members[0].kind in FUNCTION_KINDS):
+        if members and not (rules.overloads and _has_function(members)):
             return found
         if isinstance(receiver, (Module, Namespace, Super)):
             return found
@@ -238,3 +242,7 @@ class Members:
         fitting.sort(key=lambda pair: (pair[0], pair[1].file.is_stub))
         extensions = tuple([extension for _, extension in fitting])
         return Found(members + extensions, "type", found.receiver if found and members else receiver)
+
+
+def _has_function(members: Sequence[Definition]) -> bool:
+    return any(member.kind in FUNCTION_KINDS for member in members)

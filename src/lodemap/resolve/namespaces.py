@@ -103,7 +103,7 @@ class Namespaces:
                 continue
             if first is None:
                 first = Found(found.definitions, "import", found.receiver, found.value)
-            elif first.value is None:
+            elif first.value is None and any(d.kind in FUNCTION_KINDS for d in first.definitions + found.definitions):
                 first = Found(tuple(dict.fromkeys(first.definitions + found.definitions)), "import", first.receiver)
             if not rules.overloads:
                 break

@@ -43,7 +43,8 @@ MISFIT: Final = 0
 ANYTHING: Final = 20  # the parameter takes whatever comes
 POSSIBLE: Final = 30  # too little is known to tell
 EXACT: Final = 100
-DOUBTFUL: Final = range(POSSIBLE - 5, POSSIBLE + 1)
+UNLIKELY: Final = ANYTHING - 1
+DOUBTFUL: Final = frozenset({UNLIKELY, *range(POSSIBLE - 5, POSSIBLE + 1)})
 
 Pairing = list[tuple[int, int]]  # of each argument's position with its parameter's
 _Paired = tuple[Definition, Pairing, bool]
@@ -117,29 +118,32 @@ class Overloads:
             if rules.overloads_inherit:
                 pairings = self._with_inherited_defaults(pairings)
             fitting = self._by_shape[key] = [pairing for pairing in pairings if pairing[2]] or pairings
+        if rules.overloads and arguments and arguments[-1][0] == SPREAD:
+            fitting = [each for each in fitting if any(p[3] & VARIADIC for p in each[0].parameters)] or fitting
         if len(fitting) == 1:
             return [fitting[0][0]]
         given = given or [self._given(argument, file) for argument in arguments]
         ranks = [self._rank(d, pairs, receiver, given, file, rules) for d, pairs, _ in fitting]
         best = max(ranks)
         tied = [pairing[0] for pairing, rank in zip(fitting, ranks, strict=True) if rank == best]
-        return self._distinct(tied, rules) if rules.overloads and len(tied) > 1 else tied[:1]
+        if not rules.overloads:
+            return tied[:1]
+        chosen = self._distinct(tied, rules) if len(tied) > 1 else tied
+        # Needing fewer defaults settles nothing while an argument of unknown type might fit only the other.
+        doubts = [index for index, value in enumerate(given) if value is UNKNOWN or value is EXTERNAL]
+        if doubts:
+            wanted = {d: [self.parameter_type(d, p) for i, p in pairs if i in doubts] for d, pairs, _ in fitting}
+            close = [d for (d, _, _), rank in zip(fitting, ranks, strict=True) if rank != best and rank[:4] == best[:4]]
+            chosen += [d for d in close if not all(map(_alike, wanted[d], wanted[chosen[0]]))]
+        return chosen
 
     def _with_inherited_defaults(self, pairings: list[_Paired]) -> list[_Paired]:
         """An override takes a call that relies on the default arguments of what it overrides."""
         defaulted = [d for d, pairs, complete in pairings if complete and len(pairs) < len(d.parameters)]
-        return (
-            [
-                (
-                    d,
-                    pairs,
-                    complete or any(d.flags & OVERRIDE and self.same_parameters(d, other) for other in defaulted),
-                )
-                for d, pairs, complete in pairings
-            ]
-            if defaulted
-            else pairings
-        )
+        if not defaulted:
+            return pairings
+        heirs = [d for d, _, _ in pairings if d.flags & OVERRIDE and any(self.same_parameters(d, b) for b in defaulted)]
+        return [(d, pairs, complete or d in heirs) for d, pairs, complete in pairings]
 
     def accepts(self, function: Definition, receiver: Value | None, call: Expr, file: FileFacts) -> bool:
         """Whether nothing in a call's arguments rules a function out."""
@@ -205,6 +209,10 @@ class Overloads:
         """Whether one could be the other's prototype or override."""
         if len(first.parameters) != len(second.parameters):
             return False
+        if first.flags & second.flags & EXTENSION:
+            self_in = self.resolver.types.self_in
+            if type_name(self_in(first)) != type_name(self_in(second)):
+                return False
         positions = range(len(first.parameters))
         return all(_alike(self.parameter_type(first, i), self.parameter_type(second, i)) for i in positions)
 
@@ -243,7 +251,7 @@ class Overloads:
         if given is NOTHING:
             return MISFIT if wanted_name in rules.never_null else POSSIBLE
         if given is EXTERNAL and isinstance(wanted, Instance) and not wanted.definition.file.is_stub:
-            return ANYTHING - 1  # only a generic library could have given one of the project's
+            return UNLIKELY  # only a generic library could have given one of the project's
         if given is UNKNOWN or given is EXTERNAL or wanted is EXTERNAL or isinstance(given, Union):
             return POSSIBLE
         if isinstance(given, Class):
@@ -269,7 +277,8 @@ class Overloads:
         # How two of a library's types are related is out of sight.
         is_foreign = isinstance(wanted, External) or (isinstance(wanted, Instance) and wanted.definition.file.is_stub)
         closed = wanted_name in rules.conversions or type_name(given) in rules.conversions
-        if is_foreign and not closed and any(not isinstance(ancestor, Instance) for ancestor in ancestors):
+        is_sketch = isinstance(wanted, External) and isinstance(given, Instance) and given.definition.file.is_stub
+        if is_foreign and not closed and (is_sketch or any(not isinstance(a, Instance) for a in ancestors)):
             return POSSIBLE - 5
         return POSSIBLE - 5 if rules.is_structural(wanted) else MISFIT
 

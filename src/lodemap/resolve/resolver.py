@@ -105,7 +105,10 @@ class Resolver:
         operation = expr[0]
         if operation <= IMPORT:
             found = self.resolve(expr, file)
-            return self.value_of(found) if found.value is None or found.others else found.value
+            if found.value is not None and not found.others:
+                return found.value
+            value = self.value_of(found)
+            return self.calls.read(value, file) if type(value) is Function else value
         if operation <= NEW:
             return self.memo.get(id(expr), UNKNOWN, self.calls.result, expr, file)
         if operation == x.SELF:
@@ -140,6 +143,9 @@ class Resolver:
                 return Super(own) if isinstance(own, Instance) else UNKNOWN
             case x.CLASS_OF:
                 return join([class_of(each) for each in alternatives(self.evaluate(expr[1], file))])
+            case x.GENERIC if rules.reads_can_call and expr[1][0] <= MEMBER:
+                value = self.types.specialise(self.value_of(self.resolve(expr[1], file)), expr[2], file)
+                return self.calls.read(value, file) if type(value) is Function else value
             case x.GENERIC:
                 return self.types.specialise(self.evaluate(expr[1], file), expr[2], file)
             case x.BUILTIN | x.TYPE_OF:

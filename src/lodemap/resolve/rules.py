@@ -45,6 +45,7 @@ class Rules:
     types_are_values: ClassVar[bool] = False  # a variable can hold a type
     classes_are_values: ClassVar[bool] = False  # what is constructed or extended is an ordinary expression
     locals_are_called: ClassVar[bool] = True  # `name()` may call a local variable
+    wildcards_hide_namespace: ClassVar[bool] = False  # a wildcard import beats the namespace's other files
     locals_hide_members: ClassVar[bool] = False  # even the members of a receiver or class that is nearer
     unbound_names_are_guessed: ClassVar[bool] = False  # imports are not understood: match by name across files
     dynamic: ClassVar[bool] = False  # values may have members, and parameters types, that nothing declares
@@ -67,6 +68,7 @@ class Rules:
     # Built-in types, by their names in the family's stubs
     protocols: ClassVar[Mapping[str, Protocol]] = {}  # "index" serves INDEX
     any_types: ClassVar[frozenset[str]] = frozenset()  # say nothing about a value
+    class_types: ClassVar[frozenset[str]] = frozenset()  # their instances stand for the class in their argument
     root_type: ClassVar[str] = ""  # the last ancestor of every class
     tuple_type: ClassVar[str] = ""
     variadic_type: ClassVar[str] = ""  # one argument of this type can stand for all those of a variadic parameter

@@ -117,6 +117,12 @@ class Scopes:
         module, name, space = key
         namespaces = self.resolver.namespaces
         found = self.declared(module, name, space)
+        if (
+            found is None
+            and rules.wildcards_hide_namespace
+            and (found := namespaces.through_wildcards(name, module, space))
+        ):
+            return found
         if module.shared is not None and (found is None or found.via == "scope"):
             found = namespaces.shared(name, module, space) or found
         return found or namespaces.through_wildcards(name, module, space) or rules.unbound(name, module, space)

@@ -8,7 +8,7 @@ from lodemap.resolve.classes import own_members
 from lodemap.resolve.namespaces import closeness
 from lodemap.resolve.overloads import pair_arguments
 from lodemap.resolve.types import pick_type
-from lodemap.resolve.values import TYPES, VALUES, Class, Found, Function, Instance, Value
+from lodemap.resolve.values import CALLS, TYPES, VALUES, Class, Found, Function, Instance, Namespace, Value
 from lodemap.syntax.expressions import CALL, GENERIC, NEW, Expr
 from lodemap.syntax.facts import (
     BODILESS,
@@ -71,6 +71,8 @@ class Targets:
 
     def of_found(self, found: Found, call: Expr | None, file: FileFacts) -> list[Target]:
         if not found.definitions:
+            if call is None and type(found.value) is Namespace:  # known, though it has no one place
+                return _LOCAL
             return [(None, 0.0, found.via if found.via in ("external", "local") else "unknown")]
         targets: dict[Definition | None, Target] = {}
         receivers = 0
@@ -89,9 +91,11 @@ class Targets:
         score = SCORES[via]
         if call is None:
             return [(self.body_of(definitions[0], file), score, via)]
-        candidates, made = self._callable(definitions, call)
+        candidates, made = self._callable(definitions, call, file)
         if not candidates:
             first = self.body_of(made or definitions[0], file)
+            if (repeated := self._repeated_type(first)) is not None:
+                return self._of_one(Found(repeated.definitions, via), call, file)
             held = self.held_by(first)
             if held is None:
                 return [(first, score, via)]
@@ -113,7 +117,7 @@ class Targets:
         return targets + [(rival, RIVAL, "guess") for rival in rivals[:7]]
 
     def _callable(
-        self, definitions: tuple[Definition, ...], call: Expr
+        self, definitions: tuple[Definition, ...], call: Expr, file: FileFacts
     ) -> tuple[tuple[Definition, ...], Definition | None]:
         """The functions among which a call chooses, and the class that it may construct."""
         resolver = self.resolver
@@ -128,7 +132,23 @@ class Targets:
         if made is not None and made.kind in CLASS_KINDS and rules.overloads:
             made = resolver.classes.parts(made)[0]
             functions += [d for d in resolver.calls.constructors(made) if resolver.classes.owner(d) is made]
+            if made.wildcards and call[0] != NEW and not any(self._takes(d, call, file) for d in functions):
+                for name in rules.call_members if rules.separate_statics else ():  # its static side may be callable
+                    invoked = resolver.members.lookup(Class(Instance(made)), name, CALLS)
+                    functions = [*(invoked.definitions if invoked else ()), *functions]
         return tuple(functions), made
+
+    def _takes(self, function: Definition, call: Expr, file: FileFacts) -> bool:
+        is_accessible = self.resolver.rules[file.language].is_accessible(function, file)
+        return is_accessible and self.resolver.overloads.accepts(function, None, call, file)
+
+    def _repeated_type(self, variable: Definition) -> Found | None:
+        """The class or object that a constant exports under the same name, where constructors are overloaded."""
+        named = held_by(variable) if self.resolver.rules[variable.file.language].overloads else None
+        if named is None or named[1] != variable.name:
+            return None
+        found = self.resolver.resolve(named, variable.file, CALLS)
+        return found if found.definitions and all(d.kind in CLASS_KINDS for d in found.definitions) else None
 
     def held_by(self, variable: Definition) -> Definition | None:
         """The function or class that a constant is another name for."""
