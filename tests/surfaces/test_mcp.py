@@ -30,7 +30,7 @@ class HeldExecutor(ThreadPoolExecutor):
     def __init__(self):
         super().__init__(1)
         self.released = threading.Event()
-        self.submit(self.released.wait, 60)
+        self.submit(self.released.wait, 20)
 
 
 @pytest.fixture
@@ -185,7 +185,7 @@ async def test_a_first_index_reports_progress_until_it_answers(make_project, hel
 
     async def hear(progress, total, message):
         heard.append((progress, message))
-        if sum(message.startswith("Indexing: 0 of ") for _, message in heard) == 2:
+        if sum(message.startswith("Indexing") for _, message in heard) == 2:
             held.released.set()
 
     async with embedded(make_project(SHOP).root, executor=held) as client:
@@ -199,7 +199,7 @@ async def test_a_first_index_reports_progress_until_it_answers(make_project, hel
 async def test_a_client_that_hears_no_progress_is_told_to_come_back(make_project, held, monkeypatch):
     monkeypatch.setattr(server, "PATIENCE_SECONDS", 0)
     async with embedded(make_project(SHOP).root, executor=held) as client:
-        assert (await refusal(client, "follow", symbol="total")).startswith("Still indexing: 0 of ")
+        assert (await refusal(client, "follow", symbol="total")).startswith("Still indexing")
         monkeypatch.setattr(server, "PATIENCE_SECONDS", 60)
         held.released.set()
         assert "checkout: total()" in await answer(client, "follow", symbol="total")

@@ -95,7 +95,7 @@ async def test_eight_servers_and_the_command_line_agree_through_edits_and_branch
         finished.set()
         await loop
         family = [*servers, *(child for server in servers for child in server.children(recursive=True))]
-        # A background sync holds a few for a moment, but a leak would show in every later count.
-        assert min(descriptors[-4:]) <= max(descriptors[:4])
+        # A background sync holds a few for a moment, and a server keeps two pipes to its parser once it has parsed.
+        assert min(descriptors[-4:]) <= min(descriptors[:2]) + 2 * len(servers)
         assert sum(map(os.path.getsize, lodemap_home.rglob("*-wal"))) < 8_000_000
     assert psutil.wait_procs(family, timeout=30)[1] == []

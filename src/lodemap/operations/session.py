@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 
 Value = TypeVar("Value")
 
-INDEXING: Final = "Indexing"  # with a total of 0, another process is doing it
+INDEXING: Final = "Indexing"
+WAITING: Final = "Waiting for another process to finish indexing"
 
 
 class Cancelled(LodemapError):
@@ -67,9 +68,15 @@ class Session:
 
     def sync(self, force: bool = False, paths: Sequence[str] = ()) -> Synced:
         """Bring the index up to date now, and return its report."""
-        report = self.index.sync(lambda done, total: self.progress(INDEXING, done, total), self.executor, force, paths)
+
+        def report(done: int, total: int) -> None:
+            self.progress(INDEXING if total else WAITING, done, total)
+
+        if force or (self._snapshot is None and not self.index.exists()):
+            self.progress(INDEXING, 0, 0)
+        synced = self.index.sync(report, self.executor, force, paths)
         self._renew()
-        return report
+        return synced
 
     @property
     def snapshot(self) -> Snapshot:
@@ -121,7 +128,7 @@ class Session:
         return _once(self._kept, key, make)
 
     def progress(self, label: str, done: int, total: int) -> None:
-        """Report long work, which stops here if the question was cancelled."""
+        """Report long work, which stops here if the question was cancelled. A total of 0 is not yet known."""
         self.check_cancelled()
         self.listener.progress(label, done, total)
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import lodemap
 from lodemap.errors import UsageError
 from lodemap.operations.results import plain
-from lodemap.operations.session import INDEXING, Listener
+from lodemap.operations.session import WAITING, Listener
 from lodemap.operations.workspace import Workspace
 from lodemap.surfaces.cli.arguments import parse, split_command
 from lodemap.surfaces.text import explain, render
@@ -35,9 +35,9 @@ class Terminal(Listener):
             self.clear()
         if not sys.stderr.isatty():
             return
-        if label == INDEXING and not total and not self._has_waited:
+        if label == WAITING and not self._has_waited:
             self._has_waited = True
-            self.notice("Waiting for another process, which is indexing this project.")
+            self.notice(f"{label}.")
         if done >= total:
             return
         if self._bar is None:

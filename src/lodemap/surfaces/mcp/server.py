@@ -17,7 +17,7 @@ from mcp.server.stdio import stdio_server
 
 import lodemap
 from lodemap.errors import LodemapError, UsageError
-from lodemap.operations.session import INDEXING
+from lodemap.operations.session import INDEXING, WAITING
 from lodemap.operations.workspace import Workspace
 from lodemap.surfaces.mcp.tools import INSTRUCTIONS, Tool, tool_table
 from lodemap.surfaces.mcp.worker import Job, Worker
@@ -106,7 +106,7 @@ class Service:
             while not (await asyncio.wait([answer], timeout=_TICK_SECONDS))[0]:
                 label, done, total = self._progress()
                 counts = f": {done:,} of {total:,}" if total else ""
-                if label == INDEXING and not hears_progress and time.monotonic() > deadline:
+                if label in (INDEXING, WAITING) and not hears_progress and time.monotonic() > deadline:
                     raise LodemapError(f"Still indexing{counts}. Ask again in a minute, and use grep until then.")
                 # The number must only grow, and one question may have several stages, so the counts go in words.
                 ticks += 1

@@ -64,7 +64,7 @@ _REPO: Final = {"type": "string"}
 # The default list must stay under 8 KB. These arguments work without being listed, and these need no description.
 _UNLISTED: Final = frozenset({"all", "deferred", "ignored", "max_chars", "refresh", "timeout", "word"})
 _FILTERS: Final = frozenset({"limit", "no_tests", "path"})
-_PLAIN: Final = _FILTERS | {"force", "id", "ignore_case", "language", "regex", "task"}
+_PLAIN: Final = _FILTERS | {"answer", "force", "format", "id", "ignore_case", "language", "mode", "regex", "task", "to"}
 
 
 class Tool:
@@ -129,7 +129,7 @@ def _property(parameter: Parameter, brief: bool) -> dict[str, Any]:
     if not brief:
         schema["description"] = parameter.help
     elif parameter.name == "path":
-        schema["description"] = "Only this folder or glob."
+        schema["description"] = "Folder or glob."
     elif parameter.name not in _PLAIN:
         schema["description"] = parameter.help.partition(". ")[0]
     return schema

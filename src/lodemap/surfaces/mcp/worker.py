@@ -26,7 +26,7 @@ class Job(Listener):
             self._worker.progress = None
 
     def progress(self, label: str, done: int, total: int) -> None:
-        self._worker.progress = (label, done, total)
+        self._worker.progress = None if 0 < total <= done else (label, done, total)
 
     def notice(self, text: str) -> None:
         self.notices.append(text)
@@ -56,4 +56,6 @@ class Worker:
         """Cancel all jobs, and run `last` when the running one has stopped."""
         for job in list(self._jobs):
             job.cancel()
-        return self._thread.submit(last)
+        finished = self._thread.submit(last)
+        self._thread.shutdown(wait=False)
+        return finished
