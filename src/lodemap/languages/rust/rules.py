@@ -1,0 +1,268 @@
+"""How Rust finds paths, macros and methods."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from lodemap.languages.rust.builds import is_in_default_build
+from lodemap.languages.rust.crates import Crates
+from lodemap.resolve.classes import own_members
+from lodemap.resolve.namespaces import closeness
+from lodemap.resolve.overloads import POSSIBLE, type_name
+from lodemap.resolve.rules import Protocol, Rules
+from lodemap.resolve.types import instance_of, substitute
+from lodemap.resolve.values import (
+    ALL_SPACES,
+    CALLS,
+    FOUND_EXTERNAL,
+    NOTHING,
+    TYPES,
+    UNKNOWN,
+    VALUES,
+    Class,
+    External,
+    Found,
+    Function,
+    Instance,
+    Module,
+    Namespace,
+    Solution,
+    Tuple,
+    TypeVariable,
+    Value,
+    alternatives,
+)
+from lodemap.syntax.expressions import Expr, name_in
+from lodemap.syntax.facts import BODILESS, EXPORTED, Definition, FileFacts
+from lodemap.syntax.keys import DEFINES, INHERITS
+
+_LIBRARY = Namespace("rust", "<library>", "")  # any module outside the project; the stubs hold its well-known names
+_MACROS = "<macros>"
+_MAX_DEREFS = 6
+_INTEGERS = tuple("usize u8 u16 u32 u64 u128 isize i8 i16 i32 i64 i128".split())
+
+
+class FamilyRules(Rules):
+    spaces = {
+        **dict.fromkeys(("namespace", "trait", "type_parameter"), TYPES),
+        **dict.fromkeys(("function", "constant"), VALUES | CALLS),
+        "field": VALUES,
+        "method": CALLS,
+        "macro": 0,
+    }
+    overloads = True  # one type may implement `From` many times
+    overloads_inherit = True
+    root_type = "Any"
+    async_type = "Future"
+    conversions = {**dict.fromkeys(_INTEGERS, _INTEGERS), "String": ("str",), "str": (), "bool": (), "char": ()}
+    protocols = {
+        "try": Protocol(("unwrap",)),
+        "await": Protocol(("awaited",)),
+        "for": Protocol(("into_iter", "next", "unwrap")),
+        **{name: Protocol((name,)) for name in ("index", "add", "sub", "mul", "div", "bitor", "bitand")},
+    }
+
+    @cached_property
+    def crates(self) -> Crates:
+        return Crates(self.resolver)
+
+    def space_of(self, definition: Definition) -> int:
+        if definition.decorators and not self._is_built(definition):
+            namesakes = own_members(definition.outer or definition, definition.name)
+            if any(d.kind == definition.kind and self._is_built(d) for d in namesakes):
+                return 0
+        return self.spaces.get(definition.kind, ALL_SPACES)
+
+    def is_accessible(self, member: Definition, file: FileFacts) -> bool:
+        return self._is_built(member.outer or member)
+
+    def _is_built(self, item: Definition) -> bool:
+        has_condition = any(mark[1][1] == "cfg" for mark in item.decorators)
+        return not has_condition or is_in_default_build(item, self.crates.default_features(item.file.path))
+
+    def bases(self, definition: Definition, declared: list[Value]) -> list[Value]:
+        is_root = definition.file.is_stub and definition.name == self.root_type
+        return (
+            declared
+            if is_root or not declared
+            else [*declared, self.resolver.types.builtin(self.family, self.root_type)]
+        )
+
+    # Paths
+
+    def module(self, written: str, scope: Definition) -> Value:
+        head, *rest = written.removeprefix("::").split("::")
+        value = self._crate(head, scope) if written.startswith("::") else self._head(head, scope)
+        for name in rest:
+            found = self.resolver.members.lookup(value, name, TYPES, scope.file)
+            value = UNKNOWN if found is None else self.resolver.value_of(found)
+        return self._opened(value)
+
+    def _head(self, name: str, scope: Definition) -> Value:
+        module = self.crates.around(scope)
+        if name in ("crate", "self", "super"):
+            meant = (
+                self.crates.root(scope)
+                if name == "crate"
+                else self.crates.parent(module)
+                if name == "super"
+                else module
+            )
+            return UNKNOWN if meant is None else Module(meant)
+        # The item that a `use` brings in may have the name of the crate that it comes from.
+        value = self.resolver.value_of(self.resolver.scopes.lookup(name, scope.end - 1, scope, TYPES))
+        return self._crate(name, scope) if value is UNKNOWN or isinstance(value, External) else value
+
+    def _crate(self, name: str, scope: Definition) -> Value:
+        root = self.crates.library(name, scope.file.path)
+        if root is not None:
+            return Module(root)
+        own = self.crates.is_first_edition(scope.file.path) and self.resolver.scopes.declared(
+            self.crates.root(scope), name, TYPES
+        )
+        return self.resolver.value_of(own) if own and own.via == "scope" else _LIBRARY
+
+    def _opened(self, value: Value) -> Value:
+        """`mod name;` stands for its file."""
+        if not isinstance(value, Module):
+            return value
+        body = self.crates.body(value.scope)
+        return UNKNOWN if body is None else Module(body)
+
+    def module_member(self, module: Module | Namespace, name: str, space: int) -> Found | None:
+        if isinstance(module, Namespace):
+            return (
+                self._macro(name, module.folder or "") if module.name == _MACROS else self._library_member(name, space)
+            )
+        if module.scope.flags & BODILESS:
+            return self.resolver.members.lookup(self._opened(module), name, space)
+        if name == "super":
+            return Found((), "import", value=self._head(name, module.scope))
+        return None
+
+    def _library_member(self, name: str, space: int) -> Found:
+        found = self.resolver.scopes.builtin(self.family, name, space)
+        return found or (Found((), "external", value=_LIBRARY) if space == TYPES and name.islower() else FOUND_EXTERNAL)
+
+    def unbound(self, name: str, scope: Definition, space: int) -> Found:
+        if space == TYPES and name.islower() and not self.resolver.scopes.builtin(self.family, name, space):
+            crate = self._crate(name, scope)
+            return Found((), "external" if crate is _LIBRARY else "import", value=crate)
+        return super().unbound(name, scope, space)
+
+    def passes_wildcard(self, origin: Value, name: str) -> bool:
+        return origin is not _LIBRARY
+
+    def imported_files(self, site: Expr, file: FileFacts) -> Sequence[str]:
+        named = self.resolver.namespaces.imported(site, file, ALL_SPACES).definitions[:1]
+        return [body.file.path for d in named if (body := self.crates.body(d) if d.kind == "namespace" else d)]
+
+    def _macro(self, name: str, user: str) -> Found:
+        """The nearest macro of the user's crate, or else one that another crate exports."""
+        file = self.resolver.facts(user)
+        root = self.crates.root(file.definitions[0])
+        macros = [
+            d
+            for other in self.resolver.files_with(DEFINES + name, self.family)
+            for d in other.named(name)
+            if d.kind == "macro" and (d.flags & EXPORTED or self.crates.root(d) is root)
+        ]
+        return Found((max(macros, key=lambda d: closeness(d.file, file)),), "scope") if macros else FOUND_EXTERNAL
+
+    # Members
+
+    def missing_member(self, receiver: Value, name: str, space: int) -> Found | None:
+        members = self.resolver.members
+        if isinstance(receiver, Class):  # `Type::method` as a value
+            return members.lookup(receiver, name, CALLS) if space == VALUES else None
+        return self.resolver.memo.get(("deref", receiver, name, space), None, self._behind, receiver, (name, space))
+
+    def _behind(self, pointer: Value, wanted: tuple[str, int]) -> Found | None:
+        target = self._deref(pointer)
+        return None if target is None else self.resolver.members.lookup(target, *wanted)
+
+    def _deref(self, pointer: Value) -> Value | None:
+        types = self.resolver.types
+        trait = types.builtin(self.family, "Deref")
+        for each in alternatives(types.concrete(pointer)):
+            if isinstance(each, Instance) and isinstance(trait, Instance):
+                viewed = self.resolver.classes.view(each, trait.definition)
+                if viewed is not None and viewed.arguments and _depth(viewed) < _MAX_DEREFS:
+                    return viewed.arguments[0]
+        return None
+
+    def adapted_member(self, receiver: Value, name: str, space: int, file: FileFacts, at: int) -> Found | None:
+        """A method of a trait in scope that is implemented for every type, or for one from a library."""
+        resolver = self.resolver
+        actual = receiver.instance if isinstance(receiver, Class) else receiver
+        if space != CALLS or actual is UNKNOWN or isinstance(actual, (Module, Namespace)):
+            return None
+        none: tuple[tuple[Definition, Definition], ...] = ()
+        for trait, block in resolver.memo.get(("rust impls", name), none, self._open_impls, name, None):
+            assert block.receiver is not None
+            target = resolver.types.instance(block.receiver, block.file)
+            if isinstance(target, TypeVariable):
+                fits = resolver.overloads.fit(actual, target, self) >= POSSIBLE - 5
+            else:
+                fits = type_name(actual) == type_name(target)
+            if fits and trait in resolver.scopes.lookup(trait.name, at, file.scope_at(at), TYPES).definitions:
+                return Found(tuple(own_members(block, name) or own_members(trait, name)), "type", receiver)
+        return None
+
+    def _open_impls(self, name: str, _: None) -> tuple[tuple[Definition, Definition], ...]:
+        """The traits with a method of this name, each with its impls that attach to no class."""
+        resolver = self.resolver
+        methods = [d for file in resolver.files_with(DEFINES + name, self.family) for d in file.named(name)]
+        traits = [d.outer for d in methods if d.outer and d.outer.kind == "trait" and not d.file.is_stub]
+        return tuple(
+            (trait, block)
+            for trait in traits
+            for file in resolver.files_with(INHERITS + trait.name, self.family)
+            for block in file.definitions
+            if block.kind == "impl" and block.bases and (named := name_in(block.bases[0])) and named[1] == trait.name
+            if resolver.classes.owner(block) is None and trait in resolver.resolve(named, file, TYPES).definitions
+        )
+
+    # Values
+
+    def made_by(self, value: Value) -> Value:
+        if isinstance(value, Function):  # a variant with fields
+            return self.resolver.calls.plain_result(value)
+        return instance_of(value)
+
+    def special(self, name: str, operands: tuple[Expr, ...], file: FileFacts) -> Value:
+        evaluate = self.resolver.evaluate
+        if name == "macros":
+            return Namespace(self.family, _MACROS, file.path)
+        if name == "payload":
+            return self._payload(evaluate(operands[0], file), evaluate(operands[1], file), operands[2][2])
+        values = [evaluate(operand, file) for operand in operands]  # "first known"
+        return max(values, key=_knowledge)
+
+    def _payload(self, shape: Value, subject: Value, field: str) -> Value:
+        """A field of a variant, a struct or a tuple."""
+        resolver = self.resolver
+        if isinstance(shape, Function):
+            variant = shape.definitions[0]
+            position = next((i for i, parameter in enumerate(variant.parameters) if parameter[0] == field), None)
+            if position is None:
+                return UNKNOWN
+            solution: Solution = {}
+            resolver.types.unify(resolver.calls.returned(variant), subject, solution)
+            value = substitute(resolver.overloads.parameter_type(variant, position), solution)
+            return UNKNOWN if not solution and isinstance(value, TypeVariable) else value
+        if isinstance(subject, Tuple):
+            return subject.items[int(field)] if field.isdecimal() and int(field) < len(subject.items) else UNKNOWN
+        found = resolver.members.lookup(subject if isinstance(subject, Instance) else instance_of(shape), field, VALUES)
+        return UNKNOWN if found is None else resolver.value_of(found)
+
+
+def _knowledge(value: Value) -> int:
+    if isinstance(value, (Instance, Tuple)):
+        return 2 + sum(map(_knowledge, value.arguments if isinstance(value, Instance) else value.items))
+    return 0 if value is UNKNOWN or value is NOTHING else 1
+
+
+def _depth(value: Value) -> int:
+    return 1 + max(map(_depth, value.arguments), default=0) if isinstance(value, Instance) else 0

@@ -1,0 +1,181 @@
+from marks import check_links
+
+
+def test_paths_follow_modules_re_exports_and_workspace_crates(make_project):
+    check_links(make_project, """
+        --- core/Cargo.toml
+        [package]
+        name = "hive-core"
+        edition = "2021"
+        --- core/src/lib.rs
+        mod count;
+        #[path = "elsewhere/wax.rs"]
+        pub mod wax;
+        with_feature! { pub mod bees; }
+        pub use count::count;
+        pub fn root() {} // @root
+        --- core/src/count.rs
+        pub fn count() {} // @count
+        --- core/src/elsewhere/wax.rs
+        pub fn count() {} // @wax
+        --- core/src/bees.rs
+        pub mod queen;
+        pub fn count() {} // @bees
+        --- core/src/bees/queen.rs
+        pub fn reign() { // @reign
+            super::count(); // count->bees
+            crate::count(); // count->count
+            super::super::root(); // root->root
+        }
+        --- app/Cargo.toml
+        [package]
+        name = "app"
+        edition = "2021"
+        [dependencies]
+        hive = { package = "hive-core", path = "../core" }
+        --- app/src/main.rs
+        use hive::{bees::queen::*, count as total, wax};
+        fn main() {
+            total(); // total->count
+            wax::count(); // count->wax
+            reign(); // reign->reign
+            std::iter::empty().count(); // count->external
+        }
+    """)
+
+
+PETS = """
+        --- pets.rs
+        pub struct Cat;
+        impl Cat {
+            pub fn new() -> Self { Cat }
+            pub fn speak(&self) {} // @cat
+        }
+        #[derive(Clone, Default)]
+        pub struct Dog { pub speak: u8 }
+        impl Dog {
+            pub fn speak(&self) {} // @dog
+        }
+        --- lib.rs
+        mod pets;
+        use pets::*;
+"""
+
+
+def test_pointers_results_and_closures_carry_types(make_project):
+    check_links(make_project, PETS + """
+        use std::{collections::HashMap, sync::{Arc, Mutex}};
+        async fn find() -> anyhow::Result<Option<Box<Dog>>> { todo!() }
+        async fn run(cats: &[Cat], dogs: HashMap<u8, Dog>) -> anyhow::Result<()> {
+            Arc::new(Mutex::new(Cat::new())).lock().unwrap().speak(); // speak->cat
+            find().await?.unwrap().speak(); // speak->dog
+            Dog::default().clone().speak(); // speak->dog
+            cats.iter().enumerate().for_each(|(_, pet)| pet.speak()); // speak->cat
+            for (_, pet) in &dogs {
+                assert_eq!(pet.speak(), ()); // speak->dog
+            }
+            cats.iter().map(Cat::speak); // speak=>cat
+        }
+    """)
+
+
+def test_patterns_take_the_types_of_variants_and_fields(make_project):
+    check_links(make_project, PETS + """
+        enum Guest<T> { Alone(T), Pair { cat: Cat, dog: Dog } }
+        struct Lead(Dog);
+        fn run(guest: Guest<Cat>, Lead(walked): Lead, lead: Lead) {
+            match guest {
+                Guest::Alone(pet) => pet.speak(), // speak->cat
+                Guest::Pair { dog: pet, .. } => pet.speak(), // speak->dog
+            }
+            walked.speak(); // speak->dog
+            let pet = Cat::new();
+            if let Some(pet) = Some(lead.0) {
+                pet.speak(); // speak->dog
+            } else {
+                pet.speak(); // speak->cat
+            }
+        }
+    """)
+
+
+def test_traits_bounds_and_associated_types(make_project):
+    check_links(make_project, PETS + """
+        trait Speak {
+            fn speak(&self); // @trait
+            fn shout(&self) {} // @shout
+        }
+        impl Speak for Cat { fn speak(&self) {} }
+        trait Loud { fn roar(&self) {} } // @roar
+        impl<T: Speak> Loud for T {}
+        impl Speak for std::path::PathBuf {
+            fn speak(&self) {} // @path
+        }
+        struct Queue<T>(Vec<T>);
+        impl<U> Iterator for Queue<U> {
+            type Item = U;
+            fn next(&mut self) -> Option<Self::Item> { None }
+        }
+        struct Name;
+        impl From<Cat> for Name { fn from(_: Cat) -> Self { Name } } // @from-cat
+        impl From<Dog> for Name { fn from(_: Dog) -> Self { Name } } // @from-dog
+        fn run<T>(any: T, boxed: Box<dyn Speak + Send>, queue: Queue<Dog>, path: std::path::PathBuf) where T: Speak {
+            any.speak(); // speak->trait
+            boxed.speak(); // speak->trait
+            Cat.speak(); // speak->cat
+            Cat::new().shout(); // shout->shout
+            Cat::new().roar(); // roar->roar
+            path.speak(); // speak->path
+            queue.last().unwrap().speak(); // speak->dog
+            Name::from(Dog::default()); // from->from-dog
+        }
+    """)
+
+
+def test_macros_have_their_own_names_and_the_default_build_decides(make_project):
+    check_links(make_project, """
+        --- Cargo.toml
+        [package]
+        name = "a"
+        edition = "2021"
+        [features]
+        default = ["full"]
+        full = ["fast"]
+        --- src/lib.rs
+        macro_rules! check { // @macro
+            () => { $crate::check() }; // check->function
+        }
+        pub fn check() {} // @function
+        fn write() {}
+        #[cfg(not(feature = "fast"))]
+        fn sort() {}
+        #[cfg(all(unix, feature = "fast"))]
+        fn sort() {} // @fast
+        #[cfg(windows)]
+        fn sort() {}
+        fn run() {
+            check!(); // check->macro
+            write!(out, "{}", sort()); // write->external sort->fast
+        }
+    """)
+
+
+def test_hierarchy_references_and_cycles(make_project):
+    project = make_project("""
+        --- lib.rs
+        mod a;
+        mod b;
+        --- a.rs
+        use crate::b::Cat;
+        pub trait Speak { fn speak(&self); }
+        fn hear(pet: &dyn Speak, _: Cat) { pet.speak() }
+        --- b.rs
+        use crate::a::Speak;
+        pub struct Cat;
+        impl Speak for Cat { fn speak(&self) {} }
+    """)
+    assert [row.name for row in project.api.implementers("Speak").results] == ["Cat"]
+    assert [row.name for row in project.api.supertypes("Cat").results] == ["Speak"]
+    assert [row.name for row in project.api.impact("Cat::speak").results] == ["hear"]
+    assert [(row.path, row.line) for row in project.api.refs("Cat").results] == [("a.rs", 1), ("a.rs", 3), ("b.rs", 3)]
+    assert [cycle.files for cycle in project.api.cycles().results] == [["a.rs", "b.rs"]]
