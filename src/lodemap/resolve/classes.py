@@ -111,12 +111,14 @@ class Classes:
 
     def _bases(self, definition: Definition, _: None) -> list[Value]:
         resolver = self.resolver
-        bases = [
-            base
-            for block in self.blocks(definition)
-            for expr in block.bases
-            for base in alternatives(resolver.types.instance(expr, block.file))
-        ]
+        types = resolver.types
+        bases: list[Value] = []
+        for block in self.blocks(definition):
+            written = [base for expr in block.bases for base in alternatives(types.instance(expr, block.file))]
+            if block.receiver is not None and any(base.is_open for base in written):  # in its own type variables
+                own = types.solve_receiver(block, Instance(definition, types.variables_of(definition)))
+                written = [substitute(base, own) for base in written]
+            bases += written
         return resolver.rules[definition.file.language].bases(definition, bases)
 
     def ancestors(self, definition: Definition) -> list[Value]:

@@ -194,7 +194,14 @@ class Resolver:
         if kind == "object":
             return Instance(definition) if definition.name else self.types.named_by(definition)
         if kind in TYPE_KINDS:
-            return class_of(self.types.named_by(definition))
+            named = self.types.named_by(definition)
+            if (
+                kind == "type"
+                and isinstance(named, Instance)
+                and named.arguments == self.types.variables_of(definition)
+            ):
+                named = Instance(named.definition)  # the alias leaves them to be inferred, as the class does
+            return class_of(named)
         if kind in NAMESPACE_KINDS:
             if definition.shared is None:
                 return Module(definition)
