@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from lodemap.resolve.aliases import spellings
 from lodemap.resolve.overloads import type_name
 from lodemap.resolve.values import Instance
 from lodemap.syntax.expressions import name_in
 from lodemap.syntax.facts import CLASS_KINDS, FUNCTION_KINDS, Definition
-from lodemap.syntax.keys import DEFINES, INHERITS, RENAMES, renamings
+from lodemap.syntax.keys import DEFINES, INHERITS
 
 if TYPE_CHECKING:
     from lodemap.resolve.resolver import Resolver
@@ -90,10 +91,7 @@ class Hierarchy:
     def _declared_heirs(self, definition: Definition) -> set[Definition]:
         resolver = self.resolver
         family = resolver.rules[definition.file.language].family
-        names = [definition.name]
-        for name in names:  # grows by each alias, whatever that turns out to name
-            for file in resolver.files_with(RENAMES + name, family):
-                names += {new for new, original in renamings(file) if original[1] == name and new not in names}
+        names = spellings(resolver, [(definition.name, definition.file)], self.classes.parts(definition), False).names
         return {heir for name in names for heir in self._heirs_of_name(family, name).get(definition, ())}
 
     def _heirs_of_name(self, family: str, name: str) -> dict[Definition, list[Definition]]:

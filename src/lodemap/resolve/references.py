@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING
 
+from lodemap.resolve.aliases import Spellings, spellings
 from lodemap.resolve.hierarchy import Hierarchy
-from lodemap.resolve.values import ALL_SPACES
 from lodemap.syntax.facts import CLASS_KINDS, Definition, FileFacts
-from lodemap.syntax.keys import RENAMES, renamings
 
 if TYPE_CHECKING:
     from lodemap.resolve.resolver import Resolver
@@ -41,24 +40,22 @@ class Mentions:
     def files_and_names(self, wanted: Collection[Definition]) -> Iterator[tuple[FileFacts, str]]:
         """Each file with a site that may name one of these, and the name there."""
         resolver = self.resolver
-        family = resolver.rules[next(iter(wanted)).file.language].family
-        for name in self.names_of(wanted, family):
-            for file in resolver.files_with(name, family) if name else ():
+        rules = resolver.rules[next(iter(wanted)).file.language]
+        names, importers = self._spellings(wanted, rules.family)
+        for name in names:
+            for file in resolver.files_with(name, rules.family) if name else ():
                 if not file.is_stub:
                     yield file, name
+        yield from ((file, name) for file in importers for name in rules.unnamed_exports)
 
     def names_of(self, wanted: Collection[Definition], family: str) -> list[str]:
         """Their own names, and those that imports, exports and constants give them."""
+        return self._spellings(wanted, family).names
+
+    def _spellings(self, wanted: Collection[Definition], family: str) -> Spellings:
         resolver = self.resolver
         rules = resolver.rules[family]
-        names = sorted({name for definition in wanted for name in rules.names_at_sites(definition)})
-        owners = {resolver.classes.owner(d) for d in wanted if d.kind == "constructor" or d.name in rules.call_members}
-        reached = {*wanted, *owners}
-        for name in names:  # grows as new names turn up
-            for file in resolver.files_with(RENAMES + name, family):
-                for new_name, original in renamings(file):
-                    if original[1] == name and new_name not in names:
-                        found = resolver.resolve(original, file, ALL_SPACES)
-                        if any(not reached.isdisjoint(each.definitions) for each in (found, *found.others)):
-                            names.append(new_name)
-        return names
+        own = [(name, d.file) for d in wanted for name in rules.names_at_sites(d)]
+        owners = [resolver.classes.owner(d) for d in wanted if d.kind == "constructor" or d.name in rules.call_members]
+        own.sort(key=lambda pair: (pair[0], pair[1].path))
+        return spellings(resolver, own, {*wanted, *filter(None, owners)}, True) if own else Spellings([], [])

@@ -47,6 +47,9 @@ class Rules:
     locals_are_called: ClassVar[bool] = True  # `name()` may call a local variable
     wildcards_hide_namespace: ClassVar[bool] = False  # a wildcard import beats the namespace's other files
     locals_hide_members: ClassVar[bool] = False  # even the members of a receiver or class that is nearer
+    unnamed_exports: ClassVar[
+        tuple[str, ...]
+    ] = ()  # names that any module may export, as "default"; see `import_words`
     unbound_names_are_guessed: ClassVar[bool] = False  # imports are not understood: match by name across files
     dynamic: ClassVar[bool] = False  # values may have members, and parameters types, that nothing declares
 
@@ -101,6 +104,10 @@ class Rules:
         if isinstance(module, Module) and not (named and named[0].kind == "module"):
             return [module.scope.file.path]
         return [definition.file.path for definition in named]
+
+    def import_words(self, file: FileFacts) -> Sequence[str]:
+        """The `keys.last_word` of every way to import a file, so that not all importers of anything need be read."""
+        return ()
 
     def module_member(self, module: Module | Namespace, name: str, space: int) -> Found | None:
         """A member that the module does not bind itself, such as a submodule."""

@@ -23,11 +23,18 @@ OPENS: Final = "#"  # + namespace, or one around it
 ATTACHES: Final = "+"  # + name of the type that gains members
 EXTENDS: Final = "~"  # + name of an extension member
 INHERITS: Final = "^"  # + name of a base
+IMPORTS: Final = "/"  # + last word of an imported module, in a file that keeps its exports apart
 RENAMES: Final = ">"  # + name that an alias gives another name
+
+DEFAULT_EXPORT: Final = "default"
 
 
 def keys_of(facts: FileFacts) -> set[str]:
-    keys = {site[1] for sites in (facts.uses, facts.writes, facts.imports) for site in sites}
+    keys = {site[1] for site in facts.imports}
+    if facts.exports:  # who imports a default export is told by the module, as nearly every file imports some
+        keys.discard(DEFAULT_EXPORT)
+        keys.update([IMPORTS + last_word(module) for module in {site[3] for site in facts.imports}])
+    keys.update([site[1] for sites in (facts.uses, facts.writes) for site in sites])
     for call in facts.calls:
         callee = call[1]
         while callee[0] == GENERIC:
@@ -59,17 +66,26 @@ def keys_of(facts: FileFacts) -> set[str]:
     return keys
 
 
-def renamings(facts: FileFacts) -> list[tuple[str, Expr]]:
-    """Each new name that an alias or a constant gives to something, with the expression that names that thing."""
+def last_word(module: str) -> str:
+    """`card` for `../ui/card.test.js`: what a module's path and most ways to import it have in common."""
+    return module.rstrip("/").rpartition("/")[2].partition(".")[0].partition("?")[0]
+
+
+def aliases(facts: FileFacts) -> list[tuple[str, Expr]]:
+    """Each name that an alias or a constant gives to something, with the expression that names that thing."""
     found = []
     for definition in facts.definitions:
-        if (held := held_by(definition)) and held[1] != definition.name:
+        if held := held_by(definition):
             found.append((definition.name, held))
         for name, bindings in (definition.names or {}).items():
             for binding in bindings:
-                if binding[0] == ALIAS and binding[3][1] != name:
+                if binding[0] == ALIAS:
                     found.append((name, binding[3]))
     return found
+
+
+def renamings(facts: FileFacts) -> list[tuple[str, Expr]]:
+    return [alias for alias in aliases(facts) if alias[0] != alias[1][1]]
 
 
 def held_by(definition: Definition) -> Expr | None:

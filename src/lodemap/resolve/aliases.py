@@ -1,0 +1,51 @@
+"""Follows a name through the imports, exports and constants that rename it."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import TYPE_CHECKING, NamedTuple
+
+from lodemap.resolve.values import ALL_SPACES
+from lodemap.syntax.expressions import IMPORT, Expr
+from lodemap.syntax.facts import Definition, FileFacts
+from lodemap.syntax.keys import DEFAULT_EXPORT, IMPORTS, RENAMES, aliases, renamings
+
+if TYPE_CHECKING:
+    from lodemap.resolve.resolver import Resolver
+
+
+class Spellings(NamedTuple):
+    names: list[str]  # that any file may use
+    importers: list[FileFacts]  # the only files that can import it as one of `Rules.unnamed_exports`
+
+
+def spellings(
+    resolver: Resolver, own: list[tuple[str, FileFacts]], meant: Collection[Definition], checks_all: bool
+) -> Spellings:
+    """All the names for some definitions, given their own. Without `checks_all`, those of namesakes come too."""
+    rules = resolver.rules[own[0][1].language]
+    unnamed = rules.unnamed_exports
+
+    def is_meant(original: Expr, file: FileFacts) -> bool:
+        found = resolver.resolve(original, file, ALL_SPACES)
+        return any(definition in meant for each in (found, *found.others) for definition in each.definitions)
+
+    names: dict[str, None] = {}
+    modules: set[FileFacts] = set()
+    importers: dict[FileFacts, None] = {}
+    pending = list(own)
+    for name, origin in pending:  # grows as new names turn up
+        if name in unnamed and origin not in modules:
+            modules.add(origin)
+            names[DEFAULT_EXPORT] = None
+            for word in rules.import_words(origin):
+                for file in resolver.files_with(IMPORTS + word, rules.family):
+                    importers[file] = None
+                    taken = [(new, old) for new, old in aliases(file) if old[0] <= IMPORT and old[1] in unnamed]
+                    pending += [(new, file) for new, old in taken if is_meant(old, file)]
+        elif name not in unnamed and name not in names:
+            names[name] = None
+            for file in resolver.files_with(RENAMES + name, rules.family):
+                renamed = [(new, old) for new, old in renamings(file) if old[1] == name and new not in names]
+                pending += [(new, file) for new, old in renamed if not checks_all or is_meant(old, file)]
+    return Spellings(list(names), list(importers))
