@@ -8,6 +8,7 @@ from sys import intern
 
 from tree_sitter import Node
 
+from lodemap.languages.ecmascript.names import WHOLE_MODULE
 from lodemap.languages.ecmascript.scoping import Scoping
 from lodemap.syntax.expressions import (
     BUILTIN,
@@ -93,8 +94,8 @@ class Types(Scoping):
     }
 
     def last_type(self, node: Node) -> Expr:
-        inner = node.children[-1]
-        return self.type_table[inner.kind_id](inner)
+        parts = node.children
+        return self.type_table[parts[-1].kind_id](parts[-1]) if parts else UNKNOWN
 
     def type_type_annotation(self, node: Node) -> Expr:
         start = node.start_byte + 2
@@ -131,6 +132,8 @@ class Types(Scoping):
         # Most names in generic code are type variables, whose references nobody asks for.
         expr = self.variables.get(name) or KEYWORD_TYPES.get(name)
         if expr is None:
+            if name.startswith(b"import("):  # which the repair made into one name
+                return self.imported(self.words[name[8:-2]], WHOLE_MODULE, at + 8)
             expr = (TYPE_NAME, self.words[name], at, self.scope.index)
             self.uses.append(expr)
         return expr
@@ -180,17 +183,19 @@ class Types(Scoping):
         return (SPECIAL, "lookup", (operands[0], operands[1][2] if operands[1][0] == LITERAL else None))
 
     def type_conditional_type(self, node: Node) -> Expr:
-        outer = self.variables
-        operands = self.listed_types(node)
-        self.variables = outer
-        return (SPECIAL, "conditional", operands) if len(operands) == 4 else UNKNOWN
+        outer, inferred, self.inferred = self.variables, self.inferred, {}
+        operands = []
+        for position, part in enumerate([child for child in node.named_children if not child.is_extra]):
+            self.variables = outer | self.inferred if position == 2 else outer
+            operands.append(self.lower_type(part))
+        self.variables, self.inferred = outer, inferred
+        return (SPECIAL, "conditional", tuple(operands)) if len(operands) == 4 else UNKNOWN
 
     def type_infer_type(self, node: Node) -> Expr:
         name, *bound = node.named_children or [node]
-        self.variables = dict(self.variables)
-        variable = self.type_variable(name.start_byte, name.end_byte)
-        variable.type = self.lower_type(bound[-1]) if bound else None
-        return (DEFINED, variable.index)
+        for limit in bound:
+            self.lower_type(limit)
+        return self.inferred.setdefault(self.source[name.start_byte : name.end_byte], (VARIABLE, self.text(name)))
 
     def type_type_predicate(self, node: Node) -> Expr:
         return (SPECIAL, "is", (self.text(node.children[0]), self.last_type(node)))

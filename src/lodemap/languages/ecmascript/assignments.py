@@ -50,11 +50,15 @@ def is_member_of(expr: Expr, receiver: str, *names: str) -> bool:
 
 class Assignments(Declarations):
     def is_exports(self, expr: Expr) -> bool:
-        return expr == (DEFINED, 0) or (expr[0] == NAME and expr[1] == "exports" and self._is_commonjs(expr))
-
-    def _is_commonjs(self, name: Expr) -> bool:
-        declared = self.declaration_of(name[1], name[2])
-        return declared is not None and declared[1][3] == (DEFINED, 0)
+        """Whether it is `module.exports`, `exports`, or a variable that holds either."""
+        if expr[0] != NAME:
+            return expr == (DEFINED, 0)
+        declared = None if self.is_typed else self.declaration_of(expr[1], expr[2])
+        if declared is None:
+            return False
+        kind, _, _, payload = declared[1]
+        held = self.definitions[payload].value if kind == DEFINITION else payload
+        return held is not None and (held == (DEFINED, 0) or (held[:2] == (NAME, "exports") and expr[1] != "exports"))
 
     def on_assignment_expression(self, node: Node) -> Expr:
         parts = node.children
@@ -69,7 +73,7 @@ class Assignments(Declarations):
             return self.export_value(WHOLE_MODULE, left.start_byte, node, right)
         if target[0] == MEMBER:
             return self._assign_member(target, node, right)
-        if target[0] != NAME or self.is_exports(target):
+        if target[0] != NAME or target[1] == "exports":
             return self.lower(right)
         self.write(target)
         value = self.lower(right)

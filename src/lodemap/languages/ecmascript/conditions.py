@@ -39,6 +39,7 @@ class Conditions(Assignments):
     def reset(self) -> None:
         super().reset()
         self.narrowed = {}
+        self.has_types = self.is_typed or b"@param {" in self.source or b"@type {" in self.source
 
     def prove(self, proofs: Sequence[Proof], start: int, end: int) -> None:
         for subject, value in proofs:
@@ -95,7 +96,7 @@ class Conditions(Assignments):
         left, right = self.table[first.kind_id](first), self.table[second.kind_id](second)
         if operator in _EQUAL:
             equal = _EQUAL[operator]
-            if not self.is_typed:
+            if not self.has_types:
                 return EXTERNAL, (), ()
             return EXTERNAL, tagged(left, (right,), equal), tagged(left, (right,), not equal)
         if operator == "instanceof" and left[0] <= MEMBER:

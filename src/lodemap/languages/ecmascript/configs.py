@@ -82,6 +82,11 @@ class Configs:
                 self._options[folder] = self.options_for(dirname(folder)) if folder else []
         return self._options[folder]
 
+    def all_paths(self) -> list[tuple[str, object]]:
+        """The entries under `paths` in every tsconfig."""
+        tsconfigs = [self.read(path) for path in self._paths if "sconfig" in path.rpartition("/")[2]]
+        return [entry for config in tsconfigs for entry in table(table(config, "compilerOptions"), "paths").items()]
+
     def _extended(self, path: str, origin: str, seen: set[str]) -> Options:
         config, folder = self.read(path), dirname(path)
         folders: dict[str, str] = {}

@@ -40,6 +40,7 @@ _NUMBER = (LITERAL, "number", None)
 _TEXT = (LITERAL, "string", None)
 _INHERITING = frozenset({"inherits", "assign", "setPrototypeOf", "extend"})
 _FILLING = {"push": "Array", "unshift": "Array", "add": "Set", "set": "Map"}
+_PREFIXED = frozenset({"await_expression", "unary_expression", "binary_expression"})
 _LOADERS = frozenset({"require", "import"})
 
 
@@ -105,7 +106,21 @@ class Expressions(Conditions):
 
     def on_call_expression(self, node: Node) -> Expr:
         parts = node.children
-        function, listed = parts[0], parts[-1]
+        if len(parts) > 2 and parts[0].type in _PREFIXED:  # the grammar reads `await f<T>()` as `(await f)<T>()`
+            return self._prefixed_call(parts[0], parts, node)
+        return self._call(parts[0], parts, node)
+
+    def _prefixed_call(self, function: Node, parts: list[Node], node: Node) -> Expr:
+        if function.type not in _PREFIXED:
+            return self._call(function, parts, node)
+        *others, last = function.named_children or [node]
+        for other in others:
+            self.lower(other)
+        value = UNKNOWN if last == node else self._prefixed_call(last, parts, node)
+        return (PROTOCOL, "await", value) if function.type == "await_expression" else UNKNOWN
+
+    def _call(self, function: Node, parts: list[Node], node: Node) -> Expr:
+        listed = parts[-1]
         callee = self.table[function.kind_id](function)
         uses = self.uses
         if uses and uses[-1] is callee:
@@ -141,7 +156,8 @@ class Expressions(Conditions):
 
     def type_type_query(self, node: Node) -> Expr:
         inner = node.children[-1]
-        return (TYPE_OF, self.type_call_expression(inner) if inner.type == "call_expression" else self.lower(inner))
+        is_module = self.source.startswith(b"import(", inner.start_byte) and inner.type != "member_expression"
+        return (TYPE_OF, self.lower_type(inner) if is_module else self.lower(inner))
 
     def _member_call(self, callee: Expr, arguments: list[Expr], node: Node) -> Expr:
         call, name, receiver = self.call(callee, arguments), callee[1], callee[3]

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from posixpath import join, splitext
+from posixpath import dirname, join, splitext
 
 from lodemap.languages.ecmascript.configs import Configs, Json, beneath, split_package, strings, table
 from lodemap.resolve.sources import Sources
+from lodemap.syntax.keys import last_word
 
 _TYPED = (".ts", ".tsx")
 _UNTYPED = (".js", ".jsx", ".mjs", ".cjs")
@@ -52,6 +53,27 @@ class ModuleFinder:
         name, subpath = split_package(written)
         package = configs.package_named(name, folder)
         return None if package is None else self._in_package(package, subpath)
+
+    def words_for(self, path: str) -> list[str]:
+        """The last word of each specifier that may lead to a file."""
+        configs, folder = self.configs, dirname(path)
+        package = configs.package_around(folder)
+        manifest = {} if package is None else configs.manifest(package)
+        written = [path, folder, "."] if last_word(path) == "index" else [path]
+        for name in strings(manifest.get("name")):
+            written += [name] if self._in_package(package or "", "") == path else []
+        if package is not None:
+            written += [package, "."] if self._in_folder(package, True) == path else []
+            entries = table(manifest, "exports") | table(manifest, "imports")
+            written += [key for key, value in entries.items() if self._first(package, _targets(value)) == path]
+        written += [alias for alias in CUSTOMARY_ALIASES if last_word(path) == "index"]
+        words = {last_word(each) for each in written}
+        mapped = [key for key, targets in configs.all_paths() if not words.isdisjoint(map(last_word, strings(targets)))]
+        words.update(map(last_word, mapped))
+        # A pattern such as `#*` or `@ui-*` puts its prefix in front of a file's own word.
+        patterns = [*table(manifest, "imports"), *[key for key, _ in configs.all_paths()]]
+        prefixes = {last_word(pattern).partition("*")[0] for pattern in patterns if "*" in pattern}
+        return sorted({prefix + word for word in words for prefix in {"", *prefixes}})
 
     def _mapped(self, written: str, folder: str) -> Iterator[str]:
         for options in self.configs.options_for(folder):

@@ -221,11 +221,13 @@ class Forms:
 
     def _property(self, file: FileFacts, component: Expr, name: str) -> Value:
         """What a component takes for a JSX attribute."""
-        value = self.resolver.evaluate(component, file)
-        signature = self.resolver.calls.signature(value)
+        calls, value = self.resolver.calls, self.resolver.evaluate(component, file)
+        signature = calls.signature(value)
         if signature is None:
             return self.member(self.member(self.made_by(value), "props"), name)
-        return self.member(self.resolver.calls.parameter_of(signature, 0), name)
+        declared = calls.signature(calls.context_of(signature.definitions[0]))  # as by `const List: FC<Props>`
+        taken = calls.parameter_of(signature, 0)
+        return self.member(calls.parameter_of(declared, 0) if declared and taken is UNKNOWN else taken, name)
 
 
 def _is_guard(function: Definition, of_argument: bool) -> bool:

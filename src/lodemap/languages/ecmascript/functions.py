@@ -214,7 +214,7 @@ class Functions(JsDoc):
             colon = source.find(b": ", start, end)
             word = source[start:colon] if colon > 0 else b""
             if word.isalnum() and word != b"this":  # the usual `name: Type`
-                declared = self.plain_type(colon + 2, end) or self.last_type(node.children[-1])
+                declared = self.plain_type(colon + 2, end) or self.last_type(node)
                 parameters.append((self.words[word], declared, None, 0))
                 continue
             parts = node.children

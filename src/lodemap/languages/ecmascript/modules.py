@@ -180,9 +180,13 @@ class Modules(Classes):
             self.import_of(origin)
         return UNKNOWN
 
+    def _dotted(self, node: Node) -> Expr:
+        parts = node.named_children
+        return self.member(parts[-1], self._dotted(parts[0])) if len(parts) > 1 else self.lower(node)
+
     def on_import_alias(self, node: Node) -> Expr:
         parts = node.named_children
-        if len(parts) > 1 and (target := self.lower(parts[-1]))[0] <= IMPORT:
+        if len(parts) > 1 and (target := self._dotted(parts[-1]))[0] <= IMPORT:
             self.introduce(self.text(parts[0]), ALIAS, target)
             if self.exporting and not self.scope.index:
                 self.bind(self.text(parts[0]), (ALIAS, 0, EVERYWHERE, target), self.exports)

@@ -1,4 +1,4 @@
-"""Rewrites the TypeScript that its grammar misreads, keeping every offset."""
+"""Rewrites what the grammars misread, keeping every offset. Only the parser sees the result."""
 
 import re
 
@@ -11,6 +11,9 @@ _VARIANCE = [
     re.compile(rb"out (?<=[<\s]out )(?=[A-Z_][\w$]*\s*(?:[,>=]|extends ))"),
 ]
 _ESCAPE = re.compile(rb"\\[\\`]")
+_IMPORT_TYPE = re.compile(rb"""import\(['"][^'"\n]+['"]\)(?=\.(?!then\b)[\w$.]+[<\[]|>\()""")
+_SPECIFIERS = re.compile(rb"port\s*\{[^{}]*\bas\b[^{}]*\}")
+_FIRST_LETTER = re.compile(rb"(?<=[\s{,])(?!as\b)[a-z]")
 _ENDS_A_TYPE = re.compile(rb"""[\w$\])}"'`]|(?<!=)>""")
 _TAKES_AN_OPERAND = (b"return", b"default", b"yield", b"await", b"async", b"new", b"extends")
 
@@ -18,8 +21,9 @@ _TAKES_AN_OPERAND = (b"return", b"default", b"yield", b"await", b"async", b"new"
 def repair_typescript(source: bytes, has_jsx: bool) -> bytes:
     source = source.replace(b"export type *", b"export      *")
     source = source.replace(b"!.", b" .")  # in `a < b!.c`, the `!` would take all of `a < b`
+    source = _IMPORT_TYPE.sub(lambda found: b"_" * len(found[0]), source)
     if b"\\`" in source:  # an escaped backtick ends a template literal type
-        source = _ESCAPE.sub(lambda found: b"\\\\" if found[0] == b"\\\\" else b"  ", source)
+        source = _ESCAPE.sub(b"  ", source)
     repaired = bytearray(source)
     for found in (_PLAIN_SIGNATURE if has_jsx else _GENERIC_SIGNATURE).finditer(source):
         end = _end_of_code(source, found.start())
@@ -30,6 +34,11 @@ def repair_typescript(source: bytes, has_jsx: bool) -> bytes:
             if source.endswith((b"<", b",", b" in", b"<in"), 0, _end_of_code(source, found.start())):
                 repaired[found.start() : found.end()] = b" " * len(found[0])
     return bytes(repaired)
+
+
+def repair_javascript(source: bytes) -> bytes:
+    """A reserved word can be exported, as in `export { check as if }`."""
+    return _SPECIFIERS.sub(lambda found: _FIRST_LETTER.sub(b"_", found[0]), source)
 
 
 def _end_of_code(source: bytes, end: int) -> int:

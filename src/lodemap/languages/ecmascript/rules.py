@@ -61,6 +61,7 @@ class FamilyRules(Rules):
     }
     separate_statics = True
     classes_are_values = True
+    unnamed_exports = (DEFAULT, WHOLE_MODULE)
     dynamic = True
     checks_arity = False
     call_members = (CALL_SIGNATURE,)
@@ -108,6 +109,9 @@ class FamilyRules(Rules):
         ambient = ambient_namespace(written)
         return Namespace(self.family, ambient) if self.resolver.namespaces.exists(self.family, ambient) else EXTERNAL
 
+    def import_words(self, file: FileFacts) -> Sequence[str]:
+        return self.finder.words_for(file.path)
+
     def module_member(self, module: Module | Namespace, name: str, space: int) -> Found | None:
         resolver = self.resolver
         if isinstance(module, Namespace):
@@ -121,8 +125,10 @@ class FamilyRules(Rules):
         if name == DEFAULT:  # of a CommonJS module, it is the module
             whole = resolver.scopes.declared(exports, WHOLE_MODULE, space)
             return whole or (None if DEFAULT in (exports.names or ()) else Found((), "import", value=module))
-        if file.path.endswith(".d.ts") and (found := resolver.scopes.declared(module.scope, name, space)):
-            return found  # a declaration file need not say `export`
+        # Neither a declaration file nor a JSDoc typedef says `export`.
+        needs_no_export = file.path.endswith(".d.ts") or (space == TYPES and file.language == "javascript")
+        if needs_no_export and (found := resolver.scopes.declared(module.scope, name, space)):
+            return found
         passes_on_a_library = any(isinstance(resolver.evaluate(each, file), External) for each in exports.wildcards)
         return FOUND_EXTERNAL if passes_on_a_library else None
 
@@ -172,6 +178,13 @@ class FamilyRules(Rules):
             return candidates
         return tuple([d for d in candidates if d.parent or d.file.is_stub or d.file.path.endswith(".d.ts")])
 
+    def bases(self, definition: Definition, declared: list[Value]) -> list[Value]:
+        """A global interface in an ambient block or file is likely to continue one of the platform's."""
+        outer = definition.outer
+        is_ambient = definition.parent > 0 or definition.file.path.endswith(".d.ts")
+        continues = definition.kind == "interface" and outer is not None and outer.shared is not None and is_ambient
+        return [*declared, EXTERNAL] if continues else declared
+
     # Members and calls
 
     def missing_member(self, receiver: Value, name: str, space: int) -> Found | None:
@@ -198,6 +211,12 @@ class FamilyRules(Rules):
             base = next(iter(resolver.classes.bases(receiver.definition)), None)
             inherited = resolver.calls.constructors(base.definition) if isinstance(base, Instance) else ()
             return Found(inherited, "type", receiver) if inherited else FOUND_EXTERNAL
+        if isinstance(receiver, Instance) and receiver.definition.kind == "object":
+            spread = [base for base in resolver.classes.bases(receiver.definition) if isinstance(base, Module)]
+            if found := next(filter(None, [resolver.members.lookup(module, name, space) for module in spread]), None):
+                return found
+            if name.startswith("$") and receiver.definition.file.language == "vue":
+                return FOUND_EXTERNAL
         if name in _ON_EVERY_OBJECT:
             return FOUND_EXTERNAL
         if space != TYPES and name[:1] not in "[($" and isinstance(receiver, Instance):

@@ -50,10 +50,11 @@ class Scoping(Lowering):
     this: Expr
     words: Words
     variables: dict[bytes, Expr]  # the type variables in scope; replaced, never changed, on entering a generic
+    inferred: dict[bytes, Expr]  # those that `infer` has declared in the conditional type being read
 
     def reset(self) -> None:
         self.this = UNKNOWN
-        self.variables = {}
+        self.variables, self.inferred = {}, {}
         self.words = Words()
 
     def text(self, node: Node) -> str:

@@ -9,7 +9,7 @@ from tree_sitter import Node
 from lodemap.languages.ecmascript.conditions import Proof, tagged
 from lodemap.languages.ecmascript.expressions import Expressions
 from lodemap.languages.ecmascript.names import GLOBALS
-from lodemap.languages.ecmascript.repair import repair_typescript
+from lodemap.languages.ecmascript.repair import repair_javascript, repair_typescript
 from lodemap.syntax.expressions import CALL, DEFINED, EXTERNAL, MEMBER, NAME, PROTOCOL, SPECIAL, UNKNOWN, Expr
 from lodemap.syntax.facts import LOCAL
 
@@ -19,9 +19,14 @@ _COMMONJS = re.compile(rb"require\s*\(|exports\b")
 
 
 class Statements(Expressions):
+    def repair(self, source: bytes) -> bytes:
+        self.as_written = source
+        return repair_typescript(source, self.language == "tsx") if self.is_typed else repair_javascript(source)
+
     def lower_file(self) -> None:
-        self.reset()
         root = self.parser.parse(self.source).root_node
+        self.source = self.as_written
+        self.reset()
         if not any(node.type in _MODULE_SYNTAX for node in root.children):
             if self.is_typed or not _COMMONJS.search(self.source):
                 self.module.shared = GLOBALS
@@ -81,7 +86,7 @@ class Statements(Expressions):
                 tags.append(self.lower(parts.pop(0)))
             if statements := [part for part in parts if not part.is_extra]:
                 proofs: list[Proof] = tagged(subject, tuple(tags), True) if case.type == "switch_case" else []
-                self.prove(proofs if self.is_typed else (), statements[0].start_byte, case.end_byte)
+                self.prove(proofs if self.has_types else (), statements[0].start_byte, case.end_byte)
                 tags = []
             for part in parts:
                 self.lower(part)
@@ -114,9 +119,6 @@ class Statements(Expressions):
 
 class TypeScript(Statements):
     is_typed = True
-
-    def repair(self, source: bytes) -> bytes:
-        return repair_typescript(source, self.language == "tsx")
 
 
 class JavaScript(Statements):

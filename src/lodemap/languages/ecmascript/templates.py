@@ -10,6 +10,7 @@ from tree_sitter import Node, Parser
 
 from lodemap.languages import LANGUAGES
 from lodemap.languages.ecmascript.names import DEFAULT
+from lodemap.languages.ecmascript.repair import repair_typescript
 from lodemap.languages.ecmascript.syntax import TypeScript
 from lodemap.syntax.expressions import NAME, SPREAD, UNKNOWN, Expr
 from lodemap.syntax.facts import HIDDEN, Definition, FileFacts
@@ -38,8 +39,8 @@ class Component(TypeScript):
         return source
 
     def lower_file(self) -> None:
-        self.reset()
         self.is_typed = any(language.startswith(b"ts") for language in _SCRIPT_LANGUAGE.findall(self.source))
+        self.reset()
         root = self.markup_parser.parse(self.markup()).root_node
         self.scrap = bytearray(self.source + b" " * 4)  # the source, with room to put a scrap of code in brackets
         for script in root.named_children:
@@ -47,7 +48,7 @@ class Component(TypeScript):
                 if code.type == "raw_text":
                     start, end = code.start_byte, code.end_byte
                     self.lower_root(
-                        self.reparse(start, end, self.source[:start] + super().repair(self.source[start:end]))
+                        self.reparse(start, end, self.source[:start] + repair_typescript(self.source[start:end], True))
                     )
         declared = DEFAULT in (self.exports.names or ()) or any(name == DEFAULT for name, _ in self.exported_names)
         template = self.declare(DEFAULT, 0, "function", root, flags=HIDDEN if declared else 0)

@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from lodemap.languages.ecmascript.names import DEFAULT, pascal_case
 from lodemap.languages.ecmascript.templates import Component
-from lodemap.syntax.expressions import CALL, DEFINED, GENERIC, PROTOCOL, UNKNOWN, Expr
+from lodemap.syntax.expressions import CALL, DEFINED, GENERIC, MEMBER, PROTOCOL, TUPLE, TYPE_OF, UNKNOWN, Expr
 from lodemap.syntax.facts import DEFINITION, GETTER, Binding, Definition
 
 # An interpolation, or else a stretch in which none counts.
@@ -57,8 +57,16 @@ class Vue(Component):
         ):
             if kind == DEFINITION and self.definitions[index].kind == "method":
                 self.definitions[index].flags |= GETTER
+        mixins = self.defined_in(options, "mixins")
+        mixed = (
+            [(MEMBER, "methods", 0, each) for each in mixins.value[1]]
+            if mixins and mixins.value and mixins.value[0] == TUPLE
+            else []
+        )
+        template.wildcards += tuple(mixed)
         for seer in (template, options, *[groups[name] for name in ("computed", "methods", "watch") if name in groups]):
             own = {} if seer is groups.get("watch") else seer.names or {}  # a watcher is named after what it watches
+            seer.bases += tuple([(TYPE_OF, each) for each in mixed if seer is not template])
             seer.names = {name: list(bindings) for name, bindings in (own | members).items()}
 
     def _group(self, options: Definition, name: str) -> Definition | None:
