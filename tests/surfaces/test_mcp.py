@@ -226,3 +226,27 @@ async def test_cancelled_calls_do_nothing_more_and_the_server_carries_on(make_pr
         held.released.set()
         assert await answer(client, "memory", operation="recall") == "No memories yet."
         assert "checkout: total()" in await answer(client, "follow", symbol="total")
+
+
+ODD_VALUES = {
+    "string": ["", " ", "-x", "*", "../..", "a\0b", "(", "#", "é:0", "cart.py", "total", "x" * 5000],
+    "integer": [0, 1, 10**30],
+    "number": [0, -1.5],
+    "boolean": [True],
+    "array": [[], [""], ["nothing.py"]],
+}
+
+
+@in_event_loop
+async def test_odd_arguments_get_an_answer_or_a_reason(make_project):
+    faults = []
+    async with embedded(make_project(SHOP, git=True).root, "all") as client:
+        for tool in tool_table("all"):
+            properties = tool.schema["properties"]
+            usual = dict.fromkeys(tool.schema.get("required", ()), "total")
+            for name, schema in properties.items():
+                for value in schema.get("enum") or ODD_VALUES[schema["type"]]:
+                    text = (await client.call_tool(tool.name, {**usual, name: value})).content[0].text
+                    if text.startswith("Internal error"):
+                        faults.append(f"{tool.name}({name}={value!r:.20}): {text}")
+    assert faults == []

@@ -57,8 +57,10 @@ class Parameter:
         for item in value if self.is_list and value else [value]:
             if self.choices and item is not None and item != self.default and item not in self.choices:
                 raise UsageError(f"{self.label} must be one of {', '.join(self.choices)}, not {item!r}.")
-            if type(item) is int and not 0 <= item <= sys.maxsize:
+            if type(item) in (int, float) and not 0 <= item <= sys.maxsize:
                 raise UsageError(f"{self.label} can't be {item}.")
+            if isinstance(item, str) and ("\0" in item or item.encode(errors="replace").decode() != item):
+                raise UsageError(f"{self.label} must be UTF-8 text, without NUL characters.")
         return value
 
 

@@ -17,9 +17,12 @@ def main() -> None:
             hook(words[at + 1 :])
         finally:
             os._exit(0)  # any other code may block the agent's tool
-    from lodemap.surfaces.cli.run import run_and_exit
+    try:
+        from lodemap.surfaces.cli.run import run_and_exit
 
-    run_and_exit(words)
+        run_and_exit(words)
+    except KeyboardInterrupt:
+        os._exit(130)
 
 
 def command_position(words: list[str]) -> int:

@@ -18,8 +18,6 @@ from lodemap.surfaces.text import explain, render
 if TYPE_CHECKING:
     from tqdm import tqdm
 
-_INTERRUPTED = 130
-
 
 class Terminal(Listener):
     """Notices go to standard error, and so does a progress bar if that is a terminal."""
@@ -103,9 +101,9 @@ def _print(lines: Iterable[str]) -> None:
 
 
 def run_and_exit(words: list[str]) -> NoReturn:
-    for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")  # type: ignore[union-attr]
     try:
+        for stream in (sys.stdout, sys.stderr):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")  # type: ignore[union-attr]
         try:
             code = run(words)
         except SystemExit:  # argparse has printed a command's help
@@ -113,8 +111,6 @@ def run_and_exit(words: list[str]) -> NoReturn:
         sys.stdout.flush()
     except BrokenPipeError:  # the reader, such as `head`, has all that it wants
         code = 0
-    except KeyboardInterrupt:
-        code = _INTERRUPTED
     except Exception as error:
         if os.environ.get("LODEMAP_DEBUG"):
             raise

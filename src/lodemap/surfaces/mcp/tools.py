@@ -165,7 +165,7 @@ def _argument(parameter: Parameter, value: Any, root: str) -> Any:
         return [_argument(parameter, item, root) for item in value]
     if INPUT_FILE not in parameter.marks:
         return parameter.type(value)  # JSON Schema takes 2.0 for an integer
-    file = os.path.realpath(os.path.join(root, value))
+    file = os.path.realpath(os.path.join(root, parameter.checked(value)))
     if not file.startswith(os.path.join(root, "")):
         raise UsageError(f"{value} is outside the project. Ask the user to run this command themselves.")
     return file
