@@ -58,6 +58,7 @@ class Builder:
         self.module = self.scope = Definition(self.facts, 0, "", "module", -1, 0, 0, 0, 0, len(source), HIDDEN)
         self.definitions.append(self.module)
         self.block_start, self.block_end = 0, EVERYWHERE
+        self.narrowed_paths: dict[bytes, list[tuple[int, int, Expr]]] = {}
 
     def text(self, node: Node) -> str:
         return self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
@@ -249,6 +250,18 @@ class Builder:
 
     def narrow(self, name: str, value: Expr, start: int, end: int) -> None:
         self.bind(name, (NARROWED, start, end, value))
+
+    def narrow_path(self, path: Node, value: Expr, start: int, end: int) -> None:
+        """Narrow something like `this.item`, which has no binding. `narrowed` applies it."""
+        written = self.source[path.start_byte : path.end_byte]
+        self.narrowed_paths.setdefault(written, []).append((start, min(end, self.scope.end), value))
+
+    def narrowed(self, path: Node, value: Expr) -> Expr:
+        at = path.start_byte
+        for start, end, proved in reversed(self.narrowed_paths.get(self.source[at : path.end_byte], ())):
+            if start <= at <= end:
+                return proved
+        return value
 
     def wildcard(self, value: Expr, scope: Definition | None = None) -> None:
         (scope or self.scope).wildcards += (value,)
