@@ -1,0 +1,128 @@
+from marks import check_links
+
+
+def test_names_follow_namespaces_and_use(make_project):
+    check_links(make_project, r"""
+        --- day.php
+        <?php
+        namespace Bus\Day;
+        class Plan { static function next() {} } // @day
+        function wait() {} // @wait
+        --- night.php
+        <?php
+        namespace Bus\Night;
+        class Plan { static function next() {} } // @night
+        --- global.php
+        <?php
+        class Clock {}
+        function tick() {} // @tick
+        --- main.php
+        <?php
+        namespace Bus;
+        use Bus\Night\{Plan as Late};
+        use function Bus\Day\wait;
+        use Vendor\Plan;
+        Late::next(); // next->night
+        Day\Plan::next(); // next->day
+        \Bus\Night\Plan::next(); // next->night
+        Plan::next(); // next->external
+        wait(); // wait->wait
+        tick(); // tick->tick
+        new Clock(); // Clock->external
+    """)
+
+
+def test_self_static_parent_and_traits(make_project):
+    check_links(make_project, """
+        --- a.php
+        <?php
+        class Base {
+            static function make(): static { return new static(); }
+            function save() {} // @base
+        }
+        trait Cached { function save() {} } // @cached
+        trait Logged { function save() {} } // @logged
+        class Row extends Base { // @row
+            use Cached, Logged { Logged::save insteadof Cached; Cached::save as keep; }
+            public $own;
+            function own() { // @own
+                $this->save(); // save->logged
+                $this->keep(); // keep->cached
+                parent::save(); // save->base
+                Row::make()->own(); // own->own
+                new self(); // self->row
+            }
+        }
+    """)
+
+
+def test_declared_documented_and_tested_types(make_project):
+    check_links(make_project, r"""
+        --- pets.php
+        <?php
+        class Cat { function speak() {} } // @cat
+        class Dog { function speak() {} } // @dog
+        /** @template T */
+        class Box {
+            /** @return T */
+            function get() {}
+        }
+        /** @extends Box<Dog> */
+        class Kennel extends Box {}
+        /**
+         * @template T
+         * @param class-string<T> $name
+         * @return T
+         */
+        function make(string $name) {}
+        --- home.php
+        <?php
+        class Home {
+            /** @var array<string, Cat[]> */
+            private array $cats;
+            private $guest;
+            private object $any;
+            function __construct(private ?Kennel $kennel) {
+                $this->guest = new Dog();
+            }
+            function run($pet) {
+                $this->kennel?->get()->speak(); // speak->dog
+                $this->guest->speak(); // speak->dog
+                make(Cat::class)->speak(); // speak->cat
+                foreach ($this->cats as $litter) {
+                    array_map(fn($cat) => $cat->speak(), $litter); // speak->cat
+                }
+                if ($this->any instanceof Cat) {
+                    $this->any->speak(); // speak->cat
+                }
+                /** @var Cat $found */
+                $found = unserialize("");
+                $found->speak(); // speak->cat
+                if (!$pet instanceof Dog) {
+                    return;
+                }
+                $pet->speak(); // speak->dog
+            }
+        }
+    """)
+
+
+def test_hierarchy_references_and_cycles(make_project):
+    project = make_project(r"""
+        --- a.php
+        <?php
+        namespace A;
+        use B\Cat;
+        interface Pet { function speak(); }
+        function hear(Pet $pet, Cat $cat) { $pet->speak(); }
+        --- b.php
+        <?php
+        namespace B;
+        use A\Pet;
+        class Cat implements Pet { function speak() {} }
+    """)
+    assert [row.name for row in project.api.implementers("Pet").results] == ["Cat"]
+    assert [row.name for row in project.api.supertypes("Cat").results] == ["Pet"]
+    assert [row.name for row in project.api.impact("Cat::speak").results] == ["hear"]
+    assert [(row.path, row.line) for row in project.api.refs("Cat").results] == [("a.php", 3), ("a.php", 5)]
+    assert [cycle.files for cycle in project.api.cycles().results] == [["a.php", "b.php"]]
