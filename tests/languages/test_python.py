@@ -204,6 +204,8 @@ def test_assignments_and_tests_decide_by_position(make_project):
         def use(pet, flag):
             if isinstance(pet, Cat):
                 pet.speak()  # speak->cat
+            if isinstance(flag.pet, Dog):
+                flag.pet.speak()  # speak->dog
             match pet:
                 case Dog():
                     pet.speak()  # speak->dog

@@ -148,7 +148,11 @@ class Members:
             return found
         if rules.libraries_hand_back and definition.file.is_stub and space != TYPES and is_projects(receiver):
             return _HANDED_BACK
-        return _LIBRARYS_OR_SET_LATER if rules.dynamic and not definition.file.is_stub else FOUND_EXTERNAL
+        return (
+            _LIBRARYS_OR_SET_LATER
+            if rules.dynamic and space == VALUES and not definition.file.is_stub
+            else FOUND_EXTERNAL
+        )
 
     def _static_side(self, definition: Definition, name: str, space: int) -> Found | None:
         resolver = self.resolver

@@ -49,7 +49,10 @@ class Expressions(Annotations):
     def on_attribute(self, node: Node) -> Expr:
         parts = node.children
         receiver = parts[0]
-        member = self.member(parts[-1], self.table[receiver.kind_id](receiver))
+        value = self.table[receiver.kind_id](receiver)
+        member = self.member(
+            parts[-1], self.narrowed(receiver, value) if self.narrowed_paths and value[0] == MEMBER else value
+        )
         if member[1] == "__class__":
             return (CLASS_OF, self.callee(member)[3])
         return (CONTAINER, "dict", ()) if member[1] == "__dict__" else member
@@ -168,10 +171,13 @@ class Expressions(Annotations):
                     self.narrow_by(part, holds, start, end)
         elif test.type == "call" and holds:
             call = next((c for c in reversed(self.facts.calls) if c[1][0] == NAME and c[1][2] == test.start_byte), None)
-            if call and call[1][1] == "isinstance" and len(call[2]) == 2 and call[2][0][0] == NAME:
+            if call and call[1][1] == "isinstance" and len(call[2]) == 2:
                 classes = call[2][1]
                 proved = (UNION, classes[1]) if classes[0] == TUPLE else classes
-                self.narrow(call[2][0][1], (INSTANCE, proved), start, end)
+                if call[2][0][0] == NAME:
+                    self.narrow(call[2][0][1], (INSTANCE, proved), start, end)
+                else:
+                    self.narrow_path(parts[-1].named_children[0], (INSTANCE, proved), start, end)
 
     def _tuple(self, node: Node) -> Expr:
         items = self.lower_each(node)
