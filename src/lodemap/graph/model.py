@@ -49,8 +49,9 @@ class Edge(NamedTuple):
 
     source: Node
     target: Node
-    role: str  # call, new, read, write, type, inherit, import, or override from a member to one that it replaces
+    # A link's role; or `override`, from a member to one that it replaces; or `dispatch`, beside a pinned call.
+    role: str
     line: int
     score: float
     via: str
-    pinned: bool  # it goes through `super`, so no override of the target can take it
+    pinned: bool  # only the overrides that have a `dispatch` edge from this site can take the call

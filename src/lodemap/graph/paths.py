@@ -43,7 +43,7 @@ def hops_to(graph: Graph, nodes: Collection[Node]) -> list[Hop]:
 
 
 def _passes_control(edge: Edge) -> bool:
-    return edge.role in ("call", "new") or (edge.role == "read" and edge.target.kind in FUNCTION_KINDS)
+    return edge.role in ("call", "new", "dispatch") or (edge.role == "read" and edge.target.kind in FUNCTION_KINDS)
 
 
 def neighbourhood(

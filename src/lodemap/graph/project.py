@@ -74,14 +74,17 @@ class Graph:
             cache.save()
 
     def edges(self, paths: Collection[str], inferred: bool = False) -> Iterator[Edge]:
-        """The edges that start in these files: the proven ones, and if asked those that the second pass infers."""
+        """The edges that the sites of these files make: the proven ones, and if asked those of the second pass."""
+        return (edge for edge in self._edges_from(paths, inferred) if edge.role != "dispatch")
+
+    def _edges_from(self, paths: Collection[str], inferred: bool) -> Iterator[Edge]:
         self.link(paths)
         if inferred:
             self._infer({path: self.open_names(path) for path in paths})
         for path in paths:
-            for kinds, targets in self._records(path, inferred):
-                for target_path in targets:
-                    yield from (e for e in self._unpack(path, target_path, (kinds, targets)) if e.score >= SURE)
+            for record in self._records(path, inferred):
+                for target_path in record[1]:
+                    yield from (edge for edge in self._unpack(path, target_path, record) if edge.score >= SURE)
 
     def open_names(self, path: str) -> frozenset[str]:
         """The names at the file's sites that proof could not bind."""
@@ -112,7 +115,7 @@ class Graph:
     def outgoing(self, *sources: Node) -> list[Edge]:
         """The edges from these nodes, inferred ones too, in order of path and line."""
         wanted = set(sources)
-        edges = self.edges(sorted({node.path for node in sources}), inferred=True)
+        edges = self._edges_from(sorted({node.path for node in sources}), inferred=True)
         return _in_order(edge for edge in edges if edge.source in wanted)
 
     def incoming(self, *targets: Node, guesses: bool = False) -> list[Edge]:
@@ -160,7 +163,7 @@ class Graph:
         if len(targets) * _FILES_PER_LOOKUP > len(everything) or any(not node.number for node in targets):
             return everything
         mentions, rules = self._linker.mentions, self._linker.resolver.rules
-        paths = set()
+        paths: set[str] = set()
         for definition in map(self.definition, targets):
             names = mentions.names_of(mentions.same_symbol(definition), rules[definition.file.language].family)
             for key in (*filter(None, names), DEFINES + definition.name):

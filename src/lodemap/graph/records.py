@@ -6,9 +6,10 @@ import marshal
 from array import array
 from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 from lodemap.graph.model import HOOK
-from lodemap.graph.uses import is_pinned
+from lodemap.graph.uses import overrides_reached, receivers_of
 from lodemap.resolve.excerpts import line_of_name, line_span
 from lodemap.resolve.hierarchy import Hierarchy
 from lodemap.resolve.links import Linker
@@ -25,6 +26,8 @@ _Draft = tuple[Definition, int, Definition, Kind]  # source, position, target
 
 _IMPORTS: Kind = ("import", 1.0, "import", False)
 _OVERRIDES: Kind = ("override", 1.0, "type", False)
+
+_hierarchies: WeakKeyDictionary[Linker, Hierarchy] = WeakKeyDictionary()
 
 
 @lru_cache(maxsize=1024)
@@ -69,7 +72,7 @@ def proven_record(linker: Linker, path: str) -> tuple[bytes, Edges, str]:
     drafts = list(_drafts(linker, (link for link in links if link.score >= SURE)))
     for imported, at in linker.imported_files(facts).items():
         drafts.append((enclosing(facts, at), at, linker.resolver.facts(imported).definitions[0], _IMPORTS))
-    hierarchy = Hierarchy(linker.resolver)
+    hierarchy = _hierarchy(linker)
     for member in visible_definitions(facts):
         if member.kind not in CLASS_KINDS:
             drafts += [(member, member.at, base, _OVERRIDES) for base in hierarchy.overridden(member)]
@@ -94,10 +97,17 @@ def _drafts(linker: Linker, links: Iterable[Link]) -> Iterator[_Draft]:
         if target is None or (role == "import" and not target.index):
             continue
         source = enclosing(link.file, link.at)
-        yield source, link.at, target, (role, link.score, link.via, is_pinned(link))
+        classes = receivers_of(linker, link) if target.kind == "method" else None
+        yield source, link.at, target, (role, link.score, link.via, classes is not None)
+        for override in overrides_reached(linker, _hierarchy(linker), target, classes) if classes else ():
+            yield source, link.at, override, ("dispatch", link.score, link.via, True)
         if target.kind in CLASS_KINDS and role in CALLING_ROLES:
             for constructor in resolver.calls.constructors(target):
                 yield source, link.at, constructor, ("new", link.score, link.via, True)
+
+
+def _hierarchy(linker: Linker) -> Hierarchy:
+    return _hierarchies.setdefault(linker, Hierarchy(linker.resolver))
 
 
 def _pack(facts: FileFacts, drafts: Iterable[_Draft]) -> Edges:

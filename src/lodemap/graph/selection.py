@@ -31,7 +31,7 @@ def tests_reaching(graph: Graph, sources: Sources, changed: Iterable[Node]) -> l
             if edge.role == "override" or (edge.role == "import" and edge.target.number):
                 continue
             # To name a function at the top of a file does not run it when the file is loaded.
-            if edge.source.number or edge.role in ("call", "new", "import") or is_test(edge.source.path):
+            if edge.source.number or edge.role in ("call", "new", "dispatch", "import") or is_test(edge.source.path):
                 found.add(edge.source)
             if edge.role == "import":
                 found.add(graph.nodes(edge.source.path)[0] if edge.source.kind not in FUNCTION_KINDS else edge.source)

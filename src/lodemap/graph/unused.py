@@ -16,6 +16,7 @@ from lodemap.resolve.sites import call_sites, other_sites, read_sites
 from lodemap.resolve.symbols import declarations_of
 from lodemap.syntax.expressions import CALL, name_in
 from lodemap.syntax.facts import BODILESS, CLASS_KINDS, FUNCTION_KINDS, GETTER, HIDDEN, PRIVATE, Definition
+from lodemap.syntax.keys import DEFINES
 
 Reader = Callable[[str], bytes | None]
 
@@ -66,7 +67,13 @@ def _is_candidate(node: Node, language: str) -> bool:
 
 def _without_users(graph: Graph, snapshot: Snapshot, nodes: list[Node]) -> list[Node]:
     mentioning = {node: [p for p in snapshot.files_with(node.short_name) if p in snapshot.languages] for node in nodes}
-    graph.link(path for paths in mentioning.values() for path in paths)
+    # A name that one file defines and a test mentions hardly needs that test linked.
+    nodes = [
+        node
+        for node in nodes
+        if all(map(is_production, mentioning[node])) or len(snapshot.files_with(DEFINES + node.short_name)) > 1
+    ]
+    graph.link(path for node in nodes for path in mentioning[node])
     nodes = [node for node in nodes if not any(node.short_name in graph.open_names(path) for path in mentioning[node])]
     edges = (edge for edge in graph.incoming(*nodes) if edge.source is not edge.target and edge.role != "write")
     used = {edge.target for edge in edges} | {edge.source for edge in graph.overridden_by(*nodes)}

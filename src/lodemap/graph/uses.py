@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterable, Sequence
 from lodemap.resolve.hierarchy import Hierarchy
 from lodemap.resolve.links import Linker
 from lodemap.resolve.sites import CALLING_ROLES, SURE, Link
-from lodemap.syntax.expressions import CALL, MEMBER, SELF, SELF_TYPE, SUPER, Expr, name_in
+from lodemap.resolve.values import ALL_SPACES, Class, Instance, Super, alternatives
+from lodemap.syntax.expressions import CALL, MEMBER, name_in
 from lodemap.syntax.facts import FUNCTION_KINDS, Definition
 
 
@@ -44,8 +45,12 @@ def calls_of(linker: Linker, hierarchy: Hierarchy, declarations: Sequence[Defini
     uses = references_of(linker, declarations).where(_may_run)
     if bases := hierarchy.overridden(primary):
         through_bases = references_of(linker, bases).where(_may_run).links
-        family = {None, *_family(linker, hierarchy, primary)}
-        open_calls = (link for link in through_bases if not is_pinned(link) and class_of_self(linker, link) in family)
+        family = _family(linker, hierarchy, primary)
+        open_calls = (
+            link
+            for link in through_bases
+            if (classes := receivers_of(linker, link)) is None or not family.isdisjoint(classes)
+        )
         uses.dispatched = _distinct(open_calls, uses.links)
     return uses
 
@@ -62,30 +67,48 @@ def calls_from(linker: Linker, declarations: Sequence[Definition]) -> Uses:
     return uses
 
 
-def is_pinned(link: Link) -> bool:
-    """Whether a site goes through `super`, so that no override of its target can take the call."""
-    receiver = _receiver(link)
-    return receiver is not None and receiver[0] == SUPER
+def receivers_of(linker: Linker, link: Link) -> list[Definition] | None:
+    """The classes whose heirs may take a call with an override, where those are narrower than its target's own class.
 
-
-def class_of_self(linker: Linker, link: Link) -> Definition | None:
-    """The class in which a site is written, if its receiver is `self`."""
-    receiver = _receiver(link)
-    scope = link.file.definitions[receiver[1]] if receiver and receiver[0] in (SELF, SELF_TYPE) else None
-    while scope is not None:
-        if owner := linker.resolver.classes.owner(scope):
-            return owner
-        scope = scope.outer
-    return None
-
-
-def _receiver(link: Link) -> Expr | None:
+    Empty for a call that no override can take, such as one through `super`. None if any override may.
+    """
+    resolver, target = linker.resolver, link.target
     named = name_in(link.site[1]) if link.site[0] == CALL else link.site
-    return named[3] if named and named[0] == MEMBER else None
+    owner = resolver.classes.owner(target) if target and target.kind in FUNCTION_KINDS else None
+    if owner is None or named is None or named[0] > MEMBER:
+        return None
+    if named[0] == MEMBER:
+        receiver = resolver.evaluate(named[3], link.file)
+    else:
+        receiver = resolver.types.self_in(link.file.definitions[named[3]])
+    classes = []
+    for value in alternatives(receiver):
+        instance = value.instance if isinstance(value, Class) else value
+        if isinstance(value, Super):
+            continue
+        if not isinstance(instance, Instance):
+            return None
+        if isinstance(value, Class) and named[0] == MEMBER and named[3][1:2] == (instance.definition.name,):
+            continue  # the class is named, as in `Base.save(self)`
+        if instance.definition is owner or resolver.classes.view(instance, owner) is None:
+            return None
+        classes.append(instance.definition)
+    return classes
+
+
+def overrides_reached(
+    linker: Linker, hierarchy: Hierarchy, member: Definition, classes: list[Definition]
+) -> list[Definition]:
+    """What the heirs of these classes have in place of a member."""
+    lookup = linker.resolver.members.lookup
+    heirs = (heir for each in classes for heir in hierarchy.descendants(each))
+    found = (lookup(Instance(heir), member.name, ALL_SPACES) for heir in heirs)
+    others = dict.fromkeys(d for each in found if each for d in each.definitions if d is not member)
+    return [d for d in others if member in hierarchy.overridden(d)]
 
 
 def _family(linker: Linker, hierarchy: Hierarchy, member: Definition) -> set[Definition]:
-    """The classes in which `self` may be an object that has this member: its heirs, and all their ancestors."""
+    """The classes whose objects may have this member: its own, that one's heirs, and all their ancestors."""
     owner = linker.resolver.classes.owner(member)
     found = [owner, *hierarchy.descendants(owner)] if owner else []
     family = set(found)

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Final
 
+from lodemap.graph.uses import overrides_reached, receivers_of
+from lodemap.resolve.hierarchy import Hierarchy
 from lodemap.resolve.links import Linker
 from lodemap.resolve.monikers import visible_definitions
 from lodemap.resolve.overloads import pair_arguments
@@ -42,13 +44,13 @@ class Passing:
         self.depth = 0
 
 
-def follow(linker: Linker, function: Definition, position: int, depth: int) -> list[Passing]:
+def follow(linker: Linker, hierarchy: Hierarchy, function: Definition, position: int, depth: int) -> list[Passing]:
     """Nearest first. Each parameter is followed once."""
     frontier = [(function, position)]
     seen = set(frontier)
     found = []
     for level in range(1, depth + 1):
-        passings = [passing for origin in frontier for passing in _passings(linker, origin)]
+        passings = [passing for origin in frontier for passing in _passings(linker, hierarchy, origin)]
         if not passings:
             break
         frontier = []
@@ -61,7 +63,7 @@ def follow(linker: Linker, function: Definition, position: int, depth: int) -> l
     return found
 
 
-def _passings(linker: Linker, origin: tuple[Definition, int]) -> Iterator[Passing]:
+def _passings(linker: Linker, hierarchy: Hierarchy, origin: tuple[Definition, int]) -> Iterator[Passing]:
     function = origin[0]
     carrier = _Carrier(*origin)
     likeliest = {link.at: link for link in sorted(linker.within(function), key=lambda link: (link.at, link.score))}
@@ -70,10 +72,11 @@ def _passings(linker: Linker, origin: tuple[Definition, int]) -> Iterator[Passin
         if link.role not in CALLING_ROLES or call[0] not in (x.CALL, x.NEW):
             continue
         if carrying := {index: carried for index, argument in enumerate(call[2]) if (carried := carrier.of(argument))}:
-            callee = _callee(linker, link)
-            takers = dict(pair_arguments(callee, call[2], _is_through_class(linker, link))[0]) if callee else {}
-            for taker, carried in {takers.get(index): carried for index, carried in carrying.items()}.items():
-                yield Passing(origin, link.at, carried, link, callee, taker)
+            bound = _callee(linker, link)
+            for callee in (bound, *(_overrides(linker, hierarchy, link, bound) if bound else ())):
+                takers = dict(pair_arguments(callee, call[2], _is_through_class(linker, link))[0]) if callee else {}
+                for taker, carried in {takers.get(index): carried for index, carried in carrying.items()}.items():
+                    yield Passing(origin, link.at, carried, link, callee, taker)
     for variable in visible_definitions(function.file):
         if variable.kind in VARIABLE_KINDS and variable.value is not None and (carried := carrier.of(variable.value)):
             at = variable.at if function.start <= variable.at < function.end else function.at
@@ -85,6 +88,11 @@ def _callee(linker: Linker, link: Link) -> Definition | None:
     if target is not None and target.kind in CLASS_KINDS:
         return next((d for d in linker.resolver.calls.constructors(target) if not d.file.is_stub), target)
     return target
+
+
+def _overrides(linker: Linker, hierarchy: Hierarchy, link: Link, member: Definition) -> list[Definition]:
+    classes = receivers_of(linker, link)
+    return hierarchy.overrides(member) if classes is None else overrides_reached(linker, hierarchy, member, classes)
 
 
 def _is_through_class(linker: Linker, link: Link) -> bool:

@@ -69,10 +69,21 @@ def signature(definition: Definition, source: bytes | None) -> str:
     text = source[definition.head : min(definition.body, definition.head + 2000)]
     if definition.kind in VARIABLE_KINDS or not text.strip():
         text = source[definition.head : min(definition.end, definition.head + 2000)].partition(b"\n")[0]
-    lines = [line.strip() for line in text.splitlines()]
+    lines = [_without_remark(line.strip()) for line in text.splitlines()]
     words = decode(b" ".join(line for line in lines if comment_text(line) is None)).split()
     joined = " ".join(words).replace("( ", "(").replace(", )", ")").replace(" )", ")")
     return shorten(joined.removesuffix("=>").rstrip(" {:;=") or definition.name, 2 * LONGEST_LINE)
+
+
+def _without_remark(line: bytes) -> bytes:
+    for marker in (b" # ", b" // "):
+        code = line.partition(marker)[0]
+        if (
+            code.rstrip().endswith((b",", b"(", b")", b":", b";", b"{"))
+            and not code.count(b'"') % 2 + code.count(b"'") % 2
+        ):
+            line = code
+    return line
 
 
 def source_lines(facts: FileFacts, source: bytes | None, first: int, last: int) -> list[str]:

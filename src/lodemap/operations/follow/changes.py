@@ -144,7 +144,7 @@ def _versions(
     earlier = _earlier_facts(session, {old: sources[old] for old, _ in differing if old in sources})
     pairs, unread = [], []
     for old, new in differing:
-        source = snapshot.source(new) if new in snapshot.languages else None
+        source = snapshot.source(new) if new and new in snapshot.languages else None
         before = Version(earlier[old], sources[old]) if old in earlier else None
         after = Version(snapshot.facts(new), source) if new and source is not None else None
         if after or (before and not new):

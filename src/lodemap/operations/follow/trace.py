@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from lodemap.errors import LodemapError, UsageError
@@ -136,7 +136,7 @@ def _around(
     return rows, sum(map(len, trees))
 
 
-def _depth_first(links: list[tuple[object, object]]) -> list[int]:
+def _depth_first(links: Sequence[tuple[object, object]]) -> list[int]:
     """The positions of (near, far) pairs, given nearest first, so that each follows the one that leads to it."""
     first_to: dict[object, int] = {}
     places: list[tuple[int, ...]] = []
@@ -192,7 +192,12 @@ def _flow(
     if not origins:
         names = ", ".join(dict.fromkeys(each[0] for f in functions for each in f.parameters if each[0])) or "none"
         raise LodemapError(f"{qualified_name(asked[0])} has no parameter {parameter!r}. Its parameters: {names}.")
-    passings = [p for origin in origins for p in follow(session.linker, *origin, depth) if accepts(p.source.file.path)]
+    passings = [
+        p
+        for origin in origins
+        for p in follow(session.linker, session.hierarchy, *origin, depth)
+        if accepts(p.source.file.path)
+    ]
     shown = sorted(passings, key=lambda passing: passing.depth)[:limit]
     order = _depth_first([((p.source, p.source_position), (p.target, p.position)) for p in shown])
     text = _line_reader(session)
@@ -208,6 +213,8 @@ def _passing_step(passing: Passing, text: Callable[[str, int], str]) -> Step:
     source, target, link = passing.source, passing.target, passing.link
     site = (source.file.path, source.file.line_of(passing.at))
     label = "stored" if link is None else "passed" if passing.carried == ITSELF else "derived"
+    if link and link.target and link.target.kind not in CLASS_KINDS and target not in (None, link.target):
+        label += " by dispatch"
     if target is not None:
         there: tuple[str, str, int | None] = (named(target, passing.position), target.file.path, line_of_name(target))
     else:
@@ -215,6 +222,7 @@ def _passing_step(passing: Passing, text: Callable[[str, int], str]) -> Step:
     evidence = (round(link.score, 2), link.via) if link else (1.0, "scope")
     if link and link.target and not target:
         evidence = (0.0, "unknown")  # nothing is followed through a guess
+    origin = named(source, passing.source_position)
     return Step(
-        *site, text(*site), named(source, passing.source_position), *there, label, *evidence, passing.depth, "flow"
+        site[0], site[1], text(*site), origin, there[0], there[1], there[2], label, *evidence, passing.depth, "flow"
     )

@@ -74,7 +74,11 @@ def _make(session: Session, read: Reader, public: bool) -> tuple[list[Symbol], b
         return False
 
     definitions = [graph.definition(node) for node in find_unused(graph, snapshot, read, is_exempt)]
-    handlers = {route.handler[1] for _, route in find_routes(Values(session.linker))} if definitions else set()
+    handlers = (
+        {route.handler.definition for _, route in find_routes(Values(session.linker, production_only=True))}
+        if definitions
+        else set()
+    )
     handlers.update([handler.outer for handler in handlers if handler])
     return described(session, [d for d in definitions if d not in handlers]), bool(spared)
 

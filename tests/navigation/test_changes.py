@@ -1,0 +1,152 @@
+import pytest
+
+from lodemap.errors import LodemapError, UsageError
+
+SHOP = """
+    --- shop/text.py
+    import re
+
+    def slug(text):
+        return re.sub(" ", "-", text)
+
+    def shout(text):
+        return text.upper() + "!"
+
+    class Tag:
+        def __str__(self):
+            return "tag"
+
+        def size(self):
+            return 3
+    --- shop/urls.py
+    from shop.text import slug
+
+    def url(title):
+        return "/" + slug(title)
+    --- tests/conftest.py
+    import pytest
+    from shop.urls import url
+
+    @pytest.fixture
+    def home():
+        return url("home")
+    --- tests/test_urls.py
+    from shop.urls import url
+    def test_url():
+        assert url("a b")
+    --- tests/test_home.py
+    def test_home(home):
+        assert home
+    --- tests/test_shout.py
+    from shop.text import shout
+    def test_shout():
+        assert shout("a")
+    --- tests/test_tag.py
+    from shop.text import Tag
+    def test_tag():
+        assert f"{Tag()}"
+"""
+
+
+def edit(project, path, old, new):
+    text = (project.root / path).read_text()
+    assert old in text
+    project.write({path: text.replace(old, new)})
+
+
+def rows(answer):
+    return [(row.change, row.moniker, row.was) for row in answer.results]
+
+
+def test_tests_are_chosen_by_symbol_and_through_fixtures(make_project):
+    project = make_project(SHOP, git=True)
+    edit(project, "shop/text.py", 're.sub(" ", "-", text)', "textwrap.fill(re.escape(text))")
+    edit(project, "shop/text.py", "import re\n", "import re\nimport textwrap\n")
+    assert project.text("changes").splitlines() == [
+        "1 change",
+        "shop/text.py",
+        "  4 modified function slug",
+        "3 dependents",
+        "shop/urls.py",
+        "  4 url -> slug [step 1, import 1]",
+        "tests/conftest.py",
+        "  6 home -> url [step 2, import 1]",
+        "tests/test_urls.py",
+        "  3 test_url -> url [step 2, import 1]",
+        "2 test files to run",
+        "  tests/test_home.py",
+        "  tests/test_urls.py",
+    ]
+    assert project.text("changes", "--tests") == "tests/test_home.py\ntests/test_urls.py\n"
+
+
+def test_a_method_that_the_language_calls_picks_the_tests_of_its_class(make_project):
+    project = make_project(SHOP, git=True)
+    edit(project, "shop/text.py", "return 3", "return 4")
+    assert project.api.changes().tests == []
+    edit(project, "shop/text.py", '"tag"', '"label"')
+    assert project.api.changes().tests == ["tests/test_tag.py"]
+
+
+def test_code_at_the_top_of_a_file_picks_the_tests_that_load_it(make_project):
+    project = make_project(SHOP, git=True)
+    edit(project, "shop/text.py", "import re\n", "import re\nre.purge()\n")
+    answer = project.api.changes()
+    assert rows(answer) == [("modified", "shop/text.py", "")]
+    assert answer.tests_total == 4
+
+
+def test_line_endings_blank_lines_and_comments_between_definitions_are_no_change(make_project):
+    project = make_project(SHOP, git=True)
+    edit(project, "shop/text.py", "    def size", "\n    # Three letters.\n    def size")
+    edit(project, "shop/text.py", "\n", "\r\n")
+    assert project.api.changes().notes == ["No symbol differs from HEAD."]
+
+
+def test_deleted_and_renamed_symbols_keep_the_dependents_that_they_had(make_project):
+    project = make_project(SHOP, git=True)
+    edit(project, "shop/text.py", "def shout", "def yell")
+    (project.root / "shop/urls.py").unlink()
+    answer = project.api.changes(depth=1)
+    assert rows(answer) == [
+        ("renamed", "shop/text.py#yell", "shop/text.py#shout"),
+        ("deleted", "shop/urls.py", ""),
+        ("deleted", "shop/urls.py#url", ""),
+    ]
+    assert {(row.name, row.on) for row in answer.dependents if row.name} == {
+        ("home", "url"),
+        ("test_shout", "shout"),
+        ("test_url", "url"),
+    }
+    assert "tests/test_shout.py" in answer.tests
+
+
+def test_a_ref_is_compared_from_where_the_branches_parted(make_project):
+    project = make_project(SHOP, git=True)
+    project.git("branch", "feature")
+    edit(project, "shop/text.py", "return 3", "return 4")
+    project.commit()
+    project.git("switch", "-q", "feature")
+    project.git("mv", "tests/test_tag.py", "tests/test_tags.py")
+    project.commit()
+    project.write({"shop/new é.py": "def fresh(): ...\n", "page.html": "<p>"})
+    answer = project.api.changes("main")
+    assert rows(answer) == [
+        ("added", "shop/new é.py", ""),
+        ("added", "shop/new é.py#fresh", ""),
+        ("renamed", "tests/test_tags.py", "tests/test_tag.py"),
+    ]
+    assert answer.notes == ["Not analysed, so tests that need them are not listed: page.html"]
+
+
+def test_a_project_may_be_a_folder_of_its_repository(make_project):
+    repository = make_project({"app/a.py": "def f(): ...\n", "b.py": "def g(): ...\n"}, git=True)
+    repository.write({"app/a.py": "def f(): return 1\n", "b.py": "def g(): return 1\n"})
+    assert rows(make_project(name="project/app").api.changes()) == [("modified", "a.py#f", "")]
+
+
+def test_a_bad_ref_or_no_repository_is_explained(make_project):
+    with pytest.raises(UsageError, match="can't start with '-'"):
+        make_project(SHOP, git=True).api.changes("--output=x")
+    with pytest.raises(LodemapError, match="needs a git repository"):
+        make_project(SHOP, name="plain").api.changes()

@@ -1,0 +1,71 @@
+CODE = """
+    --- app/code.py
+    import unittest
+    from framework import route
+
+    SPARE = 1
+    LIMIT = 2
+
+    def dead(): ...
+    def only_itself():
+        only_itself()
+    def called():
+        return LIMIT
+    def passed(): ...
+    def in_a_string(): ...
+    def in_a_template(): ...
+    def only_tested(): ...
+    def _hidden(): ...
+
+    @route("/")
+    def handler(): ...
+
+    class Orphan:
+        def method(self): ...
+
+    class Base:
+        def step(self): ...
+        def maybe(self): ...
+        def visit_leaf(self): ...
+        def idle(self): ...
+        def __len__(self): ...
+
+    class Heir(Base):
+        def step(self): ...
+
+    class Runner(unittest.TextTestRunner):
+        def run(self, test): ...
+
+    def main(thing, kind):
+        called(), map(passed, []), Heir(), Base().step(), thing.maybe()
+        getattr(thing, "visit_" + kind), getattr(thing, "in_a_string")
+    --- app/page.html
+    {{ in_a_template }}
+    --- tests/test_code.py
+    from app.code import only_tested
+    def test_nothing(): ...
+"""
+
+
+def names(answer):
+    return [row.name for row in answer.results]
+
+
+def test_an_application_lists_all_that_nothing_can_reach(make_project):
+    project = make_project(CODE)
+    project.write({"app/__main__.py": "from app.code import main\nmain()\n"})
+    assert names(project.api.unused()) == ["SPARE", "dead", "only_itself", "_hidden", "Orphan", "Base.idle"]
+    project.write({"app/page.html": "{{ dead }}"})
+    assert names(project.api.unused())[:3] == ["SPARE", "only_itself", "in_a_template"]
+
+
+def test_a_library_keeps_its_public_api_unless_asked(make_project):
+    project = make_project(CODE)
+    project.write({"pyproject.toml": '[project]\nname = "app"\n'})
+    assert project.text("unused").splitlines() == [
+        "app/code.py",
+        "  16-16 function _hidden",
+        "Reflection or code outside the project may still use these.",
+        "A library's public API is left out; `public` includes it.",
+    ]
+    assert project.api.unused(public=True).total == 6

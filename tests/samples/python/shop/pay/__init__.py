@@ -1,0 +1,3 @@
+from .gateways import Card, Gateway, Voucher
+
+__all__ = ["Card", "Gateway", "Voucher"]
