@@ -75,13 +75,14 @@ class FlowResolver(Resolver):
         first = self.first
         rules = first.rules[function.file.language]
         wanted = {function, *self.hierarchy.overridden(function)}
-        if function.kind == "constructor" and (owner := first.classes.owner(function)):
-            wanted.add(owner)
+        owner = first.classes.owner(function) if function.kind == "constructor" else None
+        wanted.add(owner or function)
         callers = []
         for name in rules.names_at_sites(function):
-            if len(first.sources.files_with(name)) > MAX_CALLING_FILES:
+            key = owner.name if owner else name  # whatever the call is spelt, its file names the class
+            if len(first.sources.files_with(key)) > MAX_CALLING_FILES:
                 continue
-            for file in first.files_with(name, rules.family):
+            for file in first.files_with(key, rules.family):
                 for _, named, call in self._calls_in(file).get(name, ()):
                     targets = self.mentions.targets.of_call(call, named, file)
                     if any(target in wanted and score >= SURE for target, score, _ in targets):

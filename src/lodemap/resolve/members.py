@@ -13,6 +13,7 @@ from lodemap.resolve.values import (
     NOTHING,
     TYPES,
     UNKNOWN,
+    VALUES,
     Class,
     External,
     Found,
