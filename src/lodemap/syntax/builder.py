@@ -149,6 +149,12 @@ class Builder:
         definitions.append(definition)
         return definition
 
+    def declare_at(self, name: str, at: int, kind: str, start: int, end: int, flags: int = 0) -> Definition:
+        """The same, for one that has no node of its own."""
+        index, parent = len(self.definitions), self.scope.index
+        self.definitions.append(Definition(self.facts, index, name, kind, parent, at, start, start, end, end, flags))
+        return self.definitions[-1]
+
     def define(self, name: Node, kind: str, node: Node, body: Node | None = None, flags: int = 0) -> Definition:
         """A definition that is visible throughout the current block."""
         definition = self.declare(self.text(name), name.start_byte, kind, node, body, flags)
