@@ -1,6 +1,6 @@
 import pytest
 
-from lodemap.errors import LodemapError, UsageError
+from lodemap.errors import LodemapError
 
 SHOP = '''
     --- shop/__init__.py
@@ -196,7 +196,7 @@ def test_an_outline_drops_the_deepest_definitions_first(make_project):
 
 
 def test_paths_outside_the_project_are_refused(make_project):
-    with pytest.raises(UsageError, match="outside the project"):
+    with pytest.raises(LodemapError, match="outside the project"):
         make_project(SHOP).api.outline("../other")
 
 

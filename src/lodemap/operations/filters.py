@@ -1,22 +1,11 @@
-"""The `path` and `no_tests` options that list answers share, and paths that users type."""
+"""The `path` and `no_tests` options that list answers share."""
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable
 
-from lodemap.errors import UsageError
 from lodemap.files.roles import is_test
-
-
-def project_path(root: str, path: str) -> str:
-    """A user's path as the index spells it; "" is the root."""
-    if os.path.isabs(path):
-        path = os.path.relpath(os.path.realpath(path), root)
-    relative = os.path.normpath(path).replace("\\", "/")
-    if relative.partition("/")[0] == "..":
-        raise UsageError(f"{path} is outside the project.")
-    return "" if relative == "." else relative
+from lodemap.files.root import project_path
 
 
 def path_filter(root: str, pattern: str | None, no_tests: bool = False) -> Callable[[str], bool]:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from lodemap.errors import LodemapError, UsageError
 from lodemap.files.roles import reading_order
-from lodemap.operations.filters import path_filter, project_path
+from lodemap.files.root import project_path
+from lodemap.operations.filters import path_filter
 from lodemap.operations.results import DEFAULT_LIMIT, Page
 from lodemap.operations.session import Session
 from lodemap.operations.symbols import STALE_SOURCE, described, fair_shares, meanings, source_reader
