@@ -72,12 +72,11 @@ class SecondPass:
                 return [(flowed[0][0], BY_FLOW, "flow")]
         if is_unique:
             return [(candidates.roots[0], BY_NAME, "name")]
-        if is_open and is_member and (chosen := self._single_out(site, candidates.definitions, file)):
+        if is_open and is_member and (chosen := self._single_out(site, candidates, file)):
             return [(chosen, BY_NAME, "name")]
         return candidates.guesses
 
     def _candidates_for(self, name: str, call: Expr | None, file: FileFacts, rules: Rules) -> _Candidates:
-        # What tests define is meant only by the tests beside it.
         folder = dirname(file.path) if is_test(file.path) else None
         shape = call and tuple([a[1] if a[0] == NAMED else a[0] == SPREAD for a in call[2]])
         key = (rules.family, name, folder, shape)
@@ -86,7 +85,7 @@ class SecondPass:
             fitting = [
                 d
                 for d in namesakes
-                if not is_test(d.file.path) or dirname(d.file.path) == folder
+                if not is_test(d.file.path) or (folder is not None and _serves(d.file.path, folder))
                 if call is None or d.kind not in FUNCTION_KINDS or pair_arguments(d, call[2], False)[1]
             ]
             roots = self._roots_of(fitting)
@@ -118,15 +117,15 @@ class SecondPass:
                 self._roots[member] = (self.flow.hierarchy.overridden(member) or [member])[-1]
         return list(dict.fromkeys([self._roots[member] for member in members]))
 
-    def _single_out(self, site: Expr, candidates: list[Definition], file: FileFacts) -> Definition | None:
+    def _single_out(self, site: Expr, candidates: _Candidates, file: FileFacts) -> Definition | None:
         """The candidate whose class the receiver is named after, or alone has all the members used on the receiver."""
         receiver = site[3][1] if site[3][0] == CALL else site[3]
         if receiver[0] > MEMBER:
             return None
-        owners = {d: owner for d in candidates if (owner := self.resolver.classes.owner(d))}
+        owners = {d: owner for d in candidates.definitions if (owner := self.resolver.classes.owner(d))}
         spelt = receiver[1].replace("_", "").lower()
         fitting = [d for d, owner in owners.items() if owner.name.lower() == spelt]
-        if len(fitting) != 1 and site[3][0] == NAME:
+        if len(fitting) != 1 and site[3][0] == NAME and not candidates.is_common:
             used = self._members_used(file).get((receiver[1], receiver[3]), ())
             if len(used) >= MIN_MEMBERS_USED:
                 fitting = self._roots_of([d for d, o in owners.items() if all(self._has(o, name) for name in used)])
@@ -145,3 +144,9 @@ class SecondPass:
                     used.setdefault((site[3][1], site[3][3]), set()).add(site[1])
             self._used = (file, used)
         return self._used[1]
+
+
+def _serves(test_file: str, folder: str) -> bool:
+    """What a test file defines is meant only by the tests beside or below it, or below its folder of helpers."""
+    home = dirname(test_file).removesuffix("/support").removesuffix("/helpers")
+    return f"{folder}/".startswith(f"{home}/") or not home
