@@ -66,16 +66,10 @@ class Docblocks(Types):
                 declared = self.type_at(tag.at)
                 yield declared, *self.word_at(self._position)
 
-    def declare_at(self, name: str, at: int, kind: str, flags: int = 0) -> Definition:
+    def declare_in_tag(self, name: str, at: int, kind: str, flags: int = 0) -> Definition:
         """A definition that only the docblock makes."""
         start, end = self.source.rfind(b"@", 0, at + 1), self.source.find(b"\n", at, self._docblock[1])
-        end = max(end, at)
-        self.definitions.append(
-            Definition(
-                self.facts, len(self.definitions), name, kind, self.scope.index, at, start, start, end, end, flags
-            )
-        )
-        return self.definitions[-1]
+        return self.declare_at(name, at, kind, start, max(end, at), flags)
 
     def word_at(self, at: int) -> tuple[str, int]:
         word = _WORD.match(self.source, at)
@@ -124,7 +118,7 @@ class Docblocks(Types):
             return base
         arguments = tuple(self._list(_CLOSERS[opener[0]]))
         if opener[0] == "(":
-            function = self.declare_at("", at, "function", HIDDEN)
+            function = self.declare_in_tag("", at, "function", HIDDEN)
             function.parameters = tuple([("", each, None, 0) for each in arguments])
             function.type = self._single() if self._take(":", adjacent=True) else None
             return (DEFINED, function.index)

@@ -95,7 +95,7 @@ class Php(Expressions):
         for tag in tags:
             name, at = self.word_at(tag.at)
             if tag.name == "template" and name and self.defined_in(self.scope, name) is None:
-                variable = self.declare_at(name, at, "type_parameter", HIDDEN)
+                variable = self.declare_in_tag(name, at, "type_parameter", HIDDEN)
                 self.publish(variable)
                 self.scope.type_parameters += ((DEFINED, variable.index),)
                 keyword, at = self.word_at(at + len(name.encode()))
@@ -133,7 +133,7 @@ class Php(Expressions):
                     [Tag(tag.name, at + len(word) if is_static else tag.at)], tag.name
                 )
                 if name:
-                    member = self.declare_at(
+                    member = self.declare_in_tag(
                         name, at, "method" if tag.name == "method" else "field", STATIC * is_static
                     )
                     member.type, member.parameters = declared, (("", None, None, VARIADIC),) * (tag.name == "method")
