@@ -320,8 +320,8 @@ class Calls:
         if declared is not None:
             return resolver.types.instance(declared, file)
         context = self.context_of(function)
-        if signature := self.signature(context):
-            return self.parameter_of(signature, position)
+        if signatures := [signature for each in alternatives(context) if (signature := self.signature(each))]:
+            return join([self.parameter_of(signature, position) for signature in signatures])
         supplied = resolver.rules[file.language].untyped_parameter(function, position)
         if supplied is not None:
             return supplied
