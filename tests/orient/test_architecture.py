@@ -132,3 +132,25 @@ def test_methods_declared_away_from_their_type_count_towards_it(make_project):
     answer = project.api.architecture()
     assert [(hotspot.name, hotspot.users) for hotspot in answer.hotspots] == [("Store", 2), ("Default", 1)]
     assert answer.entry_points == [("main function", "main.go", 3)]
+
+
+def test_rusts_inline_tests_make_no_dependency(make_project):
+    project = make_project("""
+        --- Cargo.toml
+        [package]
+        name = "app"
+        --- src/lib.rs
+        mod high;
+        mod low;
+        --- src/high.rs
+        pub fn top() { crate::low::base() }
+        --- src/low.rs
+        pub fn base() {}
+        #[cfg(test)]
+        mod tests {
+            use crate::high::top;
+            #[test] fn works() { top() }
+        }
+    """)
+    used = {(edge.from_, edge.to) for edge in project.api.architecture().dependencies if edge.from_ != "lib.rs"}
+    assert used == {("high.rs", "low.rs")}

@@ -1,5 +1,7 @@
 import pytest
 
+from lodemap.errors import LodemapError
+
 APP = '''
     --- pyproject.toml
     [project]
@@ -151,3 +153,24 @@ def test_a_broken_workflow_is_named_once_it_breaks(project):
     project.api.tour("ci")
     project.write({".github/workflows/ci.yml": "jobs: [\n"})
     assert stops(project, "ci")[0].startswith("ci.yml: a CI pipeline that could not be read: while parsing")
+
+
+def test_the_api_tour_starts_at_a_mounted_routes_handler(make_project):
+    project = make_project("""
+        --- app.py
+        from flask import Flask
+        app = Flask(__name__)
+        @app.post("/orders")
+        def order():
+            return charge()
+        def charge(): ...
+    """)
+    assert stops(project, "api") == ["order: start here: it handles POST /orders", "charge: called by order at line 5"]
+
+
+def test_past_the_limit_on_linked_files_only_a_folder_is_toured(project, monkeypatch):
+    for module in ("orient.tours.guide", "operations.orient.inputs"):
+        monkeypatch.setattr(f"lodemap.{module}.MAX_LINKED_FILES", 4)
+    with pytest.raises(LodemapError, match="covers 7 source files, and the limit is 4"):
+        project.api.tour("password")
+    assert stops(project, "shop/auth")[0] == "sign_in: start here"

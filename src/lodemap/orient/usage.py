@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from math import log2
 
+from lodemap.files.roles import is_test_module
 from lodemap.graph.model import Edge, Node
 from lodemap.graph.project import Graph
 from lodemap.orient.answers import Hotspot
@@ -19,13 +20,15 @@ class Usage:
     def __init__(self, graph: Graph, paths: Collection[str]) -> None:
         self.graph = graph
         self.paths = sorted(paths)
-        inside = set(paths)
-        self.edges = [edge for edge in graph.edges(self.paths) if edge.target.path in inside]
+        graph.link(self.paths)
+        self.nodes = [node for path in self.paths for node in graph.nodes(path) if not _is_inline_test(node)]
+        inside = set(self.nodes)
+        self.edges = [edge for edge in graph.edges(self.paths) if edge.target in inside and edge.source in inside]
         self.lines = {path: graph.nodes(path)[0].end_line for path in self.paths}
         self.between_files: Counter[tuple[str, str]] = Counter()
         self.examples: dict[tuple[str, str], Edge] = {}
         self.users: dict[Node, set[str]] = defaultdict(set)  # the other files that use a definition or its members
-        self._types, self._bulk = _attachments(node for path in self.paths for node in graph.nodes(path))
+        self._types, self._bulk = _attachments(self.nodes)
         counted: set[tuple[str, int, str]] = set()
         # Imports of whole files come last, as a line that also names a definition has then been counted.
         for edge in sorted(self.edges, key=lambda edge: not edge.target.index):
@@ -66,6 +69,11 @@ class Usage:
 
 def size(node: Node) -> int:
     return node.end_line - node.line + 1
+
+
+def _is_inline_test(node: Node) -> bool:
+    inside = node.name + "." * (node.kind in NAMESPACE_KINDS)  # the module itself holds the tests' imports
+    return node.path.endswith(".rs") and is_test_module("rust", inside)
 
 
 def _attachments(nodes: Iterable[Node]) -> tuple[dict[Node, Node], Counter[Node]]:

@@ -16,6 +16,7 @@ from lodemap.syntax.expressions import (
     MEMBER,
     NAMED,
     NEW,
+    NOTHING,
     SELF,
     TUPLE,
     TYPE_MEMBER,
@@ -77,7 +78,7 @@ def items(expr: Expr | None) -> list[Expr]:
         return []
     if expr[0] in (UNION, TUPLE, CONTAINER):
         return [item for part in expr[2 if expr[0] == CONTAINER else 1] for item in items(part)]
-    return [expr]
+    return [] if expr == NOTHING else [expr]
 
 
 def literal(expr: Expr | None) -> str | None:

@@ -11,7 +11,7 @@ from lodemap.orient.routes.model import ANY, UNKNOWN_PART, VERBS, Handler, Route
 from lodemap.orient.routes.resources import plural, resource_routes, singular
 from lodemap.orient.routes.values import Values
 from lodemap.resolve.monikers import definitions_by_name
-from lodemap.syntax.expressions import DEFINED, NAMED, SELF, UNKNOWN, Expr
+from lodemap.syntax.expressions import DEFINED, NAMED, UNKNOWN, Expr
 from lodemap.syntax.facts import FileFacts
 
 _ROUTE_FILE: Final = re.compile(r"(.*/)?config/routes(?:/(.+))?\.rb")
@@ -41,7 +41,7 @@ def _routes_in(
     values: Values, application: str, facts: FileFacts, top: _Scope, drawn: tuple[str, ...]
 ) -> Iterator[Route]:
     for call in facts.calls:
-        if receiver(call)[0] not in (UNKNOWN[0], SELF):
+        if written(receiver(call)) not in ("", "self"):
             continue
         scope = top
         for block in blocks_around(facts, position(call)):

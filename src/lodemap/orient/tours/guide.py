@@ -84,7 +84,7 @@ class Guide:
         under = (path for path in self.product if "/" in topic and is_inside(path, topic.rstrip("/")))
         inside = set(module.files if module else under)
         usage = self.usage_of(sorted(inside) if inside and len(self.product) > MAX_LINKED_FILES else self.product)
-        nodes = [node for path in usage.paths for node in self.graph.nodes(path)]
+        nodes = usage.nodes
         starts = self._starts() if topic == "start" else []
         if inside or topic == "start":
             relevance = {node: 1.0 for node in nodes if node.path in inside or not inside}

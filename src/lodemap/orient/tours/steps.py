@@ -15,6 +15,7 @@ from lodemap.syntax.facts import CLASS_KINDS, EVERYWHERE, FUNCTION_KINDS
 SHORT: Final = 6  # lines; such a function is mostly a way to something else
 _MOST_NAMESAKES: Final = 3
 _NARROW_TOPIC: Final = 1500  # definitions; among more, proven calls are enough, and a name tells little
+_FAR_ENOUGH: Final = 1000
 _UNPROVEN: Final = ("flow", "name", "guess")
 
 
@@ -45,6 +46,7 @@ class Steps:
             self._members[usage.owner(owner) if owner and owner.kind == "impl" else owner].append(node)
         is_narrow = len(topic) <= _NARROW_TOPIC
         self._method_names = {node.short_name for node in topic if is_narrow and node.kind == "method"}
+        self._reach: dict[Node, int] = {}
         self._known: dict[Node, list[Step]] = {}
 
     def onward(self, node: Node) -> list[Step]:
@@ -56,6 +58,17 @@ class Steps:
                     best.setdefault(step.node, step)
             self._known[node] = list(best.values())
         return self._known[node]
+
+    def reach(self, node: Node) -> int:
+        """How many definitions it leads to in the end, counted only up to a point."""
+        if node not in self._reach:
+            found, pending = {node}, [node]
+            while pending and len(found) < _FAR_ENOUGH:
+                new = [edge.target for edge in self._outgoing[pending.pop(0)] if edge.target not in found]
+                found.update(new)
+                pending += new
+            self._reach[node] = min(len(found), _FAR_ENOUGH)
+        return self._reach[node]
 
     def into(self, node: Node) -> list[Step]:
         """To the members of a class."""

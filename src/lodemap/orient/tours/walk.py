@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from math import log2
 from typing import Final
 
@@ -36,11 +36,11 @@ class Walker:
         self._promise: dict[tuple[Node, int], float] = {}
 
     def tour(self, limit: int, starts: Sequence[Step] = ()) -> list[Step]:
-        """One walk after another. The first are from `starts`."""
+        """One walk after another. The first are from `starts`, along the calls that run most of the program."""
         stops: list[Step] = []
         least = _NOT_WORTH_A_STOP * max(self.worth.values(), default=0)
         for start in starts:
-            walk = self._walk(start, stops, -(-2 * (limit - len(stops)) // 3), least)[1]
+            walk = self._walk(start, stops, -(-2 * (limit - len(stops)) // 3), 0, self.steps.reach)[1]
             stops += walk if len(walk) > 1 or start.node.index else []
         appeal = self._likely_starts(least)
         while len(stops) < limit:
@@ -52,7 +52,10 @@ class Walker:
             if not tried:
                 break
             room = min(_LONGEST_WALK, limit - len(stops))
-            walks = [self._walk(Step(node, self._why_start(node, bool(stops))), stops, room, least) for node in tried]
+            walks = [
+                self._walk(Step(node, self._why_start(node, bool(stops))), stops, room, least, self._promised)
+                for node in tried
+            ]
             stops += max(walks, key=lambda walk: walk[0] * left[walk[1][0].node])[1]
         return stops[:limit]
 
@@ -66,8 +69,10 @@ class Walker:
             if self.worth[n] >= 2 * least
         }
 
-    def _walk(self, start: Step, earlier: list[Step], room: int, least: float) -> tuple[float, list[Step]]:
-        """The best tree of steps from a start, with its worth, in the order in which it runs."""
+    def _walk(
+        self, start: Step, earlier: list[Step], room: int, least: float, pull: Callable[[Node], float]
+    ) -> tuple[float, list[Step]]:
+        """The tree of steps with the most `pull` from a start, and its worth. Steps come in the order of the code."""
         visited = {stop.node for stop in earlier}
         seen = Counter(stop.node.path for stop in earlier)
         taken: dict[Node, list[Step]] = {}
@@ -78,7 +83,7 @@ class Walker:
             origin, (node, _, _, strength) = option
             fading = _PER_STOP_IN_FILE ** seen[node.path] * _PER_SIBLING ** len(taken[origin])
             alike = sum(sibling.node.short_name == node.short_name for sibling in taken[origin])
-            return strength * self._promised(node, _LOOKAHEAD) * fading * _PER_NAMESAKE**alike
+            return strength * pull(node) * fading * _PER_NAMESAKE**alike
 
         while start.node not in visited or taken:
             total += self.worth.get(step.node, 0) * _PER_STOP_IN_FILE ** seen[step.node.path]
@@ -100,7 +105,7 @@ class Walker:
 
         return total, list(in_order(start)) if taken else []
 
-    def _promised(self, node: Node, depth: int) -> float:
+    def _promised(self, node: Node, depth: int = _LOOKAHEAD) -> float:
         if (node, depth) not in self._promise:
             steps = self.steps.onward(node) if depth else []
             beyond = max((step.strength * self._promised(step.node, depth - 1) for step in steps), default=0)
