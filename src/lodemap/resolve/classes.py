@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from lodemap.resolve.types import substitute
 from lodemap.resolve.values import ALL_SPACES, UNKNOWN, External, Instance, Value, alternatives
-from lodemap.syntax.expressions import name_in
-from lodemap.syntax.facts import CLASS_KINDS, DEFINITION, EXTENSION, PARTIAL, Definition
+from lodemap.syntax.expressions import Expr, name_in
+from lodemap.syntax.facts import CLASS_KINDS, DEFINITION, EXTENSION, PARTIAL, Definition, FileFacts
 from lodemap.syntax.keys import ATTACHES
 
 if TYPE_CHECKING:
@@ -114,12 +115,16 @@ class Classes:
         types = resolver.types
         bases: list[Value] = []
         for block in self.blocks(definition):
-            written = [base for expr in block.bases for base in alternatives(types.instance(expr, block.file))]
+            written = [base for expr in block.bases for base in self._written_bases(expr, block.file)]
             if block.receiver is not None and any(base.is_open for base in written):  # in its own type variables
                 own = types.solve_receiver(block, Instance(definition, types.variables_of(definition)))
                 written = [substitute(base, own) for base in written]
             bases += written
         return resolver.rules[definition.file.language].bases(definition, bases)
+
+    def _written_bases(self, written: Expr, file: FileFacts) -> Sequence[Value]:
+        inferred, compiled = alternatives(self.resolver.types.instance(written, file)), self.resolver.compiled
+        return compiled.bases(written, file, inferred) if compiled else inferred
 
     def ancestors(self, definition: Definition) -> list[Value]:
         """The class and all that it inherits from, in lookup order and in terms of its own type variables."""

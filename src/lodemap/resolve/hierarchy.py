@@ -33,7 +33,18 @@ class Hierarchy:
             offered = self._methods(definition)
             owners = {owner for name in offered for owner in self._owners_of(name, definition)}
             bases += _in_order({d for d in owners if d.kind == "interface" and self._satisfies(definition, d)})
+        if stated := self._stated(definition, upwards=True):  # some compilers list remote ancestors too
+            above = {base: self._above(base) for base in (*bases, *stated)}
+            bases += [d for d in stated if not any(d in line for base, line in above.items() if base not in above[d])]
         return [base for base in dict.fromkeys(bases) if not base.file.is_stub]
+
+    def _stated(self, definition: Definition, upwards: bool) -> list[Definition]:
+        """The relatives that a compiler lists, which need not be written anywhere."""
+        return self.resolver.compiled.relatives(definition, upwards) if self.resolver.compiled else []
+
+    def _above(self, definition: Definition) -> set[Definition]:
+        written = [a.definition for a in self.classes.ancestors(definition) if isinstance(a, Instance)]
+        return {*written, *self._stated(definition, upwards=True)} - {definition}
 
     def external_supertypes(self, definition: Definition) -> list[str]:
         """The names of a class's direct bases that are defined outside the project."""
@@ -48,6 +59,7 @@ class Hierarchy:
             heirs = self._declared_heirs(definition)
             if definition.kind == "interface" and self._is_structural(definition):
                 heirs.update(self._satisfying(definition))
+            heirs.update(d for d in self._stated(definition, upwards=False) if definition in self.supertypes(d))
             self._subtypes[definition] = _in_order(heirs)
         return self._subtypes[definition]
 
@@ -70,28 +82,29 @@ class Hierarchy:
         if self._is_structural(owner):
             interfaces = {d for d in self._owners_of(member.name, owner) if d.kind == "interface"}
             ancestors += _in_order({d for d in interfaces if self._satisfies(owner, d)})
-        return self._counterparts(member, [ancestor for ancestor in ancestors if ancestor is not owner])
+        return self._counterparts(member, [ancestor for ancestor in ancestors if ancestor is not owner], upwards=True)
 
     def overrides(self, member: Definition) -> list[Definition]:
         """The members of descendants that replace a member, nearest first."""
         owner = self.classes.owner(member)
         if owner is None or member.kind == "constructor":
             return []
-        return self._counterparts(member, self.descendants(owner))
+        return self._counterparts(member, self.descendants(owner), upwards=False)
 
-    def _counterparts(self, member: Definition, classes: Iterable[Definition]) -> list[Definition]:
+    def _counterparts(self, member: Definition, classes: Iterable[Definition], upwards: bool) -> list[Definition]:
         resolver = self.resolver
         namesakes = [d for each in classes for d in self.classes.table(each).get(member.name, ()) if not d.file.is_stub]
         if member.kind in FUNCTION_KINDS and resolver.rules[member.file.language].overloads:
             namesakes = [
                 d for d in namesakes if d.kind in FUNCTION_KINDS and resolver.overloads.same_parameters(d, member)
             ]
-        return [d for d in dict.fromkeys(namesakes) if d is not member]
+        return [d for d in dict.fromkeys(namesakes + self._stated(member, upwards)) if d is not member]
 
     def _declared_heirs(self, definition: Definition) -> set[Definition]:
         resolver = self.resolver
         family = resolver.rules[definition.file.language].family
         names = spellings(resolver, [(definition.name, definition.file)], self.classes.parts(definition), False).names
+        names += resolver.compiled.other_names([definition]) if resolver.compiled else []
         return {heir for name in names for heir in self._heirs_of_name(family, name).get(definition, ())}
 
     def _heirs_of_name(self, family: str, name: str) -> dict[Definition, list[Definition]]:

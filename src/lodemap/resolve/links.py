@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from lodemap.resolve.guesses import SecondPass
 from lodemap.resolve.references import Mentions
@@ -12,6 +12,9 @@ from lodemap.resolve.targets import Target, Targets
 from lodemap.resolve.values import ALL_SPACES, TYPES, VALUES
 from lodemap.syntax.expressions import Expr
 from lodemap.syntax.facts import FUNCTION_KINDS, Definition, FileFacts
+
+if TYPE_CHECKING:
+    from lodemap.resolve.compiled import Ruling
 
 __all__ = ["SURE", "Link", "Linker", "References"]
 
@@ -56,8 +59,10 @@ class Linker:
     def link(self, sites: list[Site], file: FileFacts) -> list[Link]:
         links = []
         reads_can_call = self.resolver.rules[file.language].reads_can_call
+        compiled = self.resolver.compiled
+        rulings = compiled and compiled.rulings(file, [site[1][2] for site in sites])
         for role, named, whole in sites:
-            for target, score, via in self.bind(role, named, whole, file):
+            for target, score, via in self.bind(role, named, whole, file, rulings.get(named[2]) if rulings else None):
                 calls = reads_can_call and role == "read" and target is not None and target.kind in FUNCTION_KINDS
                 links.append(
                     tuple.__new__(
@@ -66,13 +71,17 @@ class Linker:
                 )
         return links
 
-    def bind(self, role: str, named: Expr, whole: Expr, file: FileFacts) -> list[Target]:
+    def bind(self, role: str, named: Expr, whole: Expr, file: FileFacts, ruling: Ruling | None) -> list[Target]:
+        if ruling and ruling.definitions and (compiled := self.resolver.compiled):
+            return compiled.targets(ruling, role, named, None if whole is named else whole, file)
         if whole is not named:
             targets = self.targets.of_call(whole, named, file)
         elif role == "read" and self.resolver.rules[file.language].reads_can_call:
             targets = self.targets.of_read_call(named, file)
         else:
             targets = self.targets.of_use(named, file, _SPACES[role])
+        if ruling:
+            return ruling.narrow(targets, file)
         if targets[0][2] == "unknown" and self.infers and role != "import":
             return self.second_pass.targets(named, None if whole is named else whole, file) or targets
         return targets

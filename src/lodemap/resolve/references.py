@@ -47,10 +47,15 @@ class Mentions:
                 if not file.is_stub:
                     yield file, name
         yield from ((file, name) for file in importers for name in rules.unnamed_exports)
+        for name in self._compiled_names(wanted):  # a compiler also links across language families
+            yield from ((resolver.facts(path), name) for path in resolver.sources.files_with(name))
 
     def names_of(self, wanted: Collection[Definition], family: str) -> list[str]:
         """Their own names, and those that imports, exports and constants give them."""
-        return self._spellings(wanted, family).names
+        return self._spellings(wanted, family).names + self._compiled_names(wanted)
+
+    def _compiled_names(self, wanted: Collection[Definition]) -> list[str]:
+        return self.resolver.compiled.other_names(wanted) if self.resolver.compiled else []
 
     def _spellings(self, wanted: Collection[Definition], family: str) -> Spellings:
         resolver = self.resolver

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
 from lodemap.languages import LANGUAGES
 from lodemap.resolve.calls import Calls
 from lodemap.resolve.classes import Classes
@@ -38,6 +41,9 @@ from lodemap.syntax import expressions as x
 from lodemap.syntax.expressions import CALL, IMPORT, MEMBER, NAME, NEW, TYPE_NAME, Expr
 from lodemap.syntax.facts import FUNCTION_KINDS, GETTER, NAMESPACE_KINDS, TYPE_KINDS, Definition, FileFacts
 
+if TYPE_CHECKING:
+    from lodemap.resolve.compiled import Compiled, Compiler
+
 
 class _RulesByLanguage(dict[str, Rules]):
     """By language or by family; each family's rules are loaded when first met."""
@@ -54,7 +60,7 @@ class _RulesByLanguage(dict[str, Rules]):
 class Resolver:
     """Answers for one state of a project, and remembers what it works out. Use it from one thread at a time."""
 
-    def __init__(self, sources: Sources) -> None:
+    def __init__(self, sources: Sources, compilers: Sequence[Compiler] = ()) -> None:
         self.sources = sources
         self.memo = Memo()
         self.rules: dict[str, Rules] = _RulesByLanguage(self)
@@ -66,6 +72,11 @@ class Resolver:
         self.types = Types(self)
         self.calls = Calls(self)
         self.overloads = Overloads(self)
+        self.compiled: Compiled | None = None
+        if compilers:
+            from lodemap.resolve import compiled
+
+            self.compiled = compiled.Compiled(self, compilers)
 
     def facts(self, path: str) -> FileFacts:
         facts = self._loaded.get(path)
