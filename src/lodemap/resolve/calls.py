@@ -88,12 +88,12 @@ class Calls:
         callee = self.callee(call, file)
         if isinstance(callee, External) and (call[0] == NEW or callee.name[:1].isupper()):
             return callee
-        if (
-            isinstance(callee, External)
-            and self.resolver.rules[file.language].libraries_hand_back
-            and self._names_type(call, file)
-        ):
-            return UNKNOWN
+        if isinstance(callee, External):
+            rules = self.resolver.rules[file.language]
+            if (known := rules.library_result(call, file)) is not None:
+                return known
+            if rules.libraries_hand_back and self._names_type(call, file):
+                return UNKNOWN
         return self.apply(callee, call, file)
 
     def read(self, function: Function, file: FileFacts) -> Value:

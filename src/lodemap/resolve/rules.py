@@ -187,6 +187,10 @@ class Rules:
         """What a call gives, where its declaration can't say."""
         return None
 
+    def library_result(self, call: Expr, file: FileFacts) -> Value | None:
+        """What a call of a library's function gives, where that is known to be the project's."""
+        return None
+
     def made_by(self, value: Value) -> Value:
         """The instance that a value stands for where it is used as a type, constructed or extended."""
         return instance_of(value)

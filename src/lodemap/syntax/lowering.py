@@ -8,6 +8,7 @@ import threading
 from array import array
 from collections.abc import Callable, Mapping
 from importlib import import_module
+from io import BytesIO
 from itertools import accumulate
 from typing import ClassVar
 
@@ -69,8 +70,8 @@ class Lowering(Builder):
             Builder.__init__(self, self.language, self.repair(source.replace(_BOM, b"   ", source.startswith(_BOM))))
             self.lower_file()
             facts = self.facts
-        lengths = [len(line) + 1 for line in source.split(b"\n")]
-        facts.line_starts = array("I", accumulate(lengths[:-1], initial=0))
+        whole_lines = BytesIO(source[: source.rfind(b"\n") + 1])
+        facts.line_starts = array("I", accumulate(map(len, whole_lines), initial=0))
         if not source.isascii():
             hidden = [0] if source.startswith(_BOM) else []
             facts.continuations = array("I", hidden + [found.start() for found in _CONTINUATION.finditer(source)])
