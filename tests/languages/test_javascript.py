@@ -101,8 +101,11 @@ def test_jsdoc_gives_types(make_project):
          * @param {import("./types").Home} home - where they live
          * @param {Object.<string, Hound>} [named]
          * @param {{ pet: Cat, each: (dog: Hound) => void }} options
+         * @param {Object} more
+         * @param {Hound} more.guard
          */
-        export async function run(home, named, { pet }) {
+        export async function run(home, named, { pet }, more) {
+          more.guard.speak();  // speak->dog
           home.cats[0].speak(); home.lock();  // speak->cat lock->lock
           (await last(pet, named.rex)).speak();  // speak->dog
           pet.speak();  // speak->cat

@@ -273,3 +273,25 @@ def test_outline(make_project):
         ("Pair.left", "field", "left: Square"),
     ]
     assert rows[0]["doc"] == "Four equal sides."
+
+
+def test_injectors_and_stores_hand_back_the_projects_own(make_project):
+    check_links(
+        make_project,
+        PETS
+        + """
+        --- a.ts
+        import { inject } from "@angular/core";
+        import { defineStore } from "pinia";
+        import { create } from "zustand";
+        import { Cat, Dog } from "./pets";
+        inject(Dog).speak();  // speak->dog
+        const useBowl = defineStore("bowl", { state: () => ({ cat: new Cat() }), actions: { fill() {} } });  // @fill
+        useBowl().fill(); useBowl().cat.speak();  // fill->fill speak->cat
+        const useLead = defineStore("lead", () => ({ clip() {} }));  // @clip
+        useLead().clip();  // clip->clip
+        interface Walk { start(): void; dog: Dog }  // @start
+        const useWalk = create<Walk>()((set, get) => ({ start() { get().dog.speak(); } }));  // speak->dog
+        useWalk((walk) => walk.dog).speak(); useWalk.getState().start();  // speak->dog start->start
+        """,
+    )

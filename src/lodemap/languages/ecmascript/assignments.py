@@ -17,6 +17,7 @@ from lodemap.syntax.expressions import (
     MEMBER,
     NAME,
     NEW,
+    NOTHING,
     PARAMETER,
     SELF,
     SELF_TYPE,
@@ -65,10 +66,9 @@ class Assignments(Declarations):
         left, right = parts[0], parts[-1]
         if left.type.endswith("_pattern"):
             value = self.lower(right)
-            for name, part, held in self.unpack(left, value):
-                self.assign_name(self.use((NAME, name, part.start_byte, self.scope.index)), held, node)
+            self.assign_picked(left, value, node)
             return value
-        target = self.lower(left)
+        target = self.table[left.kind_id](left)
         if target == (DEFINED, 0):
             return self.export_value(WHOLE_MODULE, left.start_byte, node, right)
         if target[0] == MEMBER:
@@ -76,8 +76,8 @@ class Assignments(Declarations):
         if target[0] != NAME or target[1] == "exports":
             return self.lower(right)
         self.write(target)
-        value = self.lower(right)
-        self.assign_name(target, value, node)
+        value = self.table[right.kind_id](right)
+        self._assign_name(target, value, node)
         return value
 
     def on_augmented_assignment_expression(self, node: Node) -> Expr:
@@ -92,8 +92,14 @@ class Assignments(Declarations):
         self.write(self.lower_last(node))
         return UNKNOWN
 
-    def assign_name(self, target: Expr, value: Expr, node: Node) -> None:
-        self.write(target)
+    def assign_picked(self, pattern: Node, value: Expr, node: Node) -> None:
+        """Assign to the names in a pattern that declares nothing."""
+        for name, part, held in self.unpack(pattern, value):
+            target = self.name_at(name, part.start_byte)
+            self.write(target)
+            self._assign_name(target, held, node)
+
+    def _assign_name(self, target: Expr, value: Expr, node: Node) -> None:
         declared = self.declaration_of(target[1], target[2])
         if declared is None:
             return
@@ -102,14 +108,14 @@ class Assignments(Declarations):
             variable = self.definitions[payload]
             if variable.kind == "variable":
                 self.add_value(variable, self.typed(value, variable.type))
-        elif kind == LOCAL and self._has_declared_type(payload):
+        elif kind == LOCAL and self._has_fixed_type(payload):
             self.expect(value, payload)
         elif kind == LOCAL or scope.index:
             self.assign(target[1], value, node.end_byte, scope)
 
-    def _has_declared_type(self, value: Expr) -> bool:
+    def _has_fixed_type(self, value: Expr) -> bool:
         if value[0] != PARAMETER:
-            return bool(value[0] == INSTANCE)
+            return value[0] == INSTANCE or (self.is_typed and value is not NOTHING)  # its first value fixes its type
         parameters = self.definitions[value[1]].parameters
         return value[2] < len(parameters) and parameters[value[2]][1] not in (None, UNKNOWN)
 

@@ -54,6 +54,8 @@ _KEYS = frozenset({"property_identifier", "private_property_identifier", "comput
 _FIELDS = frozenset({"public_field_definition", "field_definition", "property_signature"})
 _METHODS = frozenset({"method_definition", "method_signature", "abstract_method_signature"})
 _NAMELESS = {"call_signature": CALL_SIGNATURE, "construct_signature": CONSTRUCT_SIGNATURE}
+_PROTOTYPE = re.compile(rb"\.prototype\b")
+_BETWEEN_WORDS = re.compile(rb"[^\w$\x80-\xff]+")
 _SETS_A_FIELD = re.compile(rb"\bthis\.[\w$]+\s*=[^=]")
 
 
@@ -61,11 +63,12 @@ class Classes(Functions):
     # Each `this.name = value` of the class being read. They become fields last, once its methods are known.
     assigned_fields: list[tuple[Node | None, Expr, Expr]] | None  # without a node: what is put in its collection
     owner: Definition | None  # the class or object literal that `this` is an instance of
+    prototyped: set[str] | None  # the names that the file writes before `.prototype`
     lists_members: bool  # the object literal being read is the value of a symbol, so its members are symbols too
 
     def reset(self) -> None:
         super().reset()
-        self.assigned_fields = self.owner = None
+        self.assigned_fields = self.owner = self.prototyped = None
         self.lists_members = False
 
     def on_class(self, node: Node) -> Expr:
@@ -115,7 +118,14 @@ class Classes(Functions):
         if self.is_typed or not name.lstrip("_$")[:1].isupper() or node.type == "arrow_function":
             return False
         sets_fields = _SETS_A_FIELD.search(self.source, node.start_byte, node.end_byte) is not None
-        return sets_fields or name.encode() + b".prototype" in self.source
+        return sets_fields or name in self._prototyped()
+
+    def _prototyped(self) -> set[str]:
+        if self.prototyped is None:
+            source = self.source
+            before = [source[max(found.start() - 100, 0) : found.start()] for found in _PROTOTYPE.finditer(source)]
+            self.prototyped = {self.words[_BETWEEN_WORDS.split(text)[-1]] for text in before}
+        return self.prototyped
 
     def lower_constructor_function(self, node: Node, definition: Definition) -> None:
         outer = (self.assigned_fields, self.owner)

@@ -16,6 +16,7 @@ Test = tuple[Expr, Sequence[Proof], Sequence[Proof]]  # its value, and its proof
 _EQUAL = {"===": True, "==": True, "!==": False, "!=": False}
 _MAX_PROOFS = 4  # kept from one chain of `&&` or `||`, which generated code makes very long
 _TEXT = (LITERAL, "string", None)
+_PLAIN: Test = (EXTERNAL, (), ())
 
 
 def _chain(expr: Expr) -> str | None:
@@ -34,17 +35,17 @@ def tagged(member: Expr, tags: tuple[Expr, ...], holds: bool) -> list[Proof]:
 
 
 class Conditions(Assignments):
-    narrowed: dict[str, list[tuple[str | None, int, int, Expr]]]  # by the last name of a chain
+    proved_members: dict[str, list[tuple[str | None, int, int, Expr]]]  # by the last name of a chain
 
     def reset(self) -> None:
         super().reset()
-        self.narrowed = {}
+        self.proved_members = {}
         self.has_types = self.is_typed or b"@param {" in self.source or b"@type {" in self.source
 
     def prove(self, proofs: Sequence[Proof], start: int, end: int) -> None:
         for subject, value in proofs:
             if subject[0] == MEMBER:
-                self.narrowed.setdefault(subject[1], []).append(
+                self.proved_members.setdefault(subject[1], []).append(
                     (_chain(subject), start, min(end, self.scope.end), value)
                 )
             elif self.scope.kind not in CLASS_KINDS and self.is_variable(subject):
@@ -52,7 +53,7 @@ class Conditions(Assignments):
 
     def as_narrowed(self, member: Expr) -> Expr:
         chain = _chain(member)
-        for proved, start, end, value in reversed(self.narrowed[member[1]][-_MAX_PROOFS:]) if chain else ():
+        for proved, start, end, value in reversed(self.proved_members[member[1]][-_MAX_PROOFS:]) if chain else ():
             if start <= member[2] <= end and proved == chain:
                 return value
         return member
@@ -67,7 +68,7 @@ class Conditions(Assignments):
             _, holds, fails = self.lower_test(parts[-1])
             return EXTERNAL, fails, holds
         value = self.table[node.kind_id](node)
-        if value[0] == CALL and value[1][0] <= MEMBER and (subject := self._guarded_by(value)):
+        if self.has_types and value[0] == CALL and value[1][0] <= MEMBER and (subject := self._guarded_by(value)):
             holds, fails = [[(subject, (SPECIAL, "guarded", (subject, value, truth)))] for truth in (True, False)]
             return value, holds, fails
         return value, (), ()
@@ -88,7 +89,8 @@ class Conditions(Assignments):
         operator = sign.type
         if operator == "&&" or operator == "||":
             left, holds, fails = self.lower_test(first)
-            self.prove(holds if operator == "&&" else fails, second.start_byte, second.end_byte)
+            if proofs := holds if operator == "&&" else fails:
+                self.prove(proofs, second.start_byte, second.end_byte)
             right, also_holds, also_fails = self.lower_test(second)
             if operator == "&&":
                 return right, [*holds, *also_holds][-_MAX_PROOFS:], ()
@@ -96,15 +98,16 @@ class Conditions(Assignments):
         left, right = self.table[first.kind_id](first), self.table[second.kind_id](second)
         if operator in _EQUAL:
             equal = _EQUAL[operator]
-            if not self.has_types:
-                return EXTERNAL, (), ()
+            if not self.has_types or left[0] != MEMBER:
+                return _PLAIN
             return EXTERNAL, tagged(left, (right,), equal), tagged(left, (right,), not equal)
         if operator == "instanceof" and left[0] <= MEMBER:
             return EXTERNAL, [(left, (INSTANCE, right))], [(left, (SPECIAL, "excluded", (left, (INSTANCE, right))))]
         if operator == "??":
             return (UNION, (left, right)), (), ()
-        is_text = operator == "+" and (left[:2] == _TEXT[:2] or right[:2] == _TEXT[:2])
-        return _TEXT if is_text else EXTERNAL, (), ()
+        if operator == "+" and (left[:2] == _TEXT[:2] or right[:2] == _TEXT[:2]):
+            return _TEXT, (), ()
+        return _PLAIN
 
     def on_ternary_expression(self, node: Node) -> Expr:
         parts = [child for child in node.named_children if not child.is_extra]

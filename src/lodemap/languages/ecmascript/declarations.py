@@ -12,6 +12,7 @@ from lodemap.syntax.facts import (
     BODILESS,
     DEFINITION,
     LOCAL,
+    OVERRIDE,
     PARTIAL,
     STATIC,
     Definition,
@@ -70,6 +71,8 @@ class Declarations(Modules):
     def on_class_declaration(self, node: Node) -> Expr:
         definition = self._declared(node, "interface" if node.type == "interface_declaration" else "class")
         self._merge(definition)
+        if definition.kind == "interface" and self.exports is self.scope:  # it continues one declared elsewhere
+            definition.flags |= OVERRIDE
         if self.augmented is not None and self.augmented[0] is self.scope:
             definition.receiver = self.imported(self.augmented[1], definition.name, definition.at)
         self.lower_class(node, definition)
@@ -156,20 +159,20 @@ class Declarations(Modules):
     def on_lexical_declaration(self, node: Node) -> Expr:
         statement, exported = self._opening(node)
         keyword, *parts = node.children
-        declarators = [part for part in parts if part.type == "variable_declarator"]
-        for declarator in declarators:
-            self._declarator(declarator, statement if len(declarators) == 1 else declarator, keyword.type, exported)
+        for part in parts:
+            if part.type == "variable_declarator":
+                self._declarator(part, statement if len(parts) < 3 else part, keyword.type, exported)
         return UNKNOWN
 
     on_variable_declaration = on_using_declaration = on_lexical_declaration
 
     def _declarator(self, node: Node, statement: Node, keyword: str, exported: bool) -> None:
         target, *rest = node.children
-        right = rest[-1] if len(rest) > 1 and rest[-1].type != "type_annotation" else None
-        declared = self.documented_type(statement.start_byte)
-        for part in rest[:2]:
-            if part.type == "type_annotation":
-                declared = self.type_type_annotation(part)
+        right = rest.pop() if len(rest) > 1 else None
+        declared = self.documented_type(statement.start_byte) if self.docs else None
+        if right is None or rest[0].type != "=":  # more than `= value`
+            declared = self.declared_type(node) or declared
+            right = node.child_by_field_name("value")
         hoisted, is_name = keyword == "var", target.type == "identifier"
         if is_name and right is not None and right.type in NAMED_VALUES:
             definition = self.define_value(self.text(target), target.start_byte, statement, right)

@@ -37,10 +37,14 @@ from lodemap.syntax.facts import GENERATOR
 
 _KEPT_ITEMS = 8  # of an array literal
 _NUMBER = (LITERAL, "number", None)
+_SMALL_NUMBERS = {b"%d" % number: (LITERAL, "number", number) for number in range(256)}
 _TEXT = (LITERAL, "string", None)
 _INHERITING = frozenset({"inherits", "assign", "setPrototypeOf", "extend"})
 _FILLING = {"push": "Array", "unshift": "Array", "add": "Set", "set": "Map"}
 _PREFIXED = frozenset({"await_expression", "unary_expression", "binary_expression"})
+_LONGEST_CHAIN = 60
+_NOT_NAMES = (b"super.", b"import.", b"new.", b".", *[b"%d" % digit for digit in range(10)])
+_UNUSUAL_MEMBERS = frozenset({"exports", "constructor"})
 _LOADERS = frozenset({"require", "import"})
 
 
@@ -66,11 +70,12 @@ class Expressions(Conditions):
         return _TEXT
 
     def on_number(self, node: Node) -> Expr:
-        digits = self.source[node.start_byte : node.end_byte]
-        return (LITERAL, "number", int(digits)) if len(digits) < 4 and digits.isdigit() else _NUMBER
+        return _SMALL_NUMBERS.get(self.source[node.start_byte : node.end_byte], _NUMBER)
 
     def on_parenthesized_expression(self, node: Node) -> Expr:
-        return self.typed(self.lower_last(node), self.documented_type(node.start_byte))
+        parts = node.children
+        value = self.table[parts[1].kind_id](parts[1]) if len(parts) == 3 else self.lower_last(node)
+        return self.typed(value, self.documented_type(node.start_byte)) if self.docs else value
 
     def on_unary_expression(self, node: Node) -> Expr:
         parts = node.children
@@ -78,28 +83,38 @@ class Expressions(Conditions):
         return NOTHING if parts[0].type == "void" else EXTERNAL
 
     def on_member_expression(self, node: Node) -> Expr:
-        parts = node.children
-        first, last = parts[0], parts[-1]
-        receiver = self.table[first.kind_id](first)
-        at = last.start_byte
-        name = self.words[self.source[at : last.end_byte]]
-        operation = receiver[0]
-        if operation == NAME:
-            if name == "exports" and receiver[1] == "module":
-                return (DEFINED, 0)
-        elif operation == MEMBER:
-            if receiver[1] in self.narrowed:
-                receiver = self.as_narrowed(receiver)
-        elif operation == IMPORT:
-            return self.member_named(name, at, receiver)
-        if name == "constructor":
-            return (CLASS_OF, receiver)
-        expr = (MEMBER, name, at, receiver)
-        self.uses.append(expr)
+        at, end = node.start_byte, node.end_byte
+        text = self.source[at:end] if end - at <= _LONGEST_CHAIN else b""
+        # A plain `a.b.c` is read from its text, at a fraction of the cost of visiting its nodes.
+        if text.translate(None, b"._$").isalnum() and not text.startswith(_NOT_NAMES):
+            first, *others = text.split(b".")
+            expr = self.this if first == b"this" else self.name_at(self.words[first], at)
+            at += len(first) + 1
+        else:
+            parts = node.children
+            expr, at = self.table[parts[0].kind_id](parts[0]), parts[-1].start_byte
+            others = [self.source[at:end]]
+        for spelt in others:
+            name = self.words[spelt]
+            if expr[0] == MEMBER and expr[1] in self.proved_members:
+                expr = self.as_narrowed(expr)
+            if name in _UNUSUAL_MEMBERS or expr[0] == IMPORT:
+                expr = self._unusual_member(name, at, expr)
+            else:
+                expr = (MEMBER, name, at, expr)
+                self.uses.append(expr)
+            at += len(spelt) + 1
         return expr
 
+    def _unusual_member(self, name: str, at: int, receiver: Expr) -> Expr:
+        if name == "exports" and receiver[:2] == (NAME, "module"):
+            return (DEFINED, 0)
+        return (CLASS_OF, receiver) if name == "constructor" else self.member_named(name, at, receiver)
+
     def on_subscript_expression(self, node: Node) -> Expr:
-        operand, index = self.lower(node.child(0)), node.child_by_field_name("index")
+        parts = node.children
+        operand = self.table[parts[0].kind_id](parts[0])
+        index = parts[2] if len(parts) == 4 else node.child_by_field_name("index")
         if index is not None and index.type == "string":
             return self.use((MEMBER, *self.key_of(index), operand))
         return (INDEX, operand, self.lower(index))
@@ -131,7 +146,14 @@ class Expressions(Conditions):
             callee = (MEMBER, callee[1], callee[2], (IMPORT, WHOLE_MODULE, *callee[2:])) if callee[1] else callee
         if len(parts) > 2 and parts[-2].type == "type_arguments":
             callee = (GENERIC, callee, self.listed_types(parts[-2]))
-        arguments = self.lower_each(listed) if listed.type == "arguments" else [self.lower(listed), (SPREAD, UNKNOWN)]
+        arguments: list[Expr] = []
+        if listed.type != "arguments":  # a tagged template
+            arguments = [self.lower(listed), (SPREAD, UNKNOWN)]
+        elif listed.child_count > 2:
+            table = self.table
+            for argument in listed.named_children:
+                if not argument.is_extra or argument.is_error:
+                    arguments.append(table[argument.kind_id](argument))
         if callee[0] == MEMBER:
             return self._member_call(callee, arguments, node)
         if callee[0] == NAME and callee[1] in _LOADERS and arguments and arguments[0][:2] == _TEXT[:2]:

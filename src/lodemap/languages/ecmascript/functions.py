@@ -61,7 +61,7 @@ class Functions(JsDoc):
         is_arrow = bool(head) and head[-1].type == "=>"
         self.this = outer_this if is_arrow else this
         function.body = body.start_byte
-        tags = [] if self.is_typed else self.tags_before(function.start)
+        tags = self.tags_before(function.start) if self.docs else []
         if tags:
             self.declare_templates(tags)
         for part in head:
@@ -137,19 +137,13 @@ class Functions(JsDoc):
                 declared = declared and element_of(declared)
             name = self.text(pattern) if kind == "identifier" else ""
             if tags:
-                declared = self._documented_parameter(tags, name, len(parameters))
+                declared = self.documented_parameter(tags, name, len(parameters))
             parameters.append((name, declared, default, flags))
             if name:
                 self.introduce(name, LOCAL, value)
             else:
                 self.bind_pattern(pattern, value)
         function.parameters = tuple(parameters)
-
-    def _documented_parameter(self, tags: list[Tag], name: str, position: int) -> Expr | None:
-        if not name:  # a pattern has no name to go by
-            subjects = [tag.subject for tag in tags if tag.name == b"param" and "." not in tag.subject]
-            name = "".join(subjects[position : position + 1])
-        return self.documented(tags, b"param", name)
 
     def _typed_parameter(self, node: Node, position: int) -> tuple[Node, Expr | None, Expr | None]:
         parts = node.children

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -27,10 +28,13 @@ from lodemap.syntax.expressions import (
 from lodemap.syntax.facts import ALIAS, DEFINITION, EVERYWHERE, HIDDEN, Parameter
 
 _WORD = rb"[\w$\x80-\xff]+"
-_TAG = re.compile(rb"(?<=[\s*])@(\w+)[ \t]*")
 _WORDS = re.compile(_WORD + rb"(?:, *" + _WORD + rb")*")
 _BRACE = re.compile(rb"[{}]")
+_CODE = re.compile(rb"\S")
+_DEFINING = re.compile(rb"@(?:typedef|callback|import)\s")
 _SUBJECT = re.compile(rb"[\s*]*?\[?(" + _WORD + rb"(?:\." + _WORD + rb")*)")
+_TAG = re.compile(rb"@(?<=[\s*]@)(\w+)[ \t]*(?:\{([^{}]*)\})?(?:" + _SUBJECT.pattern + rb")?")
+_WHOLE_IMPORT = re.compile(rb"""import\(['"]([^'"]*)['"]\)(?:\.(\w+))?""")
 _TOKEN = re.compile(rb"\n[ \t]*\*|(" + _WORD + rb"""|"[^"]*"|'[^']*'|=>|\.\.\.|\S)""")
 _IMPORT = re.compile(rb"""@import\s([^'"@]*)from\s*['"]([^'"\n]*)""")
 _IMPORTED = re.compile(rb"(\{)|(\*|" + _WORD + rb")(?:\s+as\s+(" + _WORD + rb"))?")
@@ -50,18 +54,23 @@ class Tag(NamedTuple):
 
 
 class JsDoc(Types):
+    docs: dict[int, tuple[int, int]]  # the span of each doc comment with a type, by the position of the code after it
+    defines_types: bool
+
+    def reset(self) -> None:
+        super().reset()
+        self.docs, self.defines_types = {}, False
+        source = self.source
+        start = -1 if self.is_typed else source.find(b"/**")
+        while start >= 0 and (end := source.find(b"*/", start + 2)) >= 0:
+            if _DEFINING.search(source, start, end):
+                self.defines_types = True
+            elif source.find(b"@", start, end) >= 0 and (code := _CODE.search(source, end + 2)):
+                self.docs[code.start()] = (start, end)
+            start = source.find(b"/**", end)
+
     def tags_before(self, start: int) -> list[Tag]:
-        """The tags of the doc comment that ends just before a position, unless it defines a type of its own."""
-        if self.is_typed:
-            return []
-        source, near = self.source, max(start - 80, 0)
-        before = source[near:start].rstrip()
-        if not before.endswith(b"*/"):
-            return []
-        end = near + len(before)
-        opening = source.rfind(b"/*", 0, end - 2)
-        tags = self._tags(opening, end - 2) if source.startswith(b"/**", opening) else []
-        return [] if any(tag.name in (b"typedef", b"callback") for tag in tags) else tags
+        return self._tags(*self.docs[start]) if start in self.docs else []
 
     def documented(self, tags: list[Tag], name: bytes, subject: str | None = None) -> Expr | None:
         """The type that a tag gives, if it says anything."""
@@ -71,8 +80,20 @@ class JsDoc(Types):
                 return None if declared is UNKNOWN else declared
         return None
 
+    def documented_parameter(self, tags: list[Tag], name: str, position: int) -> Expr | None:
+        """Its type, which may be spelt out as `@param {T} name.member`."""
+        parameters = [tag for tag in tags if tag.name == b"param"]
+        if not name:  # a pattern has no name to go by
+            name = "".join([tag.subject for tag in parameters if "." not in tag.subject][position : position + 1])
+        inner = [tag for tag in parameters if name and tag.subject.rpartition(".")[0] == name]
+        if not inner:
+            return self.documented(parameters, b"param", name)
+        skipped = len(name.encode()) + 1
+        members = [((tag.subject.encode()[skipped:], tag.at + skipped), self._type_of(tag)) for tag in inner]
+        return self._object_type(inner[0].at, members)
+
     def documented_type(self, start: int) -> Expr | None:
-        return None if self.is_typed else self.documented(self.tags_before(start), b"type")
+        return self.documented(self.tags_before(start), b"type") if start in self.docs else None
 
     def declare_templates(self, tags: list[Tag]) -> None:
         for tag in tags:
@@ -87,7 +108,7 @@ class JsDoc(Types):
     def lower_comment(self, node: Node) -> Expr:
         """Define the types that a comment declares or imports."""
         source, start, end = self.source, node.start_byte, node.end_byte
-        if self.is_typed or not source.startswith(b"/**", start):
+        if not self.defines_types or not source.startswith(b"/**", start):
             return UNKNOWN
         for found in _IMPORT.finditer(source, start, end):
             self._import(found)
@@ -111,16 +132,21 @@ class JsDoc(Types):
 
     def _typedef(self, node: Node, head: Tag, details: list[Tag], tags: list[Tag]) -> None:
         outer, place = self.variables, self.enter(self.module)
-        properties = [tag for tag in details if tag.name == b"property" and "." not in tag.subject]
+        properties = [tag for tag in details if tag.name == b"property" and tag.subject and "." not in tag.subject]
         definition = self.declare(head.subject, head.at, "interface" if properties else "type", node)
-        definition.head, definition.body = self.source.rfind(b"@", 0, head.start), head.at + len(head.subject.encode())
+        definition.head, definition.body = (
+            self.source.rfind(b"@" + head.name, 0, head.at),
+            head.at + len(head.subject.encode()),
+        )
         self.introduce(definition.name, DEFINITION, definition.index)
         self.enter(definition)
         self.declare_templates(tags)
         for tag in properties:
             self._field(tag.subject, tag.at, self._type_of(tag))
         if head.name == b"callback":
-            taken = [(tag.subject, self._type_of(tag), None, 0) for tag in details if tag.name == b"param"]
+            taken: list[Parameter] = [
+                (tag.subject, self._type_of(tag), None, 0) for tag in details if tag.name == b"param"
+            ]
             definition.type = self._function_type(head.at, taken, self.documented(details, b"returns"))
         elif not properties:
             definition.type = self._type_of(head)
@@ -130,22 +156,28 @@ class JsDoc(Types):
     def _tags(self, start: int, end: int) -> list[Tag]:
         source, tags = self.source, []
         for found in _TAG.finditer(source, start, end):
-            first = last = after = found.end()
-            if source.startswith(b"{", first):
-                depth = 0
-                for brace in _BRACE.finditer(source, first, end):
-                    depth += 1 if brace[0] == b"{" else -1
-                    if not depth:
-                        first, last, after = first + 1, brace.start(), brace.end()
-                        break
-            subject = _SUBJECT.match(source, after, end)
-            text, at = (subject[1].decode("utf-8", "replace"), subject.start(1)) if subject else ("", after)
-            tags.append(Tag(_SYNONYMS.get(found[1], found[1]), first, last, text, at))
+            (first, last), subject, at = found.span(2), found[3], found.start(3)
+            if source.startswith(b"{", found.end()) and not subject:  # its type has braces of its own
+                first = found.end() + 1
+                last = _closing_brace(source, first, end)
+                word = _SUBJECT.match(source, last + 1, end)
+                subject, at = (word[1], word.start(1)) if word else (None, last)
+            name = _SYNONYMS.get(found[1], found[1])
+            tags.append(tuple.__new__(Tag, (name, first, last, self.words[subject or b""], at)))
         return tags
 
     def _type_of(self, tag: Tag) -> Expr:
-        tokens = [(found[1], found.start()) for found in _TOKEN.finditer(self.source, tag.start, tag.end) if found[1]]
-        return self._union([(b"", tag.end), *reversed(tokens)])
+        _, start, end, _, _ = tag
+        text = self.source[start:end] if start >= 0 else b"*"
+        if text.isalpha() and text != b"function":
+            return self._worded(text, start, [(b"", end)])
+        if module := _WHOLE_IMPORT.fullmatch(text):
+            named = self.imported(self.words[module[1]], "", start + module.start(1))
+            return (
+                self.use((TYPE_MEMBER, self.words[module[2]], start + module.start(2), named)) if module[2] else named
+            )
+        tokens = [(found[1], found.start()) for found in _TOKEN.finditer(self.source, start, end) if found[1]]
+        return self._union([(b"", end), *reversed(tokens)])
 
     # A parser over a stack of tokens, whose bottom is an empty token that is never taken.
 
@@ -203,7 +235,7 @@ class JsDoc(Types):
             return (SELF_TYPE, self.scope.index)
         if _take(tokens, b"is"):
             return (SPECIAL, "is", (word.decode("utf-8", "replace"), self._union(tokens)))
-        if not word.decode("utf-8", "replace").replace("$", "_").isidentifier():
+        if not (word.isalpha() or self.words[word].replace("$", "_").isidentifier()):
             return KEYWORD_TYPES[b"string"] if word[:1] in b"'\"" else UNKNOWN
         return _VAGUE.get(word) or self.type_called(word, at)
 
@@ -233,7 +265,7 @@ class JsDoc(Types):
         function.parameters, function.type = tuple(parameters), result
         return (DEFINED, function.index)
 
-    def _object_type(self, at: int, members: list[tuple[Token | None, Expr]]) -> Expr:
+    def _object_type(self, at: int, members: Sequence[tuple[Token | None, Expr]]) -> Expr:
         shape = self.declare_at("", at, "interface", HIDDEN)
         shape.type_parameters = tuple(self.variables.values())
         place = self.enter(shape)
@@ -242,6 +274,15 @@ class JsDoc(Types):
                 self._field(label[0].decode("utf-8", "replace"), label[1], declared)
         self.leave(place)
         return (DEFINED, shape.index)
+
+
+def _closing_brace(source: bytes, start: int, end: int) -> int:
+    depth = 1
+    for brace in _BRACE.finditer(source, start, end):
+        depth += 1 if brace[0] == b"{" else -1
+        if not depth:
+            return brace.start()
+    return start
 
 
 def _take(tokens: list[Token], wanted: bytes) -> bool:

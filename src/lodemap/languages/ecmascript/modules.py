@@ -30,14 +30,17 @@ class Modules(Classes):
         self.statement, self.exporting = None, False
 
     def settle_exports(self) -> None:
+        types = set()
         for public, named in self.exported_names:
             bindings = (self.module.names or {}).get(named[1], ())
             own = [self.definitions[binding[3]] for binding in bindings if binding[0] == DEFINITION]
             for definition in own:
                 definition.flags |= EXPORTED
             if own and all(definition.kind in ("interface", "type") for definition in own):
-                self.uses[:] = [(TYPE_NAME, *use[1:]) if use is named else use for use in self.uses]
+                types.add(named[2])
             self.bind(public, (ALIAS, 0, EVERYWHERE, named), self.exports)
+        if types:
+            self.uses[:] = [(TYPE_NAME, *use[1:]) if use[2] in types else use for use in self.uses]
 
     def export(self, public: str, definition: Definition) -> None:
         definition.flags |= EXPORTED

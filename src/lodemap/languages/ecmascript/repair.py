@@ -15,6 +15,7 @@ _IMPORT_TYPE = re.compile(rb"""import\(['"][^'"\n]+['"]\)(?=\.(?!then\b)[\w$.]+[
 _SPECIFIERS = re.compile(rb"port\s*\{[^{}]*\bas\b[^{}]*\}")
 _FIRST_LETTER = re.compile(rb"(?<=[\s{,])(?!as\b)[a-z]")
 _ENDS_A_TYPE = re.compile(rb"""[\w$\])}"'`]|(?<!=)>""")
+_LONGEST_LINE = 500  # that is read whole
 _TAKES_AN_OPERAND = (b"return", b"default", b"yield", b"await", b"async", b"new", b"extends")
 
 
@@ -44,7 +45,8 @@ def repair_javascript(source: bytes) -> bytes:
 def _end_of_code(source: bytes, end: int) -> int:
     """Where the last token before a position ends, blanks and comments aside."""
     while end > 0:
-        start = source.rfind(b"\n", 0, end) + 1
+        near = max(end - _LONGEST_LINE, 0)
+        start = max(source.rfind(b"\n", near, end) + 1, near)
         line = source[start:end].rstrip()
         if line.endswith(b"*/"):
             end = source.rfind(b"/*", 0, start + len(line) - 2)

@@ -35,9 +35,10 @@ from lodemap.resolve.values import (
     Instance,
     Module,
     Namespace,
+    Union,
     Value,
 )
-from lodemap.syntax.expressions import INSTANCE, Expr
+from lodemap.syntax.expressions import INSTANCE, MEMBER, Expr, name_in
 from lodemap.syntax.facts import FUNCTION_KINDS, HIDDEN, VARIABLE_KINDS, Definition, FileFacts
 from lodemap.syntax.keys import DEFINES
 
@@ -48,6 +49,7 @@ _ON_EVERY_OBJECT = frozenset(
     {"toString", "toLocaleString", "valueOf", "hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable"}
 )
 _ON_EVERY_CLASS = frozenset({"call", "apply", "bind", "name", "length"})
+_INJECTORS = frozenset({"inject", "get", "resolve"})
 _COMPONENT_ARGUMENTS = ("props", "state")
 _ASSETS = frozenset(
     ".json .css .scss .sass .less .svg .png .jpg .jpeg .gif .webp .html .md .mdx .txt .wasm .node .graphql".split()
@@ -249,6 +251,15 @@ class FamilyRules(Rules):
             return None
         result = calls.apply(declared, call, file)
         return None if result is UNKNOWN else result
+
+    def library_result(self, call: Expr, file: FileFacts) -> Value | None:
+        """An injector that is asked for one of the project's classes gives an instance of it."""
+        named = name_in(call[1])
+        if named is None or named[1] not in _INJECTORS or not call[2] or call[2][0][0] > MEMBER:
+            return None
+        asked = self.resolver.evaluate(call[2][0], file)
+        made = self.made_by(asked) if isinstance(asked, (Class, Union)) else None
+        return made if isinstance(made, Instance) else None
 
     def made_by(self, value: Value) -> Value:
         return self.forms.made_by(value)

@@ -34,6 +34,7 @@ from lodemap.syntax.lowering import Lowering
 
 Bound = tuple[str, Node, Expr]  # a name in a pattern, its node, and the value that it gets
 
+_MAX_WORDS = 50_000  # kept from file to file
 _NAMES_IN_PATTERNS = frozenset({"identifier", "shorthand_property_identifier_pattern"})
 
 
@@ -48,21 +49,28 @@ class Words(dict[bytes, str]):
 class Scoping(Lowering):
     is_typed: bool  # the file is TypeScript, where only declarations make members
     this: Expr
-    words: Words
     variables: dict[bytes, Expr]  # the type variables in scope; replaced, never changed, on entering a generic
     inferred: dict[bytes, Expr]  # those that `infer` has declared in the conditional type being read
+
+    def __init__(self, language: str, grammar: str) -> None:
+        super().__init__(language, grammar)
+        self.words = Words()
 
     def reset(self) -> None:
         self.this = UNKNOWN
         self.variables, self.inferred = {}, {}
-        self.words = Words()
+        if len(self.words) > _MAX_WORDS:
+            self.words.clear()
 
     def text(self, node: Node) -> str:
         return self.words[self.source[node.start_byte : node.end_byte]]
 
     def name(self, node: Node) -> Expr:
-        at, scope = node.start_byte, self.scope
-        name = self.words[self.source[at : node.end_byte]]
+        at = node.start_byte
+        return self.name_at(self.words[self.source[at : node.end_byte]], at)
+
+    def name_at(self, name: str, at: int) -> Expr:
+        scope = self.scope
         expr = (NAME, name, at, scope.index)
         # Nobody asks for the references of a local variable, and most names are those, of this function or one around.
         while scope.index:

@@ -20,12 +20,11 @@ _RUNES = frozenset({"$state", "$derived", "$props", "$effect"})
 class Svelte(Component):
     markup_grammar = "tree_sitter_svelte"
 
-    def name(self, node: Node) -> Expr:
-        written = self.text(node)
-        if written.startswith("$") and written[1:] in (self.module.names or ()) and written not in _RUNES:
-            self.use((NAME, written[1:], node.start_byte + 1, self.scope.index))  # reads that store
+    def name_at(self, name: str, at: int) -> Expr:
+        if name.startswith("$") and name[1:] in (self.module.names or ()) and name not in _RUNES:
+            self.use((NAME, name[1:], at + 1, self.scope.index))  # reads that store
             return UNKNOWN
-        return super().name(node)
+        return super().name_at(name, at)
 
     def lower_markup(self, root: Node, template: Definition) -> None:
         self._walk(root, UNKNOWN)

@@ -10,7 +10,7 @@ from lodemap.languages.ecmascript.conditions import Proof, tagged
 from lodemap.languages.ecmascript.expressions import Expressions
 from lodemap.languages.ecmascript.names import GLOBALS
 from lodemap.languages.ecmascript.repair import repair_javascript, repair_typescript
-from lodemap.syntax.expressions import CALL, DEFINED, EXTERNAL, MEMBER, NAME, PROTOCOL, SPECIAL, UNKNOWN, Expr
+from lodemap.syntax.expressions import CALL, DEFINED, EXTERNAL, MEMBER, PROTOCOL, SPECIAL, UNKNOWN, Expr
 from lodemap.syntax.facts import LOCAL
 
 _LEAVING = frozenset({"return_statement", "throw_statement", "continue_statement", "break_statement"})
@@ -45,15 +45,19 @@ class Statements(Expressions):
         return UNKNOWN
 
     def on_statement_block(self, node: Node) -> Expr:
-        place = self.enter_block(node)
-        self.lower_children(node)
-        self.leave(place)
+        outer, table = (self.block_start, self.block_end), self.table
+        self.block_start, self.block_end = node.start_byte, node.end_byte
+        for child in node.named_children:
+            table[child.kind_id](child)
+        self.block_start, self.block_end = outer
         return UNKNOWN
 
     on_for_statement = on_statement_block
 
     def on_return_statement(self, node: Node) -> Expr:
-        self.returns(self.lower_last(node))
+        parts = node.children
+        is_plain = len(parts) == 3 and not parts[1].is_extra
+        self.returns(self.table[parts[1].kind_id](parts[1]) if is_plain else self.lower_last(node))
         return UNKNOWN
 
     def on_if_statement(self, node: Node) -> Expr:
@@ -62,7 +66,8 @@ class Statements(Expressions):
             return self.lower_children(node)
         _, holds, fails = self.lower_test(parts[0])
         body = parts[1]
-        self.prove(holds, body.start_byte, body.end_byte)
+        if holds:
+            self.prove(holds, body.start_byte, body.end_byte)
         self._branch(body)
         if fails:
             self.prove(fails, body.end_byte, self.block_end if _leaves(body) else node.end_byte)
@@ -72,9 +77,12 @@ class Statements(Expressions):
 
     def _branch(self, body: Node) -> None:
         """Lower a statement that may not run, so that its assignments are not taken for certain after it."""
-        place = self.enter_block(body)
-        self.table[body.kind_id](body)
-        self.leave(place)
+        if body.type == "statement_block":
+            self.on_statement_block(body)
+        else:
+            place = self.enter_block(body)
+            self.table[body.kind_id](body)
+            self.leave(place)
 
     def on_switch_statement(self, node: Node) -> Expr:
         subject, body = self.lower_field(node, "value"), node.children[-1]
@@ -100,8 +108,7 @@ class Statements(Expressions):
         target, body = node.child_by_field_name("left"), node.children[-1]
         place = self.enter_block(body)
         if target is not None and node.child_by_field_name("kind") is None:
-            for name, part, held in self.unpack(target, element):
-                self.assign_name(self.use((NAME, name, part.start_byte, self.scope.index)), held, part)
+            self.assign_picked(target, element, target)
         elif target is not None:
             self.bind_pattern(target, element)
         self.lower(body)

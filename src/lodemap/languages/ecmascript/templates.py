@@ -17,6 +17,7 @@ from lodemap.syntax.facts import HIDDEN, Definition, FileFacts
 from lodemap.syntax.lowering import load_grammar
 
 _SCRIPT_LANGUAGE = re.compile(rb"""<script\s[^>]*\blang=["']?(\w+)""")
+_NOT_MARKUP = frozenset({"script_element", "style_element", "comment"})
 
 
 class Component(TypeScript):
@@ -51,10 +52,10 @@ class Component(TypeScript):
                         self.reparse(start, end, self.source[:start] + repair_typescript(self.source[start:end], True))
                     )
         declared = DEFAULT in (self.exports.names or ()) or any(name == DEFAULT for name, _ in self.exported_names)
-        template = self.declare(DEFAULT, 0, "function", root, flags=HIDDEN if declared else 0)
-        template.start = template.head = template.body = 0
-        template.end = len(self.source)
-        if not declared:  # the file is the component
+        shown = [node for node in root.named_children if node.type not in _NOT_MARKUP] or [root]
+        template = self.declare(DEFAULT, shown[0].start_byte, "function", shown[0], flags=HIDDEN if declared else 0)
+        template.body, template.end = template.start, shown[-1].end_byte
+        if not declared:  # the markup stands for the component
             self.export(DEFAULT, template)
         self.enter(template)
         try:
@@ -76,7 +77,7 @@ class Component(TypeScript):
         scrap = self.scrap
         saved = scrap[first:last]
         scrap[first:start], scrap[end:last] = opening[: start - first], closing
-        root = self.reparse(first, last, scrap)
+        root = self.reparse(first, last, bytes(scrap[:last]))
         scrap[first:last] = saved
         statement = root.named_child(0) if root.named_child_count == 1 else None
         return statement.children[0] if statement and statement.type == "expression_statement" else root
