@@ -240,7 +240,7 @@ class JavaCode(JvmLowering):
         )
         value = self.lower(body)
         if body.type != "block":
-            function.value = value
+            self.give_back(function, value)
         self.leave(place)
         return (DEFINED, function.index)
 
@@ -344,7 +344,7 @@ class JavaCode(JvmLowering):
     def on_return_statement(self, node: Node) -> Expr:
         value, function = self._only_child(node), self.scope
         if not function.name:
-            self.add_value(function, value)
+            self.give_back(function, value)
         elif function.type is not None and value[0] in (DEFINED, UNION):
             self.expect(value, (INSTANCE, function.type))
         return NOTHING

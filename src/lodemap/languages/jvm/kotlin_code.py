@@ -159,7 +159,7 @@ class KotlinCode(KotlinTypes):
         self.labels.append((label, function))
         self.block_end = node.end_byte
         values = [self.table[part.kind_id](part) for part in parts]
-        self.add_value(function, values[-1] if values else EXTERNAL)
+        self.give_back(function, values[-1] if values else EXTERNAL)
         self.labels.pop()
         self.leave(place)
         return (DEFINED, function.index)
@@ -284,7 +284,8 @@ class KotlinCode(KotlinTypes):
         return value
 
     def on_if_expression(self, node: Node) -> Expr:
-        test, *branches = parts_of(node) or [None]
+        parts = parts_of(node)
+        test, branches = parts[0] if parts else None, parts[1:]
         self.lower(test)
         values = [self._lower_proved(branch, self._proofs(test, not i)) for i, branch in enumerate(branches)]
         for position, value in enumerate(values):
@@ -365,7 +366,7 @@ class KotlinCode(KotlinTypes):
         if label is not None:
             name = self.text(label)
             if function := next((scope for known, scope in reversed(self.labels) if known == name), None):
-                self.add_value(function, value)
+                self.give_back(function, value)
         elif self.scope.type is not None:
             self.expect(value, (INSTANCE, self.scope.type))
         return NOTHING

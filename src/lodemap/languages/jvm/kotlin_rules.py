@@ -22,7 +22,7 @@ from lodemap.resolve.values import (
     Value,
     alternatives,
 )
-from lodemap.syntax.expressions import CALL, MEMBER, NAME, Expr, name_in
+from lodemap.syntax.expressions import CALL, DEFINED, MEMBER, NAME, Expr, name_in
 from lodemap.syntax.facts import EXTENSION, FUNCTION_KINDS, VARIABLE_KINDS, Definition, FileFacts
 from lodemap.syntax.keys import DEFINES
 
@@ -86,11 +86,12 @@ class LanguageRules(FamilyRules):
     def _may_be_implicit(self, extension: Definition, site: Expr, file: FileFacts) -> bool:
         """Whether a lambda around the site has a receiver that is out of sight, and the extension may be for it."""
         wanted, calls = self.resolver.types.self_in(extension), self.resolver.calls
+        is_librarys = not isinstance(wanted, Instance) or wanted.definition.file.is_stub
         scope: Definition | None = file.definitions[site[3]]
         while scope is not None:
-            if scope.context is not None and calls.signature(context := calls.context_of(scope)) is None:
-                if context is UNKNOWN or not isinstance(wanted, Instance) or wanted.definition.file.is_stub:
-                    return True
+            context = None if scope.context is None else calls.context_of(scope)
+            if context is UNKNOWN or (is_librarys and context is not None and calls.signature(context) is None):
+                return True
             scope = scope.outer
         return False
 
@@ -100,9 +101,9 @@ class LanguageRules(FamilyRules):
         if extension.parent:  # a member or a local function
             return any(extension in found.definitions for found in self.meanings(extension.name, scope))
         key = ("extensions", scope.file, extension.name)
-        return extension in self.resolver.memo.get(key, (), self._at_top_level, extension.name, scope.file)
+        return extension in self.resolver.memo.get(key, [], self._at_top_level, extension.name, scope.file)
 
-    def _at_top_level(self, name: str, file: FileFacts) -> Sequence[Definition]:
+    def _at_top_level(self, name: str, file: FileFacts) -> list[Definition]:
         return [d for found in self.meanings(name, file.definitions[0]) for d in found.definitions]
 
     def missing_member(self, receiver: Value, name: str, space: int) -> Found | None:
@@ -152,10 +153,6 @@ class LanguageRules(FamilyRules):
             return None
         return self.resolver.evaluate(definition.wildcards[0], definition.file)
 
-    def names_at_sites(self, definition: Definition) -> Sequence[str]:
-        names = super().names_at_sites(definition)
-        return (*names, f"{definition.name}Assign") if definition.name in ("plus", "minus", "times", "div") else names
-
     def fit(self, given: Value, wanted: Value) -> int | None:
         if isinstance(given, Class) and (companion := self._companion(given)) is not None:
             return self.resolver.overloads.fit(companion, wanted, self)
@@ -178,7 +175,7 @@ class LanguageRules(FamilyRules):
     def special(self, name: str, operands: tuple[Expr, ...], file: FileFacts) -> Value:
         resolver = self.resolver
         if name == "it":  # a lambda that takes nothing leaves the name to the one around it
-            signature = resolver.calls.signature(resolver.calls.context_of(file.definitions[operands[0][1]]))
+            signature = self.expected_signature((DEFINED, operands[0][1]), file)
             return resolver.evaluate(operands[bool(signature and not signature.definitions[0].parameters)], file)
         if name == "instance":
             value = resolver.evaluate(operands[0], file)

@@ -19,6 +19,7 @@ from lodemap.syntax.expressions import (
     NOTHING,
     PARAMETER,
     SELF,
+    SPECIAL,
     SPREAD,
     TYPE_NAME,
     UNKNOWN,
@@ -144,6 +145,11 @@ class JvmLowering(Lowering):
         function.parameters = (("", None, None, VARIADIC),)
         function.value = self.call(callee, ((SPREAD, (DEFINED, function.index)),), operation)
         return (DEFINED, function.index)
+
+    def give_back(self, function: Definition, value: Expr) -> None:
+        """One more thing that a lambda may return. If that is a lambda too, it learns what it must be."""
+        self.add_value(function, value)
+        self.expect(value, (SPECIAL, "result", ((DEFINED, function.index),)))
 
     def function_type(self, node: Node, parameters: Sequence[Expr], result: Expr) -> Definition:
         function = self.anonymous("function", node)

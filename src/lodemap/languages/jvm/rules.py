@@ -29,8 +29,17 @@ from lodemap.resolve.values import (
     Value,
     join,
 )
-from lodemap.syntax.expressions import NAME, TYPE_NAME, Expr, name_in
-from lodemap.syntax.facts import CLASS_KINDS, EXPORTED, FUNCTION_KINDS, PRIVATE, STUB_MARK, Definition, FileFacts
+from lodemap.syntax.expressions import DEFINED, NAME, SPREAD, TYPE_NAME, Expr, name_in
+from lodemap.syntax.facts import (
+    CLASS_KINDS,
+    EXPORTED,
+    FUNCTION_KINDS,
+    PRIVATE,
+    STATIC,
+    STUB_MARK,
+    Definition,
+    FileFacts,
+)
 from lodemap.syntax.keys import OPENS
 
 # The packages whose names the stubs describe. All the stubs of a language share one flat namespace.
@@ -71,6 +80,7 @@ class FamilyRules(Rules):
     implicit_receiver = True
     locals_are_called = False
     overloads = True
+    infers_from_outer_call = True
     calls_pass_over_misfits = True
     libraries_hand_back = True
     overloads_inherit = True
@@ -99,10 +109,9 @@ class FamilyRules(Rules):
         return self.spaces.get(definition.kind, ALL_SPACES)
 
     def visible(self, candidates: tuple[Definition, ...], file: FileFacts) -> tuple[Definition, ...]:
-        """In the standard layout of Maven, Gradle and sbt, main code does not see tests."""
-        if "/src/main/" not in f"/{file.path}":
-            return candidates
-        return tuple([d for d in candidates if "/src/test/" not in f"/{d.file.path}"])
+        """The stubs are in no package. In the layout of Maven, Gradle and sbt, main code does not see tests."""
+        is_main = "/src/main/" in f"/{file.path}"
+        return tuple([d for d in candidates if not (d.file.is_stub or (is_main and "/src/test/" in f"/{d.file.path}"))])
 
     def module(self, written: str, scope: Definition) -> Value:
         return self.resolver.memo.get(("jvm", written), UNKNOWN, self.resolver.namespaces.find, self.family, written)
@@ -225,12 +234,32 @@ class FamilyRules(Rules):
             return (name, *property_names(name))
         if definition.kind == "object":
             return (name, "INSTANCE")
+        if name in ("plus", "minus", "times", "div", "rem"):
+            return (name, f"{name}Assign")
+        if definition.file.language == "scala" and not name[:1].isalpha():
+            return (name, f"{name}=")
         owner = definition.outer
         if name in ("invoke", "apply") and owner is not None:  # called through its object, or the class of that
             return (name, owner.name, owner.outer.name if owner.outer else "")
         return super().names_at_sites(definition)
 
+    def call_result(self, function: Definition, receiver: Value | None, call: Expr, file: FileFacts) -> Value | None:
+        """`List::stream` is called on the first thing that it is given, which has the type arguments."""
+        if type(receiver) is not Class or function.flags & STATIC or not call[2] or call[2][0][0] != SPREAD:
+            return None
+        signature = self.expected_signature(call[2][0][1], file)
+        calls = self.resolver.calls
+        return calls.plain_result(Function((function,), calls.parameter_of(signature, 0))) if signature else None
+
+    def expected_signature(self, function: Expr, file: FileFacts) -> Function | None:
+        """What its surroundings take a lambda for."""
+        calls = self.resolver.calls
+        return calls.signature(calls.context_of(file.definitions[function[1]])) if function[0] == DEFINED else None
+
     def special(self, name: str, operands: tuple[Expr, ...], file: FileFacts) -> Value:
+        if name == "result":
+            signature = self.expected_signature(operands[0], file)
+            return self.resolver.calls.plain_result(signature) if signature else UNKNOWN
         first = self.resolver.evaluate(operands[0], file)
         if name == "component":
             return self.component(first, operands[1][2])

@@ -266,7 +266,7 @@ class Scala(ScalaCode):
         place = self.enter(function)
         if extension is not None:
             self._receive(extension)
-        lists = []
+        lists: list[tuple[Node, list[Parameter]]] = []
         for listed in node.children_by_field_name("parameters"):
             if listed.type == "type_parameters":
                 self.declare_type_parameters(listed)

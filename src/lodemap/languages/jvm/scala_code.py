@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from tree_sitter import Node
 
 from lodemap.languages.jvm.lowering import TEXT, child_of, either, parts_of
-from lodemap.languages.jvm.scala_types import ScalaTypes
+from lodemap.languages.jvm.scala_types import ScalaTypes, component
 from lodemap.syntax.expressions import (
     CONTAINER,
     DEFINED,
@@ -101,7 +101,8 @@ class ScalaCode(ScalaTypes):
                 return self.delegate(target, arguments)
             return self.call_member("apply", listed.start_byte, self._own("this", self.enclosing_class()), arguments)
         if self.is_variable(callee):
-            self.call_member("apply", listed.start_byte, callee, arguments)
+            self.call(callee, arguments)
+            return self.call_member("apply", listed.start_byte, callee, arguments)
         return self.call(callee, arguments)
 
     def arguments(self, listed: Node) -> list[Expr]:
@@ -209,6 +210,10 @@ class ScalaCode(ScalaTypes):
                 (self.text(part.child_by_field_name("name") or part), self.declared_type(part), None, 0)
                 for part in (parts_of(listed) if listed.type == "bindings" else [listed])
             ])  # fmt: skip
+            given = (SPECIAL, "arguments", ((DEFINED, function.index),))
+            for position, (name, declared, _, _) in enumerate(function.parameters):
+                if declared is None and len(function.parameters) > 1:  # they may be the parts of one tuple
+                    self.local(name, component(given, position), 0)
             return self._sequence(body)
 
         return self._function(node, lower_body)
@@ -216,7 +221,7 @@ class ScalaCode(ScalaTypes):
     def _function(self, node: Node, lower_body: Callable[[Definition], Expr]) -> Expr:
         function = self.anonymous("function", node, node)
         place = self.enter(function)
-        function.value = lower_body(function)
+        self.give_back(function, lower_body(function))
         self.leave(place)
         return (DEFINED, function.index)
 

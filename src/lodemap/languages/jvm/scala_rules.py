@@ -35,13 +35,13 @@ from lodemap.syntax.facts import ALIAS, CLASS_KINDS, FUNCTION_KINDS, STUB_MARK, 
 from lodemap.syntax.keys import DEFINES
 
 _ROOTS = frozenset({"java", "javax", "scala", "org", "com"})  # never the start of a relative import, in practice
+_IMPLIED = frozenset({"apply", "unapply", "update"})  # called without being written, so never worth a guess
 _ARITHMETIC = frozenset({"+", "-", "*", "/", "%"})
 
 
 class LanguageRules(FamilyRules):
     spaces = {
         **dict.fromkeys(("trait", "type", "type_parameter"), TYPES),
-        "class": TYPES | CALLS,
         "enum": TYPES | VALUES,
         **dict.fromkeys((*FUNCTION_KINDS, "property", "variable", "object"), VALUES | CALLS),
     }
@@ -93,8 +93,6 @@ class LanguageRules(FamilyRules):
 
     def missing_member(self, receiver: Value, name: str, space: int) -> Found | None:
         resolver = self.resolver
-        if isinstance(receiver, Function):
-            return Found((), "external", value=receiver) if name == "apply" else None
         if name == "apply" and (made := self._made_by(receiver)):
             return Found((made,), "type")
         if isinstance(receiver, Class):  # an enum's companion
@@ -117,9 +115,13 @@ class LanguageRules(FamilyRules):
         return _namesake(holder.definition, "class")
 
     def own_space(self, definition: Definition) -> int:
-        if definition.kind == "class" and _namesake(definition, "object") is None:
+        if definition.kind != "class":
+            return super().own_space(definition)
+        companion = _namesake(definition, "object")
+        if companion is None:
             return ALL_SPACES  # it stands for the companion that the compiler writes
-        return super().own_space(definition)
+        is_factory = companion.bases or "apply" in (companion.names or ())
+        return TYPES if is_factory and not definition.parameters else TYPES | CALLS
 
     def _self_types(self, definition: Definition) -> list[Value]:
         bindings = (definition.names or {}).get(SELF_TYPES, ())
@@ -140,20 +142,25 @@ class LanguageRules(FamilyRules):
             found = resolver.members.lookup(receiver, name, CALLS, file)
             if found and found.definitions and found.definitions[0].kind == "method":
                 return found
-        if at < 0 or isinstance(receiver, (Namespace, Class)) or name in ("unapply", "apply", "update"):
-            return FOUND_EXTERNAL if at >= 0 and name in ("unapply", "apply", "update") else None
-        if found := self._converted(receiver, name, space, file.scope_at(at)):
-            return found
-        if name in _ARITHMETIC and type_name(receiver) in self.conversions and type_name(receiver) != "Array":
-            return resolver.members.lookup(resolver.types.builtin(self.family, "Arithmetic", (receiver,)), "of", CALLS)
+        if at < 0 or isinstance(receiver, (Namespace, Class)):
+            return FOUND_EXTERNAL if at >= 0 and name in _IMPLIED else None
+        if name == "apply" and isinstance(receiver, Function):
+            return Found((), "external", value=receiver)
+        return self._converted(receiver, name, space, file.scope_at(at)) or self._predefined(receiver, name, space)
+
+    def _predefined(self, receiver: Value, name: str, space: int) -> Found | None:
+        """What the language and its standard library add to a receiver."""
+        members, builtin = self.resolver.members, self.resolver.types.builtin
+        kind = type_name(receiver)
+        if name in _ARITHMETIC and kind in self.conversions and kind != "Array":
+            return members.lookup(builtin(self.family, "Arithmetic", (receiver,)), "of", CALLS)
         if name.endswith("=") and not name[0].isalpha():  # `a += b` is `a = a + b`
-            return resolver.members.lookup(receiver, name[:-1], space, file)
-        if type_name(receiver) in ("Array", "String"):
-            items = receiver.arguments if isinstance(receiver, Instance) else ()
-            return resolver.members.lookup(
-                resolver.types.builtin(self.family, "Seq", items or (EXTERNAL,)), name, space
-            )
-        return None if receiver is UNKNOWN or resolver.sources.files_with(DEFINES + name) else FOUND_EXTERNAL
+            return members.lookup(receiver, name[:-1], space)
+        if kind in ("Array", "String") and isinstance(receiver, Instance):
+            return members.lookup(builtin(self.family, "Seq", receiver.arguments or (EXTERNAL,)), name, space)
+        if name in _IMPLIED or not (receiver is UNKNOWN or self.sources.files_with(DEFINES + name)):
+            return FOUND_EXTERNAL if receiver is not UNKNOWN else Found((), "external", value=UNKNOWN)
+        return None
 
     def _converted(self, receiver: Value, name: str, space: int, scope: Definition) -> Found | None:
         """The member on what an implicit class or method turns the receiver into."""
@@ -238,7 +245,7 @@ class LanguageRules(FamilyRules):
     def special(self, name: str, operands: tuple[Expr, ...], file: FileFacts) -> Value:
         resolver = self.resolver
         if name == "arguments":
-            signature = resolver.calls.signature(resolver.calls.context_of(file.definitions[operands[0][1]]))
+            signature = self.expected_signature(operands[0], file)
             count = len(signature.definitions[0].parameters) if signature else 0
             given = [resolver.calls.parameter_of(signature, i) for i in range(count)] if signature else []
             return Tuple(self.family, tuple(given)) if count > 1 else given[0] if given else UNKNOWN

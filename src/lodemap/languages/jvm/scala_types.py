@@ -107,7 +107,7 @@ class ScalaTypes(JvmLowering):
         elif kind == "tuple_pattern":
             if len(parts) == 1:
                 return self.match(parts[0], value)
-            return [b for i, part in enumerate(parts) for b in self.match(part, _component(value, i))]
+            return [b for i, part in enumerate(parts) for b in self.match(part, component(value, i))]
         elif kind == "case_class_pattern" and parts:
             return self._extract(parts[0], parts[1:], value)
         elif kind == "infix_pattern" and len(parts) == 3:
@@ -131,7 +131,7 @@ class ScalaTypes(JvmLowering):
         self.extractors[name.start_byte] = self.use(_as_type(extractor))
         self.call_member("unapply", name.end_byte, extractor, (value,))
         whole = (SPECIAL, "unapplied", (extractor, _as_type(extractor), value, (LITERAL, "Integer", len(parts))))
-        return [bound for i, part in enumerate(parts) for bound in self.match(part, _component(whole, i))]
+        return [bound for i, part in enumerate(parts) for bound in self.match(part, component(whole, i))]
 
     def _matched_as(self, pattern: Node, value: Expr) -> Expr:
         """What `name @ pattern` gives the name."""
@@ -141,7 +141,7 @@ class ScalaTypes(JvmLowering):
         return value if named is None else (SPECIAL, "cast", (value, (INSTANCE, named)))
 
 
-def _component(whole: Expr, position: int) -> Expr:
+def component(whole: Expr, position: int) -> Expr:
     return (SPECIAL, "component", (whole, (LITERAL, "Integer", position)))
 
 
