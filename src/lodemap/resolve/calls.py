@@ -29,7 +29,7 @@ from lodemap.resolve.values import (
     is_projects,
     join,
 )
-from lodemap.syntax.expressions import DEFINED, GENERIC, IMPORT, NAME, NAMED, NEW, Expr
+from lodemap.syntax.expressions import CALL, DEFINED, GENERIC, IMPORT, NAME, NAMED, NEW, Expr
 from lodemap.syntax.facts import (
     ABSTRACT,
     ASYNC,
@@ -79,6 +79,9 @@ class Calls:
             meanings = [resolver.resolve(site, file, CALLS)]
         can_take = resolver.rules[file.language].can_take
         found = next((found for found in meanings if can_take(found, call, file)), FOUND_EXTERNAL)
+        first = found.definitions[0] if found.definitions else None
+        if first and first.flags & GETTER and first.file.language != file.language:  # a plain method to outsiders
+            return Found(found.definitions, found.via, found.receiver, Function(found.definitions, found.receiver))
         if len(found.definitions) > 1 and found.value is None:  # a function beats a property of its name
             callable_ = tuple([d for d in found.definitions if d.kind not in VARIABLE_KINDS])
             return Found(callable_ or found.definitions, found.via, found.receiver, None, found.others)
@@ -223,22 +226,51 @@ class Calls:
         self, function: Definition, callee: Function, call: Expr, file: FileFacts, before: int | None
     ) -> Solution:
         """Solve type variables from the receiver, the arguments, and last the lambdas `before` a position."""
-        resolver, arguments = self.resolver, call[2]
         solution = self._known(function, callee)
-        if not arguments or not any(parameter[1] for parameter in function.parameters):
-            return solution
+        if call[2] and any(parameter[1] for parameter in function.parameters):
+            self._solve_arguments(function, callee, call, file, before, solution)
+        if function.type_parameters and self.resolver.rules[file.language].infers_from_outer_call:
+            self._solve_result(function, call, file, solution)
+        return solution
+
+    def _solve_result(self, function: Definition, call: Expr, file: FileFacts, solution: Solution) -> None:
+        """Solve what is left from the parameter that the call is an argument for: `collect(toList())`."""
+        resolver = self.resolver
+        if all(isinstance(v, TypeVariable) and v.definition in solution for v in resolver.types.variables_of(function)):
+            return
+        outer, index = self.memo.get(("outer calls", file), {}, _outer_calls, file, None).get(id(call), (None, 0))
+        if outer is None or outer[0] == NEW or outer[1][0] > IMPORT:
+            return
+        # Choosing among overloads would need this very result.
+        callee = resolver.value_of(resolver.resolve(outer[1], file, CALLS))
+        if isinstance(callee, Function) and len(callee.definitions) == 1:
+            found: Solution = {}
+            resolver.types.unify(self.returned(function), self._expected_by(callee, outer, index, file), found)
+            solution.update(
+                {v: held for v, held in found.items() if v not in solution and not isinstance(held, TypeVariable)}
+            )
+
+    def _solve_arguments(
+        self,
+        function: Definition,
+        callee: Function,
+        call: Expr,
+        file: FileFacts,
+        before: int | None,
+        solution: Solution,
+    ) -> None:
+        resolver, arguments = self.resolver, call[2]
         inline, plain = [], []
         for index, position in pair_arguments(function, arguments, type(callee.receiver) is Class)[0]:
             argument = arguments[index][2] if arguments[index][0] == NAMED else arguments[index]
             if argument[0] != DEFINED:
-                plain.append((argument, position))
+                plain += [(argument, position)] if index != before or argument[0] != CALL else []
             elif before is None or index < before:
                 inline.append((argument, position))
         for argument, position in plain + inline:
             wanted = resolver.overloads.parameter_type(function, position)
             if wanted.is_open and not (isinstance(wanted, TypeVariable) and wanted.definition in solution):
                 resolver.types.unify(wanted, resolver.evaluate(argument, file), solution)
-        return solution
 
     def expected(self, argument: Expr, file: FileFacts) -> Value:
         """The value of an ARGUMENT expression."""
@@ -327,3 +359,8 @@ class Calls:
             return supplied
         passed = resolver.passed_to(function, position)
         return passed if default is None else join((resolver.evaluate(default, file), passed))
+
+
+def _outer_calls(file: FileFacts, _: None) -> dict[int, tuple[Expr, int]]:
+    """For each call that is an argument, the call around it and its position there."""
+    return {id(inner): (call, i) for call in file.calls for i, inner in enumerate(call[2]) if inner[0] == CALL}

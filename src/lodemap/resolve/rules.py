@@ -58,6 +58,7 @@ class Rules:
     overloads_inherit: ClassVar[bool] = False  # and those of a base stay beside those of its heir
     calls_pass_over_misfits: ClassVar[bool] = False  # what can't take a call hides nothing; see `can_take`
     libraries_hand_back: ClassVar[bool] = False  # given a project's type, a library may return an instance of it
+    infers_from_outer_call: ClassVar[bool] = False  # a generic result takes after the parameter that it is passed to
     has_extensions: ClassVar[bool] = False  # some definitions have the EXTENSION flag
     reads_can_call: ClassVar[bool] = False  # naming a method calls it
     checks_arity: ClassVar[bool] = True  # a call can't pass more or fewer arguments than are declared

@@ -133,6 +133,10 @@ class Types:
             return join([self.specialise(member, types, file) for member in value.members])
         if isinstance(value, Class):
             return Class(self._with_arguments(value.instance, self._instances(types, file)))
+        if (
+            isinstance(value, Instance) and value.definition.kind == "object"
+        ):  # they are meant for what calling it calls
+            value = self.resolver.calls.signature(value) or value
         if isinstance(value, Function):
             solution = dict(value.solution or {})
             for definition in value.definitions:
