@@ -96,6 +96,24 @@ def test_code_at_the_top_of_a_file_picks_the_tests_that_load_it(make_project):
     assert answer.tests_total == 4
 
 
+def test_what_runs_while_a_conftest_loads_picks_every_test_under_it(make_project):
+    project = make_project(SHOP, git=True)
+    project.write({"tests/base.py": "from shop.text import shout\nclass Names:\n    first = shout('a')\n"})
+    edit(project, "tests/conftest.py", "import pytest", "import pytest\nimport tests.base")
+    project.commit()
+    edit(project, "shop/text.py", '"!"', '"?"')
+    assert project.api.changes().tests_total == 4
+
+
+def test_a_constructor_picks_the_tests_that_pass_its_class_on(make_project):
+    project = make_project({"a.py": "class A:\n    def __init__(self): ...\n"}, git=True)
+    project.write({"test_a.py": "from a import A\ndef test_a(make):\n    make(A)\n"})
+    project.write({"test_b.py": "from a import A\ndef test_b(a: A): ...\n"})
+    project.commit()
+    edit(project, "a.py", "...", "print()")
+    assert project.api.changes().tests == ["test_a.py"]
+
+
 def test_line_endings_blank_lines_and_comments_between_definitions_are_no_change(make_project):
     project = make_project(SHOP, git=True)
     edit(project, "shop/text.py", "    def size", "\n    # Three letters.\n    def size")

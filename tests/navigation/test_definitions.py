@@ -195,6 +195,12 @@ def test_an_outline_drops_the_deepest_definitions_first(make_project):
     ]
 
 
+def test_an_outline_puts_members_that_are_declared_elsewhere_under_their_type(make_project):
+    project = make_project({"lib.rs": "struct Cart;\nfn free() {}\nimpl Cart {\n    fn put(&self) {}\n}\n"})
+    assert project.text("outline", "Cart").splitlines() == ["lib.rs", "  1 struct Cart", "    4 fn put(&self)"]
+    assert project.text("outline", "lib.rs").splitlines()[2:] == ["  2 fn free()", "  of Cart:", "    4 fn put(&self)"]
+
+
 def test_paths_outside_the_project_are_refused(make_project):
     with pytest.raises(LodemapError, match="outside the project"):
         make_project(SHOP).api.outline("../other")

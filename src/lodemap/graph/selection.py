@@ -10,31 +10,33 @@ from collections.abc import Collection, Iterable, Iterator
 from posixpath import basename, dirname
 
 from lodemap.files.roles import is_named_as_test, is_test, is_test_module
-from lodemap.graph.model import Node
+from lodemap.graph.model import Edge, Node
 from lodemap.graph.project import Graph
 from lodemap.graph.reach import users
 from lodemap.resolve.sources import Sources
 from lodemap.syntax.expressions import CALL, name_in
 from lodemap.syntax.facts import CLASS_KINDS, FUNCTION_KINDS
 
+_RUNNING = ("call", "new", "dispatch", "import")
 _SHARED_SETUP = ("conftest.py", "__init__.py", "spec_helper.rb", "test_helper.rb")
 _RUN_BY_FOLDER = ("javascript", "typescript", "tsx", "rust", "c", "cpp", "bash", "lua")
 
 
 def tests_reaching(graph: Graph, sources: Sources, changed: Iterable[Node]) -> list[str]:
     frontier = set(changed)
-    seen = set(frontier)
+    seen, edited = set(frontier), set(frontier)
     while frontier:
         found = set(_implied(graph, sources, frontier))
         for step in users(graph, frontier, 0, guesses=True):
             edge = step.edge
-            if edge.role == "override" or (edge.role == "import" and edge.target.number):
+            # An annotation runs nothing, and only an import of the file itself loads it.
+            is_inert = (edge.role == "type" and step.on not in edited) or (edge.role == "import" and edge.target.number)
+            if is_inert or edge.role == "override":
                 continue
-            # To name a function at the top of a file does not run it when the file is loaded.
-            if edge.source.number or edge.role in ("call", "new", "dispatch", "import") or is_test(edge.source.path):
+            if edge.source.number or is_test(edge.source.path):
                 found.add(edge.source)
-            if edge.role == "import":
-                found.add(graph.nodes(edge.source.path)[0] if edge.source.kind not in FUNCTION_KINDS else edge.source)
+            if edge.role in _RUNNING and _is_at_load_time(edge):
+                found.add(graph.nodes(edge.source.path)[0])
         frontier = found - seen
         seen |= frontier
     paths = {node.path for node in seen if is_test(node.path)}
@@ -44,21 +46,32 @@ def tests_reaching(graph: Graph, sources: Sources, changed: Iterable[Node]) -> l
     return sorted(inline | set(_runnable(sources, paths)))
 
 
+def _is_at_load_time(edge: Edge) -> bool:
+    """Whether a site runs when its file is loaded: outside all functions, or in a decorator above one."""
+    around = edge.source.owner if edge.line < edge.source.line else edge.source
+    while around is not None and around.kind not in FUNCTION_KINDS:
+        around = around.owner
+    return around is None
+
+
 def _implied(graph: Graph, sources: Sources, nodes: Collection[Node]) -> Iterator[Node]:
     """What runs these nodes without naming them."""
     for node in nodes:
         owner = node.owner
         if owner is not None and (owner.kind in FUNCTION_KINDS or _is_called_unnamed(node)):
             yield owner
+        if not node.number and basename(node.path) == "__init__.py":  # loaded with every module of its package
+            package = node.path.removesuffix("__init__.py")
+            yield from (graph.nodes(path)[0] for path in sources.languages if path.startswith(package))
         if node.kind in FUNCTION_KINDS and is_test(node.path) and not is_named_as_test(node.short_name + ".py"):
             yield from _fixture_users(graph, sources, node)
 
 
 def _is_called_unnamed(member: Node) -> bool:
-    """Whether a member may run wherever its class is used: as a hook, or as a test's set-up."""
+    """Whether a member may run wherever its class is used: as its constructor, a hook, or a test's set-up."""
     if member.owner is None or member.owner.kind not in CLASS_KINDS or member.kind not in FUNCTION_KINDS:
         return False
-    return member.kind != "constructor" and (is_test(member.path) or member.is_hook)
+    return member.kind == "constructor" or member.is_hook or is_test(member.path)
 
 
 def _fixture_users(graph: Graph, sources: Sources, node: Node) -> Iterator[Node]:

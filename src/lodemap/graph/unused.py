@@ -25,7 +25,7 @@ _KINDS: Final = frozenset({"function", "method", "class", "interface", "struct",
 _CALLED_BY_NAME: Final = frozenset(
     {"main", "Main", "init", "default", "Meta", "Config", "Media", "String", "Error", "Unwrap", "ServeHTTP", "toString",
      "toJSON", "valueOf", "readObject", "writeObject", "readResolve", "writeReplace", "serialVersionUID", "to_s",
-     "inspect", "method_missing", "included", "extended", "inherited", "initialize_copy", "_", "_missing_"}
+     "inspect", "method_missing", "included", "extended", "inherited", "initialize_copy"}
 )  # fmt: skip
 _PLAIN_DECORATORS: Final = frozenset(
     {"staticmethod", "classmethod", "property", "cached_property", "dataclass", "cache", "lru_cache", "contextmanager",
@@ -62,11 +62,13 @@ def _is_candidate(node: Node, language: str) -> bool:
     name = node.short_name
     if node.kind not in _KINDS or node.is_hook or node.flags & BODILESS or name in _CALLED_BY_NAME:
         return False
-    return name.isidentifier() and not name.endswith("__") and not is_test_module(language, node.name)
+    return name.isidentifier() and not name[0] == name[-1] == "_" and not is_test_module(language, node.name)
 
 
 def _without_users(graph: Graph, snapshot: Snapshot, nodes: list[Node]) -> list[Node]:
     mentioning = {node: [p for p in snapshot.files_with(node.short_name) if p in snapshot.languages] for node in nodes}
+    # Any call of a method's name may land in it: through duck typing, a mixin, or conditional compilation.
+    nodes = [node for node in nodes if node.kind != "method" or not mentioning[node]]
     # A name that one file defines and a test mentions hardly needs that test linked.
     nodes = [
         node
@@ -77,10 +79,7 @@ def _without_users(graph: Graph, snapshot: Snapshot, nodes: list[Node]) -> list[
     nodes = [node for node in nodes if not any(node.short_name in graph.open_names(path) for path in mentioning[node])]
     edges = (edge for edge in graph.incoming(*nodes) if edge.source is not edge.target and edge.role != "write")
     used = {edge.target for edge in edges} | {edge.source for edge in graph.overridden_by(*nodes)}
-    # A mixin's method may replace one of a class that it is only ever combined with.
-    owners = {node.owner for node in nodes if node.owner and mentioning[node]}
-    inherited = {edge.target for edge in graph.incoming(*owners) if edge.role == "inherit"}
-    return [node for node in nodes if node not in used and not (node.owner in inherited and mentioning[node])]
+    return [node for node in nodes if node not in used]
 
 
 def _is_reached_otherwise(graph: Graph, snapshot: Snapshot, node: Node) -> bool:
@@ -90,7 +89,7 @@ def _is_reached_otherwise(graph: Graph, snapshot: Snapshot, node: Node) -> bool:
     marks = (name_in(mark[1] if mark[0] == CALL else mark) for mark in definition.decorators)
     if any(mark is None or mark[1] not in _PLAIN_DECORATORS for mark in marks):
         return True
-    if outer is not None and outer.index and outer.flags & HIDDEN and outer.kind == "object":
+    if outer is not None and outer.index and _is_part_of_a_value(definition, outer):
         return True
     if definition.kind in CLASS_KINDS and _is_found_by_scanning(graph, node, definition):
         return True
@@ -101,6 +100,13 @@ def _is_reached_otherwise(graph: Graph, snapshot: Snapshot, node: Node) -> bool:
         d for d in namesakes if d.parent == definition.parent and (not is_overloadable or parameter_label(d) == label)
     ]
     return len(twins) > 1 or any(graph.incoming(graph.node(d)) for d in declarations_of(snapshot, definition)[1:])
+
+
+def _is_part_of_a_value(definition: Definition, outer: Definition) -> bool:
+    """A member of an object literal or of something global, a named function expression, or a patch on a parameter."""
+    if outer.kind not in FUNCTION_KINDS:
+        return bool(outer.flags & HIDDEN) and outer.kind != "impl" and not outer.shared
+    return definition.receiver is not None or definition.name not in (outer.names or ())
 
 
 def _is_found_by_scanning(graph: Graph, node: Node, definition: Definition) -> bool:

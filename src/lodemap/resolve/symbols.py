@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Protocol
 
 from lodemap.errors import LodemapError, UsageError
@@ -28,7 +28,7 @@ from lodemap.syntax.facts import (
     STUB_MARK,
     Definition,
 )
-from lodemap.syntax.keys import DEFINES
+from lodemap.syntax.keys import ATTACHES, DEFINES
 
 _SEPARATORS = ("::", "->", "\\", "/", ":", "#")
 _FOLDER_MODULES = ("__init__", "index", "mod", "lib")
@@ -62,8 +62,8 @@ def find_symbols(sources: Sources, text: str) -> list[list[Definition]]:
     return merge(_by_name(sources, text)) or [[sources.facts(path).definitions[0]] for path in _modules(sources, text)]
 
 
-def definitions_named(sources: Sources, name: str) -> Iterator[Definition]:
-    for path in sources.files_with(DEFINES + name):
+def definitions_named(sources: Sources, name: str, among: Callable[[str], bool] | None = None) -> Iterator[Definition]:
+    for path in filter(among, sources.files_with(DEFINES + name)):
         if not path.startswith(STUB_MARK):
             yield from definitions_by_name(sources.facts(path)).get(name, ())
 
@@ -73,7 +73,10 @@ def declarations_of(sources: Sources, definition: Definition) -> list[Definition
     if not is_visible(definition):
         return [definition]
     owner = name_parts(definition)[-2:-1]
-    namesakes = [d for d in definitions_named(sources, definition.name) if name_parts(d)[-2:-1] == owner]
+    module = _module_parts(definition.file.path)
+    is_spread = definition.file.definitions[0].shared is not None or definition.flags & PARTIAL
+    named = definitions_named(sources, definition.name, lambda path: bool(is_spread) or _module_parts(path) == module)
+    namesakes = [d for d in named if name_parts(d)[-2:-1] == owner]
     return next((group for group in merge(namesakes) if definition in group), [definition])
 
 
@@ -216,7 +219,7 @@ def _by_name(sources: Sources, text: str) -> list[Definition]:
     # A name may itself hold a separator (`#secret`, `operator->`), so every tail of the text is tried, longest first.
     for cut in range(len(text)):
         if cut == 0 or (text[cut - 1] in ".:>\\/#" and text[cut] != ":"):
-            found = _qualified(list(definitions_named(sources, text[cut:])), _split(text[:cut]))
+            found = _under(sources, _split(text[:cut]), text[cut:])
             if found:
                 # Naming a class already covers constructors that are called like it.
                 classes = {d.name for d in found if d.kind in CLASS_KINDS}
@@ -227,6 +230,17 @@ def _by_name(sources: Sources, text: str) -> list[Definition]:
     label = "(" + "".join(parameters.split())
     overloads = _by_name(sources, name)
     return [d for d in overloads if parameter_label(d) == label] or (overloads if label == "()" else [])
+
+
+def _under(sources: Sources, qualifiers: list[str], name: str) -> list[Definition]:
+    """Most files that define a common name need no decoding: they know nothing of the last qualifier."""
+    if qualifiers and sources.files_with(DEFINES + name):
+        last = qualifiers[-1]
+        owning = {*sources.files_with(DEFINES + last), *sources.files_with(ATTACHES + last)}
+        likely = definitions_named(sources, name, lambda path: path in owning or last in path)
+        if found := _qualified(list(likely), qualifiers):
+            return found
+    return _qualified(list(definitions_named(sources, name)), qualifiers)
 
 
 def _qualified(namesakes: list[Definition], qualifiers: list[str]) -> list[Definition]:

@@ -12,9 +12,9 @@ from lodemap.operations.results import DEFAULT_LIMIT, Page
 from lodemap.operations.session import Session
 from lodemap.operations.symbols import STALE_SOURCE, described, fair_shares, meanings, source_reader
 from lodemap.resolve.excerpts import Symbol, line_span, shorten, source_lines
-from lodemap.resolve.monikers import moniker, owner_of, visible_definitions
+from lodemap.resolve.monikers import is_visible, moniker, owner_of, visible_definitions
 from lodemap.resolve.symbols import lookup, paths_ending
-from lodemap.syntax.facts import FUNCTION_KINDS, VARIABLE_KINDS, Definition, FileFacts
+from lodemap.syntax.facts import CLASS_KINDS, FUNCTION_KINDS, VARIABLE_KINDS, Definition, FileFacts
 
 SOURCE_LINES = 200
 LONGEST_SOURCE_LINE = 500
@@ -109,9 +109,13 @@ def outline(session: Session, target: str, *, limit: int = DEFAULT_LIMIT, no_tes
     paths = sorted(filter(accepts, snapshot.languages), key=reading_order)
     if paths or not project_path(session.root, target):
         roots = [snapshot.facts(path).definitions[0] for path in paths]
+        entries = [entry for root in roots for entry in _tree(root)]
     else:
-        roots = [declaration for group in lookup(snapshot, target) for declaration in group]
-    entries = [entry for root in roots for entry in _tree(root)]
+        roots, entries = [], []
+        for group in lookup(snapshot, target):
+            roots += group
+            entries += [entry for declaration in group for entry in _tree(declaration)]
+            entries += [(member, 1) for member in _added_elsewhere(session, group)]
     by_weight = sorted(range(len(entries)), key=lambda i: (entries[i][1], entries[i][0].kind in VARIABLE_KINDS))
     shown = [entries[i] for i in sorted(by_weight[:limit])]
     notes = [f"{root.file.path} {root.file.problem}." for root in roots[:limit] if root.file.problem]
@@ -119,9 +123,19 @@ def outline(session: Session, target: str, *, limit: int = DEFAULT_LIMIT, no_tes
     return Outline(rows, len(entries), notes, [depth for _, depth in shown])
 
 
-def members_of(definition: Definition) -> list[Definition]:
-    """What is written directly in a definition, or at the top of a file."""
-    return [member for member, depth in _tree(definition) if depth == bool(definition.index)]
+def members_of(session: Session, declarations: list[Definition]) -> list[Definition]:
+    """What is written directly in a symbol or at the top of a file, and what is added to a type elsewhere."""
+    written = [member for each in declarations for member, depth in _tree(each) if depth == bool(each.index)]
+    return written + _added_elsewhere(session, declarations)
+
+
+def _added_elsewhere(session: Session, declarations: list[Definition]) -> list[Definition]:
+    if declarations[0].kind not in CLASS_KINDS:
+        return []
+    classes = session.resolver.classes
+    members = {d for named in classes.table(classes.parts(declarations[0])[0]).values() for d in named}
+    added = (d for d in members if is_visible(d) and not d.file.is_stub and owner_of(d) not in declarations)
+    return sorted(added, key=lambda d: (d.file is not declarations[0].file, d.file.path, d.at))
 
 
 def _tree(root: Definition) -> list[tuple[Definition, int]]:

@@ -15,8 +15,9 @@ from lodemap.operations.recall.memories import Remembered, memories_about
 from lodemap.operations.session import Session
 from lodemap.operations.symbols import described
 from lodemap.resolve.excerpts import LONGEST_LINE, Symbol, line_span, shorten, source_lines
+from lodemap.resolve.monikers import enclosing
 from lodemap.resolve.symbols import lookup
-from lodemap.syntax.facts import FUNCTION_KINDS, Definition
+from lodemap.syntax.facts import FUNCTION_KINDS, PRIVATE, VARIABLE_KINDS, Definition
 
 SMALLEST_BUDGET: Final = 400
 LONGEST_MEMORY: Final = 300
@@ -38,7 +39,7 @@ class Exploration(NamedTuple):
     members: list[Symbol]
     supertypes: list[Relative]
     subtypes: list[Relative]
-    callers: list[Site]  # of a type or a variable: its uses
+    callers: list[Site]  # of a type or a variable: its uses from outside it
     callees: list[Site]  # one for each target
     totals: dict[str, int]
     reach: str
@@ -88,16 +89,22 @@ def _explore(
     symbol = symbol._replace(signature=shorten(symbol.signature, room // 5), doc=shorten(symbol.doc, room // 6))
     most = room // 30
     is_function = definition.kind in FUNCTION_KINDS
-    members = [] if is_function else [d for declaration in group for d in members_of(declaration)]
+    members = [] if is_function else members_of(session, group)
     used = (callers_of if is_function else refs_of)(session, [group], 10**9, accepts)
     calls = [] if members else callees_of(session, [group], 10**9, accepts).results
     callees = list({site.target: site for site in reversed(calls)}.values())[::-1]
     above, below = (relatives(session, [group], upwards, most, accepts, []) for upwards in (True, False))
     first, last = line_span(definition)
-    head = min(last, first + most, line_span(members[0])[0] - 1 if members else last)
+    inner = [
+        line_span(d)[0] for d in members if d.file is definition.file and definition.start < d.start < definition.end
+    ]
+    head = min(last, first + most, *(line - 1 for line in inner))
+    # The public members, and of those the ones that are declared and not merely set, tell most about a type.
+    members.sort(key=lambda d: (bool(d.flags & PRIVATE), d.kind in VARIABLE_KINDS and enclosing(d.file, d.at) is not d))
     source = source_lines(definition.file, session.snapshot.source(symbol.path), first, max(first, head))
     memories = memories_about(session, group)
-    sites = [site for site in used.results if site.role != "import"]
+    inside = f"{symbol.name}."
+    sites = [s for s in used.results if is_function or not (s.role == "import" or s.within.startswith(inside))]
     reach = _reach(session, sites, used.symbols[0].guesses)
 
     # Each list: its rows, their cost in characters, and how many it takes in a round.

@@ -60,6 +60,8 @@ def _make(session: Session, read: Reader, public: bool) -> tuple[list[Symbol], b
     # Whatever a Python distribution or a Go module holds can be imported, whether or not it has programs too.
     libraries = {m.folder for m in survey.manifests if m.library or (m.name and m.path.endswith(_ALWAYS_IMPORTABLE))}
     packages = sorted({"", *survey.packages}, key=len, reverse=True)
+    crates = [path for path in survey.product if path.rpartition("/")[2] == "lib.rs"]
+    libraries.update(next(package for package in packages if is_inside(path, package)) for path in crates)
     is_application = {p: p not in libraries and any(is_inside(path, p) for path in programs) for p in packages}
     spared = []
 

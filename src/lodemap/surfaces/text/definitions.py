@@ -37,12 +37,18 @@ def excerpt_lines(excerpt: Excerpt) -> Iterator[str]:
 
 
 def outline(answer: Outline) -> Iterator[str]:
-    path = None
+    path, added_to = None, ""
     for symbol, depth in zip(answer.results, answer.depths, strict=True):
         if symbol.path != path:
             yield (path := symbol.path)
+        # Members that are declared away from their type stand under its name, unless their signatures tell it.
+        owner = "" if depth else symbol.name.rpartition(".")[0]
+        owner = "" if owner in symbol.signature.partition(f" {symbol.name.rpartition('.')[2]}(")[0] else owner
+        if owner and owner != added_to:
+            yield f"  of {owner}:"
+        added_to = added_to if depth else owner
         lines = f"{symbol.line}-{symbol.end_line}" if symbol.end_line > symbol.line else symbol.line
-        yield f"{'  ' * (depth + 1)}{lines} {symbol.signature or f'{symbol.kind} {symbol.name}'}"
+        yield f"{'  ' * (depth + 1 + bool(added_to))}{lines} {symbol.signature or f'{symbol.kind} {symbol.name}'}"
     if not answer.total:
         yield "No definitions."
     yield from closing(answer)
