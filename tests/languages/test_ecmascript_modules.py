@@ -41,6 +41,25 @@ def test_barrels_defaults_and_renames_lead_to_the_definition(make_project):
     )
 
 
+def test_callers_are_found_through_a_chain_of_renames(make_project):
+    check_links(
+        make_project,
+        """
+        --- inner.js
+        export default function watch() {}  // @watch
+        export function proceed() {}  // @proceed
+        --- middle.js
+        import Watcher, * as inner from "./inner";
+        const proceed = inner.proceed;
+        export { proceed as continue };
+        export default Watcher;
+        --- outer.js
+        import observe, * as middle from "./middle";
+        observe(); middle.continue();  // observe->watch continue->proceed
+        """,
+    )
+
+
 def test_commonjs_exports_in_all_their_forms(make_project):
     check_links(
         make_project,

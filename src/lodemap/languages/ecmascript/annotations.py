@@ -221,16 +221,13 @@ class Types(Scoping):
 
     def type_variable(self, start: int, end: int) -> Definition:
         """Declare the type variable spelt at start..end in `variables`, which the caller has copied."""
-        variable = self.declare_at(self.source[start:end].decode("utf-8", "replace"), start, "type_parameter", HIDDEN)
+        variable = self.declare_word(self.source[start:end].decode("utf-8", "replace"), start, "type_parameter", HIDDEN)
         self.variables[self.source[start:end]] = (DEFINED, variable.index)
         return variable
 
-    def declare_at(self, name: str, at: int, kind: str, flags: int) -> Definition:
+    def declare_word(self, name: str, at: int, kind: str, flags: int) -> Definition:
         """A definition that is no more than its name."""
-        end, index = at + len(name.encode()), len(self.definitions)
-        definition = Definition(self.facts, index, name, kind, self.scope.index, at, at, at, end, end, flags)
-        self.definitions.append(definition)
-        return definition
+        return self.declare_at(name, at, kind, at, at + len(name.encode()), flags)
 
     def declare_variables(self, listed: Node) -> None:
         """Give the current scope its type parameters. The caller restores `variables` on leaving it."""

@@ -256,17 +256,17 @@ class JsDoc(Types):
         return items
 
     def _field(self, name: str, at: int, declared: Expr) -> None:
-        field = self.declare_at(name, at, "field", 0)
+        field = self.declare_word(name, at, "field", 0)
         field.type = declared
         self.introduce(name, DEFINITION, field.index)
 
     def _function_type(self, at: int, parameters: list[Parameter], result: Expr | None) -> Expr:
-        function = self.declare_at("", at, "function", HIDDEN)
+        function = self.declare_word("", at, "function", HIDDEN)
         function.parameters, function.type = tuple(parameters), result
         return (DEFINED, function.index)
 
     def _object_type(self, at: int, members: Sequence[tuple[Token | None, Expr]]) -> Expr:
-        shape = self.declare_at("", at, "interface", HIDDEN)
+        shape = self.declare_word("", at, "interface", HIDDEN)
         shape.type_parameters = tuple(self.variables.values())
         place = self.enter(shape)
         for label, declared in members:
