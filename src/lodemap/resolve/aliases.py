@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Final, NamedTuple
 
 from lodemap.resolve.values import ALL_SPACES
 from lodemap.syntax.expressions import IMPORT, Expr
 from lodemap.syntax.facts import Definition, FileFacts
-from lodemap.syntax.keys import DEFAULT_EXPORT, IMPORTS, RENAMES, aliases, renamings
+from lodemap.syntax.keys import DEFAULT_EXPORT, IMPORTS, RENAMES, aliases, held_by, renamings
 
 if TYPE_CHECKING:
     from lodemap.resolve.resolver import Resolver
+
+MAX_HOPS: Final = 3  # through constants that only repeat a name
 
 
 class Spellings(NamedTuple):
@@ -26,9 +28,13 @@ def spellings(
     rules = resolver.rules[own[0][1].language]
     unnamed = rules.unnamed_exports
 
-    def is_meant(original: Expr, file: FileFacts) -> bool:
+    def is_meant(original: Expr, file: FileFacts, hops: int = 0) -> bool:
         found = resolver.resolve(original, file, ALL_SPACES)
-        return any(definition in meant for each in (found, *found.others) for definition in each.definitions)
+        return any(
+            d in meant or (hops < MAX_HOPS and (held := held_by(d)) is not None and is_meant(held, d.file, hops + 1))
+            for each in (found, *found.others)
+            for d in each.definitions
+        )
 
     names: dict[str, None] = {}
     modules: set[FileFacts] = set()
@@ -46,6 +52,6 @@ def spellings(
         elif name not in unnamed and name not in names:
             names[name] = None
             for file in resolver.files_with(RENAMES + name, rules.family):
-                renamed = [(new, old) for new, old in renamings(file) if old[1] == name and new not in names]
+                renamed = [(new, old) for new, old in renamings(file) if old[1] == name]
                 pending += [(new, file) for new, old in renamed if not checks_all or is_meant(old, file)]
     return Spellings(list(names), list(importers))
