@@ -139,6 +139,7 @@ def test_infix_curried_and_placeholder_calls(make_project):
         + """
         --- pets/A.scala
         package pets
+        class Walk(miles: Int)(implicit place: String) { def dog(toy: String)(implicit count: Int) = new Dog }
         class Pack {
           def +(dog: Dog): Pack = this // @plus
           def +:(cat: Cat): Pack = this // @prepend
@@ -150,6 +151,7 @@ def test_infix_curried_and_placeholder_calls(make_project):
             (pack + new Dog meet new Dog).speak() // +->plus meet->meet speak->cat
             new Cat +: pack // +:->prepend
             pack.each(new Dog) { pet => pet.speak() } // each->each speak->dog
+            new Walk(1)("park").dog("ball")(2).speak() // speak->dog
             dogs.map(_.friend).foreach(_.speak()) // friend->friend speak->cat map->external
           }
         }

@@ -101,7 +101,8 @@ class LanguageRules(FamilyRules):
         if extension.parent:  # a member or a local function
             return any(extension in found.definitions for found in self.meanings(extension.name, scope))
         key = ("extensions", scope.file, extension.name)
-        return extension in self.resolver.memo.get(key, [], self._at_top_level, extension.name, scope.file)
+        seen: list[Definition] = self.resolver.memo.get(key, [], self._at_top_level, extension.name, scope.file)
+        return extension in seen
 
     def _at_top_level(self, name: str, file: FileFacts) -> list[Definition]:
         return [d for found in self.meanings(name, file.definitions[0]) for d in found.definitions]

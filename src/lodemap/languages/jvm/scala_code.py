@@ -92,7 +92,11 @@ class ScalaCode(ScalaTypes):
     def on_call_expression(self, node: Node) -> Expr:
         parts = node.children
         target, listed = parts[0], parts[-1]
-        if target.type != "identifier":
+        kind = target.type
+        if kind in ("call_expression", "instance_expression"):
+            first = self.lower(target)
+            return (SPECIAL, "continued", (first, self.call(first, self.arguments(listed))))
+        if kind != "identifier":
             return self.call(self.callee(self.table[target.kind_id](target)), self.arguments(listed))
         callee = (NAME, self.text(target), target.start_byte, self.scope.index)
         arguments = self.arguments(listed)

@@ -249,6 +249,10 @@ class LanguageRules(FamilyRules):
             count = len(signature.definitions[0].parameters) if signature else 0
             given = [resolver.calls.parameter_of(signature, i) for i in range(count)] if signature else []
             return Tuple(self.family, tuple(given)) if count > 1 else given[0] if given else UNKNOWN
+        if name == "continued":  # a further list of arguments: implicit ones, unless there is something to call
+            first = resolver.evaluate(operands[0], file)
+            is_complete = isinstance(first, Instance) and resolver.calls.signature(first) is None
+            return first if is_complete else resolver.evaluate(operands[1], file)
         if name == "unapplied":
             return self._unapplied(operands, file)
         if name == "element":
