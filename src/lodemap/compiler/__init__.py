@@ -1,0 +1,1 @@
+"""Facts from real compilers: SCIP indexes in and out, and a running TypeScript compiler."""

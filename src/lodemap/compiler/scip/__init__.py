@@ -1,0 +1,1 @@
+"""The SCIP index format."""

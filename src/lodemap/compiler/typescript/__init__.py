@@ -1,0 +1,1 @@
+"""The TypeScript compiler as a source of facts."""

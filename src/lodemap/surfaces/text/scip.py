@@ -1,0 +1,26 @@
+"""Text for `import scip` and `export scip`."""
+
+from collections.abc import Iterator
+
+from lodemap.operations.connect.scip import ScipExport, ScipImport
+from lodemap.surfaces.text import counted
+
+
+def import_scip(answer: ScipImport) -> Iterator[str]:
+    if answer.files:
+        where = f" under {answer.folder}/" if answer.folder else ""
+        yield f"{counted(answer.files, 'file')}{where} now answered by {answer.tool}"
+        rest = answer.occurrences - answer.used - answer.stale - answer.outside
+        yield (
+            f"{counted(answer.occurrences, 'occurrence')}: {answer.used:,} used ({answer.external:,} of library names), "
+            f"{answer.stale:,} stale, {answer.outside:,} outside the project, {rest:,} not needed"
+        )
+    yield from answer.notes
+
+
+def export_scip(answer: ScipExport) -> Iterator[str]:
+    counts = (
+        counted(getattr(answer, noun + "s"), noun) for noun in ("file", "definition", "reference", "relationship")
+    )
+    yield f"{answer.output}: {', '.join(counts)}"
+    yield from answer.notes
