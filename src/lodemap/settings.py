@@ -21,7 +21,9 @@ class Key(NamedTuple):
 KEYS: Final = {
     "max_file_size": Key(10_000_000, "Files of more bytes than this are skipped."),
     "workers": Key(0, "Processes that parse files; 0 is one per core, up to 8."),
-    "typed": Key(False, "Lay the compiler's facts over lodemap's own on every `index`."),
+    "typed": Key(False, "Let the TypeScript compiler answer for TypeScript and JavaScript."),
+    "typescript.path": Key("", "The folder of the `typescript` package to load; empty looks for one."),
+    "typescript.timeout": Key(120.0, "Seconds that the compiler may take over one file; 0 is no limit."),
     "vectors.provider": Key("none", "What embeds code for search by meaning.", ("none", "local", "ollama", "openai")),
     "vectors.model": Key("", "The embedding model; empty is the provider's default."),
     "vectors.url": Key("", "The provider's address; empty is its default."),

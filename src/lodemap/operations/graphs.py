@@ -8,7 +8,6 @@ from lodemap.graph.passes import Passes
 from lodemap.indexing.snapshot import Snapshot
 from lodemap.operations.session import Session
 from lodemap.resolve.links import Linker
-from lodemap.resolve.resolver import Resolver
 
 if TYPE_CHECKING:
     from lodemap.graph.project import Graph
@@ -30,18 +29,20 @@ def graph_version(session: Session) -> str:
     """Changes with whatever links depend on besides the project's files."""
     from lodemap.graph.cache import code_version
 
-    return code_version()
+    return code_version() + session.compiled_version
 
 
 def passes_of(session: Session) -> Passes:
     snapshot = session.snapshot
 
     def linker(sources: Snapshot) -> Linker:
-        return session.linker if sources is snapshot else Linker(Resolver(sources))
+        return session.linker if sources is snapshot else Linker(session.resolver_of(sources))
 
     def workers() -> int:
         from lodemap.indexing.pool import worker_count
 
+        if session.compilers and session.compilers.typed:  # one process talks to the compiler
+            return 1
         return worker_count(session.settings.get("workers")) if session.listener.may_fork else 1
 
     return Passes(snapshot, linker, workers, session.progress)

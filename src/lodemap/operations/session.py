@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Hashable, Sequence
 from typing import TYPE_CHECKING, Any, Final, TypeVar
 
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 
     from lodemap.indexing.index import Index, Synced
     from lodemap.indexing.snapshot import Snapshot
+    from lodemap.operations.compilers import Compilers
     from lodemap.resolve.hierarchy import Hierarchy
     from lodemap.resolve.links import Linker
     from lodemap.resolve.resolver import Resolver
@@ -48,7 +50,9 @@ class Session:
         self.executor = executor
         self.listener = Listener()
         self.no_sync = False
+        self.may_compile = True  # false where an answer can't wait for the TypeScript compiler
         self.settings = Settings(root)
+        self._compilers: Compilers | None = None
         self._snapshot: Snapshot | None = None
         self._checked = False
         self._memos: dict[Hashable, Any] = {}
@@ -96,15 +100,42 @@ class Session:
 
     def _renew(self) -> None:
         snapshot = self.index.snapshot()
-        if snapshot is not self._snapshot:
+        if not self._compilers and (self.settings.get("typed") or os.path.exists(self.imported_path)):
+            from lodemap.operations.compilers import Compilers
+
+            self._compilers = Compilers(self)
+        has_other_facts = self._compilers and self._compilers.renew(snapshot)
+        if has_other_facts or snapshot is not self._snapshot:
             self._snapshot, self._memos = snapshot, {}
         self._checked = True
+
+    @property
+    def imported_path(self) -> str:
+        """Where the facts of imported SCIP indexes are kept."""
+        return os.path.join(self.index.lasting_folder, "scip.db")
+
+    @property
+    def compilers(self) -> Compilers | None:
+        """None unless the project has had imported facts or typed answers."""
+        _ = self.snapshot
+        return self._compilers
+
+    @property
+    def compiled_version(self) -> str:
+        """Changes when a compiler's facts do, which they can without any change to the project's files."""
+        return self.compilers.version if self.compilers else ""
 
     @property
     def resolver(self) -> Resolver:
         from lodemap.resolve.resolver import Resolver
 
-        return self.memo(Resolver, lambda: Resolver(self.snapshot))
+        return self.memo(Resolver, lambda: self.resolver_of(self.snapshot))
+
+    def resolver_of(self, snapshot: Snapshot) -> Resolver:
+        """A new one, for this question's snapshot or an emptied copy of it."""
+        from lodemap.resolve.resolver import Resolver
+
+        return Resolver(snapshot, self.compilers.active if self.compilers else ())
 
     @property
     def linker(self) -> Linker:
@@ -142,6 +173,9 @@ class Session:
 
     def close(self) -> None:
         self._snapshot, self._memos, self._checked = None, {}, False
+        if self._compilers:
+            self._compilers.close()
+            self._compilers = None
         while self._kept:
             _, value = self._kept.popitem()
             if hasattr(value, "close"):

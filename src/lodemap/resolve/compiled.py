@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Final, Protocol
 from lodemap.resolve.monikers import definitions_by_name, moniker, name_parts
 from lodemap.resolve.sites import SURE
 from lodemap.resolve.targets import Target, Targets
-from lodemap.resolve.values import External, Found, Instance, Value
+from lodemap.resolve.values import ALL_SPACES, External, Found, Instance, Value
 from lodemap.syntax.expressions import Expr, name_in
-from lodemap.syntax.facts import CLASS_KINDS, TYPE_KINDS, Definition, FileFacts
+from lodemap.syntax.facts import BODILESS, CLASS_KINDS, STATIC, TYPE_KINDS, Definition, FileFacts
 
 if TYPE_CHECKING:
     from lodemap.resolve.resolver import Resolver
@@ -30,7 +30,7 @@ class Compiler(Protocol):
 
     via: str
 
-    def verdicts(self, file: FileFacts, positions: Sequence[int]) -> Mapping[int, Verdict]:
+    def verdicts(self, file: FileFacts, positions: Sequence[int]) -> Mapping[int, Verdict | None]:
         """For those of the sites that it can answer for, and perhaps for others."""
 
     def sees(self, path: str, other: str) -> bool:
@@ -93,7 +93,7 @@ class Compiled:
         for compiler in self.compilers if positions and not file.is_stub else ():
             verdicts = compiler.verdicts(file, positions)
             for at in positions:
-                if at not in rulings and at in verdicts and (ruling := self._ruling(compiler, verdicts[at])):
+                if at not in rulings and (verdict := verdicts.get(at)) and (ruling := self._ruling(compiler, verdict)):
                     rulings[at] = ruling
         return rulings
 
@@ -133,6 +133,9 @@ class Compiled:
             symbols.setdefault((d.file, d.parent, d.name), []).append(d)
         targets: dict[Definition | None, Target] = {}
         for declarations in symbols.values():
+            if sum(not d.flags & BODILESS for d in declarations) > 1:  # one symbol for a static member and its namesake
+                proven = [target[0] for target in self._targets.of_use(named, file, ALL_SPACES)]
+                declarations = [min(declarations, key=lambda d: (d not in proven, d.flags & (STATIC | BODILESS)))]
             for target, score, via in self._targets.of_found(Found(tuple(declarations), "scope"), call, file):
                 targets.setdefault(target, (target, score, ruling.compiler.via if via == "scope" else via))
         return list(targets.values())

@@ -28,7 +28,10 @@ def architecture(
         limit: The most modules to show; the largest are kept.
     """
     whole = stored(
-        session.index.folder, session.snapshot, ("architecture", path), lambda read: _make(session, path, read)
+        session.index.folder,
+        session.snapshot,
+        ("architecture", path, session.compiled_version),
+        lambda read: _make(session, path, read),
     )
     shown = {module.name for module in sorted(whole.modules, key=lambda m: (not m.layer, -m.lines))[:limit]}
     return whole._replace(

@@ -28,7 +28,11 @@ def map(session: Session, *, refresh: bool = False, max_chars: int = DEFAULT_CHA
         raise UsageError(f"A map needs at least {FEWEST_CHARACTERS} characters.")
     snapshot = session.snapshot
     return stored(
-        session.index.folder, snapshot, ("map", max_chars), lambda read: _make(session, read, max_chars), refresh
+        session.index.folder,
+        snapshot,
+        ("map", max_chars, session.compiled_version),
+        lambda read: _make(session, read, max_chars),
+        refresh,
     )
 
 
@@ -38,7 +42,10 @@ def map_at_once(session: Session) -> Codemap:
         return map_without_index(session)
     snapshot = session.snapshot
     return stored(
-        session.index.folder, snapshot, ("map at once",), lambda read: _make(session, read, linked=QUICKLY_LINKED)
+        session.index.folder,
+        snapshot,
+        ("map at once", session.compiled_version),
+        lambda read: _make(session, read, linked=QUICKLY_LINKED),
     )
 
 

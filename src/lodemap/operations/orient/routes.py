@@ -31,7 +31,9 @@ def routes(
     Args:
         text: Only routes whose method, URL or handler holds this text.
     """
-    found, frameworks = stored(session.index.folder, session.snapshot, ("routes",), lambda _: _make(session))
+    found, frameworks = stored(
+        session.index.folder, session.snapshot, ("routes", session.compiled_version), lambda _: _make(session)
+    )
     accepts = path_filter(session.root, path, no_tests)
     rows = [r for r in found if accepts(r.path) and text.casefold() in f"{r.method} {r.url} {r.handler}".casefold()]
     notes = []

@@ -21,7 +21,10 @@ def tour(session: Session, topic: str = "", *, limit: int = DEFAULT_STOPS) -> To
     """
     topic, limit = " ".join(topic.split()), max(1, min(limit, MOST_STOPS))
     return stored(
-        session.index.folder, session.snapshot, ("tour", topic, limit), lambda read: _make(session, topic, limit, read)
+        session.index.folder,
+        session.snapshot,
+        ("tour", topic, limit, session.compiled_version),
+        lambda read: _make(session, topic, limit, read),
     )
 
 

@@ -31,7 +31,10 @@ def unused(
     """
     snapshot = session.snapshot
     found, exempt = stored(
-        session.index.folder, snapshot, ("unused", public), lambda read: _make(session, read, public)
+        session.index.folder,
+        snapshot,
+        ("unused", public, session.compiled_version),
+        lambda read: _make(session, read, public),
     )
     accepts = path_filter(session.root, path)
     rows = [row for row in found if accepts(row.path)]

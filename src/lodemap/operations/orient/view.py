@@ -41,7 +41,10 @@ def view(
     if output and os.path.exists(target) and not _is_page(target):
         raise LodemapError(f"{output} exists and is not a page that `view` made. Name a new file.")
     files, page = stored(
-        session.index.folder, session.snapshot, ("view", path), lambda read: _make(session, path, read)
+        session.index.folder,
+        session.snapshot,
+        ("view", path, session.compiled_version),
+        lambda read: _make(session, path, read),
     )
     write_atomically(target, page, durable=False)
     return Picture(target, files, len(page))

@@ -49,5 +49,6 @@ def _take_in(file: str) -> None:
         if root:
             with closing(Session(root)) as session:
                 if session.index.exists():
+                    session.may_compile = False
                     session.sync(paths=[project_path(root, file)])
                     return

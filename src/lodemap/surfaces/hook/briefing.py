@@ -32,6 +32,7 @@ def briefing() -> str:
                 listed = ", ".join(names[:_REPOSITORIES_NAMED]) + ", ..." * (len(names) > _REPOSITORIES_NAMED)
                 return f"{_OPENING}\nThis folder holds several repositories; `repo` narrows a question to one: {listed}"
             session = workspace.session()
+            session.may_compile = False
             return "\n".join([_OPENING, "", *codemap.map(map_at_once(session)), *_memories(session)])
         except Exception as error:
             return f"lodemap could not map this project, so code discovery is degraded. Tell the user: {explain(error)}"
