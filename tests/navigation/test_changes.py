@@ -86,6 +86,9 @@ def test_a_method_that_the_language_calls_picks_the_tests_of_its_class(make_proj
     assert project.api.changes().tests == []
     edit(project, "shop/text.py", '"tag"', '"label"')
     assert project.api.changes().tests == ["tests/test_tag.py"]
+    project.commit()
+    edit(project, "shop/text.py", '    def __str__(self):\n        return "label"\n', "")
+    assert project.api.changes().tests == ["tests/test_tag.py"]
 
 
 def test_code_at_the_top_of_a_file_picks_the_tests_that_load_it(make_project):
@@ -168,3 +171,6 @@ def test_a_bad_ref_or_no_repository_is_explained(make_project):
         make_project(SHOP, git=True).api.changes("--output=x")
     with pytest.raises(LodemapError, match="needs a git repository"):
         make_project(SHOP, name="plain").api.changes()
+    make_project({".gitignore": "out/\n", "out/a.py": ""}, git=True, name="outer")
+    with pytest.raises(LodemapError, match="ignores it"):
+        make_project(name="outer/out").api.changes()

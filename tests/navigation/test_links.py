@@ -111,6 +111,14 @@ def test_an_empty_answer_says_why(make_project, symbol, options, why):
     assert make_project(STORES).api.callers(symbol, **options).notes == [f"No resolved callers. {why}"]
 
 
+def test_rust_tests_beside_the_code_count_as_tests(make_project):
+    code = "fn one() {}\nfn two() { one(); }\n#[cfg(test)]\nmod tests {\n    fn t() { super::one(); }\n}\n"
+    api = make_project({"src/lib.rs": code}).api
+    assert [site.within for site in api.callers("one").results] == ["two", "tests.t"]
+    assert [site.within for site in api.callers("one", no_tests=True).results] == ["two"]
+    assert [row.name for row in api.impact("one", no_tests=True).results] == ["two"]
+
+
 def test_unresolved_uses_of_the_name_are_placed(make_project):
     classes = "".join(f"class C{number}:\n    def go(self): ...\n" for number in range(9))
     notes = make_project({"a.py": classes + "def f(x):\n    x.go()\n"}).api.callers("C0.go").notes
@@ -163,6 +171,12 @@ def test_impact_spreads_through_dispatch_but_not_through_guesses(make_project):
     ]
     assert [row.name for row in answer.guesses] == ["guess"]
     assert project.api.impact("Disk.save", depth=1).total == 2
+
+
+def test_impact_reaches_the_readers_of_an_attribute_that_a_subclass_replaces(make_project):
+    code = "def f(): ...\nclass A:\n    table = {}\n    def run(self): self.table\nclass B(A):\n    table = {1: f}\n"
+    rows = make_project({"a.py": code}).api.impact("f").results
+    assert [(row.name, row.role) for row in rows] == [("B.table", "value"), ("A.run", "dispatch")]
 
 
 def test_cycles_leave_out_imports_inside_functions_unless_asked(make_project):

@@ -63,9 +63,9 @@ def is_test(path: str) -> bool:
     return role_of(path) == TEST
 
 
-def is_test_module(language: str, qualified_name: str) -> bool:
+def is_test_module(path: str, qualified_name: str) -> bool:
     """Whether a definition of a production file is among the unit tests that Rust keeps beside the code."""
-    return language == "rust" and not {"tests", "test"}.isdisjoint(qualified_name.split(".")[:-1])
+    return path.endswith(".rs") and not {"tests", "test"}.isdisjoint(qualified_name.split(".")[:-1])
 
 
 def is_production(path: str) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import Final
@@ -10,7 +11,7 @@ from lodemap.resolve.excerpts import comment_text
 from lodemap.resolve.monikers import enclosing, moniker, stretches, visible_definitions
 from lodemap.resolve.sites import call_sites
 from lodemap.syntax.expressions import IMPORT
-from lodemap.syntax.facts import ALIAS, FUNCTION_KINDS, Definition, FileFacts
+from lodemap.syntax.facts import ALIAS, CLASS_KINDS, NAMESPACE_KINDS, Definition, FileFacts
 
 ADDED: Final = "added"
 MODIFIED: Final = "modified"
@@ -29,6 +30,9 @@ class Version:
         self.definitions = {moniker(d).removeprefix(facts.path): d for d in visible_definitions(facts)}
 
 
+Pair = tuple[Version | None, Version | None]  # the old and the new
+
+
 class Change:
     __slots__ = ("new", "old", "what")
 
@@ -36,7 +40,7 @@ class Change:
         self.what, self.old, self.new = what, old, new
 
 
-def compare(pairs: list[tuple[Version | None, Version | None]]) -> list[Change]:
+def compare(pairs: list[Pair]) -> list[Change]:
     """The changes between each file's old and new version. A file's own definition stands for its top-level code."""
     changes = [change for old, new in pairs for change in _compare(old, new)]
     texts = {d: text for pair in pairs for version in pair if version for d, text in version.texts.items()}
@@ -67,7 +71,7 @@ def _compare(old: Version | None, new: Version | None) -> Iterator[Change]:
     moved = old is not None and new is not None and old.facts.path != new.facts.path
     if old is None or new is None or moved:
         yield Change(RENAMED if moved else ADDED if old is None else DELETED, *files)
-    elif old.texts[old.facts.definitions[0]] != new.texts[new.facts.definitions[0]] or _imports_differ(old, new):
+    elif _top_level_differs(old, new):
         yield Change(MODIFIED, *files)
     for name, definition in after.items():
         if old is None or new is None or name not in before:
@@ -81,25 +85,34 @@ def _own_texts(facts: FileFacts, source: bytes) -> dict[Definition, bytes]:
     """Each definition's text without what is defined inside it, and the file's without its imports."""
     starts, holders = stretches(facts)
     module = facts.definitions[0]
-    text = bytearray(source.replace(b"\xef\xbb\xbf", b"   ", 1))
+    text = bytearray(source.replace(BOM_UTF8, b"   ", 1))
     imports = {facts.line_of(site[2]) for site in facts.imports if site[4] == 0}
     for line, (start, end) in enumerate(pairwise([*facts.line_starts, len(source)]), 1):
         if line in imports and not enclosing(facts, start).index:
             text[start:end] = b"\n" * (end - start)
     pieces: dict[Definition, list[bytes]] = {module: []}
     for (start, end), holder in zip(pairwise([*starts, len(source)]), holders, strict=True):
-        lines = [line.rstrip() for line in bytes(text[start:end]).splitlines() if line.strip()]
-        if holder.kind not in FUNCTION_KINDS:  # a comment between members is no change to their class
+        lines = bytes(text[start:end]).splitlines()
+        if holder.kind in CLASS_KINDS or holder.kind in NAMESPACE_KINDS:  # a comment between members is no change
             lines = [line.strip() for line in lines if not _is_remark(line.strip())]
         pieces.setdefault(holder, []).extend(lines)
     return {holder: b"\n".join(lines) for holder, lines in pieces.items()}
 
 
 def _is_remark(line: bytes) -> bool:
-    """A comment, or what is left of an import that spans several lines."""
+    """Nothing, a comment, or what is left of an import that spans several lines."""
     opens_import = line.startswith((b"from ", b"import ", b"use ")) and line.endswith((b"(", b"{"))
     is_comment = comment_text(line) is not None or line.startswith((b"/*", b"* ", b"*/")) or line == b"*"
     return is_comment or opens_import or not line.strip(b"(){};,") or line.startswith(b"} from ")
+
+
+def _top_level_differs(old: Version, new: Version) -> bool:
+    is_broken = bool(new.facts.problem) and not old.facts.problem  # it may no longer load at all
+    return (
+        is_broken
+        or old.texts[old.facts.definitions[0]] != new.texts[new.facts.definitions[0]]
+        or _imports_differ(old, new)
+    )
 
 
 def _imports_differ(old: Version, new: Version) -> bool:

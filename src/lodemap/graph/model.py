@@ -6,7 +6,7 @@ from typing import Final, NamedTuple
 
 from lodemap.syntax.facts import GETTER
 
-HOOK: Final = 1 << 40  # among a node's flags, beside those of its definition
+HOOK: Final = 1 << 40  # beside a definition's own flags: it may be called without being named
 
 
 class Node:
@@ -33,7 +33,6 @@ class Node:
 
     @property
     def is_hook(self) -> bool:
-        """Whether the language, or a library that its class builds on, may call this member without naming it."""
         return bool(self.flags & HOOK)
 
     @property

@@ -44,7 +44,7 @@ def with_members(graph: Graph, nodes: Iterable[Node]) -> list[Node]:
 def users(graph: Graph, nodes: Collection[Node], depth: int, guesses: bool = False) -> Iterator[Step]:
     """A step for each edge to these nodes, and then for each use of a base member that may land in one of them."""
     heirs: dict[Node, Node] = {}
-    for edge in graph.overridden_by(*(node for node in nodes if node.kind in FUNCTION_KINDS)):
+    for edge in graph.overridden_by(*(node for node in nodes if node.number)):
         if edge.target not in nodes:
             heirs.setdefault(edge.target, edge.source)
     edges = graph.incoming(*nodes, *heirs, guesses=guesses)

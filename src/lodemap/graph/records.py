@@ -39,13 +39,14 @@ def node_table(resolver: Resolver, facts: FileFacts) -> bytes:
     numbers = node_numbers(facts)
     rows = []
     for d in numbers:
-        flags = d.flags | HOOK if d.kind in FUNCTION_KINDS and _is_hook(resolver, d) else d.flags
+        flags = d.flags | HOOK if d.kind in FUNCTION_KINDS and is_hook(resolver, d) else d.flags
         owner = numbers[owner_of(d) or d]
         rows.append((d.index, ".".join(name_parts(d)), d.kind, line_of_name(d), line_span(d)[1], flags, owner))
     return marshal.dumps(rows)
 
 
-def _is_hook(resolver: Resolver, function: Definition) -> bool:
+def is_hook(resolver: Resolver, function: Definition) -> bool:
+    """Whether the language, or a library that its class builds on, may call a function without naming it."""
     name, outer = function.name, function.outer
     if name.startswith("__") and (name.endswith("__") or function.file.language == "php"):
         return True

@@ -42,7 +42,7 @@ def tests_reaching(graph: Graph, sources: Sources, changed: Iterable[Node]) -> l
     paths = {node.path for node in seen if is_test(node.path)}
     folders = {dirname(node.path) for node in seen if not node.number and _is_shared_setup(node.path)}
     paths.update(path for folder in folders for path in _under(sources, folder))
-    inline = {node.path for node in seen if is_test_module(sources.languages[node.path], node.name)}
+    inline = {node.path for node in seen if is_test_module(node.path, node.name)}
     return sorted(inline | set(_runnable(sources, paths)))
 
 

@@ -43,7 +43,7 @@ def find_unused(graph: Graph, snapshot: Snapshot, read: Reader, is_exempt: Calla
     graph.link(paths)
     used = graph.used()
     nodes = [node for node in graph.all_nodes(paths) if (node.path, node.number) not in used]
-    nodes = [node for node in nodes if _is_candidate(node, snapshot.languages[node.path]) and not is_exempt(node)]
+    nodes = [node for node in nodes if _is_candidate(node) and not is_exempt(node)]
     nodes = _without_users(graph, snapshot, nodes)
     nodes = [node for node in nodes if not _is_reached_otherwise(graph, snapshot, node)]
     spoken = _names_in_text(snapshot, read, {node.short_name for node in nodes})
@@ -58,11 +58,11 @@ def find_unused(graph: Graph, snapshot: Snapshot, read: Reader, is_exempt: Calla
     return [node for node in nodes if node in found and node.owner not in found]
 
 
-def _is_candidate(node: Node, language: str) -> bool:
+def _is_candidate(node: Node) -> bool:
     name = node.short_name
     if node.kind not in _KINDS or node.is_hook or node.flags & BODILESS or name in _CALLED_BY_NAME:
         return False
-    return name.isidentifier() and not name[0] == name[-1] == "_" and not is_test_module(language, node.name)
+    return name.isidentifier() and not name[0] == name[-1] == "_" and not is_test_module(node.path, node.name)
 
 
 def _without_users(graph: Graph, snapshot: Snapshot, nodes: list[Node]) -> list[Node]:

@@ -2,24 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from typing import TYPE_CHECKING
 
-from lodemap.files.roles import is_test
+from lodemap.files.roles import is_test, is_test_module
 from lodemap.files.root import project_path
 
+if TYPE_CHECKING:
+    from lodemap.syntax.facts import FileFacts
 
-def path_filter(root: str, pattern: str | None, no_tests: bool = False) -> Callable[[str], bool]:
+
+class PathFilter:
     """Accepts the file or folder named, or what a glob matches. As in .gitignore, `*.py` matches at any depth."""
-    place = project_path(root, pattern or "")
-    glob = None
-    if any(mark in place for mark in "*?["):
-        from pathspec import GitIgnoreSpec
 
-        glob = GitIgnoreSpec.from_lines([place])
+    def __init__(self, place: str, no_tests: bool) -> None:
+        self._place = place
+        self._no_tests = no_tests
+        self._glob = None
+        if any(mark in place for mark in "*?["):
+            from pathspec import GitIgnoreSpec
 
-    def accepts(path: str) -> bool:
-        if no_tests and is_test(path):
+            self._glob = GitIgnoreSpec.from_lines([place])
+
+    def __call__(self, path: str, name: str = "") -> bool:
+        """`name` is the qualified name of a definition in the file, which may be a test where the file is not."""
+        if self._no_tests and (is_test(path) or is_test_module(path, name)):
             return False
-        return not place or path == place or path.startswith(place + "/") or bool(glob and glob.match_file(path))
+        place = self._place
+        return not place or f"{path}/".startswith(f"{place}/") or bool(self._glob and self._glob.match_file(path))
 
-    return accepts
+    def place(self, facts: FileFacts, at: int) -> bool:
+        from lodemap.resolve.monikers import enclosing, qualified_name
+
+        return self(facts.path, qualified_name(enclosing(facts, at)) if self._no_tests else "")
+
+
+def path_filter(root: str, pattern: str | None, no_tests: bool = False) -> PathFilter:
+    return PathFilter(project_path(root, pattern or ""), no_tests)

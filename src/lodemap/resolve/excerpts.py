@@ -5,6 +5,7 @@
 
 from __future__ import annotations
 
+from codecs import BOM_UTF8
 from typing import NamedTuple
 
 from lodemap.resolve.monikers import moniker, qualified_name
@@ -132,7 +133,7 @@ def summary(text: str) -> str:
 
 def _docstring(source: bytes, start: int, end: int) -> list[bytes]:
     opening = source[start : min(end, start + 4000)]
-    text = opening.removeprefix(b"\xef\xbb\xbf").lstrip(b": \t\r\n")
+    text = opening.removeprefix(BOM_UTF8).lstrip(b": \t\r\n")
     while text.startswith(b"#"):
         text = text.partition(b"\n")[2].lstrip()
     text = text[1:] if text[:1] in (b"r", b"u", b"R") else text
@@ -159,9 +160,9 @@ def _comment_above(source: bytes, start: int) -> list[bytes]:
     line_start = source.rfind(b"\n", 0, start) + 1
     if source[line_start:start].strip(b" \t").endswith((b"{", b"(", b",", b";", b"}")):
         return []  # the comment belongs to whatever opens the line
-    lines = [line.strip() for line in source[max(0, line_start - 8000) : line_start].splitlines()]
-    if lines and lines[0].startswith(b"\xef\xbb\xbf"):
-        lines[0] = lines[0][3:]
+    lines = [
+        line.strip() for line in source[max(0, line_start - 8000) : line_start].removeprefix(BOM_UTF8).splitlines()
+    ]
     while lines and lines[-1].startswith(_ANNOTATIONS) and not lines[-1].endswith((b";", b"}")):
         lines.pop()
     for opener, closer in _BLOCK_COMMENTS:
@@ -175,7 +176,7 @@ def _comment_above(source: bytes, start: int) -> list[bytes]:
 
 
 def _opening_comment(source: bytes) -> list[bytes]:
-    text = source[:8000].removeprefix(b"\xef\xbb\xbf").lstrip()
+    text = source[:8000].removeprefix(BOM_UTF8).lstrip()
     if text.startswith((b"#!", b"<?php")):
         text = text.partition(b"\n")[2].lstrip()
     comment = []

@@ -48,7 +48,7 @@ def definition(
     """Where a symbol is defined, with its signature and the first sentence of its doc."""
     accepts = path_filter(session.root, path, no_tests)
     found = lookup(session.snapshot, symbol)
-    kept = [group for group in found if accepts(group[0].file.path)]
+    kept = [group for group in found if accepts.place(group[0].file, group[0].at)]
     rows = described(session, [group[0] for group in kept[:limit]])
     others = {
         row.moniker: [f"{other.file.path}:{other.line}" for other in group[1:]]
@@ -106,6 +106,7 @@ def outline(session: Session, target: str, *, limit: int = DEFAULT_LIMIT, no_tes
     """
     snapshot = session.snapshot
     accepts = path_filter(session.root, target, no_tests)
+    accepts_code = path_filter(session.root, None, no_tests)
     paths = sorted(filter(accepts, snapshot.languages), key=reading_order)
     if paths or not project_path(session.root, target):
         roots = [snapshot.facts(path).definitions[0] for path in paths]
@@ -116,6 +117,7 @@ def outline(session: Session, target: str, *, limit: int = DEFAULT_LIMIT, no_tes
             roots += group
             entries += [entry for declaration in group for entry in _tree(declaration)]
             entries += [(member, 1) for member in _added_elsewhere(session, group)]
+    entries = [entry for entry in entries if accepts_code.place(entry[0].file, entry[0].at)]
     by_weight = sorted(range(len(entries)), key=lambda i: (entries[i][1], entries[i][0].kind in VARIABLE_KINDS))
     shown = [entries[i] for i in sorted(by_weight[:limit])]
     notes = [f"{root.file.path} {root.file.problem}." for root in roots[:limit] if root.file.problem]

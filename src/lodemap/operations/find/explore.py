@@ -7,7 +7,7 @@ from typing import Any, Final, NamedTuple
 
 from lodemap.errors import UsageError
 from lodemap.files.roles import is_test
-from lodemap.operations.filters import path_filter
+from lodemap.operations.filters import PathFilter, path_filter
 from lodemap.operations.find.definitions import members_of
 from lodemap.operations.follow.hierarchy import Relative, relatives
 from lodemap.operations.follow.links import Site, callees_of, callers_of, refs_of
@@ -81,9 +81,7 @@ def explore(
     return Explored(results, len(found), [], others)
 
 
-def _explore(
-    session: Session, group: list[Definition], room: int, accepts: Callable[[str], bool]
-) -> tuple[Exploration, int]:
+def _explore(session: Session, group: list[Definition], room: int, accepts: PathFilter) -> tuple[Exploration, int]:
     definition = group[0]
     (symbol,) = described(session, [definition])
     symbol = symbol._replace(signature=shorten(symbol.signature, room // 5), doc=shorten(symbol.doc, room // 6))

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from lodemap.errors import UsageError
 from lodemap.files.roles import is_test, reading_order
 from lodemap.graph.reach import Step, dependents, with_members
-from lodemap.operations.filters import path_filter
+from lodemap.operations.filters import PathFilter, path_filter
 from lodemap.operations.graphs import graph_of
 from lodemap.operations.results import DEFAULT_LIMIT
 from lodemap.operations.session import Session
@@ -88,7 +88,7 @@ def impact(
     return Impact(results, sum(map(len, sure)), notes, guesses, reaches, depth)
 
 
-def dependent_rows(steps: Iterable[Step], accepts: Callable[[str], bool], symbol: str = "") -> list[Dependent]:
+def dependent_rows(steps: Iterable[Step], accepts: PathFilter, symbol: str = "") -> list[Dependent]:
     rows = [
         Dependent(
             edge.source.path,
@@ -103,6 +103,6 @@ def dependent_rows(steps: Iterable[Step], accepts: Callable[[str], bool], symbol
             symbol,
         )
         for step in steps
-        if accepts((edge := step.edge).source.path)
+        if accepts((edge := step.edge).source.path, edge.source.name)
     ]
     return sorted(rows, key=lambda row: (is_test(row.path), row.depth, reading_order(row.path), row.line, row.name))

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from lodemap.files.roles import reading_order
 from lodemap.graph.uses import Uses, calls_from, calls_of, references_of
-from lodemap.operations.filters import path_filter
+from lodemap.operations.filters import PathFilter, path_filter
 from lodemap.operations.results import DEFAULT_LIMIT
 from lodemap.operations.session import Session
-from lodemap.operations.symbols import described, fair_shares, meanings, source_reader
+from lodemap.operations.symbols import described, fair_shares, meanings, some, source_reader
 from lodemap.resolve.excerpts import Symbol, line_of_name, line_text
 from lodemap.resolve.links import Link
 from lodemap.resolve.monikers import enclosing, moniker, name_parts
@@ -88,7 +88,7 @@ def refs_of(
     session: Session,
     found: list[list[Definition]],
     limit: int,
-    accepts: Callable[[str], bool],
+    accepts: PathFilter,
     notes: Iterable[str] = (),
 ) -> Sites:
     parts = [
@@ -101,7 +101,7 @@ def callers_of(
     session: Session,
     found: list[list[Definition]],
     limit: int,
-    accepts: Callable[[str], bool],
+    accepts: PathFilter,
     notes: Iterable[str] = (),
 ) -> Sites:
     parts = [
@@ -115,20 +115,20 @@ def callees_of(
     session: Session,
     found: list[list[Definition]],
     limit: int,
-    accepts: Callable[[str], bool],
+    accepts: PathFilter,
     notes: Iterable[str] = (),
 ) -> Sites:
     parts = []
     for group in found:
         uses = calls_from(session.linker, group)
         links, guesses = (
-            [link for link in some if link.target and accepts(link.target.file.path)]
-            for some in (uses.links, uses.guesses)
+            [link for link in each if link.target and accepts(link.target.file.path)]
+            for each in (uses.links, uses.guesses)
         )
         remarks = [] if links else ["No resolved calls into the project."]
         for via, label in (("external", "Outside the project"), ("local", "Local values"), ("unknown", "Unresolved")):
             if names := list(dict.fromkeys(link.name for link in uses.unresolved if link.via == via)):
-                remarks.append(f"{label}: {_some(names, _NAMES_LISTED)}")
+                remarks.append(f"{label}: {some(names, _NAMES_LISTED)}")
         parts.append(_Part(group[0], links, guesses, set(), remarks))
     return _answer(session, parts, limit, notes)
 
@@ -144,10 +144,10 @@ class _Part:
         self.definition, self.links, self.guesses, self.bases, self.notes = definition, links, guesses, bases, notes
 
 
-def _incoming(session: Session, definition: Definition, uses: Uses, accepts: Callable[[str], bool], noun: str) -> _Part:
+def _incoming(session: Session, definition: Definition, uses: Uses, accepts: PathFilter, noun: str) -> _Part:
     def kept(links: list[Link]) -> list[Link]:
         return sorted(
-            (link for link in links if accepts(link.file.path)),
+            (link for link in links if accepts.place(link.file, link.at)),
             key=lambda link: (reading_order(link.file.path), link.at),
         )
 
@@ -156,7 +156,7 @@ def _incoming(session: Session, definition: Definition, uses: Uses, accepts: Cal
     if not links:
         notes.append(f"No resolved {noun}. {_why_none(session, definition, uses, noun)}".rstrip())
     if unresolved:
-        places = _some([f"{link.file.path}:{link.file.line_of(link.at)}" for link in unresolved], _PLACES_NAMED)
+        places = some([f"{link.file.path}:{link.file.line_of(link.at)}" for link in unresolved], _PLACES_NAMED)
         notes.append(f"Unresolved uses of the name `{definition.name}` may also mean it: {places}")
     return _Part(definition, links, guesses, {link.target for link in uses.dispatched if link.target}, notes)
 
@@ -171,10 +171,6 @@ def _why_none(session: Session, definition: Definition, uses: Uses, noun: str) -
     if uses.guesses or uses.unresolved:
         return ""
     return "A framework, reflection or code outside the project may still use it."
-
-
-def _some(items: Sequence[str], most: int) -> str:
-    return ", ".join(items[:most]) + f" and {len(items) - most:,} more" * (len(items) > most)
 
 
 def _answer(session: Session, parts: list[_Part], limit: int, notes: Iterable[str]) -> Sites:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from lodemap.operations.follow.cycles import Cycle
 from lodemap.operations.results import Page
+from lodemap.operations.symbols import some
 from lodemap.surfaces.text import closing
 
 _FILES_NAMED = 5
@@ -14,6 +15,5 @@ def cycles(answer: Page[Cycle]) -> Iterator[str]:
         yield f"{len(cycle.files):,} files import each other:"
         yield from (f"  {hop.path}:{hop.line} -> {hop.imports}" for hop in cycle.hops)
         if others := [path for path in cycle.files if all(path != hop.path for hop in cycle.hops)]:
-            more = len(others) - _FILES_NAMED
-            yield f"  with {', '.join(others[:_FILES_NAMED])}{f' and {more:,} more' * (more > 0)}"
+            yield f"  with {some(others, _FILES_NAMED)}"
     yield from closing(answer)

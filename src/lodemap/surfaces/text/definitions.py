@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from lodemap.operations.find.definitions import Definitions, Excerpt, Outline
 from lodemap.operations.results import Page
+from lodemap.operations.symbols import some
 from lodemap.surfaces.text import closing, counted
 from lodemap.surfaces.text.symbols import heading, numbered
 
@@ -16,8 +17,7 @@ def definition(answer: Definitions) -> Iterator[str]:
         if symbol.doc:
             yield f"  {symbol.doc}"
         if places := answer.declarations.get(symbol.moniker):
-            more = len(places) - _DECLARATIONS_SHOWN
-            yield f"  also declared at {', '.join(places[:_DECLARATIONS_SHOWN])}{f' and {more} more' * (more > 0)}"
+            yield f"  also declared at {some(places, _DECLARATIONS_SHOWN)}"
     yield from closing(answer)
 
 

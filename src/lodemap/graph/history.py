@@ -1,0 +1,115 @@
+"""Reads from git the earlier versions of the files that differ from a commit."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import closing
+
+from lodemap.errors import LodemapError, UsageError
+from lodemap.files.git import GitError, commit_of, git, split_paths
+from lodemap.files.reading import digest
+from lodemap.graph.diff import Pair, Version
+from lodemap.indexing.snapshot import Snapshot
+from lodemap.languages import language_of
+from lodemap.syntax.facts import FileFacts
+
+
+def versions_since(
+    snapshot: Snapshot, ref: str, accepts: Callable[[str], bool], workers: int
+) -> tuple[list[Pair], list[str]]:
+    """Both versions of each source file that differs, and the paths of the other files that do."""
+    commit = _base(snapshot.root, ref)
+    files = [pair for pair in _files(snapshot, commit) if any(map(accepts, filter(None, pair)))]
+    return _versions(snapshot, commit, files, workers)
+
+
+def _base(root: str, ref: str) -> str | None:
+    """None in a repository without commits."""
+    start, dots, end = ref.partition("..")
+    if dots and end.lstrip(".") not in ("", "HEAD"):
+        raise UsageError(
+            f"`changes` compares a commit with the working tree. Check out {end.lstrip('.')}, then give {start}."
+        )
+    try:
+        head = git(root, "rev-parse", "--verify", "--quiet", "HEAD", ok=(0, 1)).decode().strip()
+    except GitError as error:
+        raise LodemapError(f"`changes` needs a git repository: {error}") from error
+    if not os.path.exists(os.path.join(root, ".git")) and git(root, "check-ignore", ".", ok=(0, 1)):
+        raise LodemapError("`changes` needs a git repository, and the one around this folder ignores it.")
+    if start in ("", "HEAD"):
+        return head or None
+    commit = commit_of(root, start)
+    return git(root, "merge-base", commit, head, ok=(0, 1)).decode().strip() or commit if head else commit
+
+
+def _files(snapshot: Snapshot, commit: str | None) -> Iterator[tuple[str | None, str | None]]:
+    """The old and the new path of each file that may differ."""
+    root = snapshot.root
+    tracked = ("--cached",) if commit is None else ()
+    added = set(split_paths(git(root, "ls-files", "-z", "--others", "--exclude-standard", *tracked)))
+    fields = iter(
+        split_paths(git(root, "diff", "--name-status", "-z", "-M", "--relative", commit, "--")) if commit else ()
+    )
+    for status in fields:
+        old = next(fields)
+        new = next(fields) if status[0] in "RC" else old
+        yield None if status[0] in "AC" else old, None if status[0] == "D" and old not in added else new
+        added.discard(new)
+    yield from ((None, path) for path in sorted(added.intersection(snapshot.all_files)))
+
+
+def _versions(
+    snapshot: Snapshot, commit: str | None, files: list[tuple[str | None, str | None]], workers: int
+) -> tuple[list[Pair], list[str]]:
+    sources = _committed(snapshot.root, commit, [old for old, _ in files if old], snapshot.size_limit)
+    differing = [
+        (old, new) for old, new in files if not (old and old == new and sources.get(old) == snapshot.source(old))
+    ]
+    earlier = _earlier_facts(snapshot, {old: sources[old] for old, _ in differing if old in sources}, workers)
+    pairs, unread = [], []
+    for old, new in differing:
+        source = snapshot.source(new) if new and new in snapshot.languages else None
+        before = Version(earlier[old], sources[old]) if old in earlier else None
+        after = Version(snapshot.facts(new), source) if new and source is not None else None
+        if after or (before and not new):
+            pairs.append((before, after))
+        else:
+            unread.append(new or old or "")
+    return pairs, unread
+
+
+def _committed(root: str, commit: str | None, paths: list[str], size_limit: int) -> dict[str, bytes]:
+    """The bytes of those files in a commit."""
+    paths = [path for path in paths if "\n" not in path]
+    if not paths:
+        return {}
+    output = git(root, "cat-file", "--batch", stdin=os.fsencode("".join(f"{commit}:./{path}\n" for path in paths)))
+    sources, at = {}, 0
+    for path in paths:
+        end = output.index(b"\n", at)
+        *_, kind, size = output[at:end].split()
+        at = end + 1
+        if size.isdigit():
+            if kind == b"blob" and int(size) <= size_limit:
+                sources[path] = output[at : at + int(size)]
+            at += int(size) + 1
+    return sources
+
+
+def _earlier_facts(snapshot: Snapshot, sources: dict[str, bytes], workers: int) -> dict[str, FileFacts]:
+    languages = {path: language.name for path in sources if (language := language_of(path))}
+    found = {path: facts for path in languages if (facts := snapshot.earlier_facts(path, digest(sources[path])))}
+    if missing := [path for path in languages if path not in found]:
+        from lodemap.indexing.batches import cost_of, extract_all
+        from lodemap.indexing.extraction import Job
+        from lodemap.indexing.pool import Pool
+
+        # In a worker, as all parsing is: an old version of a file can crash a parser too.
+        jobs = [Job(path, languages[path], False, len(sources[path]), sources[path]) for path in missing]
+        with closing(Pool()) as pool:
+            outcomes = list(extract_all(pool, snapshot.root, snapshot.size_limit, jobs, cost_of(jobs), workers, None))
+        for outcome in outcomes:
+            if outcome.facts:
+                found[outcome.path] = FileFacts.unpack(outcome.path, outcome.facts)
+    return found
