@@ -1,0 +1,275 @@
+"""What C++ adds: overloads and their conversions, operators, smart pointers and argument-dependent lookup."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from lodemap.languages.cfamily import names
+from lodemap.languages.cfamily.rules import FamilyRules, pointee_of
+from lodemap.resolve.overloads import EXACT, MISFIT, POSSIBLE, pair_arguments, type_name
+from lodemap.resolve.rules import Protocol
+from lodemap.resolve.types import substitute
+from lodemap.resolve.values import (
+    CALLS,
+    EXTERNAL,
+    FOUND_EXTERNAL,
+    NOTHING,
+    UNKNOWN,
+    External,
+    Found,
+    Holder,
+    Instance,
+    Namespace,
+    TypeVariable,
+    Value,
+    alternatives,
+    is_projects,
+    join,
+)
+from lodemap.syntax.expressions import CALL, NAME, Expr
+from lodemap.syntax.facts import BODILESS, CLASS_KINDS, FUNCTION_KINDS, STATIC, Definition, FileFacts
+from lodemap.syntax.keys import DEFINES
+
+_FLOATS = frozenset({"float", "double", "long double"})
+_SAME_NUMBERS = {
+    "size_t": "unsigned long", "uint64_t": "unsigned long", "uintptr_t": "unsigned long", "int64_t": "long",
+    "ssize_t": "long", "ptrdiff_t": "long", "intptr_t": "long", "uint32_t": "unsigned", "int32_t": "int",
+    "uint16_t": "unsigned short", "int16_t": "short", "uint8_t": "unsigned char", "int8_t": "signed char",
+}  # fmt: skip
+_NUMBERS = _FLOATS.union(_SAME_NUMBERS, _SAME_NUMBERS.values(), ("bool", "char", "long long", "unsigned long long"))
+_PROMOTED, _CONVERTED, _CONSTRUCTED = EXACT - 10, EXACT - 30, EXACT - 55
+_MAX_ARROWS = 4
+_OPERATOR = "operator"
+
+
+class CppRules(FamilyRules):
+    implicit_receiver = True
+    overloads = True
+    libraries_hand_back = True
+    arguments_steer_lookup = True
+    has_implied_calls = True
+    call_members = ("operator()",)
+    protocols = {name: Protocol((name,)) for name in ("operator->", "operator*", "begin")}
+
+    def implicit_receivers(self, function: Definition) -> Sequence[Value]:
+        if function.receiver is None:
+            return ()
+        own = self.resolver.types.self_in(function)
+        if not isinstance(own, Instance):
+            return (self.resolver.evaluate(function.receiver, function.file),)
+        around = [own]
+        record = own.definition
+        while (outer := self.resolver.classes.owner(record)) is not None and len(around) < _MAX_ARROWS:
+            around.append(Instance(outer))
+            record = outer
+        return (*around, *self._namespaces_of(record)[:-1])
+
+    def _namespaces_of(self, definition: Definition) -> list[Value]:
+        """Innermost first."""
+        found: list[Value] = []
+        scope = definition.outer
+        while scope is not None:
+            if scope.shared is not None:
+                found.append(Namespace(self.family, scope.shared))
+            scope = scope.outer
+        return found
+
+    def unbound(self, name: str, scope: Definition, space: int) -> Found:
+        file = scope.file
+        if self.sources.files_with(DEFINES + name) and not file.is_stub:
+            for header in self.resolver.memo.get(("directives", file), [], self._with_directives, file, None):
+                if found := self.resolver.namespaces.through_wildcards(name, header, space):
+                    return found
+        return super().unbound(name, scope, space)
+
+    def _with_directives(self, file: FileFacts, _: None) -> list[Definition]:
+        """The included files that have a `using namespace` outside all namespaces."""
+        modules = [self.resolver.facts(path).definitions[0] for path in self.includes.all_seen_by(file.path)]
+        return [module for module in modules if module.wildcards and module.file is not file]
+
+    # Calls
+
+    def by_arguments(self, site: Expr, call: Expr, file: FileFacts) -> Found:
+        resolver, name = self.resolver, site[1]
+        if site[0] == NAME and _is_operator(name):
+            return self._operator(site, call, file)
+        found = resolver.resolve(site, file, CALLS)
+        is_free = all(d.kind == "function" and not d.file.is_stub for d in found.definitions)
+        if site[0] != NAME or found.via == "local" or not is_free or not self.sources.files_with(DEFINES + name):
+            return found
+        given = [resolver.evaluate(argument, file) for argument in call[2]]
+        beside = [d for d in self._beside(name, given, file) if d not in found.definitions]
+        return Found((*found.definitions, *beside), found.via if found.definitions else "type") if beside else found
+
+    def _beside(self, name: str, given: list[Value], file: FileFacts) -> list[Definition]:
+        """The functions of a name in the namespaces of the arguments' classes."""
+        homes: list[Value] = []
+        for value in given:
+            value = pointee_of(value) or value
+            if isinstance(value, Instance) and not value.definition.file.is_stub:
+                for ancestor in self.resolver.classes.ancestors(value.definition):
+                    homes += self._namespaces_of(ancestor.definition)[:1] if isinstance(ancestor, Instance) else ()
+        found = [self.resolver.members.lookup(home, name, CALLS, file) for home in dict.fromkeys(homes)]
+        return [d for each in found if each for d in each.definitions if d.kind in FUNCTION_KINDS]
+
+    def _operator(self, site: Expr, call: Expr, file: FileFacts) -> Found:
+        """The one function that an operator calls, if any."""
+        resolver, name = self.resolver, site[1]
+        if not call[2] or not self.sources.files_with(DEFINES + name):
+            return FOUND_EXTERNAL
+        given = [resolver.evaluate(operand, file) for operand in call[2]]
+        if not any(isinstance(value, Instance) and pointee_of(value) is None for value in given):
+            return FOUND_EXTERNAL
+        members = resolver.members.lookup(given[0], name, CALLS) if pointee_of(given[0]) is None else None
+        ranked = [(self._fits(d, given[1:], given[0]), d, given[0]) for d in (members.definitions if members else ())]
+        if name != "operator[]" and name != "operator=" and any(map(is_projects, given)):
+            scope = file.definitions[site[3]]
+            homes = [Namespace(self.family, scope.shared)] if scope.shared is not None else self._namespaces_of(scope)
+            found = [resolver.members.lookup(home, name, CALLS, file) for home in homes]
+            free = [d for each in found if each for d in each.definitions] + self._beside(name, given, file)
+            ranked += [(self._fits(d, given, None), d, UNKNOWN) for d in free]
+        fit, best, receiver = max(ranked, key=lambda entry: entry[0], default=((MISFIT,), None, UNKNOWN))
+        if best is None or fit[0] == MISFIT or (receiver is UNKNOWN and fit[-1] < _CONVERTED):
+            return FOUND_EXTERNAL
+        return Found((best,), "type", None if receiver is UNKNOWN else receiver)
+
+    def _fits(self, function: Definition, given: list[Value], receiver: Value | None) -> tuple[int, ...]:
+        """How well each operand fits, worst first."""
+        if len(function.parameters) != len(given):
+            return (MISFIT,)
+        overloads = self.resolver.overloads
+        solution = self.resolver.types.solve_receiver(function, receiver) if receiver else {}
+        wanted = [substitute(overloads.parameter_type(function, i), solution) for i in range(len(given))]
+        fits = [overloads.fit(value, each, self) for value, each in zip(given, wanted, strict=True)]
+        if function.file.is_stub:
+            return (POSSIBLE, EXACT)
+        return tuple(sorted([*fits, EXACT] if receiver else fits))
+
+    def actual_role(self, role: str, call: Expr, target: Definition | None) -> str | None:
+        if target is None:
+            return None if call[1][0] == NAME and _is_operator(call[1][1]) else role
+        if target.kind in ("type", "enum"):
+            return "type"
+        return "new" if target.kind == "constructor" or target.kind in CLASS_KINDS else role
+
+    def fit(self, given: Value, wanted: Value) -> int | None:
+        if given is UNKNOWN or given is EXTERNAL or isinstance(wanted, TypeVariable) or len(alternatives(given)) > 1:
+            return None
+        offered, taken = pointee_of(given), pointee_of(wanted)
+        if taken is not None:
+            if offered is None:
+                return _PROMOTED if given is NOTHING else 1 if type_name(given) == "int" else self._vague(given)
+            if type_name(taken) == "void" != type_name(offered):
+                return _CONVERTED
+            is_other_number = _number(offered) and _number(taken) and _number(offered) != _number(taken)
+            fit = self.resolver.overloads.fit(offered, taken, self)
+            return MISFIT if is_other_number or fit == _CONSTRUCTED else fit
+        if number := _number(wanted):
+            return self._fit_number(given, number, offered is not None)
+        if isinstance(wanted, Instance) and not self._is_a(given, wanted) and self._converts(given, wanted):
+            return _CONSTRUCTED
+        return self._vague(wanted) if offered is not None or _number(given) else None
+
+    def _vague(self, value: Value) -> int | None:
+        """A library's name for a type may stand for a number or a pointer."""
+        if isinstance(value, Instance) or _number(value):
+            return MISFIT
+        return POSSIBLE - 5 if isinstance(value, External) else None
+
+    def _fit_number(self, given: Value, wanted: str, is_pointer: bool) -> int | None:
+        if number := _number(given):
+            if number == wanted:
+                return EXACT
+            is_same_sort = (number in _FLOATS) == (wanted in _FLOATS) and wanted not in ("bool", "char")
+            return _PROMOTED if is_same_sort and wanted in ("int", "double") else _CONVERTED - (not is_same_sort)
+        if is_pointer:
+            return _CONVERTED - 2 if wanted == "bool" else MISFIT
+        if isinstance(given, Instance) and given.definition.kind == "enum":
+            return _CONVERTED + (wanted == "int")
+        return POSSIBLE if isinstance(given, Instance) and given.definition.name == "atomic" else self._vague(given)
+
+    def _is_a(self, given: Value, wanted: Instance) -> bool:
+        return isinstance(given, Instance) and self.resolver.classes.view(given, wanted.definition) is not None
+
+    def _converts(self, given: Value, wanted: Instance) -> bool:
+        """Whether one of a class's constructors takes the value as it is."""
+        key = ("converts", given, wanted.definition)
+        return self.resolver.memo.get(key, False, self._has_constructor_for, given, wanted.definition)
+
+    def _has_constructor_for(self, given: Value, record: Definition) -> bool:
+        overloads = self.resolver.overloads
+        for constructor in self.resolver.classes.table(record).get(record.name, ()):
+            if constructor.parameters and pair_arguments(constructor, ((CALL,),), False)[1]:
+                taken = overloads.parameter_type(constructor, 0)
+                is_direct = not isinstance(taken, Instance) or pointee_of(taken) or self._is_a(given, taken)
+                if is_direct and overloads.fit(given, taken, self) > POSSIBLE:
+                    return True
+        return False
+
+    # Values
+
+    def special(self, name: str, operands: tuple[Expr, ...], file: FileFacts) -> Value:
+        if name == names.POINTER:
+            return super().special(name, operands, file)
+        if name == names.GLOBAL:
+            return Namespace(self.family, "")
+        if name == names.OPERATION:
+            return self.resolver.memo.get(id(operands), UNKNOWN, self._result, operands[0], file)
+        operand = self.resolver.evaluate(operands[0], file)
+        if name == names.ADDRESS:
+            return self.pointer_to(operand) if isinstance(operand, (Instance, External, TypeVariable)) else operand
+        if name == names.PART:
+            return self._part(operand, operands[1][2])
+        step = {names.ARROW: self._arrow, names.POINTEE: self._pointee, names.ELEMENT: self._element}[name]
+        return join([step(each) for each in alternatives(operand)])
+
+    def _result(self, call: Expr, file: FileFacts) -> Value:
+        resolver, symbol = self.resolver, call[1][1].removeprefix(_OPERATOR)
+        if resolver.calls.named(call[1], call, file).definitions:
+            return resolver.evaluate(call, file)
+        if symbol in names.COMPARISONS:
+            return External("bool")
+        left = resolver.evaluate(call[2][0], file)
+        if symbol == "[]":
+            return pointee_of(left) or (EXTERNAL if type(left) is External else UNKNOWN)
+        is_distance = symbol == "-" and pointee_of(left) and pointee_of(resolver.evaluate(call[2][-1], file))
+        return External("long") if is_distance else left
+
+    def _through(self, value: Value, operator: str) -> Value | None:
+        found = self.resolver.members.lookup(value, operator, CALLS) if isinstance(value, Instance) else None
+        return self.resolver.apply_protocol(self, operator, value) if found and found.definitions else None
+
+    def _arrow(self, value: Value) -> Value:
+        for _ in range(_MAX_ARROWS):
+            if (pointee := pointee_of(value)) is not None:
+                return pointee
+            if (inner := self._through(value, "operator->")) is None:
+                break
+            value = inner
+        return UNKNOWN if isinstance(value, Holder) else value
+
+    def _pointee(self, value: Value) -> Value:
+        return pointee_of(value) or self._through(value, "operator*") or self._arrow(value)
+
+    def _element(self, value: Value) -> Value:
+        if (pointee := pointee_of(value)) is not None:
+            return pointee
+        return self._pointee(self._through(value, "begin") or (EXTERNAL if type(value) is External else UNKNOWN))
+
+    def _part(self, value: Value, position: int) -> Value:
+        if not isinstance(value, Instance):
+            return UNKNOWN
+        if value.definition.file.is_stub:
+            return value.arguments[position] if position < len(value.arguments) else UNKNOWN
+        members = (d for named in self.resolver.classes.table(value.definition).values() for d in named)
+        fields = [d for d in members if d.kind == "field" and not d.flags & (STATIC | BODILESS)]
+        return self.resolver.value_of(Found(tuple(fields[position : position + 1]), "type", value))
+
+
+def _is_operator(name: str) -> bool:
+    return name.startswith(_OPERATOR) and not name.isidentifier()
+
+
+def _number(value: Value) -> str:
+    name = value.name if isinstance(value, External) else ""
+    return _SAME_NUMBERS.get(name, name) if name in _NUMBERS else ""

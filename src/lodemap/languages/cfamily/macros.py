@@ -1,0 +1,159 @@
+"""Lowers what the grammar never sees: includes, macros, and the code that repairs set aside."""
+
+import re
+from bisect import bisect_left
+from operator import attrgetter
+
+from lodemap.languages.cfamily.preprocessor import CHARACTER, COMMENT, STRING, WORD, Branch, Macro
+from lodemap.languages.cfamily.repair import Repaired
+from lodemap.syntax.expressions import CALL, MEMBER, NAME, SPREAD, TYPE_NAME, UNKNOWN, Expr
+from lodemap.syntax.facts import (
+    BODILESS,
+    DEFINITION,
+    EVERYWHERE,
+    FILE_LOCAL,
+    FUNCTION_KINDS,
+    OTHER_SYSTEM,
+    VARIADIC,
+    Definition,
+)
+from lodemap.syntax.lowering import Lowering
+
+_GAP = rb"(?:\s|\\)*+"
+_WORDS = re.compile(
+    rb"(\.\.\.|\.|->|::|##?)?[ \t]*+(%s)(?=%s(\(|##|::)|)|\d[\w.]*+|%s|%s|%s"
+    % (WORD, _GAP, COMMENT, STRING, CHARACTER),
+    re.DOTALL,
+)
+_ONE_NAME = re.compile(rb"%s(%s)%s(?:%s)?\s*" % (_GAP, WORD, _GAP, COMMENT), re.DOTALL)
+_BEFORE_EXPRESSIONS = frozenset("return else do case new throw delete sizeof co_return co_await define".split())
+_TAGS = frozenset("struct union enum class".split())
+_KEYWORDS = (_BEFORE_EXPRESSIONS | _TAGS).union(
+    "if for while switch break continue goto default void char short int long float double signed unsigned bool auto "
+    "static extern inline const volatile typedef register virtual explicit friend constexpr template typename namespace "
+    "using operator this true false nullptr NULL public protected private override noexcept try catch defined alignof "
+    "decltype typeof __typeof__ asm __asm__ __volatile__ _Generic _Pragma static_assert _Static_assert __VA_ARGS__ "
+    "__VA_OPT__ ifdef ifndef elif endif include undef".split()
+)
+_position = attrgetter("at")
+_ANY_ARGUMENTS = ((SPREAD, UNKNOWN),)
+
+
+class Macros(Lowering):
+    file: Repaired
+
+    def lower_preprocessed(self) -> None:
+        file = self.file
+        for start, end in file.includes:
+            self.imported(self._text(start, end), "", start + 1)
+        covered = 0
+        for start, end in sorted(file.unparsed):
+            if end > covered and not self.source.startswith((b"__attribute", b"__declspec", b"__asm"), start):
+                self._words(max(start, covered), end)
+                covered = end
+        for start, end in file.conditions:
+            self._words(start, end)
+        macros = [self._macro(macro) for macro in file.macros]
+        self._numbers()
+        for macro in macros:
+            macro.index = len(self.definitions)
+            self.definitions.append(macro)
+            self.publish(macro)
+        self._mark_other_systems()
+        self._settle_namesakes()
+
+    def _text(self, start: int, end: int) -> str:
+        return self.source[start:end].decode("utf-8", "replace")
+
+    def _numbers(self) -> None:
+        """There may be 100,000 in a file."""
+        facts, definitions, source = self.facts, self.definitions, self.source
+        names = self.module.names = self.module.names or {}
+        for index, (start, at, name_end, end) in enumerate(self.file.numbers, len(definitions)):
+            name = source[at:name_end].decode()
+            definitions.append(Definition(facts, index, name, "constant", 0, at, start, start, end, end, FILE_LOCAL))
+            names.setdefault(name, []).append((DEFINITION, 0, EVERYWHERE, index))
+
+    def _macro(self, macro: Macro) -> Definition:
+        start, (at, body), listed, end = macro
+        end -= self.source[end - 1] == ord("\r")
+        name = self._text(at, body)
+        definition = Definition(self.facts, 0, name, "constant", 0, at, start, start, end, end, FILE_LOCAL)
+        parameters: list[str] = []
+        if listed is not None:
+            parameters = re.findall(r"[\w$]*\.\.\.|[\w$]+", self._text(*listed))
+            definition.kind, definition.body, body = "macro", listed[1], listed[1]
+            definition.parameters = tuple([(p.rstrip("."), None, None, VARIADIC * (p[-1] == ".")) for p in parameters])
+        elif (line_end := self.source.find(b"\\", body, end)) >= 0:
+            definition.body = line_end
+        known = len(self.uses)
+        # A macro is not expanded inside itself, so its own name there means something that it hides.
+        self._words(body, end, frozenset([name, *[parameter.rstrip(".") for parameter in parameters]]))
+        if listed is None and len(self.uses) == known + 1 and _ONE_NAME.fullmatch(self.source, body, end):
+            definition.value = self.uses[-1]
+        return definition
+
+    def _words(self, start: int, end: int, hidden: frozenset[str] = frozenset()) -> None:
+        """Note the calls and other names in a stretch of text that need not be a whole piece of syntax."""
+        scope = -1
+        previous: Expr | None = None
+        previous_word, previous_end = "", -1
+        for found in _WORDS.finditer(self.source, start, end):
+            joint, written, follower = found.groups()
+            if written is None:
+                continue
+            word, at = written.decode("utf-8", "replace"), found.start(2)
+            is_adjacent = found.start() == previous_end
+            site: Expr | None = None
+            if word not in _KEYWORDS and word not in hidden and follower != b"##" and joint not in (b"#", b"##"):
+                if scope < 0:
+                    scope = self.facts.scope_at(start).index
+                if joint in (b".", b"->") or (joint == b"::" and is_adjacent):
+                    site = (MEMBER, word, at, self.receiver(previous, joint) if previous and is_adjacent else UNKNOWN)
+                elif follower == b"::" or (is_adjacent and previous_word in _TAGS):
+                    site = (TYPE_NAME, word, at, scope)
+                elif not (is_adjacent and follower) or previous_word in _BEFORE_EXPRESSIONS or word.isupper():
+                    site = (NAME, word, at, scope)  # `int name(` is a declaration
+            if site is not None and follower == b"(":
+                self.facts.calls.append((CALL, site, _ANY_ARGUMENTS))
+            elif site is not None:
+                self.uses.append(site)
+            previous, previous_word, previous_end = site, word, found.end(2)
+
+    def receiver(self, operand: Expr, operator: bytes) -> Expr:
+        """What has the members that follow `.`, `->` or `::`."""
+        return operand
+
+    def _mark_other_systems(self) -> None:
+        branches = [branch for branch in self.file.branches if branch.is_unlikely]
+        ordered = sorted(self.definitions[1:], key=_position) if branches else []
+        for start, end, _ in branches:
+            for definition in ordered[
+                bisect_left(ordered, start, key=_position) : bisect_left(ordered, end, key=_position)
+            ]:
+                definition.flags |= OTHER_SYSTEM
+
+    def _settle_namesakes(self) -> None:
+        """Of a name's several bodies, put the likeliest first, and let each other one hold where it is in force."""
+        for bindings in (self.module.names or {}).values():
+            if len(bindings) < 2:
+                continue
+            named = [self.definitions[binding[3]] for binding in bindings if binding[0] == DEFINITION]
+            rivals = [d for d in named if self.replaces_namesakes(d) and not d.flags & BODILESS]
+            if len(rivals) < 2:
+                continue
+            around = {d: self._branches_at(d.at) for d in rivals}
+            first = min(rivals, key=lambda d: (d.flags & OTHER_SYSTEM, d.at))
+            others = [b for b in bindings if b[0] != DEFINITION or self.definitions[b[3]] not in around]
+            bindings[:] = [(DEFINITION, 0, 0, first.index), *others]
+            rivals.sort(key=lambda d: d.at)
+            for rival, following in zip(rivals, [*(d.start for d in rivals[1:]), EVERYWHERE - 1], strict=True):
+                if rival is not first:
+                    end = min([following, *[b.end for b in around[rival] if b not in around[first]]])
+                    bindings.append((DEFINITION, rival.start, end, rival.index))
+
+    def replaces_namesakes(self, definition: Definition) -> bool:
+        return definition.kind in FUNCTION_KINDS or definition.kind == "constant"
+
+    def _branches_at(self, at: int) -> list[Branch]:
+        return [branch for branch in self.file.branches if branch.start <= at < branch.end]

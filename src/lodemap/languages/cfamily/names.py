@@ -1,0 +1,17 @@
+"""The words that lowering and rules agree on."""
+
+from typing import Final
+
+# SPECIAL expressions
+POINTER: Final = "*"  # the type of a pointer to, or an array of, its operand
+ADDRESS: Final = "address"
+POINTEE: Final = "pointee"
+ARROW: Final = "arrow"  # what has the member after `->`
+ELEMENT: Final = "element"  # what a range-based `for` gives
+PART: Final = "part"  # what a structured binding gives at a position
+OPERATION: Final = "operation"  # the result of a call that is an operator, overloaded or not
+GLOBAL: Final = "global"  # the namespace before a leading `::`
+
+C_STRING: Final = "char*"
+USING: Final = "using"  # the kind of the hidden definition that `using a::b;` adds to a namespace
+COMPARISONS: Final = frozenset("== != < > <= >= && || and or not_eq".split())

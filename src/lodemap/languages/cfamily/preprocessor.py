@@ -1,0 +1,128 @@
+"""Takes comments, the contents of strings and all directives out of a file, and notes what the directives said.
+
+The grammars read directives only between whole statements, and slowly. Every byte keeps its offset.
+"""
+
+import re
+from bisect import bisect_left
+from typing import Final, NamedTuple
+
+Span = tuple[int, int]
+
+WORD: Final = rb"[A-Za-z_$\x80-\xff][\w$\x80-\xff]*+"
+COMMENT: Final = rb"/\*(?:[^*]*+\*++(?:[^/][^*]*+\*++)*+/|.*)|//[^\n]*+(?:(?:(?<=\\)|(?<=\\\r))\n[^\n]*+)*+"
+STRING: Final = rb'"(?:[^"\\\n]++|\\\r?.)*+"'
+CHARACTER: Final = rb"'(?:[^'\\\n]|\\.[^'\n]{0,8})'"
+
+_REST = rb"""(?:[^\n\\/"']++|\\\r?\n|%s|%s|%s|[^\n])*+""" % (COMMENT, STRING, CHARACTER)
+_LEXEME = re.compile(
+    rb"#[ \t]*define[ \t]+(\w++)[ \t]+[-(]*\d\w*+\)?(?=[ \t\r]*+(?:\n|/[/*]))|#[ \t]*(\w*)%s|%s|"
+    rb'"(?<=R")([^\s()\\"]{0,16})\(.*?\)\3"|%s|%s' % (_REST, COMMENT, STRING, CHARACTER),
+    re.DOTALL,
+)
+_NUMBER, _DIRECTIVE, _RAW_STRING = 1, 2, 3
+_DEFINED = re.compile(rb"(?:\s|\\)+(%s)(\([^()]*\))?" % WORD)
+_INCLUDED = re.compile(rb'\s*("[^"\n]+"|<[^>\n]+>)')
+_NEVER = re.compile(rb"\s+0\s*(?:/[/*].*)?", re.DOTALL)
+_OTHER_SYSTEM = re.compile(
+    rb"(!\s*)?(?:defined[\s(]*)?\b(?:_*WIN(?:32|64|DOWS)_*|_MSC_VER|__(?:APPLE|MINGW32|CYGWIN|ASSEMBLY|ASSEMBLER)__)\b"
+)
+_QUOTE, _SLASH = b'"/'
+
+
+class Macro(NamedTuple):
+    start: int
+    name: Span
+    parameters: Span | None
+    end: int
+
+
+class Branch(NamedTuple):
+    start: int
+    end: int
+    is_unlikely: bool  # meant for a system other than Linux
+
+
+class Preprocessed:
+    def __init__(self, source: bytes) -> None:
+        self.source = source
+        self.text = bytearray(source)
+        self.numbers: list[tuple[int, int, int, int]] = []  # macros that are one number: start, name's span, end
+        self.macros: list[Macro] = []
+        self.includes: list[Span] = []  # with the quotes or angle brackets
+        self.branches: list[Branch] = []  # an inner one comes before the one around it
+        self.unparsed: list[Span] = []  # code that the grammar is spared, and that is read word by word
+        self.conditions: list[Span] = []
+        self._open: list[list[tuple[int, bytes, Span]]] = []  # the directives so far of each `#if`
+        self._read()
+
+    def blank(self, start: int, end: int) -> None:
+        self.text[start:end] = b" " * (end - start)
+
+    def set_aside(self, start: int, end: int) -> None:
+        self.unparsed.append((start, end))
+        self.blank(start, end)
+
+    def _read(self) -> None:
+        source, text, numbers = self.source, self.text, self.numbers
+        for found in _LEXEME.finditer(source):
+            start, end = found.span()
+            form = found.lastindex
+            if form == _NUMBER:
+                numbers.append((start, *found.span(1), end))
+            elif form == _DIRECTIVE:
+                self._directive(found[2], start, found.end(2), end)
+            elif source[start] != _SLASH:
+                if form == _RAW_STRING:
+                    text[start - 1 : start] = b" "
+                elif source[start] != _QUOTE:
+                    text[start:end] = b"'c'".ljust(end - start)
+                    continue
+                start, end = start + 1, end - 1
+            text[start:end] = b" " * (end - start)
+
+    def _directive(self, keyword: bytes, start: int, rest: int, end: int) -> None:
+        if keyword == b"define":
+            if found := _DEFINED.match(self.source, rest, end):
+                guard = self._open[-1][-1] if self._open else None
+                is_guard = guard and guard[1] == b"ifndef" and self.source[slice(*guard[2])].split()[:1] == [found[1]]
+                if not is_guard or self.source[found.end(1) : end].strip():
+                    self.macros.append(Macro(start, found.span(1), found.span(2) if found[2] else None, end))
+        elif keyword in (b"include", b"include_next", b"import"):
+            if found := _INCLUDED.match(self.source, rest, end):
+                self.includes.append(found.span(1))
+        elif keyword.startswith(b"if"):
+            self._open.append([(start, keyword, (rest, end))])
+        elif keyword.startswith(b"el") and self._open:
+            self._open[-1].append((start, keyword, (rest, end)))
+        elif keyword == b"endif" and self._open:
+            self._close(self._open.pop(), start)
+
+    def _close(self, directives: list[tuple[int, bytes, Span]], end: int) -> None:
+        """Keep every branch of a conditional, unless they would not make sense one after the other."""
+        branches = []
+        is_settled = False
+        for (start, keyword, condition), stop in zip(directives, [*(d[0] for d in directives[1:]), end], strict=True):
+            if _NEVER.fullmatch(self.source, *condition):
+                self._discard(start, stop)
+                continue
+            self.conditions.append(condition)
+            system = _OTHER_SYSTEM.search(self.source, *condition)
+            is_negated = system is not None and bool(system[1] or keyword.endswith(b"ndef"))
+            branches.append(Branch(start, stop, is_settled or (system is not None and not is_negated)))
+            is_settled |= is_negated
+        self.branches += branches
+        if len(branches) > 1 and not all(_stands_alone(self.text[b.start : b.end]) for b in branches):
+            for branch in sorted(branches, key=lambda branch: branch.is_unlikely)[1:]:
+                self.set_aside(branch.start, branch.end)
+
+    def _discard(self, start: int, end: int) -> None:
+        self.blank(start, end)
+        for noted in (self.numbers, self.macros, self.includes):
+            del noted[bisect_left(noted, (start,)) : bisect_left(noted, (end,))]
+
+
+def _stands_alone(code: bytearray) -> bool:
+    if code.count(b"{") != code.count(b"}") or code.count(b"(") != code.count(b")"):
+        return False
+    return b";" in code or code.rstrip()[-1:] in (b"", b"}", b",", b":")

@@ -1,0 +1,116 @@
+"""Prepares a file for the grammar: walks its declarations, repairs their heads, and sets big tables aside."""
+
+import re
+from typing import Final
+
+from lodemap.languages.cfamily.heads import PARENTHESES, PRIMITIVES, SPECIFIERS, Head, Opens, Token
+from lodemap.languages.cfamily.preprocessor import Preprocessed
+
+TABLE_BYTES: Final = 600  # a longer initialiser without field names or lambdas is only searched for names
+
+_PRIMITIVE = b"|".join(sorted(PRIMITIVES))
+_SPECIFIER = b"|".join(sorted(SPECIFIERS))
+_TYPE = rb"\s*+(?:(?:%s)\s++)*+(?:(?:(?:%s)\b\s*+)++|(?:(?:struct|enum|union)\s++)?+\w++(?:::\w++)*+)" % (
+    _SPECIFIER,
+    _PRIMITIVE,
+)
+_TYPED = rb"(?!\s*+(?:[A-Z_]{2}|class\b|namespace\b))%s[\s*&]*+(?:const\b[\s*]*+)?+" % _TYPE
+_VARIABLE = rb"(?!__)\w++\s*+(?:\[[^\];]*+\]\s*+)*+(?:(?:[=,]|:(?=\s*\d))[^;{}]*+)?+"
+_POINTER = rb"\(\*\w++\)\s*+%s" % PARENTHESES
+_FUNCTION = rb"(?:\w++::)*+\w++\s*+%s\s*+(?:(?:const|override)\s*+)*+" % PARENTHESES
+# Most declarations need no repair, and are passed over in one step.
+_PLAIN_FIELDS = re.compile(rb"(?:(?:%s(?:%s|%s)|\s*+);)*+" % (_TYPED, _VARIABLE, _POINTER))
+_PLAIN = re.compile(rb"(?:(?:%s(?:%s|%s|%s)|\s*+);)*+" % (_TYPED, _FUNCTION, _VARIABLE, _POINTER))
+_PLAIN_FUNCTION = re.compile(rb"%s%s(?=\{)" % (_TYPED, _FUNCTION))
+_HEAD = re.compile(rb"(?:[^;{}()]++|%s|[()])*+" % PARENTHESES)
+_BRACE = re.compile(rb"[{}]")
+_STRUCTURED = re.compile(rb"\.[A-Za-z_]\w*+\s*=|\]\s*[({]")
+_QUALIFIER = re.compile(
+    rb"__(?:user|iomem|force|rcu|percpu|(?:maybe_|always_)?unused|restrict(?:__)?|extension__|cdecl|stdcall)\b"
+)
+_TYPE_ARGUMENT = re.compile(rb",\s*+((?:const )?(?:struct|union|enum|unsigned)) \w++([ *]*+)[,)]")
+_CPP = re.compile(
+    rb"\n[ \t]*+(?:(?:class|namespace|using) +\w++\s*+[\w{;:=]|namespace\s*\{|template\s*<|(?:public|private):|enum class )"
+)
+_CPP_NAME = re.compile(rb"::(?<=\w::)[A-Za-z_~]")
+_OPEN = ord("{")
+
+
+class Repaired(Preprocessed):
+    def __init__(self, source: bytes, is_cpp: bool) -> None:
+        """Where a file turns out to be C++ against expectation, the work is left unfinished."""
+        super().__init__(source)
+        self.starts: dict[int, int] = {}  # from where a declaration now starts to where it did
+        self.macro_heads: dict[int, Token] = {}  # by the start of the body that follows
+        self.is_cpp = is_cpp or self._has_cpp_words()
+        if self.is_cpp == is_cpp:
+            for found in _QUALIFIER.finditer(source):
+                if not (source[found.start() - 1 : found.start()].replace(b"_", b"a").isalnum()):
+                    self.blank(*found.span())
+            self._declarations()
+
+    def _has_cpp_words(self) -> bool:
+        if any(self.source[start] == ord("<") and b"." not in self.source[start:end] for start, end in self.includes):
+            return True
+        return bool(_CPP.search(b"\n" + self.text) or _CPP_NAME.search(self.text))
+
+    def _declarations(self) -> None:
+        text, at = self.text, 0
+        owners: list[bytes | None] = [None]  # the name of each record around; None for a namespace
+        is_typed = False
+        while at < len(text):
+            owner = owners[-1]
+            if not is_typed:
+                may_be_method = owner is not None and not self.is_cpp
+                at = _end(_PLAIN_FIELDS if may_be_method else _PLAIN, text, at)
+                if not may_be_method and (plain := _PLAIN_FUNCTION.match(text, at)):
+                    at = self._body(plain.end(), Opens.CODE)
+                    continue
+            end = _end(_HEAD, text, at)
+            head = Head(self, at, end, owner)
+            opens = head.repair(is_typed)
+            self._note(head, opens)
+            at, is_typed = end + 1, False
+            if not head.has_body:
+                if text[end:at] == b"}" and len(owners) > 1:
+                    is_typed = owners.pop() is not None
+            elif opens is Opens.NAMESPACE or opens is Opens.RECORD:
+                name = head.name.text.partition(b"<")[0].rpartition(b":")[2] if head.name else b""
+                owners.append(name if opens is Opens.RECORD else None)
+            else:
+                at, is_typed = self._body(end, opens), opens is Opens.ENUM
+
+    def _note(self, head: Head, opens: Opens) -> None:
+        if head.name is not None:
+            if opens is Opens.MACRO_CODE:
+                self.macro_heads[head.end] = head.name
+            is_method = head.is_function and head.owner is not None and not head.name.is_macro
+            self.is_cpp |= is_method or (opens is Opens.RECORD and head.stop == b":")
+        tokens = head.tokens
+        kept = next((token for token in tokens if self.text[token.start] != ord(" ")), None)
+        if kept is not None and kept is not tokens[0]:
+            line = self.source.rfind(b"\n", tokens[0].start, kept.start)
+            self.starts[kept.start] = next(token.start for token in tokens if token.start > line)
+
+    def _body(self, start: int, opens: Opens) -> int:
+        """Repair what is between two braces, and return where it ends."""
+        text, depth, end = self.text, 0, len(self.text)
+        for brace in _BRACE.finditer(text, start):
+            depth += 1 if text[brace.start()] == _OPEN else -1
+            if not depth:
+                end = brace.end()
+                break
+        if opens is Opens.MACRO_DATA:
+            self.set_aside(start, end)
+        elif opens is Opens.INITIALISER and end - start > TABLE_BYTES and not _STRUCTURED.search(text, start, end):
+            self.set_aside(start + 1, end - 1)
+        else:
+            for found in _TYPE_ARGUMENT.finditer(text, start, end):  # `container_of(p, struct page, lru)`
+                self.blank(*found.span(1))
+                self.blank(*found.span(2))
+        return end
+
+
+def _end(pattern: re.Pattern[bytes], text: bytearray, at: int) -> int:
+    found = pattern.match(text, at)
+    return found.end() if found else at

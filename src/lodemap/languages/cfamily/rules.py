@@ -1,0 +1,207 @@
+"""Which of a name's declarations a C or C++ file means: by linkage and by what it includes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from lodemap.languages.cfamily.includes import Includes, is_header
+from lodemap.languages.cfamily.names import C_STRING, POINTER, USING
+from lodemap.languages.cfamily.standard import LIBRARY_FUNCTIONS
+from lodemap.resolve.classes import own_members
+from lodemap.resolve.namespaces import closeness
+from lodemap.resolve.rules import Rules
+from lodemap.resolve.values import (
+    ALL_SPACES,
+    CALLS,
+    EXTERNAL,
+    FOUND_EXTERNAL,
+    FOUND_UNKNOWN,
+    TYPES,
+    UNKNOWN,
+    VALUES,
+    External,
+    Found,
+    Instance,
+    Module,
+    Namespace,
+    Value,
+)
+from lodemap.syntax.expressions import Expr, name_in
+from lodemap.syntax.facts import BODILESS, FILE_LOCAL, OTHER_SYSTEM, TYPE_KINDS, Definition, FileFacts
+from lodemap.syntax.keys import ATTACHES, DEFINES
+
+if TYPE_CHECKING:
+    from lodemap.languages.cfamily.cpp_rules import CppRules
+
+POINTER_CLASS = "__pointer"
+_FEW_HEADERS = 12  # so many that mention a name are sooner read than the includes of a file
+_LINKED = frozenset({"function", "method", "variable"})
+_OBJECTS = VALUES | CALLS
+
+
+class FamilyRules(Rules):
+    """As they stand, the rules of C."""
+
+    spaces = {
+        **dict.fromkeys(("function", "method", "macro", "variable", "field", "variant"), _OBJECTS),
+        **dict.fromkeys(("class", "struct", "enum", "type"), TYPES),
+        "constructor": 0,
+    }
+
+    def of_language(self, language: str) -> Rules:
+        return self._cpp if language == "cpp" else self
+
+    @cached_property
+    def _cpp(self) -> CppRules:
+        from lodemap.languages.cfamily.cpp_rules import CppRules
+
+        rules = CppRules(self.resolver, self.family)
+        rules.includes = self.includes
+        return rules
+
+    @cached_property
+    def includes(self) -> Includes:
+        return Includes(self.resolver, self.family)
+
+    def space_of(self, definition: Definition) -> int:
+        space = self.spaces.get(definition.kind, ALL_SPACES)
+        return space | CALLS if space == TYPES and definition.file.language == "cpp" else space
+
+    def module(self, written: str, scope: Definition) -> Value:
+        paths = self.includes.find(written, scope.file.path)
+        if len(paths) == 1:
+            return Module(self.resolver.facts(paths[0]).definitions[0])
+        return UNKNOWN if paths else EXTERNAL
+
+    def imported_files(self, site: Expr, file: FileFacts) -> Sequence[str]:
+        paths = self.includes.find(site[3], file.path)
+        return paths if len(paths) == 1 else ()
+
+    def unpublished(self, namespace: Namespace, name: str, file: FileFacts | None) -> Sequence[Definition]:
+        found = self._defined_outside(namespace, name) if namespace.name else []
+        if file is None:
+            return found
+        paths = [path for path in self.sources.files_with(DEFINES + name) if self.includes.has(path)]
+        headers = [path for path in paths if is_header(path)]
+        if len(headers) > _FEW_HEADERS:
+            headers = [path for path in headers if self.includes.sees(file.path, path)]
+        included = [path for path in self.includes.sources_in(file) if path in paths]
+        for path in dict.fromkeys([*headers, *included, *([file.path] if file.path in paths else [])]):
+            for scope in self.resolver.facts(path).shared_scopes(namespace.name):
+                found += [d for d in own_members(scope, name) if d.flags & FILE_LOCAL]
+        return found
+
+    def _defined_outside(self, namespace: Namespace, name: str) -> list[Definition]:
+        """`void a::f() {}` reads like a method until `a` is known."""
+        owner = namespace.name.rpartition(".")[2]
+        paths = set(self.sources.files_with(ATTACHES + owner))
+        files = (
+            [self.resolver.facts(path) for path in self.sources.files_with(DEFINES + name) if path in paths]
+            if paths
+            else []
+        )
+        return [
+            d
+            for file in files
+            for d in file.named(name)
+            if d.receiver and name_in(d.receiver) and self.resolver.evaluate(d.receiver, file) == namespace
+        ]
+
+    def visible(self, candidates: tuple[Definition, ...], file: FileFacts) -> tuple[Definition, ...]:
+        declared = [d for d in candidates if d.kind != USING]
+        usual = [d for d in declared if not d.flags & OTHER_SYSTEM]
+        if declared and declared[0].name in LIBRARY_FUNCTIONS:
+            chosen = self._reachable(usual, file) if any(self._is_included(d, file) for d in usual) else []
+        else:
+            chosen = self._reachable(usual, file) or self._reachable(declared, file)
+        for using in candidates:
+            if using.kind == USING and using.context and self._is_included(using, file):
+                chosen += self.resolver.memo.get(("using", using), (), self._used, using.context, using.file)
+        return tuple(chosen)
+
+    def _used(self, named: Expr, file: FileFacts) -> tuple[Definition, ...]:
+        return self.resolver.resolve(named, file, ALL_SPACES).definitions
+
+    def _is_included(self, definition: Definition, file: FileFacts) -> bool:
+        return definition.file.is_stub or file.is_stub or self.includes.sees(file.path, definition.file.path)
+
+    def _reachable(self, candidates: list[Definition], file: FileFacts) -> list[Definition]:
+        if not candidates:
+            return []
+        is_cpp = file.language == "cpp"
+        linked = [d for d in candidates if d.kind in _LINKED and not d.flags & FILE_LOCAL]
+        bodies = [d for d in candidates if not d.flags & BODILESS]
+        if bodies and len(linked) == len(candidates) and not is_cpp:  # the linker decides, whatever is included
+            return _first_of_each_file(bodies)
+        if len(candidates) == 1 and not candidates[0].flags & FILE_LOCAL and is_header(candidates[0].file.path):
+            return candidates
+        seen = [d for d in candidates if self._is_included(d, file)]
+        if not seen:
+            return self._presumed(candidates, linked, file)
+        macros = [d for d in seen if d.kind == "macro" or (d.kind == "constant" and d.flags & FILE_LOCAL)]
+        # A macro beside a prototype stands in for the function in other builds, or only announces it.
+        proper = [d for d in seen if d not in macros and (d in linked or any(d.file is m.file for m in macros))]
+        if macros and not proper:
+            return [max(macros, key=lambda d: closeness(d.file, file))]
+        seen = [d for d in seen if d not in macros]
+        if is_cpp:
+            return seen
+        if any(d in linked for d in seen) and (external := [d for d in bodies if d in linked]):
+            return _first_of_each_file(external)
+        return _first_of_each_file([d for d in seen if d in bodies]) or seen
+
+    def _presumed(self, candidates: list[Definition], linked: list[Definition], file: FileFacts) -> list[Definition]:
+        """What a file may mean although none of it is known to be included."""
+        in_headers = [d for d in candidates if is_header(d.file.path)]
+        # A header may lean on whatever came before it, and a header that can't be found may include anything.
+        if not is_header(file.path) and self.includes.finds_all_of(file):
+            in_headers = [d for d in in_headers if not d.flags & FILE_LOCAL]
+        if file.language == "cpp":
+            return in_headers
+        is_opaque = len(candidates) == 1 and candidates[0].kind in TYPE_KINDS
+        bodies = [d for d in linked if not d.flags & BODILESS]
+        return candidates if is_opaque else _first_of_each_file(bodies or in_headers)
+
+    def unbound(self, name: str, scope: Definition, space: int) -> Found:
+        # `sizeof(name)`, a macro's argument and a template's argument can be a type or a value.
+        if space != CALLS or scope.file.language == "cpp":
+            other = self.resolver.namespaces.shared(name, scope, ALL_SPACES)
+            if other is not None and (space != TYPES or all(d.kind == "constant" for d in other.definitions)):
+                return other
+        is_elsewhere = (
+            space == CALLS
+            and name not in LIBRARY_FUNCTIONS
+            and any(
+                d.kind != "field" and is_header(d.file.path)
+                for d in self.unpublished(Namespace(self.family, ""), name, scope.file)
+            )
+        )
+        return FOUND_UNKNOWN if is_elsewhere else FOUND_EXTERNAL
+
+    def pointer_to(self, pointee: Value) -> Value:
+        if pointee == External("char"):
+            return External(C_STRING)
+        return self.resolver.types.builtin(self.family, POINTER_CLASS, (pointee,))
+
+    def special(self, name: str, operands: tuple[Expr, ...], file: FileFacts) -> Value:
+        return self.pointer_to(self.resolver.types.instance(operands[0], file)) if name == POINTER else UNKNOWN
+
+    def missing_member(self, receiver: Value, name: str, space: int) -> Found | None:
+        pointee = pointee_of(receiver)
+        return None if pointee is None else self.resolver.members.lookup(pointee, name, space) or FOUND_UNKNOWN
+
+
+def pointee_of(value: Value) -> Value | None:
+    if isinstance(value, Instance) and value.definition.name == POINTER_CLASS:
+        return value.arguments[0] if value.arguments else UNKNOWN
+    return External("char") if value == External(C_STRING) else None
+
+
+def _first_of_each_file(definitions: list[Definition]) -> list[Definition]:
+    """Namesakes in one file belong to different builds, and the likeliest is bound first."""
+    first: dict[tuple[FileFacts, bool], Definition] = {}
+    for definition in definitions:
+        first.setdefault((definition.file, definition.kind in TYPE_KINDS), definition)
+    return list(first.values())
