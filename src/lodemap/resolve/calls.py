@@ -66,9 +66,14 @@ class Calls:
 
     def named(self, site: Expr, call: Expr, file: FileFacts) -> Found:
         """What the name in a call's callee means."""
-        if not self.resolver.rules[file.language].calls_pass_over_misfits:
+        rules = self.resolver.rules[file.language]
+        if not (rules.calls_pass_over_misfits or rules.arguments_steer_lookup):
             return self.resolver.resolve(site, file, CALLS)
-        return self.memo.get(("callee", id(call)), FOUND_UNKNOWN, self._first_to_fit, (site, call), file)
+        find = self._first_to_fit if rules.calls_pass_over_misfits else self._by_arguments
+        return self.memo.get(("callee", id(call)), FOUND_UNKNOWN, find, (site, call), file)
+
+    def _by_arguments(self, named: tuple[Expr, Expr], file: FileFacts) -> Found:
+        return self.resolver.rules[file.language].by_arguments(*named, file)
 
     def _first_to_fit(self, named: tuple[Expr, Expr], file: FileFacts) -> Found:
         (site, call), resolver = named, self.resolver

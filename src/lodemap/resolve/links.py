@@ -43,9 +43,8 @@ class Linker:
 
     def calls(self, file: FileFacts) -> list[Link]:
         """The links of a file's calls and constructions."""
-        if not self.resolver.rules[file.language].reads_can_call:
-            return self.link(call_sites(file), file)
-        return [link for link in self.link(call_sites(file) + read_sites(file), file) if link.role in CALLING_ROLES]
+        reads = read_sites(file) if self.resolver.rules[file.language].reads_can_call else []
+        return [link for link in self.link(call_sites(file) + reads, file) if link.role in CALLING_ROLES]
 
     def links(self, file: FileFacts) -> list[Link]:
         return self.link(call_sites(file) + read_sites(file) + other_sites(file), file)
@@ -58,7 +57,8 @@ class Linker:
 
     def link(self, sites: list[Site], file: FileFacts) -> list[Link]:
         links = []
-        reads_can_call = self.resolver.rules[file.language].reads_can_call
+        rules = self.resolver.rules[file.language]
+        reads_can_call = rules.reads_can_call
         compiled = self.resolver.compiled
         rulings = compiled and compiled.rulings(file, [site[1][2] for site in sites])
         for role, named, whole in sites:
@@ -69,6 +69,9 @@ class Linker:
                         Link, (file, named[2], named[1], "call" if calls else role, target, score, via, whole)
                     )
                 )
+        if rules.has_implied_calls:
+            roles = [rules.actual_role(k.role, k.site, k.target) if k.role in CALLING_ROLES else k.role for k in links]
+            return [k if r == k.role else k._replace(role=r) for k, r in zip(links, roles, strict=True) if r]
         return links
 
     def bind(self, role: str, named: Expr, whole: Expr, file: FileFacts, ruling: Ruling | None) -> list[Target]:

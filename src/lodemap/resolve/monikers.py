@@ -15,6 +15,7 @@ from lodemap.syntax.expressions import (
     IMPORT,
     INSTANCE,
     NOTHING,
+    SPECIAL,
     TUPLE,
     UNION,
     VARIABLE,
@@ -171,6 +172,8 @@ def type_label(type: Expr | None) -> str:
         return type_label(type[1])
     if operation == GENERIC:
         return f"{type_label(type[1])}<{','.join(map(type_label, type[2]))}>"
+    if operation == SPECIAL and type[1] == "*":
+        return type_label(type[2][0]) + "*"
     if operation == UNION:
         return "|".join(type_label(alternative) for alternative in type[1] if alternative != NOTHING)
     if operation == TUPLE:

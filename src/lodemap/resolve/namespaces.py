@@ -123,11 +123,16 @@ class Namespaces:
     def _shared(self, scope: Definition, wanted: tuple[str, int]) -> Found | None:
         name, space = wanted
         own = self.resolver.scopes.declared(scope, name, space)
+        rules = self.resolver.rules[scope.file.language]
         if own is not None and any(d.flags & FILE_LOCAL and not d.flags & BODILESS for d in own.definitions):
-            return own
+            if visible := rules.visible(own.definitions, scope.file):
+                return Found(visible, own.via)
         namespace = self.around(scope)
-        definitions = self._chosen(namespace, name, space, scope.file)
-        return Found(definitions, "scope") if definitions else own or self._inner(namespace, name)
+        if definitions := self._chosen(namespace, name, space, scope.file):
+            return Found(definitions, "scope")
+        if own is not None and own.definitions and not rules.visible(own.definitions, scope.file):
+            return FOUND_EXTERNAL
+        return own or self._inner(namespace, name)
 
     def _inner(self, namespace: Namespace, name: str) -> Found | None:
         inner = f"{namespace.name}.{name}" if namespace.name else name
@@ -179,7 +184,8 @@ class Namespaces:
 
     def _chosen(self, namespace: Namespace, name: str, space: int, file: FileFacts | None) -> tuple[Definition, ...]:
         rules = self.resolver.rules[namespace.family]
-        definitions = tuple([d for d in self.published(namespace, name) if rules.space_of(d) & space])
+        candidates = (*self.published(namespace, name), *rules.unpublished(namespace, name, file))
+        definitions = tuple([d for d in candidates if rules.space_of(d) & space])
         if file is not None and definitions:
             definitions = rules.visible(definitions, file)
         if len(definitions) < 2:

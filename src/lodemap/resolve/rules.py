@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple
 from lodemap.resolve.types import instance_of
 from lodemap.resolve.values import (
     ALL_SPACES,
+    CALLS,
     EXTERNAL,
     FOUND_EXTERNAL,
     UNKNOWN,
@@ -57,6 +58,8 @@ class Rules:
     overloads: ClassVar[bool] = False  # functions of one name are told apart by their arguments
     overloads_inherit: ClassVar[bool] = False  # and those of a base stay beside those of its heir
     calls_pass_over_misfits: ClassVar[bool] = False  # what can't take a call hides nothing; see `can_take`
+    arguments_steer_lookup: ClassVar[bool] = False  # see `by_arguments`
+    has_implied_calls: ClassVar[bool] = False  # operators and declarations are noted as calls; see `actual_role`
     libraries_hand_back: ClassVar[bool] = False  # given a project's type, a library may return an instance of it
     infers_from_outer_call: ClassVar[bool] = False  # a generic result takes after the parameter that it is passed to
     has_extensions: ClassVar[bool] = False  # some definitions have the EXTENSION flag
@@ -122,6 +125,10 @@ class Rules:
         """What a name means when no scope around it binds it."""
         return self.resolver.scopes.builtin(self.family, name, space) or FOUND_EXTERNAL
 
+    def unpublished(self, namespace: Namespace, name: str, file: FileFacts | None) -> Sequence[Definition]:
+        """More candidates for `visible`, such as the FILE_LOCAL definitions of the headers that `file` may include."""
+        return ()
+
     def visible(self, candidates: tuple[Definition, ...], file: FileFacts) -> tuple[Definition, ...]:
         """Of a shared namespace's definitions of one name, those that `file` can mean."""
         return candidates
@@ -159,6 +166,14 @@ class Rules:
         `at` is -1 where the receiver is implicit.
         """
         return None
+
+    def by_arguments(self, site: Expr, call: Expr, file: FileFacts) -> Found:
+        """What the name in a call means, where that depends on the types of its arguments."""
+        return self.resolver.resolve(site, file, CALLS)
+
+    def actual_role(self, role: str, call: Expr, target: Definition | None) -> str | None:
+        """What a site that was noted as a call turns out to be; None if it is nothing, like a built-in operator."""
+        return role
 
     def can_take(self, found: Found, call: Expr, file: FileFacts) -> bool:
         """Whether a call can mean what its name was found to mean."""

@@ -107,6 +107,9 @@ class Targets:
         chosen = self.resolver.overloads.choose(candidates, receiver, call, file)
         if made is not None and chosen[0].kind != "constructor" and not pair_arguments(chosen[0], call[2], False)[1]:
             return [(made, score, via)]  # its factory function doesn't fit, so the default constructor is meant
+        if made is not None and self.resolver.rules[file.language].has_implied_calls and len(call[2]) < 2:
+            if not any(self._takes(d, call, file) for d in candidates):
+                return [(made, score, via)]  # the constructor is one that the compiler writes
         chosen = [made if made is not None and d.flags & HIDDEN else d for d in chosen]  # declared by the class's head
         best = self.body_of(chosen[0], file)
         rivals = [d for d in chosen[1:] if d is not best]
@@ -185,7 +188,9 @@ class Targets:
         if (owner := resolver.classes.owner(definition)) is not None:
             namesakes = resolver.classes.table(owner).get(definition.name, [])
         elif outer.shared is not None and not any(d.flags & FILE_LOCAL for d in namesakes):
-            namesakes = list(resolver.namespaces.published(resolver.namespaces.around(outer), definition.name))
+            namespace, rules = resolver.namespaces.around(outer), resolver.rules[definition.file.language]
+            namesakes = list(resolver.namespaces.published(namespace, definition.name))
+            namesakes += rules.unpublished(namespace, definition.name, None)
         is_function = definition.kind in FUNCTION_KINDS
         same = [d for d in namesakes if d.kind == definition.kind or (is_function and d.kind in FUNCTION_KINDS)]
         same = [d for d in same if (d.kind == "macro") == (definition.kind == "macro")]
