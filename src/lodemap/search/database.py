@@ -10,7 +10,7 @@ import os
 import sqlite3
 import zlib
 from array import array
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import cache
 from typing import Any, Final, NamedTuple
@@ -152,14 +152,21 @@ class SearchDatabase:
 
     def postings(self, key: str) -> dict[int, int]:
         """By file id. Ids that are not in `files` may be among them."""
+        return dict(_pairs(self._numbers(key)))
+
+    def holders(self, key: str, among: set[int]) -> set[int]:
+        """Which of these files are in a key's postings."""
+        return among.intersection(self._numbers(key)[::2])
+
+    def _numbers(self, key: str) -> Sequence[int]:
         row = self.execute("SELECT entries FROM postings WHERE key = ?", key).fetchone()
-        return dict(_pairs(row[0])) if row else {}
+        return _numbers_in(row[0]) if row else ()
 
     def names_like(self, pattern: str) -> Iterator[tuple[str, Iterable[tuple[int, int]]]]:
         """The folded names that match a LIKE pattern, escaped with a backslash, and their postings."""
         query = r"SELECT key, entries FROM postings WHERE key > ? AND key < ? AND key LIKE ? ESCAPE '\'"
         for key, entries in self.execute(query, NAMED, chr(ord(NAMED) + 1), NAMED + pattern):
-            yield key[1:], _pairs(entries)
+            yield key[1:], _pairs(_numbers_in(entries))
 
     def record(self, id: int) -> Record:
         row = self.execute("SELECT record FROM records WHERE id = ?", id).fetchone()
@@ -198,9 +205,12 @@ class SearchDatabase:
         self.change(list(self.files), (), {}, {})
 
 
-def _pairs(entries: bytes) -> Iterable[tuple[int, int]]:
+def _numbers_in(entries: bytes) -> Sequence[int]:
     try:
-        numbers = array("I", entries)
+        return array("I", entries)
     except (TypeError, ValueError) as error:
         raise Damaged(error) from error
+
+
+def _pairs(numbers: Sequence[int]) -> Iterable[tuple[int, int]]:
     return zip(numbers[::2], numbers[1::2], strict=False)

@@ -31,15 +31,17 @@ class Placed(NamedTuple):
     source: bytes | None  # None if the file has changed since it was indexed
 
 
-def place(snapshot: Snapshot, hits: list[Found], rarity: Mapping[str, float], kinds: int = 0) -> list[Placed]:
+def place(snapshot: Snapshot, hits: list[Found], weights: Mapping[str, float], kinds: int = 0) -> list[Placed]:
     sources = {file.id: text_of(snapshot, file) for file in {hit.file for hit in hits}}
     # A stem is the start of its word but for its last letter, so most lines need no splitting.
-    openings = [term[: max(2, len(term) - 1)].encode() if term.isascii() else b"" for term in rarity]
+    openings = [term[: max(2, len(term) - 1)].encode() if term.isascii() else b"" for term in weights]
     placed = []
     for hit in hits:
         source = sources[hit.file.id]
         facts = snapshot.facts(hit.file.path) if hit.file.path in snapshot.languages else None
-        lines = _matching_lines(_lines(source, facts, hit), hit.first, rarity, openings) if source and hit.first else []
+        lines = (
+            _matching_lines(_lines(source, facts, hit), hit.first, weights, openings) if source and hit.first else []
+        )
         placed.append(Placed(hit, _definition(facts, hit, lines, kinds) if facts else None, lines, source))
     return placed
 
@@ -50,15 +52,15 @@ def _lines(source: bytes, facts: FileFacts | None, hit: Found) -> list[bytes]:
     return source.split(b"\n", hit.last)[hit.first - 1 : hit.last]
 
 
-def _matching_lines(lines: list[bytes], first: int, rarity: Mapping[str, float], openings: list[bytes]) -> list[Line]:
+def _matching_lines(lines: list[bytes], first: int, weights: Mapping[str, float], openings: list[bytes]) -> list[Line]:
     lowered = b"\n".join(lines).lower()
     openings = [opening for opening in openings if opening in lowered]
     split = lowered.split(b"\n")
     scored = []
     for at in {at for opening in openings for at, line in enumerate(split) if opening in line}:
-        held = rarity.keys() & terms_in(lines[at])
+        held = weights.keys() & terms_in(lines[at])
         if held:
-            scored.append((-sum(sorted(rarity[term] for term in held)), at, min(held)))
+            scored.append((-sum(sorted(weights[term] for term in held)), at, min(held)))
     # One more than is shown, since one may be the signature.
     best = [(at, decode(lines[at]), term) for _, at, term in sorted(scored)[: MOST_LINES + 1]]
     return [Line(first + at, clip(text, text.lower().find(term[:-1]))) for at, text, term in best]

@@ -34,7 +34,7 @@ def by_name(
 ) -> list[Named]:
     """In no particular order. `kinds` has a bit for each kind that is wanted, or none for all."""
     wanted = text.casefold()
-    if not 0 < len(wanted) <= _LONGEST_NAME or "\0" in wanted:
+    if not 0 < len(wanted) <= _LONGEST_NAME:
         return []
     letters = ["\\" + letter if letter in "%_\\" else letter for letter in wanted]
     found = []

@@ -29,6 +29,15 @@ _MENTIONS: Final = {
 }
 _LEAD_INS: Final = frozenset({"for", "of", "on", "about", "that", "which", "covering", "showing", "case", "cases"})
 _FILLERS: Final = frozenset({"unit", "integration", "find", "show", "which", "all"})
+_ABOUT_ACTIONS: Final = frozenset({"how", "where", "when", "why"})
+_ABOUT_THINGS: Final = frozenset({"class", "struct", "interface", "enum", "constant", "setting", "defined", "declared"})
+# They say what is to be done with the code, and little about which code. Inside an identifier they count in full.
+_TASK_TERMS: Final = frozenset(
+    terms(
+        "fix add remove update use support make allow ensure avoid improve change implement work handle bug issue "
+        "correctly properly instead new now also only not don doesn missing"
+    )
+)
 
 
 class Query:
@@ -37,7 +46,7 @@ class Query:
             raise UsageError("The query is empty. Give a name or a few words.")
         if len(text) > LONGEST_QUERY:
             raise UsageError(f"The query has {len(text):,} characters, and the limit is {LONGEST_QUERY:,}.")
-        self.text = text = text.strip().encode(errors="replace").decode()
+        self.text = text = text.strip()
         tokens = [token.decode() for token in tokens_in(text.encode())]
         plain = [token.lower() for token in tokens]
         self.symbol = text.strip("`").removesuffix("()") if len(text.split()) == 1 else ""
@@ -52,8 +61,9 @@ class Query:
             text = " ".join(token for token in tokens if token.lower() not in asking) or text
         self.topic = text
         # "Where is it hashed" is about a function. "Password hasher" may as well be about a class.
-        self.asks_for_action = not {"how", "where", "when", "why"}.isdisjoint(plain[:1])
+        self.asks_for_action = not _ABOUT_ACTIONS.isdisjoint(plain[:1]) and _ABOUT_THINGS.isdisjoint(plain)
         self.terms = list(dict.fromkeys(terms(text)))
+        self.weak_terms = set(terms(" ".join(word for word in plain if stem(word) in _TASK_TERMS)))
         spoken = words(text)[: 2 * MOST_TERMS]
         # Neighbours, and the term that they make when code writes them as one word.
         self.pairs = {(stem(first), stem(second)): stem(first + second) for first, second in pairwise(spoken)}

@@ -1,74 +1,35 @@
-"""Orders chunks by a weighted sum of signals.
-
-The postings give every matching file a rough score. Only the best files are then read, chunk by chunk.
-"""
+"""Orders hits. The postings give every matching file a rough score; only the best are then read, chunk by chunk."""
 
 from __future__ import annotations
 
-from bisect import bisect_right
-from collections.abc import Callable, Collection, Iterator, Sequence
-from math import log
-from operator import mul
-from typing import Final, NamedTuple, Protocol
+from collections.abc import Callable, Iterable, Iterator
+from math import exp, log
+from typing import Final, NamedTuple
 
-from lodemap.files.roles import DOC, EXAMPLE, GENERATED, SOURCE, TEST, VENDORED
-from lodemap.search.categories import CONFIG, DATA, HEADER
 from lodemap.search.database import File, SearchDatabase
-from lodemap.search.query import MOST_TERMS, Query
-from lodemap.search.records import FIELDS, IN_PATH, LOW, LOW_BITS, NAMED, Record, path_terms
+from lodemap.search.matching import Matches
+from lodemap.search.query import Query
+from lodemap.search.records import FIELDS, FUNCTION_BITS, Record, path_terms
+from lodemap.search.signals import (
+    CHUNK_WEIGHTS,
+    FILE_WEIGHTS,
+    MENTION_WEIGHT,
+    FileSignals,
+    Meaning,
+    handicaps_for,
+    weighted,
+)
 
-
-class FileSignals(NamedTuple):
-    """Each lies between 0 and about 1."""
-
-    words: float  # BM25 of the whole file, against the best
-    file_name: float  # the share of its name that the question holds
-    path: float  # the share of the question that its path holds
-    defines: float  # the symbols that the question names
-    size: float
-    meaning: float  # of the file as a whole
-
-
-class ChunkSignals(NamedTuple):
-    words: float  # BM25, against the best
-    coverage: float  # how much of the question it holds, against the best
-    pairs: float  # neighbouring words of the question that are neighbours here too
-    name: float  # the share of its name that the question holds
-    size: float
-    function: float
-    acts: float
-    meaning: float
-    m3: float
-    mu: float
-    mu3: float
-
-
-FILE_WEIGHTS: Final = FileSignals(1.5, 2.0, 0.7, 1.0, 1.9, 0.4)
-CHUNK_WEIGHTS: Final = ChunkSignals(2.6, 2.2, 0.6, 0.3, 0, 0, 0, 1.1, 0, 0, 0)
-HANDICAPS: Final = {
-    SOURCE: 0.0, HEADER: 2.4, CONFIG: 2.4, DOC: 3.4, GENERATED: 3.4, EXAMPLE: 4.4, TEST: 4.4, VENDORED: 4.4, DATA: 5.0,
-}  # fmt: skip
-FIELD_WEIGHTS: Final = (4.0, 2.0, 1.0)
-PATH_COUNT: Final = 2.0  # a term in the path counts as this many in the text
-
-_REQUESTED_BONUS: Final = 4.0
-_SATURATION: Final = 1.2
-_LENGTH_WEIGHT: Final = 0.75
-_USUAL_CHUNK: Final = 80  # terms
-_LARGE_FILE: Final = 3000  # lines; more count no more
 _FILES_READ: Final = 40
 _FILES_READ_FOR_A_KIND: Final = 300
-_FILES_BY_MEANING: Final = 20
+_FILES_BY_MEANING: Final = 60
+_MEANING_SCALE: Final = 16  # of a score by meaning alone, so that handicaps weigh as they do with words
+_UNWORDED_HITS: Final = 8
+_LARGE_CHUNK: Final = 250  # terms; more count no more
+_LEADERS: Final = 8  # files whose mention of another counts
 _HITS_IN_A_FILE: Final = 3
-_REPEAT_COST: Final = 0.8  # for each better hit in the same file
-
-
-class Meaning(Protocol):
-    """Likeness to the question, where 0 is that of a typical chunk and 1 the best."""
-
-    def best_by_file(self) -> dict[int, float]: ...
-    def of_file(self, id: int) -> float: ...
-    def of_chunks(self, id: int) -> Sequence[float]: ...
+_REPEAT_GAP: Final = 2.0  # a chunk further below its file's best is no hit
+_REPEAT_COST: Final = 0.6  # for each better hit in the same file
 
 
 class Found(NamedTuple):
@@ -79,18 +40,22 @@ class Found(NamedTuple):
     definition: int
 
 
-class _Matches(NamedTuple):
-    """One file's chunks that match, each with its BM25, coverage, pairs and name, not yet scaled."""
-
+class _Read(NamedTuple):
     file: File
     record: Record
-    chunks: dict[int, list[float]]
+    chunks: dict[int, list[float]]  # as `Matches.in_chunks` gives them
 
 
-class _Corpus(NamedTuple):
-    files: dict[int, File]
-    dampings: dict[int, float]  # BM25's allowance for length
-    sizes: dict[int, float]
+def best_first(hit: Found) -> tuple[float, str, int, int]:
+    return -hit.score, hit.file.path, hit.first, hit.definition
+
+
+def distinct(found: Iterable[Found]) -> list[Found]:
+    """Best first, and each definition once."""
+    best: dict[tuple[int, int], Found] = {}
+    for hit in sorted(found, key=best_first):
+        best.setdefault((hit.file.id, hit.definition or -hit.first), hit)
+    return list(best.values())
 
 
 class Ranking:
@@ -99,263 +64,161 @@ class Ranking:
         database: SearchDatabase,
         query: Query,
         accepts: Callable[[str], bool] | None,
-        kinds: int = 0,
-        meaning: Meaning | None = None,
+        kinds: int,
+        meaning: Meaning | None,
         data: bool = False,
     ) -> None:
         """`kinds` has a bit for each kind of definition that is wanted, or none for all. `data` adds data files."""
         self._database, self._query, self._kinds, self._meaning = database, query, kinds, meaning
-        self._files, self._dampings, self._sizes = _corpus(database, data)
-        files = self._files
-        self.handicaps = handicaps_for(query)
-        self.rarity: dict[str, float] = {}
-        self._texts = {term: self._live(term) for term in query.terms}
-        self._paths = {term: self._live(IN_PATH + term) for term in query.terms}
-        for term in query.terms:
-            if holders := len(self._texts[term].keys() | self._paths[term].keys()):
-                self.rarity[term] = self._rarity(holders)
-        knows_every_term = len(self.rarity) == len(query.terms)
-        self.rarity = dict(sorted(self.rarity.items(), key=lambda item: -item[1])[:MOST_TERMS])
-        self._joined = {pair: self._live(term) for pair, term in query.pairs.items()}
-        self._whole = sum(self.rarity.values()) or 1.0
-        self._score_files()
-        rough = self._rough_scores()
-        if accepts:
-            rough = {id: score for id, score in rough.items() if accepts(files[id].path)}
-        self.is_sufficient = knows_every_term and bool(rough)
-        self._order = sorted(sorted(rough, key=lambda id: files[id].path), key=rough.__getitem__, reverse=True)
-        self._front = self._order[: _FILES_READ_FOR_A_KIND if kinds else _FILES_READ]
-        if meaning:
-            near = {
-                id: likeness * CHUNK_WEIGHTS.meaning - self.handicaps[files[id].category] / 4
-                for id, likeness in meaning.best_by_file().items()
-                if not accepts or accepts(files[id].path)
-            }
-            nearest = sorted(near, key=near.__getitem__, reverse=True)[:_FILES_BY_MEANING]
-            self._front = list(dict.fromkeys(self._front + nearest))
-        in_front = set(self._front)
-        self._rest = [] if kinds else [id for id in self._order if id not in in_front]
-
-    def _live(self, key: str) -> dict[int, int]:
-        postings = self._database.postings(key)
-        for id in postings.keys() - self._files.keys():
-            del postings[id]
-        return postings
-
-    def _rarity(self, holders: int) -> float:
-        return log(1 + (len(self._files) - holders + 0.5) / (holders + 0.5))
-
-    def _score_files(self) -> None:
-        words: dict[int, float] = {}
-        in_path: dict[int, float] = {}
-        dampings = self._dampings
-        for term, rarity in self.rarity.items():
-            counts = self._texts[term]
-            if paths := self._paths[term]:
-                counts = counts.copy()
-                for id, value in paths.items():
-                    counts[id] = min(LOW, (counts.get(id, 0) & LOW) + 5)
-                    in_path[id] = in_path.get(id, 0.0) + rarity * (1.0 if value else 0.5) / self._whole
-            for id, value in counts.items():
-                count = value & LOW
-                words[id] = words.get(id, 0.0) + rarity * count / (count + dampings[id])
-        self._words, self._in_path = words, in_path
-        self._best_words = max(words.values(), default=1.0)
-        self._defines: dict[int, float] = {}
-        for name in self._query.names:
-            definers = self._live(NAMED + name.casefold())
-            for id in definers:
-                self._defines[id] = min(1.0, self._defines.get(id, 0.0) + len(definers) ** -0.5)
+        self.matches = Matches(database, query, data)
+        self._handicaps = handicaps_for(query)
+        self._best_words = max(self.matches.words.values(), default=1.0)
+        self._scales = [0.0] * 3
+        order = self._ordered(self._rough_scores(), accepts)
+        self.is_sufficient = self.matches.knows_every_term and bool(order)
+        self._front = order[: _FILES_READ_FOR_A_KIND if kinds else _FILES_READ]
+        self._rest = [] if kinds else order[_FILES_READ:]
+        self._accepts = accepts
 
     def _rough_scores(self) -> dict[int, float]:
         """Until its chunks are read, a file's own words stand in for theirs."""
-        files, handicaps, sizes = self._files, self.handicaps, self._sizes
+        matches, sizes = self.matches, self.matches.sizes
         by_words = (FILE_WEIGHTS.words + CHUNK_WEIGHTS.words + CHUNK_WEIGHTS.coverage) / self._best_words
-        by_size = FILE_WEIGHTS.size
-        rough = {
-            id: by_words * words + by_size * sizes[id] - handicaps[files[id].category]
-            for id, words in self._words.items()
-        }
-        for id, share in self._in_path.items():
-            rough[id] += (FILE_WEIGHTS.path + FILE_WEIGHTS.file_name) * share
-        for id in self._defines.keys() & rough.keys():
-            rough[id] += FILE_WEIGHTS.defines * self._defines[id]
+        by_size, by_path = FILE_WEIGHTS.size, FILE_WEIGHTS.path + FILE_WEIGHTS.file_name + FILE_WEIGHTS.whole_name
+        rough = {id: by_words * words + by_size * sizes[id] for id, words in matches.words.items()}
+        for id, share in matches.in_path.items():
+            rough[id] += by_path * share
+        for id in matches.defines.keys() & rough.keys():
+            rough[id] += (FILE_WEIGHTS.defines + CHUNK_WEIGHTS.name) * matches.defines[id]
+        if self._meaning:
+            best = self._meaning.best_by_file()
+            for id in best.keys() & rough.keys():
+                rough[id] += (FILE_WEIGHTS.meaning + CHUNK_WEIGHTS.meaning) * best[id]
         return rough
 
-    def file_signals(self, file: File) -> FileSignals:
-        id = file.id
-        return FileSignals(
-            self._words.get(id, 0.0) / self._best_words,
-            self._name_share(path_terms(file.path)[1]),
-            self._in_path.get(id, 0.0),
-            self._defines.get(id, 0.0),
-            self._sizes[id],
-            self._meaning.of_file(id) if self._meaning else 0.0,
-        )
-
-    def file_relevance(self, file: File) -> float:
-        return _weighted(FILE_WEIGHTS, self.file_signals(file))
-
-    def _name_share(self, name: list[str]) -> float:
-        if not name:
-            return 0.0
-        asked = [*self._query.terms, *self._query.pairs.values()]
-        if name[-1] in asked and len(name) > 2:
-            return 1.0  # the joined form
-        parts = name[:-1] if len(name) > 2 else name
-        return sum(_likeness(part, asked) for part in parts) / len(parts)
+    def _ordered(self, scores: dict[int, float], accepts: Callable[[str], bool] | None) -> list[int]:
+        files, handicaps = self.matches.files, self._handicaps
+        rows = [(handicaps[(file := files[id]).category] - score, file.path, id) for id, score in scores.items()]
+        return [id for _, path, id in sorted(rows) if not accepts or accepts(path)]
 
     def hits(self) -> tuple[list[Found], list[int]]:
         """The hits in the best files, and the ids of the other files that match."""
-        front = [self._match(id) for id in self._front]
-        self._scales = [
-            1 / (max((row[at] for matches in front for row in matches.chunks.values()), default=0.0) or 1.0)
-            for at in range(3)
-        ]
-        found = [hit for matches in front for hit in self._hits_in(matches, _HITS_IN_A_FILE)]
-        found.sort(key=lambda hit: (-hit.score, hit.file.path, hit.first))
+        front = [self._read(id) for id in self._front]
+        columns = zip([0.0] * 3, *(row for read in front for row in read.chunks.values()), strict=False)
+        self._scales = [1 / (max(column) or 1.0) for column in columns]
+        found = sorted((hit for read in front for hit in self._hits_in(read, _HITS_IN_A_FILE)), key=best_first)
+        mentions = self._mentions(found)
+        lifted = (hit._replace(score=hit.score + MENTION_WEIGHT * mentions[hit.file.id]) for hit in found)
+        found = sorted(lifted, key=best_first)
+        if self._meaning:
+            coverage = 1 / self._scales[1] / self.matches.asked_weight if found else 0.0
+            found = _woven(found, self.nearest(self._meaning, _UNWORDED_HITS, unworded=True), coverage)
         return found, self._rest
+
+    def nearest(self, meaning: Meaning, most: int, unworded: bool = False) -> list[Found]:
+        """By meaning alone. `unworded` keeps to the chunks that hold no word of the question."""
+        bests = {id: _MEANING_SCALE * best for id, best in meaning.best_by_file().items() if best}
+        found: list[Found] = []
+        for id in self._ordered(bests, self._accepts)[: max(most, _FILES_BY_MEANING)]:
+            file = self.matches.files[id]
+            handicap = self._handicaps[file.category]
+            if len(found) == most and bests[id] - handicap < found[-1].score:
+                break
+            record = self._database.record(id)
+            worded = self.matches.holders(id, record) if unworded else ()
+            found += [
+                _found(_MEANING_SCALE * likeness - handicap, file, record, at)
+                for at, likeness in enumerate(meaning.of_chunks(id))
+                if likeness and at not in worded and (not self._kinds or record.kinds[at] & self._kinds)
+            ]
+            found = distinct(found)[:most]
+        return found
 
     def later_hits(self, ids: list[int], ceiling: float) -> Iterator[Found]:
         """One for each file, in the rough order, so that the order of hits never depends on the limit."""
         for id in ids:
-            for hit in self._hits_in(self._match(id), 1):
+            for hit in self._hits_in(self._read(id), 1):
                 ceiling = min(ceiling, hit.score)
                 yield hit._replace(score=ceiling)
 
-    def chunk_signals(self, matches: _Matches) -> dict[int, tuple[float, ...]]:
-        """In the order of `ChunkSignals`."""
-        first, second, third = self._scales
-        bounds, kinds = matches.record.bounds, matches.record.kinds
-        doubt = 1 - min(
-            1, 1 / second / (self._whole + self._rarity(0) * max(0, min(32, len(self._query.terms)) - len(self.rarity)))
+    def _mentions(self, found: list[Found]) -> dict[int, float]:
+        """For each file, the standing of the best other file that has its name in it, as an import or a type would."""
+        standings: dict[int, float] = {}
+        for hit in found:
+            if len(standings) < _LEADERS:
+                standings.setdefault(hit.file.id, exp((hit.score - found[0].score) / 1.5))
+        mentions = {}
+        for file in {hit.file for hit in found}:
+            name = path_terms(file.path)[1]
+            holders = self._database.holders(name[-1], set(standings) - {file.id}) if name else ()
+            mentions[file.id] = max((standings[id] for id in holders), default=0.0)
+        return mentions
+
+    def _read(self, id: int) -> _Read:
+        record = self._database.record(id)
+        chunks = self.matches.in_chunks(id, record)
+        if self._kinds:
+            chunks = {at: row for at, row in chunks.items() if record.kinds[at] & self._kinds}
+        return _Read(self.matches.files[id], record, chunks)
+
+    def file_signals(self, file: File) -> FileSignals:
+        id, matches = file.id, self.matches
+        name_share = matches.name_share(file)
+        return FileSignals(
+            matches.words.get(id, 0.0) / self._best_words,
+            matches.rare_share(id),
+            name_share,
+            name_share == 1,
+            matches.in_path.get(id, 0.0),
+            matches.defines.get(id, 0.0),
+            matches.sizes[id],
+            self._meaning.of_file(id) if self._meaning else 0.0,
         )
-        meanings = self._meaning.of_chunks(matches.file.id) if self._meaning else ()
+
+    def _chunk_signals(self, read: _Read) -> dict[int, tuple[float, ...]]:
+        """In the order of `ChunkSignals`, as plain tuples: there may be thousands."""
+        by_words, by_coverage, by_pairs = self._scales
+        bounds, kinds = read.record.bounds, read.record.kinds
+        acting = FUNCTION_BITS if self._query.asks_for_action else 0
+        meanings = self._meaning.of_chunks(read.file.id) if self._meaning else ()
         return {
             at: (
-                words * first,
-                coverage * second,
-                pairs * third,
+                words * by_words,
+                coverage * by_coverage,
+                pairs * by_pairs,
                 name,
-                log(1 + bounds[3 * at + 3] - bounds[3 * at]) / 5,
-                (f := float(bool(kinds[at] & 15))),
-                f * self._query.asks_for_action,
-                (m := meanings[at] if meanings else 0.0),
-                m**4,
-                m * doubt,
-                m**4 * doubt,
+                log(1 + min(_LARGE_CHUNK, bounds[FIELDS * at + FIELDS] - bounds[FIELDS * at])) / 5,
+                1.0 if kinds[at] & acting else 0.0,
+                meanings[at] if meanings else 0.0,
             )
-            for at, (words, coverage, pairs, name) in matches.chunks.items()
+            for at, (words, coverage, pairs, name) in read.chunks.items()
         }
 
-    def _hits_in(self, matches: _Matches, most: int) -> Iterator[Found]:
-        file, record, _ = matches
-        scores = {at: _weighted(CHUNK_WEIGHTS, signals) for at, signals in self.chunk_signals(matches).items()}
-        best = max(scores.values(), default=0.0)
-        base = self.file_relevance(file) - self.handicaps[file.category]
+    def _hits_in(self, read: _Read, most: int) -> Iterator[Found]:
+        file, record, _ = read
+        scores = {at: weighted(CHUNK_WEIGHTS, signals) for at, signals in self._chunk_signals(read).items()}
+        base = weighted(FILE_WEIGHTS, self.file_signals(file)) - self._handicaps[file.category]
         shown: list[int] = []
         for at in sorted(sorted(scores), key=scores.__getitem__, reverse=True):
-            if len(shown) == most or (shown and scores[at] < 0.7 * best and not self._kinds):
+            if len(shown) == most or (shown and scores[at] < scores[shown[0]] - _REPEAT_GAP and not self._kinds):
                 break
             definition = record.definitions[at]
             # The other pieces of a long definition, and blocks that overlap, would say the same again.
-            if not any(
-                record.definitions[other] == definition and (definition or abs(other - at) == 1) for other in shown
-            ):
+            kin = (other for other in shown if record.definitions[other] == definition)
+            if not any(definition or abs(other - at) == 1 for other in kin):
                 score = base + scores[at] - _REPEAT_COST * len(shown)
-                yield Found(score, file, record.firsts[at], record.lasts[at], definition)
+                yield _found(score, file, record, at)
                 shown.append(at)
 
-    def _match(self, id: int) -> _Matches:
-        record = self._database.record(id)
-        stream, bounds = record.stream, record.bounds
-        characters = {term: chr(value >> LOW_BITS) for term in self.rarity if (value := self._texts[term].get(id))}
-        counts = {term: _counts(record, character) for term, character in characters.items()}
-        chunks = {at: [0.0] * 4 for found in counts.values() for at in found}
-        if self._meaning and (meanings := self._meaning.of_chunks(id)):
-            for at in sorted(range(len(meanings)), key=meanings.__getitem__)[-_HITS_IN_A_FILE:]:
-                if meanings[at]:
-                    chunks.setdefault(at, [0.0] * 4)
-        if not chunks and id in self._in_path:
-            chunks[0] = [0.0] * 4  # only the path matches
-        slope, level = _SATURATION * _LENGTH_WEIGHT / _USUAL_CHUNK, _SATURATION * (1 - _LENGTH_WEIGHT)
-        dampings = {at: level + slope * (bounds[FIELDS * at + FIELDS] - bounds[FIELDS * at]) for at in chunks}
-        for term, rarity in self.rarity.items():
-            found = counts.get(term, {})
-            if id in self._paths[term]:
-                found = {at: found.get(at, 0.0) + PATH_COUNT for at in chunks}
-            for at, count in found.items():
-                row = chunks[at]
-                row[0] += rarity * count / (count + dampings[at])
-                row[1] += rarity
-        for pair, joined in self._joined.items():
-            places: dict[int, float] = {}
-            if pair[0] in characters and pair[1] in characters:
-                places = _counts(record, characters[pair[0]] + characters[pair[1]])
-            if id in joined:
-                places = _counts(record, chr(joined[id] >> LOW_BITS)) | places
-            rarity = self.rarity.get(pair[0], 0.0) + self.rarity.get(pair[1], 0.0)
-            for at in places.keys() & chunks.keys():
-                chunks[at][2] += rarity * places[at] / (places[at] + dampings[at])
-        asked = {character: self.rarity[term] / self._whole for term, character in characters.items()}
-        for at, row in chunks.items():
-            name = stream[bounds[FIELDS * at] : bounds[FIELDS * at + 1]]
-            if held := [asked[character] for character in name if character in asked]:
-                row[3] = (min(1.0, sum(held)) * min(1.0, len(held) / (len(name) - (len(name) > 2)))) ** 0.5
-        if self._kinds:
-            chunks = {at: row for at, row in chunks.items() if record.kinds[at] & self._kinds}
-        return _Matches(self._files[id], record, chunks)
+
+def _found(score: float, file: File, record: Record, at: int) -> Found:
+    return Found(score, file, record.firsts[at], record.lasts[at], record.definitions[at])
 
 
-def handicaps_for(query: Query) -> dict[str, float]:
-    handicaps = HANDICAPS | dict.fromkeys(query.mentioned, 0.5)
-    if query.requested:
-        handicaps[query.requested] = -_REQUESTED_BONUS
-    return handicaps
+def _woven(by_words: list[Found], unworded: list[Found], coverage: float) -> list[Found]:
+    """No sum of signals lets a chunk without any of the question's words win, so its score is set from the best hit's.
 
-
-def _weighted(weights: Sequence[float], signals: Sequence[float]) -> float:
-    total: float = sum(map(mul, weights, signals))
-    return total
-
-
-def _counts(record: Record, needle: str) -> dict[int, float]:
-    """How often each chunk holds some terms in a row, weighted by field."""
-    stream, bounds = record.stream, record.bounds
-    counts: dict[int, float] = {}
-    at = stream.find(needle)
-    while at >= 0:
-        after = bisect_right(bounds, at)
-        chunk, field = divmod(after - 1, FIELDS)
-        end = bounds[after]
-        counts[chunk] = counts.get(chunk, 0.0) + FIELD_WEIGHTS[field] * stream.count(needle, at, end)
-        at = stream.find(needle, end)
-    return counts
-
-
-def _likeness(part: str, asked: Collection[str]) -> float:
-    """File names abbreviate (`conn`) and run words together (`routergroup`)."""
-    if part in asked:
-        return 1.0
-    if len(part) > 2 and any(term.startswith(part) for term in asked):
-        return 0.6
-    return min(
-        0.9,
-        sum(len(term) + 1 for term in asked if len(term) > 2 and (part.startswith(term) or part.endswith(term)))
-        / len(part),
-    )
-
-
-def _corpus(database: SearchDatabase, data: bool) -> _Corpus:
-    key = f"corpus {data}"
-    if key not in database.derived:
-        files = {id: file for id, file in database.files.items() if file.chunks and (data or file.category != DATA)}
-        usual = max(1.0, sum(file.terms for file in files.values()) / max(1, len(files)))
-        slope, level = _SATURATION * _LENGTH_WEIGHT / usual, _SATURATION * (1 - _LENGTH_WEIGHT)
-        database.derived[key] = _Corpus(
-            files,
-            {id: level + slope * file.terms for id, file in files.items()},
-            {id: log(min(file.lines, _LARGE_FILE) + 1) / 5 for id, file in files.items()},
-        )
-    corpus: _Corpus = database.derived[key]
-    return corpus
+    It can lead only if it is the nearest of all in meaning, and no chunk holds most of the question.
+    """
+    top = by_words[0].score + 2 - 3 * coverage if by_words else _MEANING_SCALE
+    return distinct([*by_words, *(hit._replace(score=top - 0.75 * (_MEANING_SCALE - hit.score)) for hit in unworded)])

@@ -22,7 +22,7 @@ from lodemap.resolve.monikers import visible_definitions
 from lodemap.search.chunks import Chunk, chunks_of
 from lodemap.search.secrets import without_keys
 from lodemap.search.words import terms, terms_in, terms_of_name
-from lodemap.syntax.facts import BODILESS, Definition, FileFacts
+from lodemap.syntax.facts import BODILESS, FUNCTION_KINDS, Definition, FileFacts
 
 # A posting is two numbers: the file's id, and `high << LOW_BITS | low`.
 #   under a term:        high is its character in the record, low its count
@@ -40,6 +40,7 @@ KINDS: Final = (
 
 FIELDS: Final = 3  # of a chunk: its name, its owner, its text
 _NAME_COUNT: Final = 2  # a term counts this much more for its file in the name of a definition
+FUNCTION_BITS: Final = sum(1 << KINDS.index(kind) for kind in FUNCTION_KINDS)
 _POSTING: Final = Struct("II")
 _KIND_CODES: Final = {kind: code for code, kind in enumerate(KINDS)}
 

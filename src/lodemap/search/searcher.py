@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from lodemap.errors import LodemapError
 from lodemap.search.categories import DATA
-from lodemap.search.database import Damaged, File, SearchDatabase
+from lodemap.search.database import Damaged, SearchDatabase
 from lodemap.search.names import EXACT, SUBSEQUENCE, SUBSTRING, Named, by_name
 from lodemap.search.query import Query
-from lodemap.search.ranking import Found, Meaning, Ranking, handicaps_for
+from lodemap.search.ranking import Found, Ranking, best_first, distinct
 from lodemap.search.records import kind_code
+from lodemap.search.signals import FILE_WEIGHTS, Meaning, handicaps_for, weighted
 from lodemap.search.updating import Progress, Spread, Updater
 from lodemap.settings import Settings
 from lodemap.syntax.keys import DEFINES
@@ -28,8 +29,8 @@ _TURN_SECONDS: Final = 5.0  # of embedding, before other processes get to search
 _NEAREST: Final = 200  # hits by meaning alone, unless the limit asks for more
 _VECTOR_SETTINGS: Final = ("vectors.provider", "vectors.model", "vectors.url", "vectors.dimensions")
 
-# Where a match by name starts on the scale of the hits by words, the best of which reach about 10.
-_FIT_SCORES: Final = (20.0, 4.5, 3.5, -6.0)
+# Where a match by name starts on the scale of the hits by words, the best of which reach about 15.
+_FIT_SCORES: Final = (30.0, 8.5, 7.0, -6.0)
 
 
 class Request(NamedTuple):
@@ -43,7 +44,7 @@ class Request(NamedTuple):
 class Outcome(NamedTuple):
     found: list[Found]
     total: int
-    rarity: dict[str, float]  # of the question's terms that the project holds
+    weights: dict[str, float]  # of the question's terms that the project holds
     notes: list[str]
 
 
@@ -121,18 +122,18 @@ class Searcher:
             return Outcome(found[:limit], len(found), {}, notes)
         ranking = Ranking(self._database, query, accepts, kinds, meaning)
         if mode == "vector":
-            found = self._by_meaning(request, meaning) if meaning else []
-            return Outcome(found[:limit], len(found), ranking.rarity, notes)
+            found = ranking.nearest(meaning, max(_NEAREST, limit)) if meaning else []
+            return Outcome(found[:limit], len(found), ranking.matches.weights, notes)
         if DATA in query.mentioned or not ranking.is_sufficient:
             self._updater.update(snapshot, mark, data=True)
             ranking = Ranking(self._database, query, accepts, kinds, meaning, data=True)
         found, later = ranking.hits()
         if mode == "all" and query.symbol:
             found = _merged(snapshot, self._by_name(snapshot, request, ranking, bool(found)), found)
-            covered = {hit.file.id for hit in found}
-            later = [id for id in later if id not in covered]
+        covered = {hit.file.id for hit in found}
+        later = [id for id in later if id not in covered]
         shown = list(islice(chain(found, ranking.later_hits(later, found[-1].score if found else 0.0)), limit))
-        return Outcome(shown, len(found) + len(later), ranking.rarity, notes)
+        return Outcome(shown, len(found) + len(later), ranking.matches.weights, notes)
 
     def _by_name(
         self, snapshot: Snapshot, request: Request, ranking: Ranking | None, has_others: bool = False
@@ -149,7 +150,9 @@ class Searcher:
         for fit, closeness, is_lesser, file, definition in named:
             score = 4 * closeness - handicaps[file.category] - 2 * is_lesser
             if fit == EXACT:
-                score += 2.5 * (file.path in same_case) + (ranking.file_relevance(file) / 4 if ranking else 0.0)
+                score += 2.5 * (file.path in same_case) + (
+                    weighted(FILE_WEIGHTS, ranking.file_signals(file)) / 4 if ranking else 0.0
+                )
             if ranking is None:
                 score += 20 * (SUBSEQUENCE - fit)
             elif fit == EXACT and text.isalpha() and text.islower() and (is_lesser or handicaps[file.category] > 1):
@@ -157,7 +160,7 @@ class Searcher:
             else:
                 score += _FIT_SCORES[fit]
             found.append(Found(score, file, 0, 0, definition))
-        return sorted(found, key=lambda hit: (-hit.score, hit.file.path, hit.definition))
+        return sorted(found, key=best_first)
 
     def _qualified(self, snapshot: Snapshot, request: Request, text: str) -> list[Named]:
         from lodemap.resolve.symbols import find_symbols
@@ -170,25 +173,6 @@ class Searcher:
             and (not request.accepts or request.accepts(definition.file.path))
             and (not request.kinds or request.kinds >> kind_code(definition) & 1)
         ]
-
-    def _by_meaning(self, request: Request, meaning: Meaning) -> list[Found]:
-        handicaps = handicaps_for(request.query)
-
-        def cost(file: File) -> float:
-            return handicaps[file.category] / 12
-
-        most = max(_NEAREST, request.limit)
-        files = [(self._database.files[id], best) for id, best in meaning.best_by_file().items()]
-        files = [(file, best) for file, best in files if not request.accepts or request.accepts(file.path)]
-        files.sort(key=lambda pair: (cost(pair[0]) - pair[1], pair[0].path))
-        found = []
-        for file, _ in files[:most]:
-            record = self._database.record(file.id)
-            for at, likeness in enumerate(meaning.of_chunks(file.id)):
-                if likeness > 0 and (not request.kinds or record.kinds[at] & request.kinds):
-                    place = record.firsts[at], record.lasts[at], record.definitions[at]
-                    found.append(Found(likeness - cost(file), file, *place))
-        return _distinct(found)[:most]
 
 
 def _merged(snapshot: Snapshot, by_name: list[Found], by_words: list[Found]) -> list[Found]:
@@ -204,15 +188,7 @@ def _merged(snapshot: Snapshot, by_name: list[Found], by_words: list[Found]) -> 
         definitions = snapshot.facts(hit.file.path).definitions
         return any(hit.first <= definitions[index].line <= hit.last for index in indexes)
 
-    return _distinct([*by_name, *(hit for hit in by_words if not repeats(hit))])
-
-
-def _distinct(found: Iterable[Found]) -> list[Found]:
-    """Best first, and each definition once."""
-    best: dict[tuple[int, int], Found] = {}
-    for hit in sorted(found, key=lambda hit: (-hit.score, hit.file.path, hit.first)):
-        best.setdefault((hit.file.id, hit.definition or -hit.first), hit)
-    return list(best.values())
+    return distinct([*by_name, *(hit for hit in by_words if not repeats(hit))])
 
 
 def _do_without(request: Request, error: LodemapError, notes: list[str]) -> None:

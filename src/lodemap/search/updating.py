@@ -149,7 +149,7 @@ class _Intake:
             self._is_complete = False  # changed since the snapshot, whose next version will say so
             return None
         self._last_id += 1
-        file = File(self._last_id, path, content, stamp, category_of(path), 0, 0, 0)
+        file = File(self._last_id, path, content, stamp, category_of(path, source), 0, 0, 0)
         has_facts = path in snapshot.languages
         # Outside code, a private key comes with the account that it opens.
         if not source or (not has_facts and (is_binary(source) or without_keys(source) != source)):

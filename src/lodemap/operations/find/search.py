@@ -67,8 +67,8 @@ def find(session: Session, request: Request) -> tuple[list[Placed], int, list[st
     snapshot = session.snapshot
     searcher = session.keep(Searcher, lambda: _searcher(session))
     mark = None if session.no_sync else session.index.disk_mark() or object()
-    found, total, rarity, notes = searcher.search(snapshot, request, mark)
-    return place(snapshot, found, rarity, request.kinds), total, notes
+    found, total, weights, notes = searcher.search(snapshot, request, mark)
+    return place(snapshot, found, weights, request.kinds), total, notes
 
 
 def _searcher(session: Session) -> Searcher:

@@ -25,7 +25,7 @@ from lodemap.syntax.facts import CLASS_KINDS, Definition
 SMALLEST_BUDGET: Final = 300
 
 _MOST_HITS: Final = 12
-_SCORE_GAP: Final = 3.0  # hits further below the best one are about something else
+_SCORE_GAP: Final = 4.5  # hits further below the best one are about something else
 _LEADERS: Final = 3  # get their source and their tests before the others are listed
 _TESTS_EACH: Final = 3
 _SOURCE_LINES: Final = (12, 40, 80)  # shown of each definition in turn, while there is room

@@ -13,7 +13,7 @@ from lodemap.files.reading import digest
 from lodemap.search.categories import DATA
 from lodemap.search.chunks import chunks_of
 from lodemap.search.database import Damaged, File, SearchDatabase
-from lodemap.search.ranking import HANDICAPS
+from lodemap.search.signals import HANDICAPS
 from lodemap.search.updating import Progress, text_of
 from lodemap.search.vectors.embedder import Embedder, Floats, Passage, ProviderError, unit
 from lodemap.search.vectors.scan import Bytes, cosines, inverse_lengths, quantise
@@ -42,16 +42,19 @@ class Matrix(NamedTuple):
 
 
 class Likeness:
-    """Implements `ranking.Meaning`."""
+    """Implements `signals.Meaning`."""
 
     def __init__(self, matrix: Matrix, question: Floats) -> None:
         self._places, self._starts = matrix.places, matrix.starts
         found = cosines(matrix.rows, matrix.scales, question)
         self._chunks = _spread(found)
         self._files = _spread(np.add.reduceat(found, self._starts[:-1]) / np.diff(self._starts).astype(np.float32))
+        self._bests = dict(
+            zip(self._places, np.maximum.reduceat(self._chunks, self._starts[:-1]).tolist(), strict=True)
+        )
 
     def best_by_file(self) -> dict[int, float]:
-        return dict(zip(self._places, np.maximum.reduceat(self._chunks, self._starts[:-1]).tolist(), strict=True))
+        return self._bests
 
     def of_file(self, id: int) -> float:
         return float(self._files[self._places[id]]) if id in self._places else 0.0
