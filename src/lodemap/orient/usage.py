@@ -73,7 +73,7 @@ def size(node: Node) -> int:
 
 def _is_inline_test(node: Node) -> bool:
     inside = node.name + "." * (node.kind in NAMESPACE_KINDS)  # the module itself holds the tests' imports
-    return node.path.endswith(".rs") and is_test_module("rust", inside)
+    return is_test_module(node.path, inside)
 
 
 def _attachments(nodes: Iterable[Node]) -> tuple[dict[Node, Node], Counter[Node]]:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import Literal
 
+from lodemap.operations.orient.recalling import recalled
 from lodemap.operations.results import DEFAULT_LIMIT
 from lodemap.operations.session import Session
 from lodemap.orient.answers import Architecture
-from lodemap.orient.stored import Reader, stored
+from lodemap.orient.stored import Reader
 
 
 def architecture(
@@ -27,9 +28,8 @@ def architecture(
         format: `mermaid` gives a flowchart.
         limit: The most modules to show; the largest are kept.
     """
-    whole = stored(
-        session.index.folder,
-        session.snapshot,
+    whole = recalled(
+        session,
         ("architecture", path, session.compiled_version),
         lambda read: _make(session, path, read),
     )

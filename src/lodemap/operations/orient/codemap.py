@@ -5,10 +5,11 @@ from __future__ import annotations
 from typing import Final
 
 from lodemap.errors import UsageError
+from lodemap.operations.orient.recalling import recalled
 from lodemap.operations.results import plain
 from lodemap.operations.session import Session
 from lodemap.orient.answers import Codemap
-from lodemap.orient.stored import Reader, stored
+from lodemap.orient.stored import Reader
 
 DEFAULT_CHARACTERS: Final = 6000
 FEWEST_CHARACTERS: Final = 1500
@@ -26,10 +27,8 @@ def map(session: Session, *, refresh: bool = False, max_chars: int = DEFAULT_CHA
     """
     if max_chars < FEWEST_CHARACTERS:
         raise UsageError(f"A map needs at least {FEWEST_CHARACTERS} characters.")
-    snapshot = session.snapshot
-    return stored(
-        session.index.folder,
-        snapshot,
+    return recalled(
+        session,
         ("map", max_chars, session.compiled_version),
         lambda read: _make(session, read, max_chars),
         refresh,
@@ -40,10 +39,8 @@ def map_at_once(session: Session) -> Codemap:
     """For hooks: the map, without its central symbols if those would mean a first index or a long wait for links."""
     if not session.index.exists():
         return map_without_index(session)
-    snapshot = session.snapshot
-    return stored(
-        session.index.folder,
-        snapshot,
+    return recalled(
+        session,
         ("map at once", session.compiled_version),
         lambda read: _make(session, read, linked=QUICKLY_LINKED),
     )

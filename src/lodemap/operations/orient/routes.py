@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from lodemap.operations.filters import path_filter
+from lodemap.operations.orient.recalling import recalled
 from lodemap.operations.results import DEFAULT_LIMIT, Page, page
 from lodemap.operations.session import Session
-from lodemap.orient.stored import stored
 
 
 class HttpRoute(NamedTuple):
@@ -31,9 +31,7 @@ def routes(
     Args:
         text: Only routes whose method, URL or handler holds this text.
     """
-    found, frameworks = stored(
-        session.index.folder, session.snapshot, ("routes", session.compiled_version), lambda _: _make(session)
-    )
+    found, frameworks = recalled(session, ("routes", session.compiled_version), lambda _: _make(session))
     accepts = path_filter(session.root, path, no_tests)
     rows = [r for r in found if accepts(r.path) and text.casefold() in f"{r.method} {r.url} {r.handler}".casefold()]
     notes = []

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import Final
 
+from lodemap.operations.orient.recalling import recalled
 from lodemap.operations.session import Session
 from lodemap.orient.answers import Tour
-from lodemap.orient.stored import Reader, stored
+from lodemap.orient.stored import Reader
 
 DEFAULT_STOPS: Final = 16
 MOST_STOPS: Final = 100
@@ -20,9 +21,8 @@ def tour(session: Session, topic: str = "", *, limit: int = DEFAULT_STOPS) -> To
         limit: The most stops, up to 100.
     """
     topic, limit = " ".join(topic.split()), max(1, min(limit, MOST_STOPS))
-    return stored(
-        session.index.folder,
-        session.snapshot,
+    return recalled(
+        session,
         ("tour", topic, limit, session.compiled_version),
         lambda read: _make(session, topic, limit, read),
     )

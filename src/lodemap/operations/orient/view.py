@@ -8,9 +8,10 @@ from typing import Annotated, Final, NamedTuple
 
 from lodemap.errors import LodemapError
 from lodemap.files.writing import write_atomically
+from lodemap.operations.orient.recalling import recalled
 from lodemap.operations.parameters import USER_ONLY
 from lodemap.operations.session import Session
-from lodemap.orient.stored import Reader, stored
+from lodemap.orient.stored import Reader
 
 MAX_SOURCE_CHARACTERS: Final = 64_000_000
 _OPENING: Final = b"<!doctype html>\n<!-- made by lodemap view -->"
@@ -40,9 +41,8 @@ def view(
     )
     if output and os.path.exists(target) and not _is_page(target):
         raise LodemapError(f"{output} exists and is not a page that `view` made. Name a new file.")
-    files, page = stored(
-        session.index.folder,
-        session.snapshot,
+    files, page = recalled(
+        session,
         ("view", path, session.compiled_version),
         lambda read: _make(session, path, read),
     )
