@@ -82,8 +82,9 @@ class Calls:
             meanings = resolver.scopes.meanings(site[1], site[2], file.definitions[site[3]], CALLS)
         else:
             meanings = [resolver.resolve(site, file, CALLS)]
-        can_take = resolver.rules[file.language].can_take
-        found = next((found for found in meanings if can_take(found, call, file)), FOUND_EXTERNAL)
+        rules = resolver.rules[file.language]
+        found = next((found for found in meanings if rules.can_take(found, call, file)), FOUND_EXTERNAL)
+        found = rules.applicable(found, call, file)
         first = found.definitions[0] if found.definitions else None
         if first and first.flags & GETTER and first.file.language != file.language:  # a plain method to outsiders
             return Found(found.definitions, found.via, found.receiver, Function(found.definitions, found.receiver))

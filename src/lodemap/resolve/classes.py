@@ -29,7 +29,8 @@ class Classes:
         return self.memo.get(("parts", definition), (definition,), self._parts, definition, None)
 
     def _parts(self, definition: Definition, _: None) -> tuple[Definition, ...]:
-        outer, name = definition.outer, definition.name
+        rules = self.resolver.rules[definition.file.language]
+        outer, name = definition.outer, rules.key_of(definition)
         if outer is None:
             return (definition,)
         namespaces = self.resolver.namespaces
@@ -39,6 +40,7 @@ class Classes:
             namesakes = [member for part in self.parts(outer) for member in own_members(part, name)]
         arity = len(definition.type_parameters)
         parts = [d for d in namesakes if d.flags & PARTIAL and len(d.type_parameters) == arity]
+        parts = [d for d in parts if rules.are_built_together(d.file, definition.file)]
         # The part that names the bases, or else the longest, is the one that a reader would call the class.
         parts.sort(
             key=lambda part: (part.file.is_stub, part.kind == "interface", not part.bases, part.start - part.end)

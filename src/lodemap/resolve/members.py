@@ -74,7 +74,7 @@ class Members:
         found = self.lookup(receiver, name, space, file)
         rules = self.resolver.rules[file.language]
         if rules.has_extensions and space != TYPES and self.extensions_named(rules.family, name):
-            found = self._with_extensions(found, receiver, name, space, file.scope_at(site[2]))
+            found = self.with_extensions(found, receiver, name, space, file.scope_at(site[2]))
         if (found is None or not found.definitions) and space != TYPES:
             found = rules.adapted_member(receiver, name, space, file, site[2]) or found
         if found is FOUND_EXTERNAL and space == TYPES:
@@ -85,8 +85,9 @@ class Members:
         """A member that is named without its receiver. What a library's class may have is no reason to stop looking."""
         found = self.lookup(receiver, name, space, scope.file)
         rules = self.resolver.rules[scope.file.language]
-        if rules.has_extensions and space != TYPES and self.extensions_named(rules.family, name):
-            found = self._with_extensions(found, receiver, name, space, scope)
+        may_extend = rules.has_extensions and not rules.extensions_need_receiver
+        if may_extend and space != TYPES and self.extensions_named(rules.family, name):
+            found = self.with_extensions(found, receiver, name, space, scope)
         if found is not None and found.definitions:
             return found
         return None if space == TYPES else rules.adapted_member(receiver, name, space, scope.file, -1)
@@ -210,10 +211,12 @@ class Members:
     def _is_member_name(self, family: str, name: str) -> bool:
         """Whether some class of the project has a member of this name, which would win over any extension."""
         files = self.resolver.files_with(DEFINES + name, family)
-        namesakes = (d for file in files if not file.is_stub for d in file.named(name) if not d.flags & EXTENSION)
+        namesakes = (
+            d for file in files if not file.is_stub for d in file.named(name) if not d.flags & (EXTENSION | STATIC)
+        )
         return any(d.outer and d.outer.kind in CLASS_KINDS and not d.outer.flags & EXTENSION for d in namesakes)
 
-    def _with_extensions(
+    def with_extensions(
         self, found: Found | None, receiver: Value, name: str, space: int, scope: Definition
     ) -> Found | None:
         """Add the extensions that fit the receiver, after its members, which win if their parameters fit."""

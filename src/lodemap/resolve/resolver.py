@@ -100,10 +100,16 @@ class Resolver:
             return self.scopes.lookup(site[1], site[2], file.definitions[site[3]], space)
         if operation == MEMBER:
             return self.members.at_site(self.evaluate(site[3], file), site, file, space)
-        if operation == TYPE_NAME:
-            return self.scopes.lookup(site[1], site[2], file.definitions[site[3]], TYPES)
         if operation == IMPORT:
             return self.namespaces.imported(site, file, space)
+        if len(site) > 4:
+            for key in site[4:]:
+                found = self.resolve((operation, key, site[2], site[3]), file, space)
+                if found.definitions:
+                    return found
+            return Found((), "external", value=External(site[1]))
+        if operation == TYPE_NAME:
+            return self.scopes.lookup(site[1], site[2], file.definitions[site[3]], TYPES)
         return self.members.at_site(self.evaluate(site[3], file), site, file, TYPES)
 
     def resolve_type(self, site: Expr, file: FileFacts) -> Found:

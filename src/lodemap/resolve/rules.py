@@ -63,6 +63,7 @@ class Rules:
     libraries_hand_back: ClassVar[bool] = False  # given a project's type, a library may return an instance of it
     infers_from_outer_call: ClassVar[bool] = False  # a generic result takes after the parameter that it is passed to
     has_extensions: ClassVar[bool] = False  # some definitions have the EXTENSION flag
+    extensions_need_receiver: ClassVar[bool] = False  # a bare name never means one
     reads_can_call: ClassVar[bool] = False  # naming a method calls it
     checks_arity: ClassVar[bool] = True  # a call can't pass more or fewer arguments than are declared
     call_members: ClassVar[tuple[str, ...]] = ()  # what calling an instance calls
@@ -95,6 +96,14 @@ class Rules:
 
     def space_of(self, definition: Definition) -> int:
         return self.spaces.get(definition.kind, ALL_SPACES)
+
+    def key_of(self, definition: Definition) -> str:
+        """What a class is bound under in its scope."""
+        return definition.name
+
+    def are_built_together(self, first: FileFacts, second: FileFacts) -> bool:
+        """Whether two files can hold parts of one class."""
+        return True
 
     def module(self, written: str, scope: Definition) -> Value:
         """What an import in `scope` names: a Module or Namespace, or else an External."""
@@ -178,6 +187,10 @@ class Rules:
     def can_take(self, found: Found, call: Expr, file: FileFacts) -> bool:
         """Whether a call can mean what its name was found to mean."""
         return True
+
+    def applicable(self, found: Found, call: Expr, file: FileFacts) -> Found:
+        """Of what a call's name means, the part that the call chooses from."""
+        return found
 
     def is_accessible(self, member: Definition, file: FileFacts) -> bool:
         """Whether an overload can be chosen by a call in `file`."""

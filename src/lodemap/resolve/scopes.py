@@ -84,7 +84,7 @@ class Scopes:
         while module.index:
             around.append(module)
             bindings = module.names.get(name) if module.names and module.kind not in CLASS_KINDS else None
-            if bindings and (found := self._in_force(bindings, at, file, space, rules)):
+            if bindings and module.shared is None and (found := self._in_force(bindings, at, file, space, rules)):
                 yield found
             module = file.definitions[module.parent]
         has_instance = True
@@ -104,6 +104,9 @@ class Scopes:
                     yield found
             elif scope.kind in FUNCTION_KINDS and (found := self._on_receivers(name, scope, start, space, rules)):
                 yield found
+            elif scope.shared is not None:
+                yield from filter(None, [namespaces.shared(name, scope, space)])
+                yield from filter(None, [namespaces.through_wildcards(name, scope, space)])
         bindings = module.names.get(name) if module.names else None
         if bindings and bindings[-1][0] > ALIAS and (found := self._in_force(bindings, at, file, space, rules)):
             yield found

@@ -13,6 +13,7 @@ from lodemap.syntax.expressions import CALL, GENERIC, NEW, Expr
 from lodemap.syntax.facts import (
     BODILESS,
     CLASS_KINDS,
+    EXTENSION,
     FILE_LOCAL,
     FUNCTION_KINDS,
     HIDDEN,
@@ -112,7 +113,7 @@ class Targets:
                 return [(made, score, via)]  # the constructor is one that the compiler writes
         chosen = [made if made is not None and d.flags & HIDDEN else d for d in chosen]  # declared by the class's head
         best = self.body_of(chosen[0], file)
-        rivals = [d for d in chosen[1:] if d is not best]
+        rivals = [_declared_as(d) for d in chosen[1:] if d is not best]
         targets: list[Target] = [(best, TIED_OVERLOAD, "overload") if rivals else (best, score, via)]
         if best is not made and best.outer is not None and best.outer.shared is not None:
             same = self.resolver.overloads.same_parameters
@@ -172,7 +173,7 @@ class Targets:
         if definition.flags & PARTIAL:
             return self.resolver.classes.parts(definition)[0]
         if not definition.flags & BODILESS:
-            return definition
+            return _declared_as(definition)
         bodies = [d for d in self.declarations(definition) if not d.flags & BODILESS]
         return max(bodies, key=lambda body: closeness(body.file, file or definition.file), default=definition)
 
@@ -208,6 +209,12 @@ class Targets:
         if not definition.flags & BODILESS:
             same = [d for d in same if d is definition or d.flags & BODILESS]
         return same if definition in same else [definition, *same]
+
+
+def _declared_as(function: Definition) -> Definition:
+    """A hidden extension inside a function of the same name is that function, called on its first argument."""
+    outer = function.outer if function.flags & HIDDEN and function.flags & EXTENSION else None
+    return outer if outer and outer.name == function.name != "" else function
 
 
 def _is_shown(definition: Definition | None) -> bool:

@@ -15,6 +15,7 @@ MEMBER: Final = 1  # (MEMBER, name, at, receiver)
 TYPE_NAME: Final = 2  # (TYPE_NAME, name, at, scope): looked up among types and namespaces only
 TYPE_MEMBER: Final = 3  # (TYPE_MEMBER, name, at, qualifier)
 IMPORT: Final = 4  # (IMPORT, name, at, module as written, scope): the name "" is the module itself
+# A type's name may be followed by the keys to look it up under, in turn, where those differ from how it is spelt.
 
 CALL: Final = 5  # (CALL, callee, arguments)
 NEW: Final = 6  # (NEW, type, arguments)
@@ -52,6 +53,11 @@ def name_in(expr: Expr) -> Expr | None:
     while expr[0] == GENERIC:
         expr = expr[1]
     return expr if expr[0] <= IMPORT else None
+
+
+def keys_in(named: Expr) -> tuple[str, ...]:
+    """What a NAME, MEMBER, TYPE_NAME or TYPE_MEMBER is looked up under."""
+    return named[4:] or named[1:2]
 
 
 def union(alternatives: list[Expr]) -> Expr:

@@ -32,6 +32,15 @@ def load_grammar(grammar: str) -> Language:
     return Language(getattr(import_module(module), function or "language")())
 
 
+def parts_of(node: Node | None) -> list[Node]:
+    """A node's named children, without comments."""
+    return [child for child in node.named_children if not child.is_extra or child.is_error] if node else []
+
+
+def child_of(node: Node, kind: str) -> Node | None:
+    return next((child for child in node.children if child.type == kind), None)
+
+
 class Lowering(Builder):
     """Dispatches on node types. A method `on_x` lowers nodes of type x as code, and `type_x` lowers them as a type.
 
