@@ -110,6 +110,8 @@ class FamilyRules(Rules):
 
     def visible(self, candidates: tuple[Definition, ...], file: FileFacts) -> tuple[Definition, ...]:
         """The stubs are in no package. In the layout of Maven, Gradle and sbt, main code does not see tests."""
+        if file.is_stub:
+            return tuple([d for d in candidates if d.file is file])
         is_main = "/src/main/" in f"/{file.path}"
         return tuple([d for d in candidates if not (d.file.is_stub or (is_main and "/src/test/" in f"/{d.file.path}"))])
 
