@@ -154,3 +154,8 @@ def test_rusts_inline_tests_make_no_dependency(make_project):
     """)
     used = {(edge.from_, edge.to) for edge in project.api.architecture().dependencies if edge.from_ != "lib.rs"}
     assert used == {("high.rs", "low.rs")}
+
+
+def test_source_that_is_not_indexed_is_counted(make_project):
+    project = make_project({"a.py": "", "b.py": b"\0"})
+    assert project.api.architecture().notes[0].startswith("Source files missing from the index: 1.")

@@ -263,7 +263,7 @@ CASES = {
         GET /about home#about
         GET /ping home#ping
         POST /ping home#ping
-        GET /admin/stories Admin.StoriesController.index
+        GET /admin/stories StoriesController.index
         PATCH /admin/stories/:id admin/stories#update
         PUT /admin/stories/:id admin/stories#update
         POST /admin/stories/:id/hide admin/stories#hide
