@@ -1,0 +1,189 @@
+"""Which of the methods of one name a C# call can mean."""
+
+from __future__ import annotations
+
+import re
+
+from lodemap.languages.csharp.libraries import has_library_base, names_library_type
+from lodemap.languages.csharp.names import BY_REFERENCE, PROTECTED
+from lodemap.resolve.overloads import DOUBTFUL, pair_arguments, type_name
+from lodemap.resolve.rules import Rules
+from lodemap.resolve.values import (
+    CALLS,
+    EXTERNAL,
+    FOUND_EXTERNAL,
+    NOTHING,
+    UNKNOWN,
+    Class,
+    Found,
+    Instance,
+    Super,
+    Value,
+    is_projects,
+)
+from lodemap.syntax.expressions import CALL, GENERIC, MEMBER, NAMED, SPECIAL, TYPE_NAME, Expr, name_in
+from lodemap.syntax.facts import CLASS_KINDS, EXTENSION, FUNCTION_KINDS, OVERRIDE, STATIC, Definition, FileFacts
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_HANDED_BACK = Found((), "external", value=UNKNOWN)
+
+
+def applicable(rules: Rules, found: Found, call: Expr, file: FileFacts) -> Found:
+    site = name_in(call[1])
+    if not found.definitions or site is None or found.value is not None:
+        return found
+    return _Choice(rules, site, call, file, found.receiver).narrow(found)
+
+
+class _Choice:
+    """For one call."""
+
+    def __init__(self, rules: Rules, site: Expr, call: Expr, file: FileFacts, receiver: Value | None) -> None:
+        self.rules = rules
+        self.resolver = rules.resolver
+        self.site = site
+        self.call = call
+        self.file = file
+        self.receiver = receiver
+        self.instance = receiver.instance if isinstance(receiver, (Class, Super)) else receiver or UNKNOWN
+
+    def narrow(self, found: Found) -> Found:
+        definitions = found.definitions
+        if definitions[0].kind not in FUNCTION_KINDS:
+            return self._instead_of_property(found)
+        members = [d for d in definitions if d.kind in FUNCTION_KINDS and not _is_extension(d)]
+        if isinstance(self.instance, Instance) and self.instance.definition.kind != "interface":
+            members = [d for d in members if d.file.is_stub or not (d.outer and d.outer.kind == "interface")]
+        chosen = self._members(members) or self._extensions([d for d in definitions if _is_extension(d)])
+        if not chosen and not has_library_base(self.rules, self.instance):
+            # The code compiles, so it relies on a conversion that is out of sight.
+            chosen = [d for d in members if not d.file.is_stub and pair_arguments(d, self.call[2], False)[1]]
+        if not chosen:
+            return _HANDED_BACK if definitions[0].file.is_stub and is_projects(self.instance) else FOUND_EXTERNAL
+        if len(chosen) > 1:
+            chosen.sort(key=self._unlikeliness)
+        return Found(tuple(chosen), found.via, found.receiver, None, found.others)
+
+    def _instead_of_property(self, found: Found) -> Found:
+        """`items.Count()` passes over a `Count` that can't be called."""
+        resolver, site = self.resolver, self.site
+        held = resolver.value_of(found)
+        if (
+            site[0] != MEMBER
+            or self.receiver is None
+            or not isinstance(held, Instance)
+            or resolver.calls.signature(held)
+        ):
+            return found
+        extended = resolver.members.with_extensions(None, self.receiver, site[1], CALLS, self.file.scope_at(site[2]))
+        return self.narrow(extended) if extended and extended.definitions[0].kind in FUNCTION_KINDS else FOUND_EXTERNAL
+
+    def _members(self, members: list[Definition]) -> list[Definition]:
+        """Those that take the call. A class's own hide those of its bases, even if these fit better."""
+        taking = [d for d in members if self._is_accessible(d) and self._takes(d)]
+        if len(taking) < 2:
+            return taking
+        owner = self.resolver.classes.owner
+        nearest = next((d for d in taking if not d.flags & OVERRIDE), taking[-1])
+        if owner(nearest) is owner(taking[-1]) or self._doubted(nearest):
+            return taking
+        return taking[: max(position for position, d in enumerate(taking) if owner(d) is owner(nearest)) + 1]
+
+    def _extensions(self, extensions: list[Definition]) -> list[Definition]:
+        if not extensions:
+            return extensions
+        receiver = self.receiver
+        on_type = isinstance(receiver, Class) or (
+            receiver is EXTERNAL and names_library_type(self.rules, self.site[3], self.file)
+        )
+        if (receiver is EXTERNAL or receiver is UNKNOWN) and self._is_standard_name():
+            return []
+        return [
+            d for d in extensions if bool(d.flags & STATIC) == on_type and self._is_accessible(d) and self._takes(d)
+        ]
+
+    def _is_standard_name(self) -> bool:
+        """Whether the call fits a member of a standard type, which a receiver of unknown type more likely is."""
+        name, arguments = self.site[1], self.call[2]
+        stubs = [self.resolver.facts(path) for path in self.rules.sources.stubs(self.rules.family)]
+        members = [d for stub in stubs for d in stub.named(name) if not d.flags & STATIC and not _is_extension(d)]
+        return any(d.kind == "method" and pair_arguments(d, arguments, False)[1] for d in members)
+
+    def _is_accessible(self, member: Definition) -> bool:
+        if not member.flags & PROTECTED:
+            return self.rules.is_accessible(member, self.file)
+        classes = self.resolver.classes
+        owner = classes.owner(member)
+        scope: Definition | None = self.file.scope_at(self.site[2])
+        while scope is not None and owner is not None:
+            if scope.kind in CLASS_KINDS and classes.view(Instance(classes.parts(scope)[0]), owner):
+                return True
+            scope = scope.outer
+        return False
+
+    def _takes(self, method: Definition) -> bool:
+        callee, arguments = self.call[1:]
+        if callee[0] == GENERIC:
+            block = method.outer if _is_extension(method) and not method.flags & EXTENSION else None
+            if len(callee[2]) != len(method.type_parameters) + len(block.type_parameters if block else ()):
+                return False
+        elif method.type_parameters and not _is_inferable(method):
+            return False
+        pairs, complete = pair_arguments(method, arguments, False)
+        if not complete or not pairs:
+            return complete
+        for index, position in pairs:
+            is_reference = _unnamed(arguments[index])[:2] == (SPECIAL, "reference")
+            if is_reference != bool(method.parameters[position][3] & BY_REFERENCE):
+                return False
+        return self.resolver.overloads.accepts(method, self.receiver, self.call, self.file)
+
+    def _doubted(self, method: Definition) -> list[tuple[Expr, int]]:
+        """The arguments of which too little is known, each with the position of its parameter."""
+        overloads, doubted = self.resolver.overloads, []
+        for index, position in pair_arguments(method, self.call[2], False)[0]:
+            argument = self.call[2][index]
+            given = self.resolver.evaluate(argument, self.file)
+            if (
+                given is not NOTHING
+                and overloads.fit(given, overloads.parameter_type(method, position), self.rules) in DOUBTFUL
+            ):
+                doubted.append((argument, position))
+        return doubted
+
+    def _unlikeliness(self, method: Definition) -> tuple[bool, int, bool]:
+        """Orders the overloads that types can't tell apart: by how the arguments are named, and recursion last."""
+        shared_words = 0
+        for argument, position in () if method.file.is_stub else self._doubted(method):
+            wanted = type_name(self.resolver.overloads.parameter_type(method, position))
+            named = name_in(argument[1] if argument[0] == CALL else argument)
+            shared_words += len(_words(named[1]) & _words(f"{wanted} {method.parameters[position][0]}")) if named else 0
+        declared = method.outer if method.flags & EXTENSION and method.outer else method
+        is_recursive = declared.file is self.file and declared.start <= self.site[2] < declared.end
+        return (is_recursive and not declared.flags & OVERRIDE, -shared_words, bool(method.type_parameters))
+
+
+def _is_extension(member: Definition) -> bool:
+    return bool(member.flags & EXTENSION) or (member.outer is not None and bool(member.outer.flags & EXTENSION))
+
+
+def _is_inferable(method: Definition) -> bool:
+    """Whether each of a method's type parameters occurs in what it takes."""
+    mentioned: set[str] = set()
+    pending: list[object] = [method.receiver, *[parameter[1] for parameter in method.parameters]]
+    for part in pending:  # grows
+        if isinstance(part, tuple) and part:
+            if part[0] == TYPE_NAME:
+                mentioned.add(part[1])
+            else:
+                pending += part
+    return all(method.file.definitions[index].name in mentioned for _, index in method.type_parameters)
+
+
+def _unnamed(argument: Expr) -> Expr:
+    value: Expr = argument[2] if argument[0] == NAMED else argument
+    return value
+
+
+def _words(name: str) -> set[str]:
+    return {word.lower() for word in _WORD.findall(name)}

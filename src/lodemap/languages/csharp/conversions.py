@@ -1,0 +1,171 @@
+"""What converts to what in C#, and how well."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Final
+
+from lodemap.languages.csharp.names import ARRAY, CONVERSIONS
+from lodemap.resolve.overloads import ANYTHING, DOUBTFUL, EXACT, MISFIT, POSSIBLE, UNLIKELY, type_name
+from lodemap.resolve.rules import Rules
+from lodemap.resolve.values import CALLS, NOTHING, Class, Function, Instance, TypeVariable, Value, alternatives
+from lodemap.syntax.expressions import SPECIAL
+from lodemap.syntax.facts import ASYNC, Definition
+
+NUMBERS: Final = (
+    "SByte", "Byte", "Int16", "UInt16", "Int32", "UInt32", "Int64", "UInt64", "Single", "Double", "Decimal",
+)  # fmt: skip
+_BOXED = ("IComparable", "IEquatable", "IFormattable", "IConvertible", "ValueType")
+
+CONVERTS_TO: Final[dict[str, Sequence[str]]] = {
+    **{name: (*NUMBERS[position + 1 :], *_BOXED) for position, name in enumerate(NUMBERS)},
+    "Int32": ("Int64", *NUMBERS[8:], "UInt32", "UInt64", *NUMBERS[:4], "IntPtr", "Index", *_BOXED),  # as a constant
+    "Char": (*NUMBERS[3:], *_BOXED),
+    "String": ("ReadOnlySpan", "FormattableString", "XName", "XNamespace", "StringValues", "PathString", *_BOXED),
+    ARRAY: ("ReadOnlySpan", "Span", "ReadOnlyMemory", "Memory", "ArraySegment", "StringValues", "IList", "ICollection"),
+    "Span": ("ReadOnlySpan",),
+    "Memory": ("ReadOnlyMemory",),
+    "DateTime": ("DateTimeOffset", *_BOXED),
+    **dict.fromkeys(("Boolean", "Guid", "TimeSpan", "StringComparison", "CancellationToken"), _BOXED),
+}
+_CONVERTED: Final = 45  # the fit through a conversion that the project declares: below all that are built in
+
+
+def present(value: Value) -> Value:
+    """The `T` of a `T?`."""
+    if type(value) is Instance and value.definition.name == "Nullable" and value.arguments:
+        return value.arguments[0]
+    return value
+
+
+def is_value_type(value: Value) -> bool:
+    return isinstance(value, Instance) and value.definition.kind in ("struct", "enum")
+
+
+def inherits(rules: Rules, value: Value, name: str) -> bool:
+    ancestors = rules.resolver.classes.ancestors(value.definition) if isinstance(value, Instance) else (value,)
+    return any(type_name(ancestor) == name for ancestor in ancestors)
+
+
+class Conversions:
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self.resolver = rules.resolver
+
+    def fit(self, given: Value, wanted: Value) -> int | None:
+        """None leaves it to the rules that all languages share."""
+        if type(given) is Class:
+            return self._fit(given.instance, wanted)
+        if isinstance(wanted, TypeVariable):
+            return self._fit_variable(given, wanted)
+        if isinstance(given, TypeVariable) and given.definition.type is None and type_name(wanted) != "Object":
+            return UNLIKELY  # unless it was left unsolved
+        if not isinstance(wanted, Instance):
+            return POSSIBLE if type_name(given) == "Collected" else None
+        if (plain := present(wanted)) is not wanted:
+            is_wrapped = present(given) is given
+            return POSSIBLE if given is NOTHING else max(self._fit(present(given), plain) - is_wrapped, MISFIT)
+        if given is NOTHING:
+            return MISFIT if is_value_type(wanted) else None
+        if isinstance(given, Function):
+            return self._fit_function(given, wanted)
+        if isinstance(given, Instance) and given.definition is wanted.definition:
+            return None
+        return self._fit_other_class(given, wanted)
+
+    def _fit(self, given: Value, wanted: Value) -> int:
+        return self.resolver.overloads.fit(given, wanted, self.rules)
+
+    def _fit_other_class(self, given: Value, wanted: Instance) -> int | None:
+        name = type_name(given)
+        if name == "Collected" and isinstance(given, Instance):
+            return self._fit_collection(given, wanted)
+        if not wanted.definition.name:  # the names in a tuple make no difference
+            bases = [base for base in self.resolver.classes.bases(wanted.definition) if isinstance(base, Instance)]
+            return self._fit(given, Instance(bases[0].definition, wanted.arguments)) if bases else None
+        if name == "Int32" and wanted.definition.kind == "enum":  # the constant 0
+            return UNLIKELY
+        if name == "Nullable" and wanted.definition.name != "Object":  # `??` and patterns may have been misjudged
+            return min(self._fit(present(given), wanted), UNLIKELY)
+        return _CONVERTED if name and self._is_converted(given, wanted) else None
+
+    def _fit_variable(self, given: Value, wanted: TypeVariable) -> int | None:
+        """A type variable becomes the argument's very type, so that only a parameter of that type fits better."""
+        if given == wanted or not (isinstance(given, (Instance, TypeVariable)) or type_name(given)):
+            return None
+        bounds = alternatives(self.resolver.types.concrete(wanted)) if wanted.definition.type else ()
+        # A bound may hold the variable itself, so only its class is compared.
+        plain = [Instance(bound.definition) if isinstance(bound, Instance) else bound for bound in bounds]
+        worst = min((self._fit(given, bound) for bound in plain), default=EXACT)
+        return worst if worst == MISFIT or worst in DOUBTFUL else EXACT - 1
+
+    def _is_converted(self, given: Value, wanted: Instance) -> bool:
+        resolver, name = self.resolver, wanted.definition.name
+        owners = [value.definition for value in (given, wanted) if isinstance(value, Instance)]
+        for conversion in (d for owner in owners for d in resolver.classes.table(owner).get(CONVERSIONS, ())):
+            if conversion.parameters and type_name(resolver.calls.returned(conversion)) == name:
+                taken = present(resolver.overloads.parameter_type(conversion, 0))
+                if isinstance(taken, TypeVariable) or inherits(self.rules, given, type_name(taken)):
+                    return not inherits(self.rules, given, name)
+        return False
+
+    def _fit_collection(self, given: Instance, wanted: Instance) -> int:
+        """`[a, b]` becomes whichever collection is wanted."""
+        if wanted.definition.name == "String" or not self.resolver.members.lookup(wanted, "GetEnumerator", CALLS):
+            return MISFIT
+        element = self.resolver.apply_protocol(self.rules, "for", wanted)
+        items = self._fit(given.arguments[0], element) if given.arguments else EXACT
+        return items and max(items - 2 - (wanted.definition.kind == "interface"), POSSIBLE + 10)
+
+    def _fit_function(self, given: Function, wanted: Instance) -> int | None:
+        """A lambda fits a delegate by its parameters, and by whether it gives a result."""
+        resolver, function = self.resolver, given.definitions[0]
+        if wanted.definition.name in ("Delegate", "LambdaExpression"):
+            return ANYTHING + 1
+        signature = resolver.calls.signature(wanted)
+        if signature is None:
+            return None
+        count = len(signature.definitions[0].parameters)
+        result = resolver.calls.plain_result(signature)
+        is_void = type_name(result) == "Void"
+        if function.name:
+            takers = [d for d in given.definitions if len(d.parameters) == count]
+            is_alike = any((type_name(resolver.calls.returned(d)) == "Void") == is_void for d in takers)
+            return EXACT if is_alike else MISFIT
+        takes_any = len(function.parameters) == 1 and not function.parameters[0][0]  # `delegate { }`
+        if len(function.parameters) != count and not takes_any:
+            return MISFIT
+        for position, parameter in enumerate(function.parameters):
+            declared = resolver.overloads.parameter_type(function, position)
+            if parameter[1] and not self._fit(declared, resolver.calls.parameter_of(signature, position)):
+                return MISFIT
+        return self._fit_result(function, result, is_void)
+
+    def _fit_result(self, function: Definition, result: Value, is_void: bool) -> int:
+        is_task = type_name(result) in ("Task", "ValueTask")
+        is_expression = function.value is not None and function.value[:2] == (SPECIAL, "expression")
+        if function.flags & ASYNC:
+            if not is_task:
+                return EXACT - 10 if is_void or not isinstance(result, Instance) else MISFIT
+            has_result = isinstance(result, Instance) and bool(result.arguments)
+            if not is_expression:
+                return EXACT if has_result == (function.value is not None) else UNLIKELY
+        elif not is_expression and is_void != (function.value is None):
+            return MISFIT if is_void else UNLIKELY  # it may only throw
+        if function.value is None:
+            return EXACT
+        # The body of a lambda with untyped parameters depends on the very choice that is being made.
+        if any(parameter[1] is None for parameter in function.parameters):
+            return EXACT - 5 if is_void else EXACT - 2 * (is_task and not function.flags & ASYNC)
+        given = self.resolver.calls.returned(function)
+        if is_void or type_name(given) == "Void":
+            return EXACT - 5 if is_void else MISFIT
+        if (
+            is_task
+            and isinstance(result, Instance)
+            and result.definition.name == "ValueTask"
+            and function.flags & ASYNC
+        ):
+            return EXACT - 1
+        fit = self._fit(given, result)
+        return fit and EXACT - (EXACT - fit + 19) // 20

@@ -1,0 +1,74 @@
+"""What can be told of a call into a library that no stub describes, from how .NET names things."""
+
+from __future__ import annotations
+
+from lodemap.resolve.rules import Rules
+from lodemap.resolve.values import EXTERNAL, FOUND_EXTERNAL, UNKNOWN, External, Instance, Value, is_projects
+from lodemap.syntax.expressions import ARGUMENT, DEFINED, GENERIC, MEMBER, NAME, Expr, name_in
+from lodemap.syntax.facts import Definition, FileFacts
+
+# Called with one type argument, these give an instance of it, inside the type named here if there is one.
+_GIVEN_IN = {
+    **dict.fromkeys(
+        "GetService GetRequiredService GetKeyedService GetRequiredKeyedService Get GetValue Resolve Map CreateInstance "
+        "GetComponent GetCustomAttribute Deserialize DeserializeObject".split(),
+        "",
+    ),
+    **dict.fromkeys(("GetServices", "GetKeyedServices", "GetCustomAttributes"), "IEnumerable`1"),
+    **dict.fromkeys(("DeserializeAsync", "ReadFromJsonAsync", "GetFromJsonAsync"), "Task`1"),
+}
+_CONFIGURING = frozenset({"Configure", "PostConfigure", "ConfigureAll"})  # pass their type argument to a lambda
+
+
+def result_of(rules: Rules, call: Expr, file: FileFacts) -> Value | None:
+    callee, types = call[1], rules.resolver.types
+    if callee[0] == MEMBER and callee[1] == "Parse" and names_library_type(rules, callee[3], file):
+        return External(callee[3][1])
+    if callee[0] != GENERIC or len(callee[2]) != 1 or (wrapper := _GIVEN_IN.get(callee[1][1])) is None:
+        return None
+    given = types.instance(callee[2][0], file)
+    return types.builtin(rules.family, wrapper, (given,)) if wrapper else given
+
+
+def passed_to(rules: Rules, function: Definition) -> Value | None:
+    """A library that is shown nothing of the project can pass only its own types to a lambda."""
+    resolver, file, context = rules.resolver, function.file, function.context
+    if context is None or resolver.calls.context_of(function) is not EXTERNAL:
+        return None
+    if context[0] != ARGUMENT:
+        return EXTERNAL
+    _, callee, arguments = context[1]
+    named = name_in(callee)
+    shown = [resolver.types.instance(each, file) for each in callee[2]] if callee[0] == GENERIC else []
+    if named is None or named[0] == NAME:
+        return None
+    if named[1] in _CONFIGURING and shown:
+        return shown[0]
+    shown += [resolver.evaluate(argument, file) for argument in arguments if argument[0] != DEFINED]
+    shown += [resolver.evaluate(named[3], file)] if named[0] == MEMBER else []
+    return None if any(value is UNKNOWN or is_projects(value) for value in shown) else EXTERNAL
+
+
+def names_library_type(rules: Rules, expr: Expr, file: FileFacts) -> bool:
+    """A bare name that nothing binds is a type, unless a library's base class may supply it."""
+    resolver = rules.resolver
+    if expr[0] != NAME or resolver.resolve(expr, file) is not FOUND_EXTERNAL:
+        return False
+    return not has_library_base(rules, resolver.types.self_in(file.definitions[expr[3]]))
+
+
+def has_library_base(rules: Rules, value: Value) -> bool:
+    """Whether a value may have members that neither the project nor a stub declares. A class has none of an interface's."""
+    if not isinstance(value, Instance):
+        return False
+    is_class = value.definition.kind != "interface"
+    for ancestor in rules.resolver.classes.ancestors(value.definition):
+        if isinstance(ancestor, Instance):
+            base = ancestor.definition
+            if base.file.is_stub and base.name != rules.root_type and not (is_class and base.kind == "interface"):
+                return True
+        elif not (
+            is_class and isinstance(ancestor, External) and ancestor.name[:2].isupper() and ancestor.name[0] == "I"
+        ):
+            return True
+    return False
