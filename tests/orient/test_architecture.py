@@ -159,3 +159,15 @@ def test_rusts_inline_tests_make_no_dependency(make_project):
 def test_source_that_is_not_indexed_is_counted(make_project):
     project = make_project({"a.py": "", "b.py": b"\0"})
     assert project.api.architecture().notes[0].startswith("Source files missing from the index: 1.")
+
+
+def test_a_header_does_not_depend_on_what_implements_it(make_project):
+    project = make_project("""
+        --- include/db.h
+        int open_db(int mode);
+        static inline int open_default(void) { return open_db(0); }
+        --- store/db.c
+        #include "../include/db.h"
+        int open_db(int mode) { return mode; }
+    """)
+    assert [(edge.from_, edge.to) for edge in project.api.architecture().dependencies] == [("store", "include")]

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from lodemap.resolve.sources import Sources
 
 _NAMES_PER_FOLDER: Final = 3
-_CENTRAL_SYMBOLS: Final = 12
+_CENTRAL_SYMBOLS: Final = 10
 _COMMANDS_PER_PURPOSE: Final = 4
 
 

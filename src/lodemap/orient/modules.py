@@ -21,7 +21,7 @@ _FOLDER_IS_PACKAGE: Final = (".go", ".java", ".kt", ".scala", ".cs", ".c", ".h",
 _MOST_FOLDERS: Final = 60
 # Build scripts, tools' settings and data, which happen to be written in a programming language.
 _NOT_THE_PROGRAM: Final = re.compile(
-    r"(^|/)(\.[^/]+(/.*)?|Gruntfile\.js|gulpfile\.js|test_?utils?\.rs|noxfile\.py)$|^(setup\.py|build\.rs|project/\w+\.scala)$"
+    r"(^|/)(\.[^/]+(/.*)?|Gruntfile\.js|gulpfile\.js|test_?utils?\.(rs|h|c|cc|cpp)|noxfile\.py)$|^(setup\.py|build\.rs|project/\w+\.scala)$"
     r"|(^|/)[\w-]+\.config(\.\w+)?\.[cm]?[jt]s$|(^|/)(example|testing)/.*\.go$|\.(gradle|gradle\.kts|gemspec|sql)$"
 )
 _CONTAINERS: Final = frozenset({"src", "source", "app", "apps", "lib", "internal", "pkg", "packages", "crates"})

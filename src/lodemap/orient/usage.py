@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from math import log2
+from typing import Final
 
 from lodemap.files.roles import is_test_module
 from lodemap.graph.model import Edge, Node
@@ -12,6 +13,9 @@ from lodemap.graph.project import Graph
 from lodemap.orient.answers import Hotspot
 from lodemap.orient.tree import folder_of
 from lodemap.syntax.facts import NAMESPACE_KINDS, TYPE_KINDS
+
+_HEADERS: Final = (".h", ".hh", ".hpp", ".hxx")
+_BODIES: Final = (".c", ".cc", ".cpp", ".cxx")
 
 
 class Usage:
@@ -36,6 +40,8 @@ class Usage:
             if user == target.path or edge.role == "override":
                 continue
             if target.index and target.kind == "namespace":  # many files declare it, and naming it uses none of them
+                continue
+            if user.endswith(_HEADERS) and target.path.endswith(_BODIES):  # it declares what is implemented there
                 continue
             # A line counts once for each file that it names; an import of a whole package, once in all.
             if (reference := (user, edge.line, target.path if target.index else "")) not in counted:
