@@ -47,17 +47,15 @@ class Cpp(Code):
         return UNKNOWN
 
     def on_namespace_alias_definition(self, node: Node) -> Expr:
-        name, *_, target = node.named_children * 2
+        name, *parts = node.named_children
         named: Expr | None = None
-        parts = [target]
         while parts:
             part = parts.pop(0)
             if part.type == "nested_namespace_specifier":
                 parts = part.named_children
             else:
                 named = self.path(part, TYPE_NAME, named)
-        if named is not None:
-            self.alias(self.text(name), named)
+        self.define(name, "constant", node, flags=HIDDEN).value = named
         return UNKNOWN
 
     def on_using_declaration(self, node: Node) -> Expr:

@@ -4,9 +4,11 @@ from tree_sitter import Node
 
 from lodemap.languages.cfamily.declarations import Declarations
 from lodemap.languages.cfamily.expressions import BOOLEAN, INTEGER
+from lodemap.languages.cfamily.macros import ANY_ARGUMENTS
 from lodemap.languages.cfamily.names import (
     ADDRESS,
     ARROW,
+    C_STRING,
     COMPARISONS,
     ELEMENT,
     GLOBAL,
@@ -112,6 +114,9 @@ class Code(Declarations):
 
     def on_this(self, node: Node) -> Expr:
         return (SPECIAL, ADDRESS, ((SELF, self.scope.index),))
+
+    def on_string_literal(self, node: Node) -> Expr:
+        return self.string(C_STRING, node.start_byte + 1, node.end_byte - 1)
 
     def on_number_literal(self, node: Node) -> Expr:
         text = self.source[node.start_byte : node.end_byte]
@@ -222,6 +227,8 @@ class Code(Declarations):
         self.lower_field(node, "placement")
         self.lower_field(node, "declarator")
         type = self.declared_type(node) or UNKNOWN
+        if node.has_error:  # `new Node*[count]`
+            return UNKNOWN
         return (SPECIAL, ADDRESS, (self.construct(type, self.arguments(node.child_by_field_name("arguments"), type)),))
 
     def on_compound_literal_expression(self, node: Node) -> Expr:
@@ -279,7 +286,7 @@ class Code(Declarations):
         if listed is None or rest.child_by_field_name("declarator"):
             self.file.unparsed.append((rest.start_byte, rest.end_byte))
             is_call = self.source[rest.start_byte] == ord("(")
-            return self.call(self.callee(value), [(SPREAD, UNKNOWN)]) if is_call else UNKNOWN
+            return self.call(self.callee(value), ANY_ARGUMENTS) if is_call else UNKNOWN
         return self.call(self.callee(value), [self._misread(argument) for argument in listed.named_children])
 
     def on_for_range_loop(self, node: Node) -> Expr:

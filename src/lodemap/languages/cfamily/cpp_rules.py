@@ -14,6 +14,7 @@ from lodemap.resolve.values import (
     EXTERNAL,
     FOUND_EXTERNAL,
     NOTHING,
+    TYPES,
     UNKNOWN,
     External,
     Found,
@@ -76,6 +77,8 @@ class CppRules(FamilyRules):
 
     def unbound(self, name: str, scope: Definition, space: int) -> Found:
         file = scope.file
+        if space == TYPES and self.is_opened_by_macro(name):
+            return Found((), "import", value=Namespace(self.family, ""))
         if self.sources.files_with(DEFINES + name) and not file.is_stub:
             for header in self.resolver.memo.get(("directives", file), [], self._with_directives, file, None):
                 if found := self.resolver.namespaces.through_wildcards(name, header, space):

@@ -21,7 +21,7 @@ class Declarations(Types):
     def lower_repaired(self, file: Repaired) -> None:
         self.file, self.linkage = file, 0
         self.module.shared = ""
-        self.lower_root(self.parser.parse(bytes(file.text.rstrip())).root_node)
+        self.lower_root(self.parser.parse(bytes(file.text)).root_node)
         if file.starts:
             for definition in self.definitions[1:]:
                 if definition.start in file.starts:

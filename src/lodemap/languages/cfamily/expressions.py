@@ -2,9 +2,9 @@
 
 from tree_sitter import Node
 
-from lodemap.languages.cfamily.macros import Macros
+from lodemap.languages.cfamily.macros import ANY_ARGUMENTS, Macros
 from lodemap.languages.cfamily.names import C_STRING
-from lodemap.syntax.expressions import EXTERNAL, INSTANCE, LITERAL, MEMBER, UNION, UNKNOWN, Expr
+from lodemap.syntax.expressions import CALL, EXTERNAL, INSTANCE, LITERAL, MEMBER, NAME, UNION, UNKNOWN, Expr
 
 INTEGER: Expr = (LITERAL, "int", None)
 BOOLEAN: Expr = (LITERAL, "bool", None)
@@ -13,7 +13,7 @@ BOOLEAN: Expr = (LITERAL, "bool", None)
 class Expressions(Macros):
     ignored = "break_statement continue_statement goto_statement statement_identifier attribute_declaration"
     nulls = "null nullptr"
-    literals = {"number_literal": "int", "char_literal": "char", "true false": "bool"}
+    literals = {"number_literal": "int", "char_literal": "char", "true false": "bool", "string_literal": C_STRING}
     handlers = {
         "type_descriptor type_identifier": "lower_type",
         "for_statement if_statement while_statement switch_statement": "lower_statements",
@@ -46,10 +46,24 @@ class Expressions(Macros):
         return (self.lower_each(node) or [UNKNOWN])[0]
 
     def on_call_expression(self, node: Node) -> Expr:
+        """Without overloads, nothing depends on the arguments, so they are not kept."""
         parts, table = node.children, self.table
         function = parts[0]
-        callee = self.callee(table[function.kind_id](function))
-        return self.call(callee, [table[argument.kind_id](argument) for argument in parts[-1].named_children])
+        callee = table[function.kind_id](function)
+        is_cast = (
+            callee[0] == NAME and function.child_count == 3 and b"*" not in self.source[function.start_byte : callee[2]]
+        )
+        uses = self.uses
+        if uses and uses[-1] is callee and not is_cast:
+            uses.pop()
+        for argument in parts[-1].named_children:
+            table[argument.kind_id](argument)
+        if is_cast:  # `(size_t)(a + b)`
+            return (INSTANCE, callee)
+        call = (CALL, callee, ANY_ARGUMENTS)
+        if callee[0] <= MEMBER:
+            self.facts.calls.append(call)
+        return call
 
     def on_assignment_expression(self, node: Node) -> Expr:
         table = self.table
@@ -75,9 +89,6 @@ class Expressions(Macros):
     def on_sizeof_expression(self, node: Node) -> Expr:
         self.lower_children(node)
         return (LITERAL, "size_t", None)
-
-    def on_string_literal(self, node: Node) -> Expr:
-        return self.string(C_STRING, node.start_byte + 1, node.end_byte - 1)
 
     def on_concatenated_string(self, node: Node) -> Expr:
         self.lower_children(node)

@@ -11,10 +11,10 @@ from typing import Final, NamedTuple
 from lodemap.languages.cfamily.preprocessor import WORD, Preprocessed
 
 
-def _nested(opening: bytes, closing: bytes, never: bytes = b"") -> bytes:
+def _nested(opening: bytes, closing: bytes, never: bytes = b"", opaque: bytes = b"", depth: int = 5) -> bytes:
     pattern = b"(?!)"
-    for _ in range(6):
-        pattern = rb"\%s(?:[^%s%s%s]++|%s)*+\%s" % (opening, opening, closing, never, pattern, closing)
+    for _ in range(depth):
+        pattern = rb"\%s(?:[^%s%s%s]++|%s%s)*+\%s" % (opening, opening, closing, never, opaque, pattern, closing)
     return pattern
 
 
@@ -25,13 +25,18 @@ SPECIFIERS: Final = frozenset(
 )
 PRIMITIVES: Final = frozenset(b"void char short int long float double signed unsigned bool _Bool auto".split())
 
-_PART = rb"~?%s(?:\s*%s)?" % (WORD, _nested(b"<", b">", b";"))
-_NAME = rb"(?:::)?(?:%s\s*::\s*(?:template\s+)?)*+(?:operator\b\s*(?:\(\s*\)|[^(]*)|%s)" % (_PART, _PART)
-_TOKEN = re.compile(rb'(%s)(?:\s*(%s))?|%s|\[\[.*?\]\]|\[[^\]]*\]|"[^"]*"|->|\S' % (_NAME, PARENTHESES, PARENTHESES))
+_PART = rb"~?%s(?:\s*%s)?" % (WORD, _nested(b"<", b">", b";(", _nested(b"(", b")", depth=2) + b"|"))
+_OPERATOR = rb"operator\b\s*+(?:\(\s*\)|[^(]*+)"
+_NAME = rb"(?:::)?(?:%s|%s)(?:::\s*+(?:template\s+)?(?:%s|%s))*+" % (_OPERATOR, _PART, _OPERATOR, _PART)
+_TOKEN = re.compile(
+    rb'\s*+((%s)(?:\s*+%s)?+|%s|\[\[.*?\]\]|\[[^\]]*\]|"[^"]*"|->|\S)|\s+' % (_NAME, PARENTHESES, PARENTHESES)
+)
+_CONSTRAINT = re.compile(rb",\s*+[A-Z][A-Z_]++%s" % PARENTHESES)
 _MACRO = re.compile(rb"_*[A-Z][A-Z0-9_]+|__(?![a-z]+\d+$|\w+_t$)\w+|_[A-Z]\w+_")
 _POINTER = re.compile(rb"\(\s*(?:(\w+)\s+)?(?:\w+::)*[*&^][^,()]*(?:\(.*\))?\s*\)\s*[(\[]", re.DOTALL)
 _SPECIAL_MEMBER = re.compile(rb"(?:.*::\s*)?(?:~.*|operator\s+\w.*)|(?:.*::)?(\w+)(?:<.*>)?\s*::\s*\1", re.DOTALL)
 _WRAPS_TYPE = re.compile(rb"API|PUBLIC|EXPORT|EXTERN|DECLARE|FUNC")
+_ANNOTATION = re.compile(rb"_|API|CALL|EXPORT|INLINE")
 _RECORDS = frozenset(b"class struct union enum namespace".split())
 _COMPUTED_TYPES = frozenset(b"decltype typeof __typeof__ __typeof".split())
 _ACCESS = frozenset(b"public protected private".split())
@@ -80,7 +85,9 @@ class Head:
         self.stop = b""
         self.tokens: list[Token] = []
         for found in _TOKEN.finditer(file.text, start, end):
-            token = Token(bytes(found[1] or found[0]), found.start(), found.end(1), found.end())
+            if found.lastindex is None:
+                break
+            token = Token(bytes(found[2] or found[1]), found.start(1), found.end(2), found.end())
             if token.text == b":" and any(t.text in _ACCESS or t.text in _SIGNALS for t in self.tokens):
                 self._label(token)
             elif token.text in _STOPS:
@@ -92,8 +99,17 @@ class Head:
     def repair(self, is_typed: bool) -> Opens:
         """`is_typed`: the head follows the closing brace of its type."""
         words = [token for token in self.tokens if token.word_end >= 0]
+        is_unfinished = self.file.text[self.end : self.end + 1] in (b"}", b"")
+        if (is_unfinished or is_typed) and all(
+            word.is_call or (word.is_macro and (is_unfinished or word.text[:2] == b"__")) for word in words
+        ):
+            self._drop(words)
+            return Opens.CODE
         for position, word in enumerate(words):
-            if word.text in _LEFT_ALONE and not any(w.is_call and not w.is_macro for w in words[:position]):
+            if word.text.startswith(b"template"):
+                for found in _CONSTRAINT.finditer(self.file.text, word.start, word.end):
+                    self.file.set_aside(*found.span())
+            elif word.text in _LEFT_ALONE and not any(w.is_call and not w.is_macro for w in words[:position]):
                 self._drop(words[:position])
                 return Opens.CODE
         if self.has_body and self.stop != b"=" and (opens := self._record(words)):
@@ -120,10 +136,9 @@ class Head:
             return None
         keyword = words[position]
         after = [word for word in words[position + 1 :] if word.text not in _RECORDS and word.text not in SPECIFIERS]
-        if any(token.text in (b"*", b"&") for token in self.tokens) or any(
-            word.is_call and word.text != b"alignas" and (not word.is_macro or _is_capital_function(word, after))
-            for word in after
-        ):
+        calls = [word for word in after if word.is_call and word.text != b"alignas" and keyword.text != b"namespace"]
+        is_function = any(not call.is_macro or _is_capital_function(call, after) for call in calls)
+        if is_function or any(token.text in (b"*", b"&") for token in self.tokens):
             return None
         names = [word for word in after if not word.is_call]
         self.name = ([name for name in names if not name.is_macro] or names or [keyword])[-1]
@@ -187,13 +202,13 @@ class Head:
         return not is_typed and re.search(rb"\w[\s*&]+\w|\(\s*(?:void)?\s*\)", arguments) is None
 
     def _only_macros(self, loose: list[Token], is_typed: bool) -> Opens:
-        if is_typed or not loose:
-            self._drop(loose)
+        if is_typed or not loose or (len(loose) == 1 and self.tokens[0].text == b"friend"):
+            self._drop(loose if is_typed else [])
             return self._opens()
         last = loose[-1]
         if self.has_body and last.is_call and not last.is_macro and self.stop != b"=":
             return self._function(last, loose[:-1], [], True)  # an old function without a result type
-        self.file.set_aside(self.tokens[0].start, self.end)
+        self.file.set_aside(self.tokens[0].start, self.end + self.file.text.startswith(b";", self.end))
         if self.has_body and last.is_call and not self.stop and self.owner is None:
             self.name = last
             return Opens.MACRO_CODE
@@ -226,4 +241,7 @@ def _is_capital_function(word: Token, after: list[Token]) -> bool:
 
 
 def _likeliest_type(words: list[Token]) -> Token:
-    return max(reversed(words), key=lambda word: (not word.is_call, not word.is_macro, b"_" not in word.text))
+    if all(word.is_call for word in words):
+        return words[-1]
+    names = [word for word in reversed(words) if not word.is_call]
+    return min(names, key=lambda name: (name.is_macro, _ANNOTATION.search(name.text) is not None))

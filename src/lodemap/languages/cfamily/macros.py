@@ -3,7 +3,9 @@
 import re
 from bisect import bisect_left
 from operator import attrgetter
+from typing import Final
 
+from lodemap.languages.cfamily.names import OPENED_BY_MACRO
 from lodemap.languages.cfamily.preprocessor import CHARACTER, COMMENT, STRING, WORD, Branch, Macro
 from lodemap.languages.cfamily.repair import Repaired
 from lodemap.syntax.expressions import CALL, MEMBER, NAME, SPREAD, TYPE_NAME, UNKNOWN, Expr
@@ -13,6 +15,7 @@ from lodemap.syntax.facts import (
     EVERYWHERE,
     FILE_LOCAL,
     FUNCTION_KINDS,
+    HIDDEN,
     OTHER_SYSTEM,
     VARIADIC,
     Definition,
@@ -21,11 +24,12 @@ from lodemap.syntax.lowering import Lowering
 
 _GAP = rb"(?:\s|\\)*+"
 _WORDS = re.compile(
-    rb"(\.\.\.|\.|->|::|##?)?[ \t]*+(%s)(?=%s(\(|##|::)|)|\d[\w.]*+|%s|%s|%s"
+    rb"[ \t]*+(\.\.\.|\.|->|::|##?)?[ \t]*+(%s)(?=%s(\(|##|::)|)|(?:[\s,(){}\[\]=|]++|\d[\w.]*+)++|%s|%s|%s"
     % (WORD, _GAP, COMMENT, STRING, CHARACTER),
     re.DOTALL,
 )
 _ONE_NAME = re.compile(rb"%s(%s)%s(?:%s)?\s*" % (_GAP, WORD, _GAP, COMMENT), re.DOTALL)
+_NAMESPACE = re.compile(rb"namespace +(\w+)\s*\{")
 _BEFORE_EXPRESSIONS = frozenset("return else do case new throw delete sizeof co_return co_await define".split())
 _TAGS = frozenset("struct union enum class".split())
 _KEYWORDS = (_BEFORE_EXPRESSIONS | _TAGS).union(
@@ -36,7 +40,7 @@ _KEYWORDS = (_BEFORE_EXPRESSIONS | _TAGS).union(
     "__VA_OPT__ ifdef ifndef elif endif include undef".split()
 )
 _position = attrgetter("at")
-_ANY_ARGUMENTS = ((SPREAD, UNKNOWN),)
+ANY_ARGUMENTS: Final = ((SPREAD, UNKNOWN),)
 
 
 class Macros(Lowering):
@@ -86,6 +90,8 @@ class Macros(Lowering):
             definition.parameters = tuple([(p.rstrip("."), None, None, VARIADIC * (p[-1] == ".")) for p in parameters])
         elif (line_end := self.source.find(b"\\", body, end)) >= 0:
             definition.body = line_end
+        if (opened := _NAMESPACE.search(self.source, body, end)) and b"}" not in self.source[body:end]:
+            self.publish(self.declare_at(OPENED_BY_MACRO + opened[1].decode(), at, "constant", at, at, HIDDEN))
         known = len(self.uses)
         # A macro is not expanded inside itself, so its own name there means something that it hides.
         self._words(body, end, frozenset([name, *[parameter.rstrip(".") for parameter in parameters]]))
@@ -115,7 +121,7 @@ class Macros(Lowering):
                 elif not (is_adjacent and follower) or previous_word in _BEFORE_EXPRESSIONS or word.isupper():
                     site = (NAME, word, at, scope)  # `int name(` is a declaration
             if site is not None and follower == b"(":
-                self.facts.calls.append((CALL, site, _ANY_ARGUMENTS))
+                self.facts.calls.append((CALL, site, ANY_ARGUMENTS))
             elif site is not None:
                 self.uses.append(site)
             previous, previous_word, previous_end = site, word, found.end(2)

@@ -14,4 +14,5 @@ GLOBAL: Final = "global"  # the namespace before a leading `::`
 
 C_STRING: Final = "char*"
 USING: Final = "using"  # the kind of the hidden definition that `using a::b;` adds to a namespace
+OPENED_BY_MACRO: Final = "namespace "  # + name: a hidden definition that says so of a namespace
 COMPARISONS: Final = frozenset("== != < > <= >= && || and or not_eq".split())

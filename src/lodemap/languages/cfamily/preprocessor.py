@@ -25,7 +25,8 @@ _DEFINED = re.compile(rb"(?:\s|\\)+(%s)(\([^()]*\))?" % WORD)
 _INCLUDED = re.compile(rb'\s*("[^"\n]+"|<[^>\n]+>)')
 _NEVER = re.compile(rb"\s+0\s*(?:/[/*].*)?", re.DOTALL)
 _OTHER_SYSTEM = re.compile(
-    rb"(!\s*)?(?:defined[\s(]*)?\b(?:_*WIN(?:32|64|DOWS)_*|_MSC_VER|__(?:APPLE|MINGW32|CYGWIN|ASSEMBLY|ASSEMBLER)__)\b"
+    rb"(!\s*)?(?:defined[\s(]*)?\b"
+    rb"(?:_*WIN(?:32|64|DOWS)_*|_MSC_VER|__(?:APPLE|MINGW32|CYGWIN|ASSEMBLY|ASSEMBLER)__|(HAVE_\w+|__linux__))\b"
 )
 _QUOTE, _SLASH = b'"/'
 
@@ -40,7 +41,7 @@ class Macro(NamedTuple):
 class Branch(NamedTuple):
     start: int
     end: int
-    is_unlikely: bool  # meant for a system other than Linux
+    is_unlikely: bool  # meant for a system other than Linux, or one that lacks something
 
 
 class Preprocessed:
@@ -108,9 +109,9 @@ class Preprocessed:
                 continue
             self.conditions.append(condition)
             system = _OTHER_SYSTEM.search(self.source, *condition)
-            is_negated = system is not None and bool(system[1] or keyword.endswith(b"ndef"))
-            branches.append(Branch(start, stop, is_settled or (system is not None and not is_negated)))
-            is_settled |= is_negated
+            holds = system is not None and bool(system[1] or keyword.endswith(b"ndef")) != bool(system[2])
+            branches.append(Branch(start, stop, is_settled or (system is not None and not holds)))
+            is_settled |= holds
         self.branches += branches
         if len(branches) > 1 and not all(_stands_alone(self.text[b.start : b.end]) for b in branches):
             for branch in sorted(branches, key=lambda branch: branch.is_unlikely)[1:]:
@@ -124,5 +125,7 @@ class Preprocessed:
 
 def _stands_alone(code: bytearray) -> bool:
     if code.count(b"{") != code.count(b"}") or code.count(b"(") != code.count(b")"):
+        return False
+    if code.split(None, 1)[:1] == [b"else"]:
         return False
     return b";" in code or code.rstrip()[-1:] in (b"", b"}", b",", b":")

@@ -3,6 +3,7 @@
 import re
 from typing import Final
 
+from lodemap.languages.cfamily.bodies import repair_code
 from lodemap.languages.cfamily.heads import PARENTHESES, PRIMITIVES, SPECIFIERS, Head, Opens, Token
 from lodemap.languages.cfamily.preprocessor import Preprocessed
 
@@ -15,12 +16,12 @@ _TYPE = rb"\s*+(?:(?:%s)\s++)*+(?:(?:(?:%s)\b\s*+)++|(?:(?:struct|enum|union)\s+
     _PRIMITIVE,
 )
 _TYPED = rb"(?!\s*+(?:[A-Z_]{2}|class\b|namespace\b))%s[\s*&]*+(?:const\b[\s*]*+)?+" % _TYPE
-_VARIABLE = rb"(?!__)\w++\s*+(?:\[[^\];]*+\]\s*+)*+(?:(?:[=,]|:(?=\s*\d))[^;{}]*+)?+"
+_VARIABLE = rb"(?!__|operator\b)\w++\s*+(?:\[[^\];]*+\]\s*+)*+(?:(?:[=,]|:(?=\s*\d))[^;{}]*+)?+"
 _POINTER = rb"\(\*\w++\)\s*+%s" % PARENTHESES
 _FUNCTION = rb"(?:\w++::)*+\w++\s*+%s\s*+(?:(?:const|override)\s*+)*+" % PARENTHESES
 # Most declarations need no repair, and are passed over in one step.
-_PLAIN_FIELDS = re.compile(rb"(?:(?:%s(?:%s|%s)|\s*+);)*+" % (_TYPED, _VARIABLE, _POINTER))
-_PLAIN = re.compile(rb"(?:(?:%s(?:%s|%s|%s)|\s*+);)*+" % (_TYPED, _FUNCTION, _VARIABLE, _POINTER))
+_PLAIN_FIELDS = re.compile(rb"(?:%s(?:%s|%s);)*+" % (_TYPED, _VARIABLE, _POINTER))
+_PLAIN = re.compile(rb"(?:%s(?:%s|%s|%s);)*+" % (_TYPED, _FUNCTION, _VARIABLE, _POINTER))
 _PLAIN_FUNCTION = re.compile(rb"%s%s(?=\{)" % (_TYPED, _FUNCTION))
 _HEAD = re.compile(rb"(?:[^;{}()]++|%s|[()])*+" % PARENTHESES)
 _BRACE = re.compile(rb"[{}]")
@@ -28,11 +29,12 @@ _STRUCTURED = re.compile(rb"\.[A-Za-z_]\w*+\s*=|\]\s*[({]")
 _QUALIFIER = re.compile(
     rb"__(?:user|iomem|force|rcu|percpu|(?:maybe_|always_)?unused|restrict(?:__)?|extension__|cdecl|stdcall)\b"
 )
-_TYPE_ARGUMENT = re.compile(rb",\s*+((?:const )?(?:struct|union|enum|unsigned)) \w++([ *]*+)[,)]")
 _CPP = re.compile(
     rb"\n[ \t]*+(?:(?:class|namespace|using) +\w++\s*+[\w{;:=]|namespace\s*\{|template\s*<|(?:public|private):|enum class )"
 )
 _CPP_NAME = re.compile(rb"::(?<=\w::)[A-Za-z_~]")
+_CPP_PARAMETER = re.compile(rb"const \w++ ?&")
+_EMPTY_DEFAULT = re.compile(rb"= ?\{\}(?=\s*[,)])")
 _OPEN = ord("{")
 
 
@@ -40,19 +42,22 @@ class Repaired(Preprocessed):
     def __init__(self, source: bytes, is_cpp: bool) -> None:
         """Where a file turns out to be C++ against expectation, the work is left unfinished."""
         super().__init__(source)
+        del self.text[len(self.text.rstrip()) :]
         self.starts: dict[int, int] = {}  # from where a declaration now starts to where it did
         self.macro_heads: dict[int, Token] = {}  # by the start of the body that follows
         self.is_cpp = is_cpp or self._has_cpp_words()
         if self.is_cpp == is_cpp:
-            for found in _QUALIFIER.finditer(source):
+            for found in _QUALIFIER.finditer(self.text):
                 if not (source[found.start() - 1 : found.start()].replace(b"_", b"a").isalnum()):
                     self.blank(*found.span())
+            for found in _EMPTY_DEFAULT.finditer(self.text) if is_cpp else ():
+                self.text[found.end() - 2 : found.end()] = b"0 "
             self._declarations()
 
     def _has_cpp_words(self) -> bool:
         if any(self.source[start] == ord("<") and b"." not in self.source[start:end] for start, end in self.includes):
             return True
-        return bool(_CPP.search(b"\n" + self.text) or _CPP_NAME.search(self.text))
+        return bool(_CPP.search(b"\n" + self.text) or _CPP_NAME.search(self.text) or _CPP_PARAMETER.search(self.text))
 
     def _declarations(self) -> None:
         text, at = self.text, 0
@@ -67,6 +72,11 @@ class Repaired(Preprocessed):
                     at = self._body(plain.end(), Opens.CODE)
                     continue
             end = _end(_HEAD, text, at)
+            if text.startswith(b";", end) and (at == end or text[at:end].isspace()):
+                if owner is not None and not text.endswith(b"}", 0, at):
+                    self.blank(end, end + 1)
+                at, is_typed = end + 1, False
+                continue
             head = Head(self, at, end, owner)
             opens = head.repair(is_typed)
             self._note(head, opens)
@@ -87,6 +97,8 @@ class Repaired(Preprocessed):
             is_method = head.is_function and head.owner is not None and not head.name.is_macro
             self.is_cpp |= is_method or (opens is Opens.RECORD and head.stop == b":")
         tokens = head.tokens
+        if opens is Opens.MACRO_DATA:
+            return
         kept = next((token for token in tokens if self.text[token.start] != ord(" ")), None)
         if kept is not None and kept is not tokens[0]:
             line = self.source.rfind(b"\n", tokens[0].start, kept.start)
@@ -105,9 +117,7 @@ class Repaired(Preprocessed):
         elif opens is Opens.INITIALISER and end - start > TABLE_BYTES and not _STRUCTURED.search(text, start, end):
             self.set_aside(start + 1, end - 1)
         else:
-            for found in _TYPE_ARGUMENT.finditer(text, start, end):  # `container_of(p, struct page, lru)`
-                self.blank(*found.span(1))
-                self.blank(*found.span(2))
+            repair_code(self, start, end, opens is not Opens.INITIALISER and opens is not Opens.ENUM)
         return end
 
 

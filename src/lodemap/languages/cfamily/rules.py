@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from lodemap.languages.cfamily.includes import Includes, is_header
-from lodemap.languages.cfamily.names import C_STRING, POINTER, USING
+from lodemap.languages.cfamily.names import C_STRING, OPENED_BY_MACRO, POINTER, USING
 from lodemap.languages.cfamily.standard import LIBRARY_FUNCTIONS
 from lodemap.resolve.classes import own_members
 from lodemap.resolve.namespaces import closeness
@@ -28,7 +28,7 @@ from lodemap.resolve.values import (
     Namespace,
     Value,
 )
-from lodemap.syntax.expressions import Expr, name_in
+from lodemap.syntax.expressions import Expr
 from lodemap.syntax.facts import BODILESS, FILE_LOCAL, OTHER_SYSTEM, TYPE_KINDS, Definition, FileFacts
 from lodemap.syntax.keys import ATTACHES, DEFINES
 
@@ -79,8 +79,22 @@ class FamilyRules(Rules):
         paths = self.includes.find(site[3], file.path)
         return paths if len(paths) == 1 else ()
 
+    def module_member(self, module: Module | Namespace, name: str, space: int) -> Found | None:
+        outermost, _, rest = module.name.partition(".") if isinstance(module, Namespace) else ("", "", "")
+        if self.is_opened_by_macro(outermost):
+            return self.resolver.members.lookup(Namespace(self.family, rest), name, space)
+        if not outermost and self.is_opened_by_macro(name):
+            return Found((), "import", value=module)
+        return FOUND_EXTERNAL if outermost in ("", "std") else None
+
+    def is_opened_by_macro(self, namespace: str) -> bool:
+        """What follows a macro like `FMT_BEGIN_NAMESPACE` is taken to be in the global namespace."""
+        return bool(self.resolver.namespaces.published(Namespace(self.family, ""), OPENED_BY_MACRO + namespace))
+
     def unpublished(self, namespace: Namespace, name: str, file: FileFacts | None) -> Sequence[Definition]:
-        found = self._defined_outside(namespace, name) if namespace.name else []
+        found: list[Definition] = []
+        if namespace.name:
+            found += self.resolver.memo.get(("outside", namespace, name), [], self._defined_outside, namespace, name)
         if file is None:
             return found
         paths = [path for path in self.sources.files_with(DEFINES + name) if self.includes.has(path)]
@@ -95,19 +109,10 @@ class FamilyRules(Rules):
 
     def _defined_outside(self, namespace: Namespace, name: str) -> list[Definition]:
         """`void a::f() {}` reads like a method until `a` is known."""
-        owner = namespace.name.rpartition(".")[2]
-        paths = set(self.sources.files_with(ATTACHES + owner))
-        files = (
-            [self.resolver.facts(path) for path in self.sources.files_with(DEFINES + name) if path in paths]
-            if paths
-            else []
-        )
-        return [
-            d
-            for file in files
-            for d in file.named(name)
-            if d.receiver and name_in(d.receiver) and self.resolver.evaluate(d.receiver, file) == namespace
-        ]
+        attaching = self.sources.files_with(ATTACHES + namespace.name.rpartition(".")[2])
+        paths = sorted(set(attaching).intersection(self.sources.files_with(DEFINES + name))) if attaching else []
+        methods = [d for path in paths for d in self.resolver.facts(path).named(name) if d.kind == "method"]
+        return [d for d in methods if d.receiver and self.resolver.evaluate(d.receiver, d.file) == namespace]
 
     def visible(self, candidates: tuple[Definition, ...], file: FileFacts) -> tuple[Definition, ...]:
         declared = [d for d in candidates if d.kind != USING]
