@@ -9,7 +9,7 @@ from lodemap.resolve.aliases import spellings
 from lodemap.resolve.overloads import type_name
 from lodemap.resolve.values import Instance
 from lodemap.syntax.expressions import name_in
-from lodemap.syntax.facts import CLASS_KINDS, FUNCTION_KINDS, Definition
+from lodemap.syntax.facts import BODILESS, CLASS_KINDS, FUNCTION_KINDS, Definition
 from lodemap.syntax.keys import DEFINES, INHERITS
 
 if TYPE_CHECKING:
@@ -98,6 +98,8 @@ class Hierarchy:
             namesakes = [
                 d for d in namesakes if d.kind in FUNCTION_KINDS and resolver.overloads.same_parameters(d, member)
             ]
+            with_body = {self.classes.owner(d) for d in namesakes if not d.flags & BODILESS}
+            namesakes = [d for d in namesakes if not d.flags & BODILESS or self.classes.owner(d) not in with_body]
         return [d for d in dict.fromkeys(namesakes + self._stated(member, upwards)) if d is not member]
 
     def _declared_heirs(self, definition: Definition) -> set[Definition]:
