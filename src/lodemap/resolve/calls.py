@@ -149,11 +149,11 @@ class Calls:
         ]
         return callable_ or [UNKNOWN]
 
-    def _chosen(self, callee: Function, call: Expr, file: FileFacts) -> Definition:
+    def _chosen(self, callee: Function, call: Expr, file: FileFacts, reads_lambdas: bool = True) -> Definition:
         definitions = callee.definitions
         if len(definitions) == 1:
             return definitions[0]
-        return self.resolver.overloads.choose(definitions, callee.receiver, call, file)[0]
+        return self.resolver.overloads.choose(definitions, callee.receiver, call, file, reads_lambdas)[0]
 
     def _construct(self, instance: Value, call: Expr, file: FileFacts) -> Value:
         if not isinstance(instance, Instance) or instance.arguments:
@@ -292,7 +292,7 @@ class Calls:
             function = self.signature(callee)
         if function is None:
             return EXTERNAL if isinstance(callee, External) else NOTHING
-        definition = self._chosen(function, call, file)
+        definition = self._chosen(function, call, file, reads_lambdas=False)
         pairs = dict(pair_arguments(definition, call[2], type(function.receiver) is Class)[0])
         if index not in pairs:
             return UNKNOWN

@@ -63,6 +63,7 @@ class SecondPass:
             return []
         # Where types are declared, a receiver of a known type that lacks the member has none of these.
         is_open = not is_member or rules.dynamic or UNKNOWN in alternatives(self.resolver.evaluate(site[3], file))
+        is_open = is_open and rules.names_are_evidence
         is_unique = is_open and len(candidates.roots) == 1 and not candidates.is_common
         if rules.dynamic and is_member and not (is_unique and len(candidates.definitions) == 1):
             flowed = self.flow.bind(site, call, file)

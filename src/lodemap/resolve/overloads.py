@@ -66,6 +66,8 @@ def pair_arguments(
             taker = next((i for i, p in enumerate(parameters) if p[0] == argument[1] or p[3] & KEYWORDS), None)
             if index == len(arguments) - 1 and argument[1] == "" and parameters:  # a block after the parentheses
                 taker = len(parameters) - 1
+            elif taker == position and not parameters[position][3]:  # named in its own place, so others may follow
+                position += 1
         elif argument[0] == SPREAD:
             spread = True
             continue
@@ -92,9 +94,17 @@ class Overloads:
         self._by_shape: dict[tuple[object, ...], list[tuple[Definition, Pairing, bool]]] = {}
 
     def choose(
-        self, candidates: tuple[Definition, ...], receiver: Value | None, call: Expr, file: FileFacts
+        self,
+        candidates: tuple[Definition, ...],
+        receiver: Value | None,
+        call: Expr,
+        file: FileFacts,
+        reads_lambdas: bool = True,
     ) -> list[Definition]:
-        """The function that a call means, followed by any that fit just as well but are not what it overrides."""
+        """The function that a call means, followed by any that fit just as well but are not what it overrides.
+
+        The choice that gives a lambda its parameter types can't depend on the lambda's body.
+        """
         rules = self.resolver.rules[file.language]
         if len(candidates) == 1:
             return [candidates[0]]
@@ -123,7 +133,7 @@ class Overloads:
         if len(fitting) == 1:
             return [fitting[0][0]]
         given = given or [self._given(argument, file) for argument in arguments]
-        ranks = [self._rank(d, pairs, receiver, given, file, rules) for d, pairs, _ in fitting]
+        ranks = [self._rank(d, pairs, receiver, given, file, rules, reads_lambdas) for d, pairs, _ in fitting]
         best = max(ranks)
         tied = [pairing[0] for pairing, rank in zip(fitting, ranks, strict=True) if rank == best]
         if not rules.overloads:
@@ -179,6 +189,7 @@ class Overloads:
         given: list[Value],
         file: FileFacts,
         rules: Rules,
+        reads_lambdas: bool = False,
     ) -> tuple[bool, bool, bool, int, bool, int]:
         resolver = self.resolver
         fits = []
@@ -192,7 +203,10 @@ class Overloads:
                 whole = resolver.types.builtin(rules.family, rules.variadic_type, (wanted,))
                 fits.append(max(self.fit(value, whole, rules), self.fit(value, wanted, rules)))
             else:
-                fits.append(self.fit(value, wanted, rules))
+                fit = self.fit(value, wanted, rules)
+                fits.append(
+                    rules.fit_by_body(value, wanted, fit) if fit and reads_lambdas and type(value) is Function else fit
+                )
         outer = function.outer
         is_member = not (function.flags | (outer.flags if outer else 0)) & EXTENSION
         if not is_member and receiver is not None and type(receiver) is not Class:

@@ -15,6 +15,7 @@ from lodemap.resolve.values import (
     FOUND_EXTERNAL,
     UNKNOWN,
     Found,
+    Function,
     Instance,
     Module,
     Namespace,
@@ -52,6 +53,7 @@ class Rules:
         tuple[str, ...]
     ] = ()  # names that any module may export, as "default"; see `import_words`
     unbound_names_are_guessed: ClassVar[bool] = False  # imports are not understood: match by name across files
+    names_are_evidence: ClassVar[bool] = True  # false where a receiver of unknown type is mostly a library's
     dynamic: ClassVar[bool] = False  # values may have members, and parameters types, that nothing declares
 
     # Calls
@@ -192,6 +194,10 @@ class Rules:
         """Of what a call's name means, the part that the call chooses from."""
         return found
 
+    def meant_by_read(self, found: Found, site: Expr, file: FileFacts) -> Found:
+        """What a name that is not called means, where the code around it decides."""
+        return found
+
     def is_accessible(self, member: Definition, file: FileFacts) -> bool:
         """Whether an overload can be chosen by a call in `file`."""
         return True
@@ -203,6 +209,10 @@ class Rules:
     def fit(self, given: Value, wanted: Value) -> int | None:
         """How well an argument fits a parameter (see `overloads`), where the language converts on its own."""
         return None
+
+    def fit_by_body(self, given: Function, wanted: Value, fit: int) -> int:
+        """How well a lambda fits once what it returns is taken into account."""
+        return fit
 
     def is_structural(self, wanted: Value) -> bool:
         """Whether a type accepts values that don't name it as a base."""

@@ -62,7 +62,7 @@ class Targets:
     def of_use(self, site: Expr, file: FileFacts, space: int) -> list[Target]:
         resolver = self.resolver
         found = resolver.resolve_type(site, file) if space == TYPES else resolver.resolve(site, file, space)
-        return self.of_found(found, None, file)
+        return self.of_found(resolver.rules[file.language].meant_by_read(found, site, file), None, file)
 
     def of_read_call(self, site: Expr, file: FileFacts) -> list[Target]:
         """A read that, if it names a method, calls it without arguments."""
