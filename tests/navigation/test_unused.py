@@ -59,6 +59,19 @@ def test_an_application_lists_all_that_nothing_can_reach(make_project):
     assert names(project.api.unused())[:3] == ["SPARE", "only_itself", "in_a_template"]
 
 
+def test_what_a_library_or_a_plugin_loader_may_call_is_left_out(make_project):
+    project = make_project("""
+        --- a.py
+        import asyncio, importlib
+        class Echo(asyncio.BufferedProtocol):
+            def data_received(self, data): ...
+        def get_engine(): ...
+        def get_nothing(): ...
+        importlib.import_module("a").get_engine(Echo())
+    """)
+    assert names(project.api.unused(public=True)) == ["get_nothing"]
+
+
 def test_a_library_keeps_its_public_api_unless_asked(make_project):
     project = make_project(CODE)
     project.write({"pyproject.toml": '[project]\nname = "app"\n'})

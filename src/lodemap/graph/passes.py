@@ -8,10 +8,13 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, suppress
 from functools import cache
-from typing import Any, Final, TypeVar
+from typing import TYPE_CHECKING, Any, Final, TypeVar
 
 from lodemap.indexing.snapshot import Snapshot
 from lodemap.resolve.links import Linker
+
+if TYPE_CHECKING:
+    from lodemap.indexing.worker import Worker
 
 Result = TypeVar("Result")
 Work = Callable[[Linker, str], Any]
@@ -76,27 +79,40 @@ class Passes:
                 reopen()
                 return self._apply(work, runs[number])
 
-            yield from _share_out(do, len(runs), count)
+            # SQLite's locks don't survive a fork, so no connection may be open across one.
+            self._snapshot._database.close()
+            try:
+                workers = _fork(do, count)
+            finally:
+                self._snapshot.reopen()
+            yield from _share_out(workers, len(runs))
 
 
 def _do_inherited(number: int) -> list[Any]:
     return _inherited[0](number)
 
 
-def _share_out(do: Callable[[int], list[Any]], runs: int, count: int) -> Iterator[tuple[int, list[Any]]]:
-    """Each worker takes one stretch of the runs from its start, and then the longest other one from its end."""
-    from queue import SimpleQueue
-    from threading import Thread
+def _fork(do: Callable[[int], list[Any]], count: int) -> list[Worker]:
+    from lodemap.indexing.worker import Worker
 
-    from lodemap.indexing.worker import Died, Worker
-
-    stretches = [deque(range(runs * each // count, runs * (each + 1) // count)) for each in range(count)]
-    arrivals: SimpleQueue[tuple[int, list[Any]] | None] = SimpleQueue()
     workers: list[Worker] = []
     _inherited[:] = [do]
     with suppress(OSError):  # fewer processes than wanted, or none
         workers.extend(Worker(fork=True) for _ in range(count))
     _inherited.clear()
+    return workers
+
+
+def _share_out(workers: list[Worker], runs: int) -> Iterator[tuple[int, list[Any]]]:
+    """Each worker takes one stretch of the runs from its start, and then the longest other one from its end."""
+    from queue import SimpleQueue
+    from threading import Thread
+
+    from lodemap.indexing.worker import Died
+
+    count = len(workers)
+    stretches = [deque(range(runs * each // count, runs * (each + 1) // count)) for each in range(count)]
+    arrivals: SimpleQueue[tuple[int, list[Any]] | None] = SimpleQueue()
 
     def drive(worker: Worker, own: deque[int]) -> None:
         try:
@@ -107,7 +123,7 @@ def _share_out(do: Callable[[int], list[Any]], runs: int, count: int) -> Iterato
         finally:
             arrivals.put(None)
 
-    threads = [Thread(target=drive, args=pair, daemon=True) for pair in zip(workers, stretches, strict=False)]
+    threads = [Thread(target=drive, args=pair, daemon=True) for pair in zip(workers, stretches, strict=True)]
     for thread in threads:
         thread.start()
     try:

@@ -58,11 +58,14 @@ def is_hook(resolver: Resolver, function: Definition) -> bool:
         return False
     if name in rules.call_members or any(name in protocol.steps for protocol in rules.protocols.values()):
         return True
+    # The built-in declarations list only some members of a class, so any base among them may call the function.
     return any(
-        ancestor.definition.file.is_stub and name in resolver.classes.table(ancestor.definition)
-        if isinstance(ancestor, Instance)
-        else True
-        for ancestor in resolver.classes.ancestors(owner)
+        not isinstance(base, Instance)
+        or (
+            base.definition.file.is_stub
+            and (base.definition.name != rules.root_type or name in resolver.classes.table(base.definition))
+        )
+        for base in resolver.classes.ancestors(owner)
     )
 
 

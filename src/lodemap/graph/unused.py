@@ -14,7 +14,7 @@ from lodemap.indexing.snapshot import Snapshot
 from lodemap.resolve.monikers import definitions_by_name, parameter_label
 from lodemap.resolve.sites import call_sites, other_sites, read_sites
 from lodemap.resolve.symbols import declarations_of
-from lodemap.syntax.expressions import CALL, name_in
+from lodemap.syntax.expressions import CALL, MEMBER, name_in
 from lodemap.syntax.facts import BODILESS, CLASS_KINDS, FUNCTION_KINDS, GETTER, HIDDEN, PRIVATE, Definition
 from lodemap.syntax.keys import DEFINES
 
@@ -79,7 +79,18 @@ def _without_users(graph: Graph, snapshot: Snapshot, nodes: list[Node]) -> list[
     nodes = [node for node in nodes if not any(node.short_name in graph.open_names(path) for path in mentioning[node])]
     edges = (edge for edge in graph.incoming(*nodes) if edge.source is not edge.target and edge.role != "write")
     used = {edge.target for edge in edges} | {edge.source for edge in graph.overridden_by(*nodes)}
-    return [node for node in nodes if node not in used]
+    return [node for node in nodes if node not in used and not _is_named_as_member(snapshot, node, mentioning[node])]
+
+
+def _is_named_as_member(snapshot: Snapshot, node: Node, paths: list[str]) -> bool:
+    """A plugin's function is called on a module that was loaded at run time."""
+    if node.kind != "function":
+        return False
+    files = map(snapshot.facts, paths)
+    sites = (
+        site for facts in files for site in call_sites(facts, node.short_name) + read_sites(facts, node.short_name)
+    )
+    return any(named[0] == MEMBER for _, named, _ in sites)
 
 
 def _is_reached_otherwise(graph: Graph, snapshot: Snapshot, node: Node) -> bool:
