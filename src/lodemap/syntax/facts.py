@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import marshal
-import zlib
 from array import array
 from bisect import bisect_left, bisect_right
 from typing import Any, Final
+
+from isal import isal_zlib
 
 from lodemap.syntax.expressions import Expr
 
@@ -49,6 +50,8 @@ ASSIGNED: Final = 3  # payload: the value; certain until `end`, one possibility 
 NARROWED: Final = 4  # payload: the value that a test proved for start..end
 
 EVERYWHERE: Final = 2**31 - 1  # the end of a binding that holds in its whole scope
+
+DamagedFacts: Final = isal_zlib.error  # raised by `unpack`
 
 STUB_MARK: Final = "<"  # opens the path of a language's built-in declarations, as in "<python>/builtins.py"
 
@@ -188,11 +191,11 @@ class FileFacts:
         rows = [definition.row() for definition in self.definitions]
         sites = (self.calls, self.uses, self.writes, self.imports)
         layout = (self.line_starts.tobytes(), self.continuations.tobytes())
-        return zlib.compress(marshal.dumps((self.language, sites, rows, layout, self.exports, self.problem), 4), 1)
+        return isal_zlib.compress(marshal.dumps((self.language, sites, rows, layout, self.exports, self.problem), 4), 1)
 
     @staticmethod
     def unpack(path: str, blob: bytes) -> FileFacts:
-        language, sites, rows, layout, exports, problem = marshal.loads(zlib.decompress(blob))
+        language, sites, rows, layout, exports, problem = marshal.loads(isal_zlib.decompress(blob))
         facts = FileFacts(path, language)
         facts.definitions = [Definition(facts, index, *row) for index, row in enumerate(rows)]
         facts.calls, facts.uses, facts.writes, facts.imports = sites
