@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import zlib
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 
@@ -11,7 +10,7 @@ from lodemap.files.reading import digest, read_file
 from lodemap.indexing.state import CONTENT, HASH, IS_CONFIG, LANGUAGE, PROBLEM, Entry, State, content_key
 from lodemap.languages import language_of
 from lodemap.store.database import Database
-from lodemap.syntax.facts import STUB_MARK, FileFacts
+from lodemap.syntax.facts import STUB_MARK, DamagedFacts, FileFacts
 
 
 class FactsCache:
@@ -185,7 +184,7 @@ class Snapshot:
         blob = self._database.facts(content)
         try:
             return FileFacts.unpack(path, blob), len(blob)
-        except zlib.error as error:
+        except DamagedFacts as error:
             raise self._database.condemn(error) from error
 
     @cached_property
