@@ -14,7 +14,9 @@ from lodemap.syntax.facts import FileFacts
 _NAME: Final = re.compile(r"[$@#`]*[\w$]+[?!=`]?")
 _WORD_BYTES: Final = frozenset(b"_0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")
 # Indexers put a class's or a constructor's symbol on these.
-_PRONOUNS: Final = frozenset("self Self this super cls crate static parent base new constructor default".split())
+_PRONOUNS: Final = frozenset(
+    "self Self this super cls crate static parent base new constructor default exports".split()
+)
 
 IsAlias = Callable[[str, Symbol], bool]
 
@@ -22,12 +24,13 @@ IsAlias = Callable[[str, Symbol], bool]
 class Checked:
     """A document's occurrences, under one way of counting columns."""
 
-    __slots__ = ("displaced", "files", "matches", "misnamed")
+    __slots__ = ("displaced", "files", "matches", "misnamed", "renamed")
 
     def __init__(self) -> None:
         self.matches: list[tuple[int, str, str, int]] = []  # offset, text, symbol and roles
         self.files: list[str] = []  # the symbols that stand for the whole file
         self.misnamed = 0  # on a whole word, but another than the symbol's name
+        self.renamed = 0  # those of them that no indexer is known to produce
         self.displaced = 0  # off the text, or on part of a word
 
 
@@ -73,7 +76,7 @@ class _Lines:
 def _check(document: Any, lines: _Lines, symbol_for: Callable[[str], Symbol], is_alias: IsAlias) -> Checked:
     checked, source = Checked(), lines.source
     local_names: dict[str, str] = {}
-    misnamed: list[int] = []
+    misnamed: list[tuple[int, Symbol]] = []
     for occurrence in document.occurrences:
         written, place = occurrence.symbol, range_of(occurrence)
         if not written or place is None:
@@ -100,10 +103,15 @@ def _check(document: Any, lines: _Lines, symbol_for: Callable[[str], Symbol], is
         if fits:
             checked.matches.append((span[0], text, written, occurrence.symbol_roles))
         elif text not in _PRONOUNS:
-            misnamed.append(span[0])
-    # What a macro expands to is placed on the macro's name.
-    confirmed = {match[0] for match in checked.matches} if misnamed else ()
-    checked.misnamed = sum(at not in confirmed for at in misnamed)
+            misnamed.append((span[0], symbol))
+    if misnamed:
+        confirmed = {match[0] for match in checked.matches}  # what a macro expands to is placed on the macro's name
+        own = {symbol_for(written).package for _, _, written, roles in checked.matches if roles & DEFINITION}
+        for at, symbol in misnamed:
+            if at not in confirmed:
+                checked.misnamed += 1
+                # scip-python gives a slot its class's symbol, and mixes up the members of some library modules.
+                checked.renamed += source[at - 1 : at] != b"." or (symbol.suffix != "#" and symbol.package in own)
     return checked
 
 

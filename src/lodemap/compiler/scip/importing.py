@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache, partial
+from posixpath import commonpath
 from typing import IO, Any, Final, NamedTuple
 
 from google.protobuf.message import DecodeError
@@ -21,6 +22,7 @@ from lodemap.errors import LodemapError
 from lodemap.indexing.snapshot import Snapshot
 from lodemap.languages import LANGUAGES
 from lodemap.resolve.compiled import OUTSIDE, UNLISTED, Anchor, Verdict, anchors, file_anchor
+from lodemap.resolve.excerpts import decode
 from lodemap.resolve.monikers import definitions_by_name, name_parts, visible_definitions
 from lodemap.resolve.sites import call_sites, other_sites, read_sites
 from lodemap.syntax.facts import BODILESS, FileFacts
@@ -125,14 +127,13 @@ class _Importer:
 
     def _has_changed(self, document: Any, path: str, source: bytes, checked: Checked) -> bool:
         """One edit can alter what any name in a file means. A lone wrong name may be the indexer's doing, though."""
+        if checked.displaced or checked.misnamed > len(checked.matches):
+            return True
         if document.text:
-            return bool(document.text.lstrip("\ufeff").split() != source.decode("utf-8-sig", "replace").split()) or (
-                checked.displaced > 0
-            )
-        is_newer = True
+            return bool(document.text.lstrip("\ufeff").splitlines() != decode(source).splitlines())
         with suppress(OSError):
-            is_newer = os.path.getmtime(os.path.join(self._snapshot.root, path)) > self._written_at
-        return checked.displaced > 0 or checked.misnamed > (0 if is_newer else len(checked.matches))
+            return checked.renamed > 0 and os.path.getmtime(os.path.join(self._snapshot.root, path)) > self._written_at
+        return True
 
     def _is_alias(self, renamed: dict[str, str], text: str, symbol: Symbol) -> bool:
         if not symbol.names:
@@ -168,9 +169,7 @@ class _Importer:
         local: dict[str, _Entity] = {}
         anchors_named = cache(partial(anchors, facts))
         definitions = {definition.at: definition for definition in visible_definitions(facts)}
-        sites: dict[int, str | None] = {}
-        for _, (_, name, at, *_), _ in call_sites(facts) + read_sites(facts) + other_sites(facts):
-            sites[at] = name if sites.get(at, name) == name else None  # one verdict can't serve two names
+        sites = _names_at_sites(facts)
         for written in checked.files:
             self._define(self._entity(written, local), file_anchor(facts.path))
         self.counts["used"] += len(checked.files)
@@ -181,7 +180,7 @@ class _Importer:
             at += text.startswith(_SIGILS) and at not in sites and at not in definitions
             if roles & _DEFINES:
                 definition = definitions.get(at)
-                self._define(entity, definition and anchors_named(definition.name)[definition])
+                self._define(entity, anchors_named(definition.name)[definition] if definition else None)
                 self.counts["used"] += definition is not None and at not in writes
             if (name := sites.get(at)) is not None and (not roles & _DEFINES or at in writes):
                 draft.sites.append((at, name, entity))
@@ -196,14 +195,12 @@ class _Importer:
     def _take_stale(self, document: Any, facts: FileFacts) -> None:
         """Other files still point into this one, at whatever has the same qualified name now."""
         for written in {each.symbol for each in document.occurrences if each.symbol_roles & _DEFINES}:
-            names = self._symbol(written).names
+            names = self._symbol(written).names_in_module
             self._own_packages.add(self._symbol(written).package)
             namesakes = definitions_by_name(facts).get(names[-1], []) if names else []
-            fitting = [d for d in namesakes if name_parts(d) == names[-len(name_parts(d)) :]]
-            # A method that has gone must not pass for a function of its name.
-            owners = set(names[:-1]) & definitions_by_name(facts).keys()
-            fitting = [d for d in fitting if not d.flags & BODILESS or len(fitting) == 1]
-            if len(fitting) == 1 and owners <= set(name_parts(fitting[0])):
+            fitting = [d for d in namesakes if name_parts(d) == names]
+            fitting = [d for d in fitting if not d.flags & BODILESS] or fitting
+            if len(fitting) == 1:
                 self._define(self._entity(written, {}), anchors(facts, names[-1])[fitting[0]])
 
     def finish(self) -> Iterator[ImportedFile]:
@@ -234,8 +231,16 @@ class _Importer:
         """None for a symbol of the indexed packages whose definition the index lacks."""
         found = entity.anchors or (entity.same_as.anchors if entity.same_as else None)
         if found:  # two programs in one project may each define it
-            return tuple(found.get(path) or found[max(found, key=lambda other: os.path.commonprefix([other, path]))])
+            return tuple(found.get(path) or found[max(found, key=lambda other: len(commonpath([other, path])))])
         return UNLISTED if entity.is_unlisted else None if entity.package in self._own_packages else OUTSIDE
+
+
+def _names_at_sites(facts: FileFacts) -> dict[int, str | None]:
+    """None where one word means two things, like the field and the variable in Rust's `Point { x }`."""
+    sites = [site[1] for site in call_sites(facts) + read_sites(facts) + other_sites(facts)]
+    last = {site[2]: site for site in sites}
+    shared = {site[2] for site in sites if site != last[site[2]]}
+    return {at: None if at in shared else site[1] for at, site in last.items()}
 
 
 def _joined(first: Verdict, second: Verdict) -> Verdict:

@@ -55,7 +55,7 @@ def _message_classes() -> dict[str, Any]:
             if kind in _FIELDS:
                 field.type, field.type_name = kinds.TYPE_MESSAGE, kind
             else:
-                field.type = kinds.Type.Value(f"TYPE_{kind.upper()}")  # type: ignore[assignment]
+                field.type = kinds.Type.Value(f"TYPE_{kind.upper()}")
     pool = descriptor_pool.DescriptorPool()
     pool.Add(file)
     return {name: message_factory.GetMessageClass(pool.FindMessageTypeByName(name)) for name in _FIELDS}

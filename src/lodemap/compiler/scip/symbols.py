@@ -19,24 +19,27 @@ _CONSTRUCTORS: Final = frozenset("<init> <constructor> .ctor __init__ __construc
 class Symbol:
     """A symbol of an index. A local one has no package, and no names but the one in the source."""
 
-    __slots__ = ("is_module", "names", "package", "suffix")
+    __slots__ = ("is_module", "names", "names_in_module", "package", "suffix")
 
     def __init__(self, written: str) -> None:
         package = None if written.startswith("local ") else _PACKAGE.match(written)
         descriptors = _descriptors(written, package.end()) if package else []
         self.package = package[0] if package else ""
         self.names = [name for name, _ in descriptors]
+        self.names_in_module = [name for name, suffix in descriptors if suffix != "/"]
         self.suffix = descriptors[-1][1] if descriptors else ""
         self.is_module = self.suffix == "/" or descriptors[-1:] == [("__init__", ":")]
 
     def own_names(self) -> list[str]:
-        """Its name; a constructor also goes by its class's."""
-        return self.names[-2:] if self.names[-1] in _CONSTRUCTORS else self.names[-1:]
+        """Its name, and its class's if that is how it is called."""
+        return self.names[-2:] if self.names[-1] in _CONSTRUCTORS | {"apply", "invoke"} else self.names[-1:]
 
     def is_spelt(self, text: str) -> bool:
         """Whether source may write it so, without any alias."""
         name = self.names[-1]
         if text in self.own_names() or (self.suffix == ":" and name.rstrip("0123456789") == text.rstrip("0123456789")):
+            return True
+        if name in _CONSTRUCTORS and text in _CONSTRUCTORS:
             return True
         # Accessors, C#'s attributes and sigils.
         bare = name.removeprefix("<get>").removeprefix("<set>").removesuffix("Attribute").strip("$@#=")

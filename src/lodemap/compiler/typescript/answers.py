@@ -198,7 +198,7 @@ class Typed:
         definition = self._definitions[path].get(at)
         if definition and definition not in self._anchors:
             self._anchors.update(anchors(definition.file, definition.name))
-        return definition and self._anchors[definition]
+        return self._anchors[definition] if definition else None
 
     def sees(self, path: str, other: str) -> bool:
         return other in self.hashes

@@ -36,11 +36,17 @@ async function load(library, files) {
     open.delete(name);
   }
 
+  function looseProgram(roots, compilerOptions) {
+    const { options } = api.parseJsonConfigFileContent({ compilerOptions, files: [] }, { configDirectory: files.root });
+    return { rootFiles: [...roots], compilerOptions: options };
+  }
+
   function projectOf({ name, roots, options }) {
     if (!name && open.has(name) && open.get(name).roots !== roots) release(name);
     if (!open.has(name)) {
-      advance(name ? { openProjects: [name] } : { createPrograms: [{ rootFiles: [...roots], compilerOptions: options }] });
-      open.set(name, { roots, id: (name ? snapshot.getConfiguredProject(name) : snapshot.operation.createdPrograms[0]).id });
+      advance(name ? { openProjects: [name] } : { createPrograms: [looseProgram(roots, options)] });
+      const { id } = name ? snapshot.getConfiguredProject(name) : snapshot.operation.createdPrograms[0];
+      open.set(name, { id, roots });
     }
     return snapshot.getProject(open.get(name).id);
   }

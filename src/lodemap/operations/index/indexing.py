@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import os
 import time
+from functools import partial
 from typing import Annotated, NamedTuple
 
 from lodemap.errors import LodemapError
-from lodemap.operations.filters import project_path
+from lodemap.files.root import project_path
 from lodemap.operations.find.files import File, described
 from lodemap.operations.parameters import USER_ONLY
 from lodemap.operations.results import Page, page
 from lodemap.operations.session import Session
+from lodemap.settings import variable_of
 
 
 class Indexed(NamedTuple):
@@ -37,7 +39,14 @@ def index(session: Session, *, force: bool = False, typed: Annotated[bool | None
     synced = session.sync(force)
     snapshot = session.snapshot
     counts = len(snapshot.languages), len(synced.changed), len(synced.removed), synced.parsed, len(snapshot.skipped)
-    return Indexed(*counts, round(time.perf_counter() - started, 3), [])
+    notes = []
+    if (compiler := session.compilers and session.compilers.typed) and compiler.complete(
+        partial(session.progress, "Typing")
+    ):
+        notes.append(f"Typed by the compiler in {compiler.installation.package}: {len(compiler.hashes):,} of the files")
+    if typed is not None and session.settings.get("typed") != typed:
+        notes.append(f"Saved, but {variable_of('typed')} overrides it.")
+    return Indexed(*counts, round(time.perf_counter() - started, 3), notes)
 
 
 def index_file(session: Session, paths: list[str]) -> Page[File]:

@@ -22,6 +22,14 @@ class Reason(NamedTuple):
     examples: list[str]
 
 
+class Coverage(NamedTuple):
+    via: str  # scip or typescript
+    tool: str  # the indexer, or the compiler's folder
+    files: int  # that it answers for
+    stale: int  # files that have changed or gone since the import
+    problem: str  # why it does not answer
+
+
 class Status(NamedTuple):
     root: str
     files: int  # that have facts
@@ -31,6 +39,7 @@ class Status(NamedTuple):
     counts: dict[str, int]  # of what is kept beside the facts: chunks, vectors, memories, cache entries
     skipped: list[Reason]
     partial: list[Reason]
+    compilers: list[Coverage]
     last_sync: str  # when the index was last written, in UTC
     fresh: bool  # whether the disk was checked for this answer
     watchers: list[Watching]
@@ -45,7 +54,7 @@ class Status(NamedTuple):
 
 
 def status(session: Session, *, verify: bool = False) -> Status:
-    """Counts of what is indexed, what was skipped and why, the last sync, and who is watching.
+    """Counts of what is indexed, what was skipped and why, what compilers cover, the last sync, and who is watching.
 
     Args:
         verify: Also compare the content of every file with the index, and check the database. Exits 1 on a fault.
@@ -60,6 +69,7 @@ def status(session: Session, *, verify: bool = False) -> Status:
         counts=dict(zip(_COUNTED, (*search_counts(index.folder), *memory_counts(session.root)), strict=True)),
         skipped=_grouped(dict(snapshot.skipped)),
         partial=_grouped(dict(snapshot.problems)),
+        compilers=_coverage(session),
         last_sync=time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(index.last_change)),
         fresh=not session.no_sync,
         watchers=watchers(index.project_folder),
@@ -73,6 +83,18 @@ def status(session: Session, *, verify: bool = False) -> Status:
 
         return answer._replace(faults=faults_in(snapshot, session.progress))
     return answer
+
+
+def _coverage(session: Session) -> list[Coverage]:
+    rows = []
+    if compilers := session.compilers:
+        if compilers.problem:
+            rows.append(Coverage("typescript", "", 0, 0, compilers.problem))
+        elif typed := compilers.typed:
+            rows.append(Coverage(typed.via, typed.installation.package, len(typed.hashes), 0, ""))
+        if imported := compilers.imported:
+            rows += [Coverage(imported.via, *counts, "") for counts in imported.coverage()]
+    return rows
 
 
 def _grouped(reasons: dict[str, str]) -> list[Reason]:

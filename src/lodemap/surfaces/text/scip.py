@@ -12,8 +12,8 @@ def import_scip(answer: ScipImport) -> Iterator[str]:
         yield f"{counted(answer.files, 'file')}{where} now answered by {answer.tool}"
         rest = answer.occurrences - answer.used - answer.stale - answer.outside
         yield (
-            f"{counted(answer.occurrences, 'occurrence')}: {answer.used:,} used ({answer.external:,} of library names), "
-            f"{answer.stale:,} stale, {answer.outside:,} outside the project, {rest:,} not needed"
+            f"{counted(answer.occurrences, 'occurrence')}: {answer.used:,} used "
+            f"({answer.external:,} of library names), {answer.stale:,} stale, {answer.outside:,} outside the project, {rest:,} not needed"
         )
     yield from answer.notes
 

@@ -19,6 +19,13 @@ def status(answer: Status) -> Iterator[str]:
         yield ", ".join(f"{name.replace('_', ' ')}: {count:,}" for name, count in answer.counts.items())
     yield from _reasons("skipped", answer.skipped)
     yield from _reasons("partly understood", answer.partial)
+    for via, tool, files, stale, problem in answer.compilers:
+        changed = f", and {stale:,} changed since the import" if stale else ""
+        yield (
+            f"{via}: not answering, since {problem}"
+            if problem
+            else f"{via}: {counted(files, 'file')}{changed} ({tool})"
+        )
     yield f"index: {megabytes(answer.index_bytes)} in {answer.index_folder}"
     yield f"last sync: {answer.last_sync} ({'up to date' if answer.fresh else 'not compared with the disk'})"
     for watcher in answer.watchers:
