@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import marshal
 from array import array
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import Final
 
 from lodemap.graph.cache import GraphCache
@@ -62,13 +62,22 @@ class Graph:
     def definition(self, node: Node) -> Definition:
         return self._snapshot.facts(node.path).definitions[node.index]
 
-    def link(self, paths: Iterable[str]) -> None:
-        """Links those of the files that are not linked yet, in one pass."""
+    def link(self, paths: Iterable[str], infer: Callable[[str], bool] = lambda _: False) -> None:
+        """Links those of the files that are not linked yet, in one pass.
+
+        The open names that `infer` accepts get their second pass too, while a worker still holds the facts.
+        """
         cache = self._cache
+
+        def work(linker: Linker, path: str) -> tuple[tuple[bytes, Edges, str], list[tuple[list[str], Edges]]]:
+            record = proven_record(linker, path)
+            names = [name for name in record[2].split("\0") if name and infer(name)]
+            return record, [(names, inferred_edges(linker, path, set(names)))] if names else []
+
         missing = sorted({path for path in paths if path not in cache.proven and path in self._snapshot.languages})
-        for path, record in zip(missing, self._passes.run(proven_record, missing), strict=True):
+        for path, (record, inferred) in zip(missing, self._passes.run(work, missing), strict=True):
             cache.nodes[path], cache.proven[path], cache.open_names[path] = record
-            cache.is_saved = False
+            cache.inferred[path], cache.is_saved = inferred, False
         self.files_linked += len(missing)
         if len(missing) >= _FILES_WORTH_SAVING_AT_ONCE:
             cache.save()
@@ -78,7 +87,7 @@ class Graph:
         return (edge for edge in self._edges_from(paths, inferred) if edge.role != "dispatch")
 
     def _edges_from(self, paths: Collection[str], inferred: bool) -> Iterator[Edge]:
-        self.link(paths)
+        self.link(paths, lambda _: inferred)
         if inferred:
             self._infer({path: self.open_names(path) for path in paths})
         for path in paths:
@@ -120,8 +129,8 @@ class Graph:
 
     def incoming(self, *targets: Node, guesses: bool = False) -> list[Edge]:
         """The edges to these nodes, inferred ones too, in order of path and line."""
-        self.link(self._files_that_may_use(targets))
         names = {node.short_name for node in targets}
+        self.link(self._files_that_may_use(targets), names.__contains__)
         mentioning = (
             self._cache.proven if len(names) > 100 else {p for n in names for p in self._snapshot.files_with(n)}
         )
