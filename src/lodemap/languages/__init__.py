@@ -59,7 +59,7 @@ LANGUAGES: Final = {
         _tabled("sql", ".sql"),
         _tabled("hcl", ".tf .hcl .tfvars"),
         _tabled("fortran", ".f .for .f90 .f95 .f03 .f08"),
-        _tabled("cuda", ".cu .cuh"),
+        Language("cuda", (".cu", ".cuh"), "tree_sitter_cpp", "tabled.cuda:Cuda", "cfamily"),
         _tabled("groovy", ".groovy .gradle"),
     )
 }

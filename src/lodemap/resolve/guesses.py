@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 
 from lodemap.files.roles import is_test
 from lodemap.resolve.overloads import pair_arguments
+from lodemap.resolve.sites import BY_NAME, SURE
 from lodemap.resolve.values import ALL_SPACES, UNKNOWN, Instance, alternatives
 from lodemap.syntax.expressions import CALL, MEMBER, NAME, NAMED, SPREAD, TYPE_NAME, Expr
 from lodemap.syntax.facts import FILE_LOCAL, FUNCTION_KINDS, HIDDEN, Definition, FileFacts
@@ -25,7 +26,6 @@ MIN_MEMBERS_USED: Final = 3  # on one variable, before they are taken to identif
 MAX_DEFINING_FILES: Final = 150  # a name defined more widely is no evidence of anything
 
 # Each is about the share of such links that compilers and traces confirm.
-BY_NAME: Final = 0.93
 BY_FLOW: Final = 0.93
 GUESSED: Final = 0.4  # shared out among the candidates
 
@@ -58,7 +58,7 @@ class SecondPass:
         is_member = site[0] not in (NAME, TYPE_NAME)
         if not is_member and not rules.unbound_names_are_guessed:
             return []
-        candidates = self._candidates_for(site[1], call if rules.checks_arity else None, file, rules)
+        candidates = self._candidates_for(site[1], is_member, call if rules.checks_arity else None, file)
         if not candidates.definitions:
             return []
         # Where types are declared, a receiver of a known type that lacks the member has none of these.
@@ -72,17 +72,19 @@ class SecondPass:
             if len(flowed) == 1 and flowed[0][0] is not None:
                 return [(flowed[0][0], BY_FLOW, "flow")]
         if is_unique:
-            return [(candidates.roots[0], BY_NAME, "name")]
+            score = rules.name_score(site, candidates.roots[0])
+            return [(candidates.roots[0], score, "name" if score >= SURE else "guess")]
         if is_open and is_member and (chosen := self._single_out(site, candidates, file)):
             return [(chosen, BY_NAME, "name")]
         return candidates.guesses
 
-    def _candidates_for(self, name: str, call: Expr | None, file: FileFacts, rules: Rules) -> _Candidates:
+    def _candidates_for(self, name: str, is_member: bool, call: Expr | None, file: FileFacts) -> _Candidates:
+        rules = self.resolver.rules[file.language]
         folder = dirname(file.path) if is_test(file.path) else None
         shape = call and tuple([a[1] if a[0] == NAMED else a[0] == SPREAD for a in call[2]])
-        key = (rules.family, name, folder, shape)
+        key = (rules.family, name, is_member, folder, shape)
         if key not in self._candidates:
-            namesakes, is_common = self._named(rules.family, name, not rules.unbound_names_are_guessed)
+            namesakes, is_common = self._named(rules, name, is_member)
             fitting = [
                 d
                 for d in namesakes
@@ -95,15 +97,15 @@ class SecondPass:
             self._candidates[key] = _Candidates(fitting, roots, is_common, guesses)
         return self._candidates[key]
 
-    def _named(self, family: str, name: str, members_only: bool) -> tuple[list[Definition], bool]:
+    def _named(self, rules: Rules, name: str, is_member: bool) -> tuple[list[Definition], bool]:
         """The project's definitions of a name, and whether the standard library has one too."""
-        key = (family, name, members_only)
+        key = (rules.family, name, is_member)
         if key not in self._namesakes:
             resolver = self.resolver
             crowded = len(resolver.sources.files_with(DEFINES + name)) > MAX_DEFINING_FILES
-            files = [] if crowded else resolver.files_with(DEFINES + name, family)
+            files = [] if crowded else resolver.files_with(DEFINES + name, rules.family)
             named = [d for file in files for d in file.named(name) if not d.flags & (HIDDEN | FILE_LOCAL)]
-            named = [d for d in named if not members_only or d.receiver is not None or resolver.classes.owner(d)]
+            named = [d for d in named if rules.may_be_named(d, is_member)]
             bodies = [self.mentions.targets.body_of(d) for d in named if not d.file.is_stub]
             is_common = name.startswith("__") or any(d.file.is_stub for d in named)
             self._namesakes[key] = (list(dict.fromkeys(bodies)), is_common)

@@ -7,6 +7,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
+from lodemap.resolve.sites import BY_NAME
 from lodemap.resolve.types import instance_of
 from lodemap.resolve.values import (
     ALL_SPACES,
@@ -59,6 +60,7 @@ class Rules:
     # Calls
     overloads: ClassVar[bool] = False  # functions of one name are told apart by their arguments
     overloads_inherit: ClassVar[bool] = False  # and those of a base stay beside those of its heir
+    ties_are_guesses: ClassVar[bool] = False  # too few types are known to prefer the first of several that fit
     calls_pass_over_misfits: ClassVar[bool] = False  # what can't take a call hides nothing; see `can_take`
     arguments_steer_lookup: ClassVar[bool] = False  # see `by_arguments`
     has_implied_calls: ClassVar[bool] = False  # operators and declarations are noted as calls; see `actual_role`
@@ -135,6 +137,14 @@ class Rules:
     def unbound(self, name: str, scope: Definition, space: int) -> Found:
         """What a name means when no scope around it binds it."""
         return self.resolver.scopes.builtin(self.family, name, space) or FOUND_EXTERNAL
+
+    def may_be_named(self, definition: Definition, as_member: bool) -> bool:
+        """Whether a site that proof could not bind, with or without a receiver, may mean this namesake."""
+        return definition.receiver is not None or self.resolver.classes.owner(definition) is not None
+
+    def name_score(self, site: Expr, definition: Definition) -> float:
+        """How far to trust that a site means the only definition of its name."""
+        return BY_NAME
 
     def unpublished(self, namespace: Namespace, name: str, file: FileFacts | None) -> Sequence[Definition]:
         """More candidates for `visible`, such as the FILE_LOCAL definitions of the headers that `file` may include."""
@@ -248,4 +258,4 @@ def load_rules(resolver: Resolver, family: str) -> Rules:
     package = f"lodemap.languages.{family}"
     module = import_module(f"{package if find_spec(package) else 'lodemap.languages.tabled'}.rules")
     rules: Rules = module.FamilyRules(resolver, family)
-    return rules
+    return rules.of_language(family)

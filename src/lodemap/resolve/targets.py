@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Final
 from lodemap.resolve.classes import own_members
 from lodemap.resolve.namespaces import closeness
 from lodemap.resolve.overloads import pair_arguments
+from lodemap.resolve.sites import BY_NAME
 from lodemap.resolve.types import pick_type
 from lodemap.resolve.values import CALLS, TYPES, VALUES, Class, Found, Function, Instance, Namespace, Value
 from lodemap.syntax.expressions import CALL, GENERIC, NEW, Expr
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 
 Target = tuple[Definition | None, float, str]  # with its score and how it was found
 
-SCORES: Final = {"scope": 1.0, "import": 1.0, "type": 0.98}
+SCORES: Final = {"scope": 1.0, "import": 1.0, "type": 0.98, "name": BY_NAME}
 ONE_OF_SEVERAL: Final = 0.7  # the receiver may be of several types, each with its own member
 TIED_OVERLOAD: Final = 0.7  # the first of several that fit the arguments equally well, as far as those are known
 RIVAL: Final = 0.3  # the others, and a second body for one name
@@ -114,6 +115,8 @@ class Targets:
         chosen = [made if made is not None and d.flags & HIDDEN else d for d in chosen]  # declared by the class's head
         best = self.body_of(chosen[0], file)
         rivals = [_declared_as(d) for d in chosen[1:] if d is not best]
+        if rivals and self.resolver.rules[file.language].ties_are_guesses:
+            return [(d, min(RIVAL, round(1 / len(chosen), 2)), "guess") for d in (best, *rivals[:7])]
         targets: list[Target] = [(best, TIED_OVERLOAD, "overload") if rivals else (best, score, via)]
         if best is not made and best.outer is not None and best.outer.shared is not None:
             same = self.resolver.overloads.same_parameters
