@@ -29,7 +29,8 @@ _PART = rb"~?%s(?:\s*%s)?" % (WORD, _nested(b"<", b">", b";(", _nested(b"(", b")
 _OPERATOR = rb"operator\b\s*+(?:\(\s*\)|[^(]*+)"
 _NAME = rb"(?:::)?(?:%s|%s)(?:::\s*+(?:template\s+)?(?:%s|%s))*+" % (_OPERATOR, _PART, _OPERATOR, _PART)
 _TOKEN = re.compile(
-    rb'\s*+((%s)(?:\s*+%s)?+|%s|\[\[.*?\]\]|\[[^\]]*\]|"[^"]*"|->|\S)|\s+' % (_NAME, PARENTHESES, PARENTHESES)
+    rb'\s*+((%s)(?:\s*+%s)?+|%s|\[(?:[^\[\]]++|\[[^\[\]]*+\])*+\]|"[^"]*"|->|\S)|\s+'
+    % (_NAME, PARENTHESES, PARENTHESES)
 )
 _CONSTRAINT = re.compile(rb",\s*+[A-Z][A-Z_]++%s" % PARENTHESES)
 _MACRO = re.compile(rb"_*[A-Z][A-Z0-9_]+|__(?![a-z]+\d+$|\w+_t$)\w+|_[A-Z]\w+_")

@@ -19,6 +19,7 @@ from lodemap.syntax.facts import (
     OTHER_SYSTEM,
     VARIADIC,
     Definition,
+    FileFacts,
 )
 from lodemap.syntax.lowering import Lowering
 
@@ -48,6 +49,9 @@ class Macros(Lowering):
 
     def lower_preprocessed(self) -> None:
         file = self.file
+        # The facts' own table of scopes would make a cycle, which only the slow collector frees.
+        self._parsed = FileFacts("", self.language)
+        self._parsed.definitions = self.definitions[:]
         for start, end in file.includes:
             self.imported(self._text(start, end), "", start + 1)
         covered = 0
@@ -113,7 +117,7 @@ class Macros(Lowering):
             site: Expr | None = None
             if word not in _KEYWORDS and word not in hidden and follower != b"##" and joint not in (b"#", b"##"):
                 if scope < 0:
-                    scope = self.facts.scope_at(start).index
+                    scope = self._parsed.scope_at(start).index
                 if joint in (b".", b"->") or (joint == b"::" and is_adjacent):
                     site = (MEMBER, word, at, self.receiver(previous, joint) if previous and is_adjacent else UNKNOWN)
                 elif follower == b"::" or (is_adjacent and previous_word in _TAGS):
