@@ -15,7 +15,7 @@ from lodemap.errors import LodemapError
 from lodemap.languages import language_of
 from lodemap.operations.results import plain
 
-SAMPLES = sorted(folder for folder in (Path(__file__).parents[1] / "samples").iterdir() if folder.is_dir())
+SAMPLES = sorted(folder for folder in (Path(__file__).parents[1] / "samples").iterdir() if any(folder.glob("*")))
 STEPS = 8
 EVERYTHING = 10_000
 WORD = re.compile(r"[A-Za-z_]\w+")

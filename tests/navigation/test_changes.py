@@ -82,13 +82,19 @@ def test_tests_are_chosen_by_symbol_and_through_fixtures(make_project):
 
 def test_a_method_that_the_language_calls_picks_the_tests_of_its_class(make_project):
     project = make_project(SHOP, git=True)
-    edit(project, "shop/text.py", "return 3", "return 4")
-    assert project.api.changes().tests == []
     edit(project, "shop/text.py", '"tag"', '"label"')
     assert project.api.changes().tests == ["tests/test_tag.py"]
     project.commit()
     edit(project, "shop/text.py", '    def __str__(self):\n        return "label"\n', "")
     assert project.api.changes().tests == ["tests/test_tag.py"]
+
+
+def test_a_method_picks_the_tests_of_its_class_only_if_it_has_no_known_caller(make_project):
+    project = make_project(SHOP, git=True)
+    edit(project, "shop/text.py", "return 3", "return 4")
+    assert project.api.changes().tests == ["tests/test_tag.py"]
+    project.write({"tests/test_size.py": "from shop.text import Tag\ndef test_size():\n    Tag().size()\n"})
+    assert project.api.changes().tests == ["tests/test_size.py"]
 
 
 def test_code_at_the_top_of_a_file_picks_the_tests_that_load_it(make_project):

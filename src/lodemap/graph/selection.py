@@ -27,7 +27,11 @@ def tests_reaching(graph: Graph, sources: Sources, changed: Iterable[Node]) -> l
     seen, edited = set(frontier), set(frontier)
     while frontier:
         found = set(_implied(graph, sources, frontier))
-        for step in users(graph, frontier, 0, guesses=True):
+        steps = list(users(graph, frontier, 0, guesses=True))
+        # If a member with no known user runs at all, it is through its class: by reflection or duck typing.
+        unnamed = frontier - {step.on for step in steps}
+        found.update(node.owner for node in unnamed if node.owner and node.owner.kind in CLASS_KINDS)
+        for step in steps:
             edge = step.edge
             # An annotation runs nothing, and only an import of the file itself loads it.
             is_inert = (edge.role == "type" and step.on not in edited) or (edge.role == "import" and edge.target.number)
