@@ -220,6 +220,34 @@ def test_operators_and_lookup_by_argument(make_project):
     assert [row.line for row in project.api.callers("operator==").results] == [16]
 
 
+def test_what_a_class_takes_from_its_base(make_project):
+    check_links(
+        make_project,
+        """
+        --- a.cc
+        struct Base {
+            Base(int size);
+            void put(int number); // @number
+            virtual void draw(); // @draw
+        };
+        struct Heir : Base {
+            using Base::Base;
+            using Base::put;
+            void put(const char* text); // @text
+            void draw() override { Base::draw(); } // draw->draw
+          signals:
+            void drawn(); // @drawn
+        };
+        void run(Heir heir, QSharedPointer<Heir> shared, std::tuple<int, Base> both) {
+            heir.put(1); // put->number
+            shared->put("a"); // put->text
+            std::get<1>(both).draw(); // draw->draw
+            emit heir.drawn(); // drawn->drawn
+        }
+    """,
+    )
+
+
 def test_arguments_of_a_declaration_are_code(make_project):
     check_links(
         make_project,

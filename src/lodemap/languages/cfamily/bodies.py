@@ -12,7 +12,8 @@ _TYPE_ARGUMENT = re.compile(
 # A loop, a section or a whole statement, without a semicolon
 _STATEMENT = re.compile(
     rb"[;{}]\s*+(?:([A-Z][A-Z0-9_]++|[a-z_]*?each\w*+) ?%s(?=\s*+[\w{]|\s*\n\s*\})"
-    rb"|([A-Z][A-Z0-9]*+_[A-Z0-9_]++)(?=\s*+(?:\{|const |auto |static |if ?\(|return\b)))" % PARENTHESES
+    rb"|((?:emit|Q_EMIT)(?= \w)|[A-Z][A-Z0-9]*+_[A-Z0-9_]++(?=\s*+(?:\{|const |auto |static |if ?\(|return\b))))"
+    % PARENTHESES
 )
 _ASSEMBLY = re.compile(rb"asm\w*+(?:\s++\w++)*+\s*+(%s)" % PARENTHESES)
 _BESIDE_STRING = re.compile(rb'"((?:\s++[A-Z_]\w++(?!\s*\())++)|\(([A-Z]\w++)(?=(?: [A-Z]\w++)++\s*+")')

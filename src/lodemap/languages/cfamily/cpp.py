@@ -65,6 +65,8 @@ class Cpp(Code):
         if node.children[1].type in ("namespace", "enum"):
             self.wildcard(self.path(target, TYPE_NAME))
         elif named := name_in(self.path(target, NAME)):
+            if named[0] == MEMBER and named[1] == self.name_of(named[3]):
+                return UNKNOWN  # it inherits constructors
             if self.scope.shared is None:
                 self.alias(named[1], named)
             else:
@@ -216,8 +218,8 @@ class Cpp(Code):
         name, listed = node.named_children[0], node.named_children[-1]
         text, record = self.text(name), self.definitions[self.scope.parent]
         if record.kind in CLASS_KINDS:
-            is_class = (
-                text == record.name or not self.defined_in(record, text) and text in map(self.name_of, record.bases)
+            is_class = text == record.name or (
+                not self.defined_in(record, text) and text in map(self.name_of, record.bases)
             )
         else:
             is_class = text[:1].isupper() or text == self.scope.name

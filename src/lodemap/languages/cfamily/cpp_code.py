@@ -108,9 +108,15 @@ class Code(Declarations):
     def type_placeholder_type_specifier(self, node: Node) -> Expr:
         return UNKNOWN
 
+    def type_number_literal(self, node: Node) -> Expr:
+        text = self.text(node)
+        return (LITERAL, "int", int(text)) if text.isdecimal() and len(text) < 3 else UNKNOWN
+
     def type_call_expression(self, node: Node) -> Expr:
         self.lower(node)
         return UNKNOWN
+
+    type_binary_expression = type_unary_expression = type_call_expression
 
     def on_this(self, node: Node) -> Expr:
         return (SPECIAL, ADDRESS, ((SELF, self.scope.index),))

@@ -27,7 +27,7 @@ from lodemap.resolve.values import (
     is_projects,
     join,
 )
-from lodemap.syntax.expressions import CALL, NAME, Expr
+from lodemap.syntax.expressions import CALL, GENERIC, LITERAL, NAME, Expr
 from lodemap.syntax.facts import BODILESS, CLASS_KINDS, FUNCTION_KINDS, STATIC, Definition, FileFacts
 from lodemap.syntax.keys import DEFINES
 
@@ -40,6 +40,7 @@ _SAME_NUMBERS = {
 _NUMBERS = _FLOATS.union(_SAME_NUMBERS, _SAME_NUMBERS.values(), ("bool", "char", "long long", "unsigned long long"))
 _PROMOTED, _CONVERTED, _CONSTRUCTED = EXACT - 10, EXACT - 30, EXACT - 55
 _MAX_ARROWS = 4
+_MAX_NESTING = 8
 _OPERATOR = "operator"
 
 
@@ -60,7 +61,7 @@ class CppRules(FamilyRules):
             return (self.resolver.evaluate(function.receiver, function.file),)
         around = [own]
         record = own.definition
-        while (outer := self.resolver.classes.owner(record)) is not None and len(around) < _MAX_ARROWS:
+        while (outer := self.resolver.classes.owner(record)) is not None and len(around) < _MAX_NESTING:
             around.append(Instance(outer))
             record = outer
         return (*around, *self._namespaces_of(record)[:-1])
@@ -80,7 +81,8 @@ class CppRules(FamilyRules):
         if space == TYPES and self.is_opened_by_macro(name):
             return Found((), "import", value=Namespace(self.family, ""))
         if self.sources.files_with(DEFINES + name) and not file.is_stub:
-            for header in self.resolver.memo.get(("directives", file), [], self._with_directives, file, None):
+            headers: list[Definition] = self.resolver.memo.get(("using", file), [], self._with_directives, file, None)
+            for header in headers:
                 if found := self.resolver.namespaces.through_wildcards(name, header, space):
                     return found
         return super().unbound(name, scope, space)
@@ -147,6 +149,13 @@ class CppRules(FamilyRules):
         if function.file.is_stub:
             return (POSSIBLE, EXACT)
         return tuple(sorted([*fits, EXACT] if receiver else fits))
+
+    def call_result(self, function: Definition, receiver: Value | None, call: Expr, file: FileFacts) -> Value | None:
+        if function.name == "get" and function.file.is_stub and call[1][0] == GENERIC and call[1][2] and call[2]:
+            position = call[1][2][0]
+            if position[0] == LITERAL:
+                return self._part(self.resolver.evaluate(call[2][0], file), position[2])
+        return None
 
     def actual_role(self, role: str, call: Expr, target: Definition | None) -> str | None:
         if target is None:
@@ -234,7 +243,7 @@ class CppRules(FamilyRules):
             return External("bool")
         left = resolver.evaluate(call[2][0], file)
         if symbol == "[]":
-            return pointee_of(left) or (EXTERNAL if type(left) is External else UNKNOWN)
+            return pointee_of(left) or _content(left)
         is_distance = symbol == "-" and pointee_of(left) and pointee_of(resolver.evaluate(call[2][-1], file))
         return External("long") if is_distance else left
 
@@ -249,7 +258,7 @@ class CppRules(FamilyRules):
             if (inner := self._through(value, "operator->")) is None:
                 break
             value = inner
-        return UNKNOWN if isinstance(value, Holder) else value
+        return _content(value) if isinstance(value, Holder) else value
 
     def _pointee(self, value: Value) -> Value:
         return pointee_of(value) or self._through(value, "operator*") or self._arrow(value)
@@ -257,7 +266,8 @@ class CppRules(FamilyRules):
     def _element(self, value: Value) -> Value:
         if (pointee := pointee_of(value)) is not None:
             return pointee
-        return self._pointee(self._through(value, "begin") or (EXTERNAL if type(value) is External else UNKNOWN))
+        iterator = self._through(value, "begin")
+        return self._pointee(iterator) if iterator else _content(value)
 
     def _part(self, value: Value, position: int) -> Value:
         if not isinstance(value, Instance):
@@ -267,6 +277,13 @@ class CppRules(FamilyRules):
         members = (d for named in self.resolver.classes.table(value.definition).values() for d in named)
         fields = [d for d in members if d.kind == "field" and not d.flags & (STATIC | BODILESS)]
         return self.resolver.value_of(Found(tuple(fields[position : position + 1]), "type", value))
+
+
+def _content(container: Value) -> Value:
+    """What a library's pointer or container holds, where it has only one type to hold."""
+    if isinstance(container, Holder):
+        return container.arguments[0] if len(container.arguments) == 1 else UNKNOWN
+    return EXTERNAL if isinstance(container, External) else UNKNOWN
 
 
 def _is_operator(name: str) -> bool:

@@ -175,6 +175,8 @@ class Declarations(Types):
             if base[0] == DEFINED:
                 record = self.definitions[base[1]]
                 record.start, record.head, record.end = node.start_byte, node.start_byte, node.end_byte
+                if record.at > record.body:  # its name comes last
+                    record.head, record.body = record.at, record.at + len(record.name.encode())
         else:
             base = self.lower_type(aliased)
         for declarator in declarators:

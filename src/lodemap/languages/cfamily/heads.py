@@ -42,7 +42,7 @@ _RECORDS = frozenset(b"class struct union enum namespace".split())
 _COMPUTED_TYPES = frozenset(b"decltype typeof __typeof__ __typeof".split())
 _ACCESS = frozenset(b"public protected private".split())
 _SIGNALS = frozenset(b"signals Q_SIGNALS".split())
-_LEFT_ALONE = frozenset(b"using static_assert _Static_assert concept requires return catch try".split())
+_LEFT_ALONE = frozenset(b"using concept requires return catch try".split())
 _STOPS = frozenset(b"= , : -> requires".split())
 
 
@@ -100,7 +100,7 @@ class Head:
     def repair(self, is_typed: bool) -> Opens:
         """`is_typed`: the head follows the closing brace of its type."""
         words = [token for token in self.tokens if token.word_end >= 0]
-        is_unfinished = self.file.text[self.end : self.end + 1] in (b"}", b"")
+        is_unfinished = not self.file.text.startswith((b";", b"{"), self.end)
         if (is_unfinished or is_typed) and all(
             word.is_call or (word.is_macro and (is_unfinished or word.text[:2] == b"__")) for word in words
         ):
@@ -167,7 +167,7 @@ class Head:
                 continue
             elif word.is_call and (word.text == self.owner or _SPECIAL_MEMBER.fullmatch(word.text)):
                 return self._function(word, loose, words[position + 1 :], True)
-            elif word.is_call and not word.is_macro and (is_typed or loose):
+            elif word.is_call and not word.is_macro and (is_typed or any(w.is_macro or not w.is_call for w in loose)):
                 return self._function(word, loose, words[position + 1 :], is_typed)
             else:
                 loose.append(word)

@@ -35,10 +35,10 @@ _BEFORE_EXPRESSIONS = frozenset("return else do case new throw delete sizeof co_
 _TAGS = frozenset("struct union enum class".split())
 _KEYWORDS = (_BEFORE_EXPRESSIONS | _TAGS).union(
     "if for while switch break continue goto default void char short int long float double signed unsigned bool auto "
-    "static extern inline const volatile typedef register virtual explicit friend constexpr template typename namespace "
-    "using operator this true false nullptr NULL public protected private override noexcept try catch defined alignof "
+    "static extern inline const volatile typedef register virtual explicit friend constexpr template typename "
+    "namespace using operator this true false nullptr NULL public protected private override noexcept try catch "
     "decltype typeof __typeof__ asm __asm__ __volatile__ _Generic _Pragma static_assert _Static_assert __VA_ARGS__ "
-    "__VA_OPT__ ifdef ifndef elif endif include undef".split()
+    "__VA_OPT__ defined alignof ifdef ifndef elif endif include undef".split()
 )
 _position = attrgetter("at")
 ANY_ARGUMENTS: Final = ((SPREAD, UNKNOWN),)

@@ -128,4 +128,4 @@ def _stands_alone(code: bytearray) -> bool:
         return False
     if code.split(None, 1)[:1] == [b"else"]:
         return False
-    return b";" in code or code.rstrip()[-1:] in (b"", b"}", b",", b":")
+    return b";" in code or bytes(code.rstrip()[-1:]) in (b"", b"}", b",", b":")

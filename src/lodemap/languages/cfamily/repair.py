@@ -30,7 +30,8 @@ _QUALIFIER = re.compile(
     rb"__(?:user|iomem|force|rcu|percpu|(?:maybe_|always_)?unused|restrict(?:__)?|extension__|cdecl|stdcall)\b"
 )
 _CPP = re.compile(
-    rb"\n[ \t]*+(?:(?:class|namespace|using) +\w++\s*+[\w{;:=]|namespace\s*\{|template\s*<|(?:public|private):|enum class )"
+    rb"\n[ \t]*+(?:(?:class|namespace|using) +\w++\s*+[\w{;:=]"
+    rb"|namespace\s*\{|template\s*<|(?:public|private):|enum class )"
 )
 _CPP_NAME = re.compile(rb"::(?<=\w::)[A-Za-z_~]")
 _CPP_PARAMETER = re.compile(rb"const \w++ ?&")
