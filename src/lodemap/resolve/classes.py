@@ -103,7 +103,9 @@ class Classes:
 
     def _members_in(self, block: Definition, name: str) -> list[Definition]:
         members = own_members(block, name)
-        if members:
+        # Overloads may be joined by those that a `using` brings in from a base.
+        is_joined = len(members) < len((block.names or {})[name]) and self.resolver.rules[block.file.language].overloads
+        if members and not is_joined:
             return [member for member in members if member.kind != "type_parameter"]
         aliased = self.resolver.scopes.declared(block, name, ALL_SPACES)
         return list(aliased.definitions) if aliased else []

@@ -96,7 +96,7 @@ class Types:
     def _applied(self, found: Found, name: str, types: tuple[Expr, ...], file: FileFacts) -> Value:
         base, arguments = self._named(found, name, len(types), file), self._instances(types, file)
         if isinstance(base, External) and self.resolver.rules[file.language].libraries_hand_back:
-            return Holder(base.name) if any(map(is_projects, arguments)) else base
+            return Holder(base.name, arguments) if any(map(is_projects, arguments)) else base
         alias = pick_type(found.definitions, len(types))
         if alias is None or alias.kind != "type":
             return self._with_arguments(base, arguments)

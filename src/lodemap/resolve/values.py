@@ -45,7 +45,11 @@ class External(Marker):
 class Holder(External):
     """A library's generic type that was given one of the project's, which its members may hand back."""
 
-    __slots__ = ()
+    __slots__ = ("arguments",)
+
+    def __init__(self, name: str, arguments: tuple[Value, ...] = ()) -> None:
+        super().__init__(name)
+        self.arguments = arguments
 
 
 UNKNOWN: Final[Value] = Marker("unknown")
