@@ -68,15 +68,12 @@ class _Choice:
         """`items.Count()` passes over a `Count` that can't be called."""
         resolver, site = self.resolver, self.site
         held = resolver.value_of(found)
-        if (
-            site[0] != MEMBER
-            or self.receiver is None
-            or not isinstance(held, Instance)
-            or resolver.calls.signature(held)
-        ):
+        if site[0] != MEMBER or self.receiver is None or resolver.calls.signature(held):
             return found
         extended = resolver.members.with_extensions(None, self.receiver, site[1], CALLS, self.file.scope_at(site[2]))
-        return self.narrow(extended) if extended and extended.definitions[0].kind in FUNCTION_KINDS else FOUND_EXTERNAL
+        methods = tuple([d for d in extended.definitions if d.kind in FUNCTION_KINDS]) if extended else ()
+        chosen = self.narrow(Found(methods, "type", self.receiver)) if methods else FOUND_EXTERNAL
+        return chosen if chosen.definitions or isinstance(held, Instance) else found  # a library's delegate
 
     def _members(self, members: list[Definition]) -> list[Definition]:
         """Those that take the call. A class's own hide those of its bases, even if these fit better."""
@@ -151,7 +148,7 @@ class _Choice:
                 doubted.append((argument, position))
         return doubted
 
-    def _unlikeliness(self, method: Definition) -> tuple[bool, int, bool]:
+    def _unlikeliness(self, method: Definition) -> tuple[bool, int, int]:
         """Orders the overloads that types can't tell apart: by how the arguments are named, and recursion last."""
         shared_words = 0
         for argument, position in () if method.file.is_stub else self._doubted(method):
@@ -160,7 +157,7 @@ class _Choice:
             shared_words += len(_words(named[1]) & _words(f"{wanted} {method.parameters[position][0]}")) if named else 0
         declared = method.outer if method.flags & EXTENSION and method.outer else method
         is_recursive = declared.file is self.file and declared.start <= self.site[2] < declared.end
-        return (is_recursive and not declared.flags & OVERRIDE, -shared_words, bool(method.type_parameters))
+        return (is_recursive and not declared.flags & OVERRIDE, -shared_words, len(method.type_parameters))
 
 
 def _is_extension(member: Definition) -> bool:

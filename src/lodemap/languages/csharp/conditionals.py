@@ -1,6 +1,7 @@
 """Lets the grammar, which skips every branch of an `#if` but the first, read them all."""
 
 import re
+from itertools import pairwise
 
 _NEEDS_WORK = re.compile(rb"#[ \t]*(?:el(?:se|if)|if[ \t]+false)\b")
 _DIRECTIVE = re.compile(rb"^[ \t]*#[ \t]*(if|elif|else|endif)\b(.*)", re.MULTILINE)
@@ -31,7 +32,7 @@ def _dispensable(source: bytes, group: list[re.Match[bytes]]) -> list[tuple[int,
     is_dead = first[2].partition(b"//")[0].strip() == b"false"
     spans = [(first.start(), group[1].start())] if is_dead else []
     live = group[is_dead:]
-    branches = [source[opening.end() : closing.start()] for opening, closing in zip(live, live[1:], strict=False)]
+    branches = [source[opening.end() : closing.start()] for opening, closing in pairwise(live)]
     before = source[max(first.start() - _LOOK_BACK, 0) : first.start()]
     if len(branches) > 1 and not (_code(before)[-1:] in b";{}],:/" and all(map(_is_whole, branches))):
         spans.append((live[1].start(), live[-1].start()))

@@ -5,11 +5,22 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Final
 
-from lodemap.languages.csharp.names import ARRAY, CONVERSIONS
+from lodemap.languages.csharp.names import ARRAY, CONVERSIONS, STRUCT_BOUND, TUPLE
 from lodemap.resolve.overloads import ANYTHING, DOUBTFUL, EXACT, MISFIT, POSSIBLE, UNLIKELY, type_name
 from lodemap.resolve.rules import Rules
-from lodemap.resolve.values import CALLS, NOTHING, Class, Function, Instance, TypeVariable, Value, alternatives
-from lodemap.syntax.expressions import SPECIAL
+from lodemap.resolve.values import (
+    CALLS,
+    NOTHING,
+    Class,
+    External,
+    Function,
+    Instance,
+    TypeVariable,
+    Union,
+    Value,
+    alternatives,
+)
+from lodemap.syntax.expressions import SPECIAL, UNION
 from lodemap.syntax.facts import ASYNC, Definition
 
 NUMBERS: Final = (
@@ -27,8 +38,12 @@ CONVERTS_TO: Final[dict[str, Sequence[str]]] = {
     "Memory": ("ReadOnlyMemory",),
     "DateTime": ("DateTimeOffset", *_BOXED),
     **dict.fromkeys(("Boolean", "Guid", "TimeSpan", "StringComparison", "CancellationToken"), _BOXED),
+    "Nullable": (),
+    "Type": ("MemberInfo", "ICustomAttributeProvider"),
 }
+_WRAPPED: Final = 20  # the cost of making a `T?` of a `T`
 _CONVERTED: Final = 45  # the fit through a conversion that the project declares: below all that are built in
+_SUFFIXES: Final = ("Exception", "Stream")  # by convention, the names of their heirs end in theirs
 
 
 def present(value: Value) -> Value:
@@ -39,12 +54,22 @@ def present(value: Value) -> Value:
 
 
 def is_value_type(value: Value) -> bool:
+    if isinstance(value, TypeVariable):
+        bound = value.definition.type or ()
+        return STRUCT_BOUND in (bound[1] if bound and bound[0] == UNION else (bound,))
     return isinstance(value, Instance) and value.definition.kind in ("struct", "enum")
 
 
 def inherits(rules: Rules, value: Value, name: str) -> bool:
     ancestors = rules.resolver.classes.ancestors(value.definition) if isinstance(value, Instance) else (value,)
     return any(type_name(ancestor) == name for ancestor in ancestors)
+
+
+def _are_copies(first: Definition, second: Definition) -> bool:
+    """Several projects may declare one type, and which of them a file means is not always certain."""
+    namespaces = [outer.shared for d in (first, second) if (outer := d.outer) and outer.shared]
+    is_alike = (first.name, len(first.type_parameters)) == (second.name, len(second.type_parameters))
+    return is_alike and len(namespaces) == 2 and namespaces[0] == namespaces[1]
 
 
 class Conversions:
@@ -58,23 +83,50 @@ class Conversions:
             return self._fit(given.instance, wanted)
         if isinstance(wanted, TypeVariable):
             return self._fit_variable(given, wanted)
-        if isinstance(given, TypeVariable) and given.definition.type is None and type_name(wanted) != "Object":
-            return UNLIKELY  # unless it was left unsolved
+        if isinstance(given, TypeVariable) and type_name(wanted) != "Object":
+            bound = self.resolver.types.concrete(given)
+            return (
+                max(self._fit(bound, wanted), UNLIKELY)
+                if isinstance(bound, (Instance, Union)) or bound == wanted
+                else UNLIKELY
+            )
         if not isinstance(wanted, Instance):
             return POSSIBLE if type_name(given) == "Collected" else None
         if (plain := present(wanted)) is not wanted:
             is_wrapped = present(given) is given
-            return POSSIBLE if given is NOTHING else max(self._fit(present(given), plain) - is_wrapped, MISFIT)
+            return (
+                POSSIBLE if given is NOTHING else max(self._fit(present(given), plain) - _WRAPPED * is_wrapped, MISFIT)
+            )
         if given is NOTHING:
             return MISFIT if is_value_type(wanted) else None
         if isinstance(given, Function):
             return self._fit_function(given, wanted)
+        if isinstance(given, Instance) and wanted.arguments and self._holds_other_struct(given, wanted):
+            return MISFIT
         if isinstance(given, Instance) and given.definition is wanted.definition:
             return None
+        if (
+            isinstance(given, External)
+            and wanted.definition.name in _SUFFIXES
+            and given.name.endswith(wanted.definition.name)
+        ):
+            return EXACT - 10
         return self._fit_other_class(given, wanted)
 
     def _fit(self, given: Value, wanted: Value) -> int:
         return self.resolver.overloads.fit(given, wanted, self.rules)
+
+    def _holds_other_struct(self, given: Instance, wanted: Instance) -> bool:
+        """A `List<int>` is no `List<int?>`. Only the items of tuples and collection expressions convert."""
+        if given.definition.name in ("", TUPLE, "Collected"):
+            return False
+        viewed = self.resolver.classes.view(given, wanted.definition)
+        pairs = zip(viewed.arguments if viewed else (), wanted.arguments, strict=False)
+        return any(
+            is_value_type(held) and isinstance(taken, Instance) and type_name(held) != type_name(taken)
+            for held, taken in pairs
+            if isinstance(held, Instance) and held.definition.name not in ("", TUPLE)
+        )
 
     def _fit_other_class(self, given: Value, wanted: Instance) -> int | None:
         name = type_name(given)
@@ -83,6 +135,8 @@ class Conversions:
         if not wanted.definition.name:  # the names in a tuple make no difference
             bases = [base for base in self.resolver.classes.bases(wanted.definition) if isinstance(base, Instance)]
             return self._fit(given, Instance(bases[0].definition, wanted.arguments)) if bases else None
+        if isinstance(given, Instance) and _are_copies(given.definition, wanted.definition):
+            return UNLIKELY
         if name == "Int32" and wanted.definition.kind == "enum":  # the constant 0
             return UNLIKELY
         if name == "Nullable" and wanted.definition.name != "Object":  # `??` and patterns may have been misjudged
@@ -93,11 +147,21 @@ class Conversions:
         """A type variable becomes the argument's very type, so that only a parameter of that type fits better."""
         if given == wanted or not (isinstance(given, (Instance, TypeVariable)) or type_name(given)):
             return None
+        if type_name(given) == "Collected":
+            return UNLIKELY
         bounds = alternatives(self.resolver.types.concrete(wanted)) if wanted.definition.type else ()
         # A bound may hold the variable itself, so only its class is compared.
         plain = [Instance(bound.definition) if isinstance(bound, Instance) else bound for bound in bounds]
-        worst = min((self._fit(given, bound) for bound in plain), default=EXACT)
+        worst = min((self._fit_bound(given, bound) for bound in plain), default=EXACT)
         return worst if worst == MISFIT or worst in DOUBTFUL else EXACT - 1
+
+    def _fit_bound(self, given: Value, bound: Value) -> int:
+        if present(given) is not given:
+            return MISFIT
+        if type_name(bound) == "ValueType" and isinstance(given, Instance):  # `where T : struct`
+            return EXACT if is_value_type(given) else MISFIT
+        is_primitive = type_name(given) in CONVERTS_TO and type_name(bound) in _BOXED
+        return EXACT if is_primitive else self._fit(given, bound)
 
     def _is_converted(self, given: Value, wanted: Instance) -> bool:
         resolver, name = self.resolver, wanted.definition.name
@@ -152,20 +216,20 @@ class Conversions:
                 return EXACT if has_result == (function.value is not None) else UNLIKELY
         elif not is_expression and is_void != (function.value is None):
             return MISFIT if is_void else UNLIKELY  # it may only throw
-        if function.value is None:
-            return EXACT
-        # The body of a lambda with untyped parameters depends on the very choice that is being made.
-        if any(parameter[1] is None for parameter in function.parameters):
-            return EXACT - 5 if is_void else EXACT - 2 * (is_task and not function.flags & ASYNC)
-        given = self.resolver.calls.returned(function)
-        if is_void or type_name(given) == "Void":
-            return EXACT - 5 if is_void else MISFIT
-        if (
-            is_task
-            and isinstance(result, Instance)
-            and result.definition.name == "ValueTask"
-            and function.flags & ASYNC
-        ):
-            return EXACT - 1
-        fit = self._fit(given, result)
-        return fit and EXACT - (EXACT - fit + 19) // 20
+        return EXACT - 5 if is_void else EXACT
+
+    def fit_by_body(self, given: Function, wanted: Value, fit: int) -> int:
+        """Of delegates that take the same, the better is that whose result is nearer to what the function gives."""
+        calls, function = self.resolver.calls, given.definitions[0]
+        signature = calls.signature(wanted)
+        if signature is None or len(given.definitions) > 1 or not (function.name or function.value):
+            return fit
+        result, gives = calls.plain_result(signature), calls.plain_result(given)
+        if type_name(result) == "Void":
+            return fit
+        if function.flags & ASYNC and not function.name and type_name(result) in ("Task", "ValueTask"):
+            result, gives = (self.resolver.apply_protocol(self.rules, "await", each) for each in (result, gives))
+            if type_name(result) == "Void":
+                return fit - 5
+        inner = MISFIT if type_name(gives) == "Void" else self._fit(gives, result)
+        return inner and max(fit - (EXACT - inner + 19) // 20, UNLIKELY)

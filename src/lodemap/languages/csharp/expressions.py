@@ -5,32 +5,25 @@ from functools import cached_property
 
 from tree_sitter import Node
 
-from lodemap.languages.csharp.names import ARRAY, INDEXER, TARGET_TYPED
-from lodemap.languages.csharp.types import CSharpTypes, component, special, without_nullable
+from lodemap.languages.csharp.names import INDEXER
+from lodemap.languages.csharp.types import CSharpTypes, component, special
 from lodemap.syntax.builder import MAX_ALTERNATIVES
 from lodemap.syntax.expressions import (
     ARGUMENT,
-    BUILTIN,
     CALL,
-    CONTAINER,
     DEFINED,
     EXTERNAL,
     GENERIC,
-    INDEX,
     INSTANCE,
     LITERAL,
     MEMBER,
     NAME,
     NAMED,
-    NEW,
     NOTHING,
     PROTOCOL,
     SPECIAL,
-    TYPE_MEMBER,
-    TYPE_OF,
     UNKNOWN,
     Expr,
-    name_in,
     union,
 )
 from lodemap.syntax.facts import ASYNC, VARIADIC
@@ -47,7 +40,6 @@ _TARGET_TYPED = (
     "tuple_expression declaration_expression"
 )
 _AFTER_CALL = frozenset({"implicit_object_creation_expression", "declaration_expression"})
-_KEPT_ITEMS = 8  # of a collection: enough to tell what it holds, and for the verbs of a route
 
 
 def either(values: Sequence[Expr]) -> Expr:
@@ -64,8 +56,6 @@ class CSharpExpressions(CSharpTypes):
         "predefined_type alias_qualified_name generic_name qualified_name": "lower_type",
         "string_literal verbatim_string_literal": "_string",
         "integer_literal real_literal": "_number",
-        "array_creation_expression stackalloc_expression": "_array",
-        "implicit_array_creation_expression implicit_stackalloc_expression": "_implicit_array",
     }
 
     accessed: Expr = UNKNOWN  # what stands before the `?` whose chain is being lowered
@@ -98,13 +88,13 @@ class CSharpExpressions(CSharpTypes):
         return self.member(node.children[-1], self.accessed)
 
     def on_element_binding_expression(self, node: Node) -> Expr:
-        return self._element(self.accessed, node)
+        return self.element(self.accessed, node)
 
     def on_element_access_expression(self, node: Node) -> Expr:
         parts = node.children
-        return self._element(self.lower(parts[0]), parts[-1])
+        return self.element(self.lower(parts[0]), parts[-1])
 
-    def _element(self, receiver: Expr, listed: Node) -> Expr:
+    def element(self, receiver: Expr, listed: Node) -> Expr:
         element = self.call_with((MEMBER, INDEXER, listed.start_byte, receiver), listed)
         return receiver if any(argument[:2] == (LITERAL, "Range") for argument in element[2]) else element
 
@@ -136,11 +126,14 @@ class CSharpExpressions(CSharpTypes):
         return (GENERIC, named, types) if types else named
 
     def call_with(self, callee: Expr, listed: Node | None, operation: int = CALL) -> Expr:
+        written = [argument.children for argument in listed.named_children if not argument.is_extra] if listed else []
+        return self.call_of(callee, written, operation)
+
+    def call_of(self, callee: Expr, written: list[list[Node]], operation: int = CALL) -> Expr:
+        """Each argument is given as its name and modifier, if any, and its value."""
         arguments: list[Expr] = []
         waiting = []  # for the parameter that gives them their type
-        for argument in listed.named_children if listed else ():
-            if argument.is_extra or not (parts := argument.children):
-                continue
+        for parts in filter(None, written):
             node = parts[-1]
             kind = node.type
             if kind in _AFTER_CALL or (kind == "collection_expression" and self._mentions_new(node)):
@@ -177,99 +170,6 @@ class CSharpExpressions(CSharpTypes):
         if passing in ("ref", "out"):
             value = special("reference", value)
         return (NAMED, self.text(parts[0]), value) if parts[1].type == ":" else value
-
-    # Construction
-
-    def on_object_creation_expression(self, node: Node) -> Expr:
-        made = self.callee(without_nullable(self.lower_type(node.child_by_field_name("type"))))
-        call = self.call_with(made, node.child_by_field_name("arguments"), NEW)
-        if initializer := node.child_by_field_name("initializer"):
-            self.on_initializer_expression(initializer, call)
-        return call
-
-    def on_implicit_object_creation_expression(self, node: Node, target: Expr = UNKNOWN) -> Expr:
-        named = name_in(without_nullable(target[1])) if target[0] == INSTANCE else None
-        if named is not None:
-            site = (*named[:2], node.start_byte, *named[3:])
-        else:
-            site = (TYPE_MEMBER, TARGET_TYPED, node.start_byte, target)
-        self.call_with(site, child_of(node, "argument_list"), NEW)
-        if initializer := child_of(node, "initializer_expression"):
-            self.on_initializer_expression(initializer, special("present", target))
-        return NOTHING
-
-    def on_initializer_expression(self, node: Node, target: Expr = UNKNOWN) -> Expr:
-        """Sets members of the target, or adds to it. It is worth an array of what it adds."""
-        items = []
-        element = _element_type(target)
-        for item in parts_of(node):
-            kind = item.type
-            if kind == "assignment_expression":
-                self._initialise(item, target)
-            elif kind == "initializer_expression":  # a key and its value
-                for part in parts_of(item):
-                    self.lower_as(part, (INDEX, target, UNKNOWN))
-            else:
-                items.append(self.lower_as(item, element))
-        return (CONTAINER, ARRAY, (either(items[:_KEPT_ITEMS]),) if items else ())
-
-    def _initialise(self, assignment: Node, receiver: Expr) -> None:
-        parts = assignment.children
-        if parts[0].type == "element_binding_expression":
-            member = self._element(receiver, parts[0])
-        else:
-            member = self.member(parts[0], receiver)
-            self.write(member)
-        self.lower_as(parts[-1], member)
-
-    def on_with_expression(self, node: Node) -> Expr:
-        first, *changes = parts_of(node) or [node.children[0]]
-        value = self.lower(first)
-        for change in changes:
-            if change.child_count:
-                self._initialise(change, value)
-        return value
-
-    def on_collection_expression(self, node: Node, target: Expr = UNKNOWN) -> Expr:
-        element = _element_type(target)
-        written = [inner for item in parts_of(node) for inner in parts_of(item)]
-        items = [
-            self.lower_as(item.children[-1], element) if item.type == "expression_element" else self.lower(item)
-            for item in written
-        ]
-        return (CONTAINER, "Collected`1", (either(items[:_KEPT_ITEMS]),) if items else ())
-
-    def on_spread_element(self, node: Node) -> Expr:
-        return (PROTOCOL, "for", self.lower_last(node))
-
-    def _array(self, node: Node) -> Expr:
-        array = (INSTANCE, self.lower_type(node.child_by_field_name("type")))
-        initializer = child_of(node, "initializer_expression")
-        items = self.on_initializer_expression(initializer, array) if initializer else None
-        return items if items and items[2] and array[1][-1] == ((BUILTIN, "String"),) else array
-
-    def _implicit_array(self, node: Node) -> Expr:
-        return self.lower(node.children[-1])
-
-    def on_anonymous_object_creation_expression(self, node: Node) -> Expr:
-        names: list[Node | None] = []
-        types = []
-        given = None
-        parts = [part for part in node.children if not part.is_extra]
-        for part, following in zip(parts, parts[1:], strict=False):
-            if following.type == "=":
-                given = part
-            elif part.is_named or part.type == "this":
-                names.append(given or _last_name(part))
-                types.append((TYPE_OF, self.lower(part)))
-                given = None
-        return (INSTANCE, self.tuple_of(node, names, types, "")) if types else EXTERNAL
-
-    def on_tuple_expression(self, node: Node, target: Expr = UNKNOWN) -> Expr:
-        items = [item for item in parts_of(node) if item.child_count]
-        names = [item.child_by_field_name("name") or _last_name(item.children[-1]) for item in items]
-        types = [(TYPE_OF, self.lower_as(item.children[-1], component(target, i))) for i, item in enumerate(items)]
-        return (INSTANCE, self.tuple_of(node, names, types))
 
     # Functions
 
@@ -426,18 +326,3 @@ class CSharpExpressions(CSharpTypes):
         written = self.text(node).lower()
         suffix = written[len(written.rstrip("fdm" if is_real else "ul")) :]
         return (LITERAL, _NUMBERS.get(suffix, "Double"), None) if suffix or is_real else _INT
-
-
-def _element_type(collection: Expr) -> Expr:
-    """A value of a collection's elements; where the type is written, as written, so that `new()` can bear its name."""
-    written = without_nullable(collection[1]) if collection[0] in (INSTANCE, NEW) else UNKNOWN
-    if written[0] == GENERIC and written[1][1] in (ARRAY, "List", "IEnumerable", "IReadOnlyList"):
-        return (INSTANCE, written[2][0])
-    return (PROTOCOL, "for", collection)
-
-
-def _last_name(node: Node) -> Node | None:
-    """The name that `a` or `a.b` lends to an item of a tuple or an anonymous object."""
-    while node.type in ("member_access_expression", "conditional_access_expression", "member_binding_expression"):
-        node = node.children[-1]
-    return node if node.type == "identifier" else None

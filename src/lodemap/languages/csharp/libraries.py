@@ -58,7 +58,7 @@ def names_library_type(rules: Rules, expr: Expr, file: FileFacts) -> bool:
 
 
 def has_library_base(rules: Rules, value: Value) -> bool:
-    """Whether a value may have members that neither the project nor a stub declares. A class has none of an interface's."""
+    """Whether a value may have members that nothing here declares. An interface gives a class none."""
     if not isinstance(value, Instance):
         return False
     is_class = value.definition.kind != "interface"

@@ -2,6 +2,8 @@
 
 from typing import Final
 
+from lodemap.syntax.expressions import BUILTIN
+
 # Scopes bind these under keys that no identifier can spell.
 CONSTRUCTORS: Final = ".ctor"
 GLOBAL_USINGS: Final = ".usings"
@@ -12,6 +14,7 @@ TARGET_TYPED: Final = "new"  # names a `new(...)` whose type is not written besi
 ATTRIBUTE: Final = "Attribute"
 ARRAY: Final = "ArrayOf"  # the stub for `T[]`
 TUPLE: Final = "ValueTuple"
+STRUCT_BOUND: Final = (BUILTIN, "ValueType")  # `where T : struct`
 MAX_TUPLE: Final = 7  # items; the stubs describe no longer tuples
 
 BY_REFERENCE: Final = 256  # flag of a parameter that is `ref` or `out`

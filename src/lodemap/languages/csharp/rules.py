@@ -1,4 +1,4 @@
-"""How C# finds namespaces, usings and extensions, and what its special forms are worth."""
+"""How C# finds namespaces, usings, members and extensions."""
 
 from __future__ import annotations
 
@@ -18,6 +18,7 @@ from lodemap.languages.csharp.names import (
     type_key,
 )
 from lodemap.languages.csharp.projects import Projects
+from lodemap.languages.csharp.reads import meant_by_read
 from lodemap.resolve.rules import Protocol, Rules
 from lodemap.resolve.values import (
     CALLS,
@@ -27,6 +28,7 @@ from lodemap.resolve.values import (
     VALUES,
     Class,
     Found,
+    Function,
     Instance,
     Module,
     Namespace,
@@ -35,6 +37,7 @@ from lodemap.resolve.values import (
 from lodemap.syntax.expressions import NAME, TYPE_NAME, Expr, keys_in, name_in
 from lodemap.syntax.facts import (
     CLASS_KINDS,
+    EXPORTED,
     EXTENSION,
     FILE_LOCAL,
     FUNCTION_KINDS,
@@ -64,6 +67,7 @@ class FamilyRules(Rules):
     overloads_inherit = True
     calls_pass_over_misfits = True
     libraries_hand_back = True
+    names_are_evidence = False
     has_extensions = True
     extensions_need_receiver = True
     call_members = ("Invoke",)
@@ -99,6 +103,8 @@ class FamilyRules(Rules):
     def space_of(self, definition: Definition) -> int:
         if definition.flags & EXTENSION:
             return CALLS
+        if definition.flags & PRIVATE and definition.flags & OVERRIDE:  # `IShape.Area`, reached only through IShape
+            return 0
         return self.spaces.get(definition.kind, TYPES)
 
     def key_of(self, definition: Definition) -> str:
@@ -108,11 +114,16 @@ class FamilyRules(Rules):
         return self.projects.sees(first.path, second.path) and self.projects.sees(second.path, first.path)
 
     def visible(self, candidates: tuple[Definition, ...], file: FileFacts) -> tuple[Definition, ...]:
-        """Not every reference can be read from a project file, so they only decide between namesakes."""
+        """Not every reference can be read from a project file, so they only settle namesakes and global names."""
         candidates = tuple([d for d in candidates if d.file.is_stub == file.is_stub])
-        if len(candidates) < 2:
+        if file.is_stub or (len(candidates) < 2 and all(d.parent for d in candidates)):
             return candidates
-        return tuple([d for d in candidates if self.projects.sees(file.path, d.file.path)]) or candidates
+        projects = self.projects
+        seen = [d for d in candidates if projects.sees(file.path, d.file.path)]
+        own = [d for d in seen if projects.of(d.file.path) == projects.of(file.path)]
+        if own:  # projects often have their own copies of an internal helper
+            seen = [d for d in seen if d in own or _is_public(d)]
+        return tuple(seen or [d for d in candidates if d.parent])
 
     def module(self, written: str, scope: Definition) -> Value:
         """A using's name is relative to the namespaces around it."""
@@ -179,11 +190,13 @@ class FamilyRules(Rules):
             if using.alias == name:
                 holder_name, _, last = using.target.rpartition(".")
                 return resolver.members.lookup(self._find(holder_name), last, space)
+        meanings = []
         for origin in self._global_origins(file):
             found = resolver.members.lookup(origin, name, space) if self.passes_wildcard(origin, name) else None
-            if found and found.definitions:
-                return Found(self.visible(found.definitions, file), "import", found.receiver)
-        return None
+            if found and (definitions := self.visible(found.definitions, file)):
+                meanings.append(Found(definitions, "import", found.receiver))
+        sees = self.projects.sees
+        return max(meanings, key=lambda found: sees(file.path, found.definitions[0].file.path), default=None)
 
     def imported_files(self, site: Expr, file: FileFacts) -> Sequence[str]:
         namespaces = self.resolver.namespaces
@@ -204,7 +217,8 @@ class FamilyRules(Rules):
         while scope.shared is None and scope.outer is not None:
             scope = scope.outer
         key = ("extensions", scope, extension.name)
-        return extension in self.resolver.memo.get(key, (), self._extensions_in, extension.name, scope)
+        seen: Sequence[Definition] = self.resolver.memo.get(key, (), self._extensions_in, extension.name, scope)
+        return extension in seen
 
     def _extensions_in(self, name: str, scope: Definition) -> Sequence[Definition]:
         opened = set(self._opened_in(scope))
@@ -258,15 +272,19 @@ class FamilyRules(Rules):
         if not declared.flags & PRIVATE or declared.file.is_stub:
             return True
         owner = declared.outer
-        if declared.flags & OVERRIDE or owner is None:  # an interface's member, implemented explicitly
-            return False
-        return any(part.file is file for part in self.resolver.classes.parts(owner))
+        return owner is not None and any(part.file is file for part in self.resolver.classes.parts(owner))
 
     def applicable(self, found: Found, call: Expr, file: FileFacts) -> Found:
         return applicable(self, found, call, file)
 
     def fit(self, given: Value, wanted: Value) -> int | None:
         return self._conversions.fit(given, wanted)
+
+    def fit_by_body(self, given: Function, wanted: Value, fit: int) -> int:
+        return self._conversions.fit_by_body(given, wanted, fit)
+
+    def meant_by_read(self, found: Found, site: Expr, file: FileFacts) -> Found:
+        return meant_by_read(self, found, site, file) if found.definitions else found
 
     def library_result(self, call: Expr, file: FileFacts) -> Value | None:
         return libraries.result_of(self, call, file)
@@ -281,6 +299,13 @@ class FamilyRules(Rules):
 
     def special(self, name: str, operands: tuple[Expr, ...], file: FileFacts) -> Value:
         return value_of_form(self, name, operands, file)
+
+
+def _is_public(definition: Definition) -> bool:
+    outer = definition.outer
+    if outer is None or definition.shared is not None:
+        return True
+    return bool(definition.flags & (EXPORTED | EXTENSION)) and _is_public(outer)
 
 
 def _rank_of_ancestor(ancestor: Value) -> tuple[bool, bool]:

@@ -2,7 +2,8 @@
 
 from tree_sitter import Node
 
-from lodemap.languages.csharp.expressions import BOOLEAN, CSharpExpressions, either
+from lodemap.languages.csharp.creation import CSharpCreation
+from lodemap.languages.csharp.expressions import BOOLEAN, either
 from lodemap.languages.csharp.types import component, special, without_nullable
 from lodemap.syntax.builder import MAX_ALTERNATIVES
 from lodemap.syntax.expressions import CONTAINER, DEFINED, GENERIC, INSTANCE, NOTHING, PROTOCOL, UNKNOWN, Expr
@@ -12,14 +13,14 @@ from lodemap.syntax.lowering import child_of, parts_of
 _COMPOUND_PATTERNS = frozenset({"and_pattern", "or_pattern", "negated_pattern", "parenthesized_pattern"})
 
 
-class CSharpStatements(CSharpExpressions):
+class CSharpStatements(CSharpCreation):
     ignored = (
         "break_statement continue_statement empty_statement extern_alias_directive ignored_directive preproc_if "
         "preproc_elif preproc_else preproc_region preproc_endregion preproc_pragma preproc_nullable preproc_define "
         "preproc_undef preproc_line interpolation_format_clause discard"
     )
     handlers = {
-        **CSharpExpressions.handlers,
+        **CSharpCreation.handlers,
         "block for_statement while_statement using_statement fixed_statement catch_clause": "_statements",
     }
 

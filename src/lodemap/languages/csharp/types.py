@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from lodemap.languages.csharp.names import ARRAY, ATTRIBUTE, BY_REFERENCE, MAX_TUPLE, TUPLE, type_key
+from lodemap.languages.csharp.names import ARRAY, ATTRIBUTE, BY_REFERENCE, MAX_TUPLE, STRUCT_BOUND, TUPLE, type_key
 from lodemap.syntax.expressions import (
     BUILTIN,
     CALL,
@@ -110,9 +110,10 @@ class CSharpTypes(Lowering):
 
     def written_type(self, node: Node | None) -> Expr | None:
         """The type of a variable, unless that is `var`."""
-        if node is None or self.source.endswith((b" var", b"var?"), node.start_byte, node.end_byte):
+        if node is None or node.type == "implicit_type":
             return None
-        return None if node.type == "implicit_type" else self.type_table[node.kind_id](node)
+        is_inferred = self.source.endswith(b" var", node.start_byte, node.end_byte)  # after `ref` or `scoped`
+        return None if is_inferred else self.type_table[node.kind_id](node)
 
     def declare_type_parameters(self, listed: Node) -> None:
         for item in parts_of(listed):
@@ -123,6 +124,7 @@ class CSharpTypes(Lowering):
         """`where T : Base, IOther`."""
         parts = parts_of(clause)
         bounds = [bound for part in parts[1:] if (bound := self.declared_type(part))]
+        bounds += [STRUCT_BOUND for part in parts[1:] if self.text(part) in ("struct", "unmanaged")]
         variable = self.defined_in(self.scope, self.text(parts[0])) if bounds else None
         if variable is not None:
             variable.type = union(bounds)

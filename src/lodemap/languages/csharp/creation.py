@@ -1,0 +1,148 @@
+"""Lowers what makes a value in C#: `new`, initialisers, collections and tuples."""
+
+from itertools import pairwise
+
+from tree_sitter import Node
+
+from lodemap.languages.csharp.expressions import CSharpExpressions, either
+from lodemap.languages.csharp.names import ARRAY, TARGET_TYPED
+from lodemap.languages.csharp.types import component, special, without_nullable
+from lodemap.syntax.expressions import (
+    BUILTIN,
+    CONTAINER,
+    EXTERNAL,
+    GENERIC,
+    INSTANCE,
+    LITERAL,
+    MEMBER,
+    NEW,
+    NOTHING,
+    PROTOCOL,
+    TYPE_MEMBER,
+    TYPE_OF,
+    UNION,
+    UNKNOWN,
+    Expr,
+    name_in,
+)
+from lodemap.syntax.lowering import child_of, parts_of
+
+_KEPT_ITEMS = 8  # of a collection: enough to tell what it holds, and for the verbs of a route
+
+
+class CSharpCreation(CSharpExpressions):
+    handlers = {
+        **CSharpExpressions.handlers,
+        "array_creation_expression stackalloc_expression": "_array",
+        "implicit_array_creation_expression implicit_stackalloc_expression": "_implicit_array",
+    }
+
+    def on_object_creation_expression(self, node: Node) -> Expr:
+        made = self.callee(without_nullable(self.lower_type(node.child_by_field_name("type"))))
+        call = self.call_with(made, node.child_by_field_name("arguments"), NEW)
+        if initializer := node.child_by_field_name("initializer"):
+            self.on_initializer_expression(initializer, call)
+        return call
+
+    def on_implicit_object_creation_expression(self, node: Node, target: Expr = UNKNOWN) -> Expr:
+        named = name_in(without_nullable(target[1])) if target[0] == INSTANCE else None
+        if named is not None:
+            site = (*named[:2], node.start_byte, *named[3:])
+        else:
+            site = (TYPE_MEMBER, TARGET_TYPED, node.start_byte, target)
+        self.call_with(site, child_of(node, "argument_list"), NEW)
+        if initializer := child_of(node, "initializer_expression"):
+            self.on_initializer_expression(
+                initializer, (INSTANCE, without_nullable(target[1])) if named else special("present", target)
+            )
+        return NOTHING
+
+    def on_initializer_expression(self, node: Node, target: Expr = UNKNOWN) -> Expr:
+        """Sets members of the target, or adds to it. It is worth an array of what it adds."""
+        items = []
+        element = _element_type(target)
+        is_standard = target is UNKNOWN or element[0] == INSTANCE
+        for item in parts_of(node):
+            kind = item.type
+            if kind == "assignment_expression":
+                self._initialise(item, target)
+            elif is_standard:
+                items.append(self.lower_as(item, element))
+            else:
+                added = parts_of(item) if kind == "initializer_expression" else [item]
+                self.call_of((MEMBER, "Add", item.start_byte, target), [[each] for each in added])
+        return (CONTAINER, ARRAY, (either(items[:_KEPT_ITEMS]),) if items else ())
+
+    def _initialise(self, assignment: Node, receiver: Expr) -> None:
+        parts = assignment.children
+        if parts[0].type == "element_binding_expression":
+            member = self.element(receiver, parts[0])
+        else:
+            member = self.member(parts[0], receiver)
+            self.write(member)
+        self.lower_as(parts[-1], member)
+
+    def on_with_expression(self, node: Node) -> Expr:
+        first, *changes = parts_of(node) or [node.children[0]]
+        value = self.lower(first)
+        for change in changes:
+            if change.child_count:
+                self._initialise(change, value)
+        return value
+
+    def on_collection_expression(self, node: Node, target: Expr = UNKNOWN) -> Expr:
+        element = _element_type(target)
+        written = [inner for item in parts_of(node) for inner in parts_of(item)]
+        items = [
+            self.lower_as(item.children[-1], element) if item.type == "expression_element" else self.lower(item)
+            for item in written
+        ]
+        return (CONTAINER, "Collected`1", (either(items[:_KEPT_ITEMS]),) if items else ())
+
+    def on_spread_element(self, node: Node) -> Expr:
+        return (PROTOCOL, "for", self.lower_last(node))
+
+    def _array(self, node: Node) -> Expr:
+        array = (INSTANCE, self.lower_type(node.child_by_field_name("type")))
+        initializer = child_of(node, "initializer_expression")
+        items = self.on_initializer_expression(initializer, array) if initializer else None
+        is_text = array[1][-1] == ((BUILTIN, "String"),)  # whose values may be the verbs of a route
+        return items if is_text and items and items[2] and items[2][0][0] in (LITERAL, UNION) else array
+
+    def _implicit_array(self, node: Node) -> Expr:
+        return self.lower(node.children[-1])
+
+    def on_anonymous_object_creation_expression(self, node: Node) -> Expr:
+        names: list[Node | None] = []
+        types = []
+        given = None
+        parts = [part for part in node.children if not part.is_extra]
+        for part, following in pairwise(parts):
+            if following.type == "=":
+                given = part
+            elif part.is_named or part.type == "this":
+                names.append(given or _last_name(part))
+                types.append((TYPE_OF, self.lower(part)))
+                given = None
+        return (INSTANCE, self.tuple_of(node, names, types, "")) if types else EXTERNAL
+
+    def on_tuple_expression(self, node: Node, target: Expr = UNKNOWN) -> Expr:
+        items = [item for item in parts_of(node) if item.child_count]
+        names = [item.child_by_field_name("name") or _last_name(item.children[-1]) for item in items]
+        types = [(TYPE_OF, self.lower_as(item.children[-1], component(target, i))) for i, item in enumerate(items)]
+        return (INSTANCE, self.tuple_of(node, names, types))
+
+
+def _element_type(collection: Expr) -> Expr:
+    """A value of a collection's elements; where the type is written, as written, so that `new()` can bear its name."""
+    written = without_nullable(collection[1]) if collection[0] in (INSTANCE, NEW) else UNKNOWN
+    if written[0] == GENERIC and written[1][1] in (ARRAY, "List", "IEnumerable", "IReadOnlyList"):
+        return (INSTANCE, written[2][0])
+    return (PROTOCOL, "for", collection)
+
+
+def _last_name(node: Node) -> Node | None:
+    """The name that `a` or `a.b` lends to an item of a tuple or an anonymous object."""
+    while node.type in ("member_access_expression", "conditional_access_expression", "member_binding_expression"):
+        node = node.children[-1]
+    return node if node.type == "identifier" else None
