@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from lodemap.languages.csharp.libraries import has_library_base, names_library_type
-from lodemap.languages.csharp.names import BY_REFERENCE, PROTECTED
+from lodemap.languages.csharp.names import BY_REFERENCE
 from lodemap.resolve.overloads import DOUBTFUL, pair_arguments, type_name
 from lodemap.resolve.rules import Rules
 from lodemap.resolve.values import (
@@ -22,7 +22,16 @@ from lodemap.resolve.values import (
     is_projects,
 )
 from lodemap.syntax.expressions import CALL, GENERIC, MEMBER, NAMED, SPECIAL, TYPE_NAME, Expr, name_in
-from lodemap.syntax.facts import CLASS_KINDS, EXTENSION, FUNCTION_KINDS, OVERRIDE, STATIC, Definition, FileFacts
+from lodemap.syntax.facts import (
+    CLASS_KINDS,
+    EXTENSION,
+    FUNCTION_KINDS,
+    OVERRIDE,
+    PROTECTED,
+    STATIC,
+    Definition,
+    FileFacts,
+)
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _HANDED_BACK = Found((), "external", value=UNKNOWN)

@@ -18,7 +18,6 @@ STRUCT_BOUND: Final = (BUILTIN, "ValueType")  # `where T : struct`
 MAX_TUPLE: Final = 7  # items; the stubs describe no longer tuples
 
 BY_REFERENCE: Final = 256  # flag of a parameter that is `ref` or `out`
-PROTECTED: Final = 1 << 24  # flag of a member that only its class and the heirs of that can name
 
 
 def type_key(name: str, arity: int) -> str:

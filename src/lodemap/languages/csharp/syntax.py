@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from tree_sitter import Node
 
 from lodemap.languages.csharp.conditionals import join_branches
-from lodemap.languages.csharp.names import CONSTRUCTORS, CONVERSIONS, GLOBAL_USINGS, INDEXER, PROTECTED, type_key
+from lodemap.languages.csharp.names import CONSTRUCTORS, CONVERSIONS, GLOBAL_USINGS, INDEXER, type_key
 from lodemap.languages.csharp.statements import CSharpStatements
 from lodemap.languages.csharp.types import array_of
 from lodemap.syntax.expressions import BUILTIN, DEFINED, INSTANCE, NEW, NOTHING, TYPE_NAME, UNKNOWN, Expr, name_in
@@ -24,6 +24,7 @@ from lodemap.syntax.facts import (
     OVERRIDE,
     PARTIAL,
     PRIVATE,
+    PROTECTED,
     STATIC,
     VARIADIC,
     Definition,
