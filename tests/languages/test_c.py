@@ -133,6 +133,12 @@ def test_every_branch_of_a_conditional_is_read(make_project):
                 nap(); // nap->posix
             }
         }
+        #ifdef TRACING
+        static void trace(void) { left(); }
+        #else
+        static void trace(void) {} // @quiet
+        #endif
+        void step(void) { trace(); } // trace->quiet
         #define STEP() left() // @first
         void one(void) { STEP(); } // STEP->first
         #undef STEP

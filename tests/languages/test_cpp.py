@@ -182,12 +182,15 @@ def test_overloads(make_project):
         --- main.cc
         #include "put.h"
         struct Kitten : Cat {};
+        void say(const char* format, va_list rest);
+        void say(const char* format, ...); // @dots
         void run(Kitten kitten) {
             put('a'); // put->int
             put(1.5); // put->double
             put(kitten); // put->reference
             put(&kitten); // put->pointer
             put("Tom"); // put->name
+            say("%s", "Tom"); // say->dots
         }
     """,
     )

@@ -38,7 +38,7 @@ _SAME_NUMBERS = {
     "uint16_t": "unsigned short", "int16_t": "short", "uint8_t": "unsigned char", "int8_t": "signed char",
 }  # fmt: skip
 _NUMBERS = _FLOATS.union(_SAME_NUMBERS, _SAME_NUMBERS.values(), ("bool", "char", "long long", "unsigned long long"))
-_PROMOTED, _CONVERTED, _CONSTRUCTED = EXACT - 10, EXACT - 30, EXACT - 55
+_PROMOTED, _DEDUCED, _CONVERTED, _CONSTRUCTED = EXACT - 10, EXACT - 20, EXACT - 30, EXACT - 55
 _MAX_ARROWS = 4
 _MAX_NESTING = 8
 _OPERATOR = "operator"
@@ -165,8 +165,12 @@ class CppRules(FamilyRules):
         return "new" if target.kind == "constructor" or target.kind in CLASS_KINDS else role
 
     def fit(self, given: Value, wanted: Value) -> int | None:
-        if given is UNKNOWN or given is EXTERNAL or isinstance(wanted, TypeVariable) or len(alternatives(given)) > 1:
+        if given is UNKNOWN or given is EXTERNAL or len(alternatives(given)) > 1:
             return None
+        if isinstance(wanted, TypeVariable):
+            return None if given == wanted else _DEDUCED
+        if wanted is UNKNOWN:  # `...` takes it for sure, which beats a library's type that only might
+            return POSSIBLE - 4
         offered, taken = pointee_of(given), pointee_of(wanted)
         if taken is not None:
             if offered is None:

@@ -28,6 +28,8 @@ _OTHER_SYSTEM = re.compile(
     rb"(!\s*)?(?:defined[\s(]*)?\b"
     rb"(?:_*WIN(?:32|64|DOWS)_*|_MSC_VER|__(?:APPLE|MINGW32|CYGWIN|ASSEMBLY|ASSEMBLER)__|(HAVE_\w+|__linux__))\b"
 )
+# A switch that is off unless a build turns it on, unlike what a compiler or a configure script finds out.
+_OPTION = re.compile(rb"\s*+(?:defined[\s(]*+)?+(?![_\d]|CONFIG_|\w*HA(?:S|VE)_)\w++[\s)]*+(?:$|/|&&)")
 _QUOTE, _SLASH = b'"/'
 
 
@@ -41,7 +43,7 @@ class Macro(NamedTuple):
 class Branch(NamedTuple):
     start: int
     end: int
-    is_unlikely: bool  # meant for a system other than Linux, or one that lacks something
+    is_unlikely: bool  # left out of a default build on Linux
 
 
 class Preprocessed:
@@ -110,7 +112,8 @@ class Preprocessed:
             self.conditions.append(condition)
             system = _OTHER_SYSTEM.search(self.source, *condition)
             holds = system is not None and bool(system[1] or keyword.endswith(b"ndef")) != bool(system[2])
-            branches.append(Branch(start, stop, is_settled or (system is not None and not holds)))
+            is_option = stop != end and not keyword.endswith(b"ndef") and _OPTION.match(self.source, *condition)
+            branches.append(Branch(start, stop, is_settled or (not holds and bool(system or is_option))))
             is_settled |= holds
         self.branches += branches
         if len(branches) > 1 and not all(_stands_alone(self.text[b.start : b.end]) for b in branches):

@@ -117,6 +117,8 @@ class FamilyRules(Rules):
     def visible(self, candidates: tuple[Definition, ...], file: FileFacts) -> tuple[Definition, ...]:
         declared = [d for d in candidates if d.kind != USING]
         usual = [d for d in declared if not d.flags & OTHER_SYSTEM]
+        if any(d.kind in _LINKED and not d.flags & (BODILESS | FILE_LOCAL) for d in usual):
+            usual += [d for d in declared if d.flags & OTHER_SYSTEM and d.flags & BODILESS]
         if declared and declared[0].name in LIBRARY_FUNCTIONS:
             chosen = self._reachable(usual, file) if any(self._is_included(d, file) for d in usual) else []
         else:
