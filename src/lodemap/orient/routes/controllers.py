@@ -11,7 +11,7 @@ from lodemap.orient.routes.model import ANY, UNKNOWN_PART, VERBS, Handler, Route
 from lodemap.orient.routes.values import MAX_STEPS, Term, Values
 from lodemap.orient.tree import folder_of, is_inside
 from lodemap.syntax.expressions import DEFINED, Expr
-from lodemap.syntax.facts import PRIVATE, STATIC, Definition
+from lodemap.syntax.facts import EXPORTED, PROTECTED, STATIC, Definition
 
 _SPRING: Final = {**{f"{verb.title()}Mapping": verb for verb in VERBS[:5]}, "RequestMapping": ANY}
 _NEST: Final = {**{verb.title(): verb for verb in VERBS}, "All": ANY, "Sse": "GET"}
@@ -48,7 +48,7 @@ def nest(values: Values) -> Iterator[Route]:
 
 def asp_net(values: Values) -> Iterator[Route]:
     for owner, method in _methods(values, "csharp", [*_ASP_NET, "Route"]):
-        if method.flags & (PRIVATE | STATIC) or _marks(method, "NonAction"):
+        if method.flags & (EXPORTED | PROTECTED | STATIC) != EXPORTED or _marks(method, "NonAction"):
             continue
         prefixes = _inherited_paths(values, owner, "Route", "RoutePrefix")
         renamed = [name for mark in _marks(method, "ActionName") for name in _paths(values, method, mark)]
