@@ -96,7 +96,7 @@ class FamilyRules(Rules):
     stub_languages: ClassVar[tuple[str, ...]] = ("java",)  # whose stubs a bare name may come from, in order
 
     def of_language(self, language: str) -> Rules:
-        if language == "java":
+        if language in ("java", self.family):
             return self
         rules: Rules = import_module(f"{__package__}.{language}_rules").LanguageRules(self.resolver, self.family)
         return rules
