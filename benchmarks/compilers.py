@@ -2,8 +2,9 @@
 
 Usage: python benchmarks/compilers.py PROJECT TYPESCRIPT FILE SYMBOL [SCIP]
 
-PROJECT has a tsconfig.json, and is copied before it is edited. TYPESCRIPT is the folder of a `typescript` package. FILE
-is the file to edit, and SYMBOL the function whose callers are asked for. SCIP is an index of the project.
+PROJECT is copied before it is edited. Its tsconfig.json must have no deprecated option, or tsc checks nothing.
+TYPESCRIPT is the folder of a `typescript` package. FILE is the file to edit, and SYMBOL the function whose callers are
+asked for. SCIP is an index of the project.
 """
 
 import asyncio
@@ -14,11 +15,10 @@ import subprocess
 import sys
 import tempfile
 import time
+from itertools import islice
 from pathlib import Path
 
-from mcp import Client, StdioServerParameters
-
-from lodemap.compiler.scip.messages import Index
+from lodemap.compiler.scip.messages import DOCUMENT_FIELD, Document, Index, fields_of
 
 LODEMAP = str(Path(sys.executable).with_name("lodemap"))
 BODY_OF_A_TYPED_FUNCTION = re.compile(r"\): [\w.<>, ]+ (?:=> )?\{\n")
@@ -37,6 +37,8 @@ def measure(label: str, *command: str | Path) -> float:
 
 
 async def measure_edits(project: Path, file: Path, symbol: str) -> None:
+    from mcp import Client, StdioServerParameters  # late, as a child's peak memory starts from this process's
+
     server = StdioServerParameters(command=LODEMAP, args=["-C", str(project), "mcp"], env=dict(os.environ))
     async with Client(server) as client:
 
@@ -59,29 +61,29 @@ async def measure_edits(project: Path, file: Path, symbol: str) -> None:
             await ask("MCP: after adding an export")
 
 
-def measure_imports(project: Path, whole: Path, scratch: Path) -> None:
+def measure_imports(project: Path, whole: str, part: Path) -> None:
+    measure("index", LODEMAP, "-C", project, "index")
     for share in (8, 4, 2, 1):
-        index = Index.FromString(whole.read_bytes())
-        part = Index(metadata=index.metadata, documents=index.documents[::share])
-        megabytes = (scratch / "part.scip").write_bytes(part.SerializeToString()) / 1e6
-        del index, part
-        measure(f"import {megabytes:.1f} MB", LODEMAP, "-C", project, "import", "scip", scratch / "part.scip")
+        with open(whole, "rb") as reading, part.open("wb") as writing:
+            documents = (content for field, content in fields_of(reading) if field == DOCUMENT_FIELD)
+            for content in islice(documents, 0, None, share):
+                writing.write(Index(documents=[Document.FromString(content)]).SerializeToString())
+        measure(f"import {part.stat().st_size / 1e6:.1f} MB", LODEMAP, "-C", project, "import", "scip", "--clear", part)
 
 
 def main(original: str, typescript: str, file: str, symbol: str, scip: str | None = None) -> None:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         project = Path(shutil.copytree(original, scratch / "project", symlinks=True))
+        if scip:
+            os.environ["LODEMAP_HOME"] = str(scratch / "imports")
+            measure_imports(project, scip, scratch / "part.scip")
         os.environ.update(LODEMAP_HOME=str(scratch / "home"), LODEMAP_TYPESCRIPT_PATH=os.path.abspath(typescript))
         tsc = measure("tsc --noEmit", "node", Path(typescript, "bin", "tsc"), "--noEmit", "--project", project)
         typed = measure("index --typed, from nothing", LODEMAP, "-C", project, "index", "--typed")
         print(f"{'ratio':<52}{typed / tsc:7.2f}")
         measure("callers, from stored answers", LODEMAP, "-C", project, "callers", symbol)
         asyncio.run(measure_edits(project, project / file, symbol))
-        if scip:
-            shutil.copy2(Path(original, file), project / file)
-            subprocess.run([LODEMAP, "-C", project, "index", "--no-typed"], check=True, stdout=subprocess.DEVNULL)
-            measure_imports(project, Path(scip), scratch)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Final
 from lodemap.compiler.store import Store, new_mark, packed, text
 from lodemap.compiler.typescript.installation import Installation, Unavailable
 from lodemap.files.reading import digest
-from lodemap.files.stamps import stamp_at
+from lodemap.files.stamps import UNTRUSTED, stamp_at
 from lodemap.indexing.snapshot import Snapshot
 from lodemap.resolve.compiled import UNLISTED, Anchor, Verdict, anchors, file_anchor
 from lodemap.resolve.monikers import visible_definitions
@@ -51,10 +51,16 @@ class Service:
     def marks(self) -> tuple[str, str]:
         """One changes with the libraries on the disk, and one with each failure, after which links are a mixture."""
         self.store.close()  # `index --force` may have replaced the file
+        self.note_read()
         outside = self.store.rows("SELECT path, stamp FROM outside")
-        if not self.store.mark("outside") or any(stamp_at(text(path), follow=True) != stamp for path, stamp in outside):
+        is_touched = any(stamp == UNTRUSTED or stamp != stamp_at(text(path), follow=True) for path, stamp in outside)
+        if is_touched or not self.store.mark("outside"):
             self.store.write(("DELETE FROM outside", [()]), new_mark("outside"))
         return self.store.mark("outside"), self.store.mark("failure")
+
+    def note_read(self) -> None:
+        if self._process and (stamps := self._process[1].take_read()):
+            self.store.write(("INSERT OR IGNORE INTO outside VALUES (?, ?)", stamps))
 
     def process(self, installation: Installation, root: str, setup: str) -> Process:
         """Only source files are updated in a running process, so another `setup` takes another."""
@@ -152,22 +158,20 @@ class Typed:
             self._last = path, self._store.verdicts(query, *key)
         known = self._last[1]
         missing = sorted({at for at in positions if at not in known})
-        if missing and (answered := self._ask(path, missing)):
-            new, read = answered
+        if missing and (new := self._ask(path, missing)):
             known.update(new)
             names = _names_at_sites(file)
             others = {(a, names[at]) for at, v in new.items() if at in names for a in _named(v) if a[1] != names[at]}
             self._store.write(
                 ("REPLACE INTO verdicts VALUES (?, ?, ?, ?)", [(*key, packed(known))]),
                 ("INSERT OR IGNORE INTO names VALUES (?, ?)", [(f"{a[0]}\0{a[1]}", name) for a, name in others]),
-                ("INSERT OR IGNORE INTO outside VALUES (?, ?)", [(each, stamp_at(each, follow=True)) for each in read]),
             )
         return known
 
     def _process(self) -> Process:
         return self._service.process(self.installation, self.snapshot.root, self._setup)
 
-    def _ask(self, path: str, positions: list[int]) -> tuple[dict[int, Verdict | None], list[str]] | None:
+    def _ask(self, path: str, positions: list[int]) -> dict[int, Verdict | None] | None:
         service, generation = self._service, self.snapshot.generation
         if self._has_failed:
             return None
@@ -183,8 +187,9 @@ class Typed:
             self._store.write(new_mark("failure"))
             service.notice(fallback_notice(error))
             return None
+        service.note_read()
         verdicts = [self._verdict(each) for each in reply["verdicts"]]
-        return {at: verdicts[number] for at, number in zip(positions, reply["sites"], strict=True)}, process.take_read()
+        return {at: verdicts[number] for at, number in zip(positions, reply["sites"], strict=True)}
 
     def _verdict(self, given: Any) -> Verdict | None:
         if not isinstance(given, list):

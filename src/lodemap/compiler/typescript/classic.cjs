@@ -16,7 +16,7 @@ function load(library, files) {
     fileExists: files.fileExists,
     readFile: files.readFile,
     readDirectory: (folder, extensions, excludes, includes, depth) => {
-      const inside = includes.filter((pattern) => files.mayRead(/^(\w:)?\//.test(pattern) ? pattern : posix.join(folder, pattern)));
+      const inside = includes.filter((each) => files.mayRead(posix.join(/^(\w:)?\//.test(each) ? "" : folder, each)));
       return inside.length ? ts.sys.readDirectory(folder, extensions, excludes, inside, depth) : [];
     },
     onUnRecoverableConfigFileDiagnostic() {},

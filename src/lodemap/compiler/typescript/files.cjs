@@ -46,7 +46,8 @@ class Files {
   }
 
   isLibrary(name) {
-    return name.startsWith(this.home) || name.includes("/node_modules/", name.startsWith(this.root) ? this.root.length - 1 : 0);
+    const below = name.startsWith(this.root) ? this.root.length - 1 : 0; // the project may itself be in node_modules
+    return name.startsWith(this.home) || name.includes("/node_modules/", below);
   }
 
   mayRead(name) {
@@ -81,14 +82,7 @@ class Files {
 
   toUnit(name, byte) {
     const offsets = this.#offsetsOf(name);
-    if (!offsets) return byte;
-    let [low, high] = [0, offsets.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (offsets[middle] < byte) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+    return offsets ? firstAtLeast(offsets, byte) : byte;
   }
 
   #offsetsOf(name) {
@@ -110,6 +104,16 @@ function byteOffsets(text) {
   return offsets;
 }
 
+function firstAtLeast(sorted, value) {
+  let low = 0;
+  for (let high = sorted.length; low < high; ) {
+    const middle = (low + high) >> 1;
+    if (sorted[middle] < value) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
 function status(name) {
   try {
     return fs.statSync(name, { throwIfNoEntry: false });
@@ -118,4 +122,4 @@ function status(name) {
   }
 }
 
-module.exports = { Files };
+module.exports = { Files, firstAtLeast };

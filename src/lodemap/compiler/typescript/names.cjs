@@ -2,6 +2,8 @@
 // the project; -1 for a whole file), "external", "local" (declared where lodemap does not look) or null (unknown).
 "use strict";
 
+const { firstAtLeast } = require("./files.cjs");
+
 function verdictsAt(compiler, program, files, name, positions) {
   const source = program.sourceFile(name);
   const units = positions.map((byte) => files.toUnit(name, byte));
@@ -21,18 +23,13 @@ function verdictsAt(compiler, program, files, name, positions) {
 // `units` are in order, so a node is entered only if one of them lies in it.
 function identifiersAt({ SyntaxKind }, source, units) {
   const found = new Map();
+  const hasTypesInComments = !/\.[cm]?tsx?$/.test(source.fileName);
   const visit = (node) => {
-    let [low, high] = [0, units.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (units[middle] < node.pos) low = middle + 1;
-      else high = middle;
-    }
-    if (low === units.length || units[low] >= node.end) return;
+    if (!(units[firstAtLeast(units, node.pos)] < node.end)) return;
     if (node.kind === SyntaxKind.Identifier || node.kind === SyntaxKind.PrivateIdentifier) {
       found.set(node.getStart(source), node);
     } else {
-      if (!/\.[cm]?tsx?$/.test(source.fileName)) node.jsDoc?.forEach(visit);
+      if (hasTypesInComments) node.jsDoc?.forEach(visit);
       node.forEachChild(visit);
     }
   };
@@ -58,7 +55,7 @@ function verdictOf({ SymbolFlags, SyntaxKind }, program, files, named) {
   const declarations = symbol.declarations ?? [];
   if (!declarations.length) return null;
   const own = declarations.filter((declaration) => files.texts.has(program.fileOf(declaration)));
-  const isLibrarys = declarations.some((declaration) => files.isLibrary(program.fileOf(declaration)) && !own.includes(declaration));
+  const isLibrarys = declarations.some((each) => !own.includes(each) && files.isLibrary(program.fileOf(each)));
   // A project may add to a library's interface, which does not make `Promise` or `Window` its own.
   const isAddedTo = isLibrarys && symbol.flags & (SymbolFlags.Interface | SymbolFlags.Module);
   if (!own.length || isAddedTo) return isLibrarys ? "external" : "local";

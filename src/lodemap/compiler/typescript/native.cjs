@@ -14,6 +14,7 @@ async function load(library, files) {
     fs: {
       fileExists: files.fileExists,
       directoryExists: files.directoryExists,
+      // The text crosses as UTF-8 and loses its BOM, so stand-ins keep every name in its place.
       readFile: (name) => files.readFile(name)?.replace(/^\ufeff/, "\u200b").replace(/[\udc80-\udcff]/gu, "?"),
       getAccessibleEntries: (name) => (files.mayRead(name) ? serverFS.useOS : nothing),
       realpath: serverFS.useOS,

@@ -12,6 +12,7 @@ from contextlib import suppress
 from typing import IO, Any, Final
 
 from lodemap.compiler.typescript.installation import Installation, Unavailable
+from lodemap.files.stamps import stamp_at
 from lodemap.indexing.snapshot import Snapshot
 
 _SERVER: Final = os.path.join(os.path.dirname(__file__), "server.cjs")
@@ -34,7 +35,7 @@ class Process:
         self._pipes: tuple[IO[bytes], IO[bytes]] = self._child.stdin, self._child.stdout
         self._thread = ThreadPoolExecutor(1, "lodemap-typescript")  # a pipe has no time-out on every system
         self._sent: Mapping[str, str] = {}
-        self._read: list[str] = []
+        self._read: list[tuple[str, int]] = []
 
     @property
     def is_running(self) -> bool:
@@ -62,7 +63,7 @@ class Process:
             raise Unavailable("the compiler's process crashed") from error
         if "error" in reply:
             raise Unavailable(f"the compiler failed ({reply['error']})")
-        self._read += reply["read"]
+        self._read += [(path, stamp_at(path, follow=True)) for path in reply["read"]]
         return reply
 
     def reply(self, asked: Future[Any], seconds: float, check_cancelled: Callable[[], None]) -> Any:
@@ -74,8 +75,8 @@ class Process:
                 raise Unavailable(f"the compiler gave no answer within typescript.timeout ({seconds:g} s)")
         return asked.result()
 
-    def take_read(self) -> list[str]:
-        """What the compiler has looked at on the disk since the last call: libraries, configs, missing folders."""
+    def take_read(self) -> list[tuple[str, int]]:
+        """The stamps of what the compiler has looked at since the last call: libraries, configs, missing folders."""
         taken = self._read[:]
         del self._read[: len(taken)]
         return taken

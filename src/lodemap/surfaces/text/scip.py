@@ -13,7 +13,8 @@ def import_scip(answer: ScipImport) -> Iterator[str]:
         rest = answer.occurrences - answer.used - answer.stale - answer.outside
         yield (
             f"{counted(answer.occurrences, 'occurrence')}: {answer.used:,} used "
-            f"({answer.external:,} of library names), {answer.stale:,} stale, {answer.outside:,} outside the project, {rest:,} not needed"
+            f"({answer.external:,} of library names), {answer.stale:,} stale, {answer.outside:,} outside the project, "
+            f"{rest:,} not needed"
         )
     yield from answer.notes
 
