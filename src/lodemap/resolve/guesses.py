@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 
 from lodemap.files.roles import is_test
 from lodemap.resolve.overloads import pair_arguments
-from lodemap.resolve.sites import BY_NAME, SURE
+from lodemap.resolve.sites import SURE
 from lodemap.resolve.values import ALL_SPACES, UNKNOWN, Instance, alternatives
 from lodemap.syntax.expressions import CALL, MEMBER, NAME, NAMED, SPREAD, TYPE_NAME, Expr
 from lodemap.syntax.facts import FILE_LOCAL, FUNCTION_KINDS, HIDDEN, Definition, FileFacts
@@ -74,8 +74,9 @@ class SecondPass:
         if is_unique:
             score = rules.name_score(site, candidates.roots[0])
             return [(candidates.roots[0], score, "name" if score >= SURE else "guess")]
-        if is_open and is_member and (chosen := self._single_out(site, candidates, file)):
-            return [(chosen, BY_NAME, "name")]
+        chosen = self._single_out(site, candidates, file) if is_open and is_member else None
+        if chosen and (score := rules.name_score(site, chosen)) >= SURE:
+            return [(chosen, score, "name")]
         return candidates.guesses
 
     def _candidates_for(self, name: str, is_member: bool, call: Expr | None, file: FileFacts) -> _Candidates:

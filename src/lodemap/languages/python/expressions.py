@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from lodemap.languages.python.annotations import Annotations
+from lodemap.languages.python.conditions import Conditions
 from lodemap.syntax.expressions import (
     CLASS_OF,
     CONTAINER,
@@ -14,6 +14,7 @@ from lodemap.syntax.expressions import (
     NAME,
     NAMED,
     PROTOCOL,
+    SPECIAL,
     SPREAD,
     SUPER,
     TUPLE,
@@ -29,7 +30,7 @@ _COMPREHENSIONS = {"list_comprehension": "list", "set_comprehension": "set", "di
 _TEXT = (LITERAL, "str", None)
 
 
-class Expressions(Annotations):
+class Expressions(Conditions):
     ignored = "ellipsis pass_statement break_statement continue_statement line_continuation future_import_statement"
     identifiers = "identifier"
     wrappers = "parenthesized_expression unary_operator"
@@ -50,8 +51,10 @@ class Expressions(Annotations):
         parts = node.children
         receiver = parts[0]
         value = self.table[receiver.kind_id](receiver)
+        if value[0] == SPREAD:  # in a list, the grammar reads `*a.b` as `(*a).b`
+            return (SPREAD, self.member(parts[-1], value[1]))
         member = self.member(
-            parts[-1], self.narrowed(receiver, value) if self.narrowed_paths and value[0] == MEMBER else value
+            parts[-1], self.narrowed(receiver, value) if value[0] == MEMBER and self.narrowed_paths else value
         )
         if member[1] == "__class__":
             return (CLASS_OF, self.callee(member)[3])
@@ -60,13 +63,16 @@ class Expressions(Annotations):
     def on_call(self, node: Node) -> Expr:
         parts = node.children
         function, listed = parts[0], parts[-1]
-        callee = self.callee(self.table[function.kind_id](function))
+        callee = self.table[function.kind_id](function)
+        if callee[0] == SPREAD:  # and `*f()` as `(*f)()`
+            return (SPREAD, self.call(self.callee(callee[1]), self.lower_each(listed)))
+        self.callee(callee)
         arguments = self.lower_each(listed) if listed.type == "argument_list" else [self.lower(listed)]
         call = self.call(callee, arguments)
         if callee[0] == NAME or (callee[0] == MEMBER and callee[1] == "cast"):
             name = callee[1]
             if name == "super":
-                return (SUPER, self.scope.index)
+                return self._super(arguments)
             if name == "type" and len(arguments) == 1:
                 return (CLASS_OF, arguments[0])
             if name == "type" and len(arguments) == 3:
@@ -75,6 +81,12 @@ class Expressions(Annotations):
                 quoted = arguments[0][0] == LITERAL
                 return (INSTANCE, self.lower_type(listed.named_child(0)) if quoted else arguments[0])
         return call
+
+    def _super(self, arguments: list[Expr]) -> Expr:
+        owner = self.scope.outer
+        if not arguments or arguments[0][0] != NAME or (owner is not None and owner.name == arguments[0][1]):
+            return (SUPER, self.scope.index)
+        return (SPECIAL, "super", (arguments[0],))
 
     def on_keyword_argument(self, node: Node) -> Expr:
         parts = node.children
@@ -114,13 +126,15 @@ class Expressions(Annotations):
 
     def on_binary_operator(self, node: Node) -> Expr:
         left = self.lower_field(node, "left")
-        self.lower_field(node, "right")
+        right = self.lower_field(node, "right")
         if left[0] in (LITERAL, CONTAINER):
             return (LITERAL, left[1], None) if left[0] == LITERAL else left
         operator = node.child_by_field_name("operator")
         method = _OPERATORS.get(operator.type) if operator else None
         if method is None:
             return EXTERNAL
+        if method == "or" and right[0] <= MEMBER and is_class_name(right[1]):
+            return (UNION, (left, right))
         return left if left[0] == PROTOCOL and left[1] == method else (PROTOCOL, method, left)
 
     def on_boolean_operator(self, node: Node) -> Expr:
@@ -153,31 +167,12 @@ class Expressions(Annotations):
         return (TUPLE, (self.lower_field(node, "key"), self.lower_field(node, "value")))
 
     def on_dictionary(self, node: Node) -> Expr:
-        pairs = [item[1] for item in self.lower_each(node)[:_SAMPLED_ITEMS] if item[0] == TUPLE]
+        items = self.lower_each(node)[:_SAMPLED_ITEMS]
+        pairs = [item[1] for item in items if item[0] == TUPLE]
+        pairs += [((PROTOCOL, "for", each[1]), (PROTOCOL, "index", each[1])) for each in items if each[0] == SPREAD]
         if not pairs:
             return (CONTAINER, "dict", ())
         return (CONTAINER, "dict", (_sample([pair[0] for pair in pairs]), _sample([pair[1] for pair in pairs])))
-
-    def narrow_by(self, test: Node | None, holds: bool, start: int, end: int) -> None:
-        """Note what `isinstance` proves in start..end, where the test is known to hold or to fail."""
-        if test is None or self.source.find(b"isinstance", test.start_byte, test.end_byte) < 0:
-            return
-        parts = test.named_children
-        if test.type in ("not_operator", "parenthesized_expression"):
-            self.narrow_by(parts[0], holds == (test.type != "not_operator"), start, end)
-        elif test.type == "boolean_operator":
-            if any(child.type == ("and" if holds else "or") for child in test.children):
-                for part in parts:
-                    self.narrow_by(part, holds, start, end)
-        elif test.type == "call" and holds:
-            call = next((c for c in reversed(self.facts.calls) if c[1][0] == NAME and c[1][2] == test.start_byte), None)
-            if call and call[1][1] == "isinstance" and len(call[2]) == 2:
-                classes = call[2][1]
-                proved = (UNION, classes[1]) if classes[0] == TUPLE else classes
-                if call[2][0][0] == NAME:
-                    self.narrow(call[2][0][1], (INSTANCE, proved), start, end)
-                else:
-                    self.narrow_path(parts[-1].named_children[0], (INSTANCE, proved), start, end)
 
     def _tuple(self, node: Node) -> Expr:
         items = self.lower_each(node)
@@ -213,6 +208,11 @@ class Expressions(Annotations):
         self.leave(place)
         container = _COMPREHENSIONS.get(node.type, "Iterator")
         return (CONTAINER, container, item[1] if container == "dict" and item[0] == TUPLE else (item,))
+
+
+def is_class_name(text: str) -> bool:
+    name = text.rpartition(".")[2]
+    return name.isidentifier() and name[0].isupper() and not name.isupper()
 
 
 def _sample(items: list[Expr]) -> Expr:

@@ -10,8 +10,10 @@ from posixpath import dirname
 
 from lodemap.languages.python.django import STUB, STUBBED_MODULES, Django
 from lodemap.languages.python.modules import ModuleFinder
+from lodemap.languages.python.narrowing import narrowed
 from lodemap.languages.python.pytest import fixture_value
 from lodemap.resolve.rules import Protocol, Rules
+from lodemap.resolve.types import instance_of
 from lodemap.resolve.values import (
     EXTERNAL,
     FOUND_EXTERNAL,
@@ -24,19 +26,26 @@ from lodemap.resolve.values import (
     Instance,
     Module,
     Namespace,
+    Super,
     Value,
     alternatives,
     join,
 )
 from lodemap.syntax.expressions import TUPLE, Expr, name_in
-from lodemap.syntax.facts import BODILESS, STATIC, Definition, FileFacts
+from lodemap.syntax.facts import BODILESS, GETTER, PRIVATE, STATIC, Definition, FileFacts
 
 # The standard modules whose names the stubs describe.
 _STUBBED = frozenset({
     "asyncio", "builtins", "collections", "collections.abc", "concurrent.futures", "contextlib", "contextvars", "copy",
-    "dataclasses", "functools", "itertools", "json", "pickle", "queue", "typing", "typing_extensions", "weakref",
+    "dataclasses", "enum", "functools", "heapq", "itertools", "json", "pickle", "queue", "random", "typing",
+    "typing_extensions", "weakref",
 })  # fmt: skip
-_STUBS = dict.fromkeys(_STUBBED, "<python>/builtins.py") | dict.fromkeys(STUBBED_MODULES, STUB)
+_PACKAGES = ("attr", "attrs", "pydantic", "pydantic_settings", "sqlalchemy.orm", "sqlmodel")
+_STUBS = {
+    **dict.fromkeys(_STUBBED, "<python>/builtins.py"),
+    **dict.fromkeys(_PACKAGES, "<python>/libraries.py"),
+    **dict.fromkeys(STUBBED_MODULES, STUB),
+}
 _LIBRARIES = frozenset(name.rsplit(".", depth)[0] for name in _STUBS for depth in range(4))
 _LIBRARY = "<library>"
 _BUILTINS = frozenset(dir(builtins))
@@ -101,12 +110,24 @@ class FamilyRules(Rules):
             if module.folder == _LIBRARY:
                 return self._library_member(module.name, name, space)
             inner = self._at(f"{module.folder}/{name}".lstrip("/"))
+        elif declared := self._in_stub_file(module.scope, name):
+            return declared
         else:
             folder, _, file_name = module.scope.file.path.rpartition("/")
             inner = self._at(f"{folder}/{name}".lstrip("/")) if file_name.startswith("__init__.") else None
         if inner is None:
             return None
         return Found((inner.scope,) if isinstance(inner, Module) else (), "import", value=inner)
+
+    def _in_stub_file(self, scope: Definition, name: str) -> Found | None:
+        """What the `.pyi` beside a file declares under a name, in its counterpart of a scope."""
+        path = f"{scope.file.path}i"
+        if path not in self.sources.languages:
+            return None
+        if scope.outer is None:
+            return self.resolver.scopes.declared(self.resolver.facts(path).definitions[0], name, VALUES)
+        twin = self._in_stub_file(scope.outer, scope.name)
+        return self.resolver.scopes.declared(twin.definitions[0], name, VALUES) if twin and twin.definitions else None
 
     def _library_member(self, module: str, name: str, space: int) -> Found:
         inner = _library(f"{module}.{name}")
@@ -151,13 +172,20 @@ class FamilyRules(Rules):
                 protocol = "for" if named[1] == "contextmanager" else "async for"
                 item = self.resolver.apply_protocol(self, protocol, self.resolver.calls.returned(function))
                 return self.resolver.types.builtin(self.family, "ContextManager", (item,))
+        if function.type is None and (outer := function.outer) and (twin := self._in_stub_file(outer, function.name)):
+            if twin.via == "scope" and twin.definitions[0].kind == function.kind:
+                return self.resolver.calls.apply(Function(twin.definitions, receiver), call, file)
         return self.django.call_result(function, receiver, call, file)
 
     def missing_member(self, receiver: Value, name: str, space: int) -> Found | None:
         return self.django.missing_member(receiver, name, space)
 
     def member_value(self, definition: Definition, receiver: Value, value: Value) -> Value:
-        if not definition.flags & STATIC or not isinstance(value, Instance) or value.definition.name in _PLAIN:
+        if not definition.flags & STATIC:
+            return value
+        if member := self._enum_member(definition):
+            return member
+        if not isinstance(value, Instance) or value.definition.name in _PLAIN:
             return value
         getter = self.resolver.members.lookup(value, "__get__", VALUES)
         if getter is None or not getter.definitions:
@@ -168,6 +196,23 @@ class FamilyRules(Rules):
         signatures = [d for d in getter.definitions if d.flags & BODILESS] or getter.definitions
         result = self.resolver.calls.plain_result(Function((signatures[-1],), value))
         return join([each for each in alternatives(result) if each != value] or [UNKNOWN])
+
+    def _enum_member(self, field: Definition) -> Instance | None:
+        owner = field.outer
+        if owner is None or not owner.bases or field.value is None or field.flags & (PRIVATE | GETTER):
+            return None
+        ancestors = self.resolver.classes.ancestors(owner)
+        is_enum = any(
+            type(a) is Instance and a.definition.name == "Enum" and a.definition.file.is_stub for a in ancestors
+        )
+        return Instance(owner) if is_enum else None
+
+    def special(self, name: str, operands: tuple[Expr, ...], file: FileFacts) -> Value:
+        values = [self.resolver.evaluate(operand, file) for operand in operands]
+        if name == "super":
+            passed = instance_of(values[0])
+            return Super(Instance(passed.definition, (), True)) if isinstance(passed, Instance) else passed
+        return narrowed(self.resolver, name, *values)
 
     def untyped_parameter(self, function: Definition, position: int) -> Value | None:
         return fixture_value(self.resolver, function, function.parameters[position][0])

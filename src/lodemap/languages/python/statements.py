@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from lodemap.languages.python.annotations import TYPE_FORMS
-from lodemap.languages.python.expressions import Expressions
+from lodemap.languages.python.expressions import Expressions, is_class_name
 from lodemap.syntax.expressions import (
     CALL,
     CONTAINER,
@@ -16,6 +16,7 @@ from lodemap.syntax.expressions import (
     PROTOCOL,
     SELF,
     SELF_TYPE,
+    SPECIAL,
     TUPLE,
     UNION,
     UNKNOWN,
@@ -96,6 +97,9 @@ class Statements(Expressions):
         elif target.type == "identifier":
             self.expect(value, (INSTANCE, declared))
             self.bind(self.text(target), (LOCAL, node.end_byte, EVERYWHERE, (INSTANCE, declared)))
+            if value[0] == CALL:
+                assigned = (SPECIAL, "assigned", ((INSTANCE, declared), value))
+                self.narrow(self.text(target), assigned, node.end_byte, self.block_end)
         elif field := self._set_attribute(target, value):
             field.type = field.type or declared
         return value
@@ -147,6 +151,9 @@ class Statements(Expressions):
             if bound and right is not None:
                 keyword = right.children[-1].named_children[value[2].index(bound)]
                 variable.type = self.lower_type(keyword.children[-1]) if bound[2][0] == LITERAL else bound[2]
+            return value
+        if value[0] == CALL and value[1][0] <= MEMBER and value[1][1] == "NewType" and len(value[2]) == 2:
+            self.define(target, "type", node, flags=visibility(self.text(target))).type = value[2][1]
             return value
         if self.text(target) == PUBLIC_NAMES:
             value = self._listed(right, value)
@@ -207,9 +214,9 @@ class Statements(Expressions):
             return named is not None and named[1] == "TypeAlias"
         if right.type == "subscript":
             base = self.text(right.children[0]).rpartition(".")[2]
-            return base in TYPE_FORMS or base in ("list", "dict", "set") or _is_class_name(base)
+            return base in TYPE_FORMS or base in ("list", "dict", "set") or is_class_name(base)
         if right.type == "binary_operator" and right.children[1].type == "|":
-            return all(self.text(side) == "None" or self._is_type(side, None) or _is_class_name(self.text(side))
+            return all(self.text(side) == "None" or self._is_type(side, None) or is_class_name(self.text(side))
                        for side in (right.children[0], right.children[-1]))  # fmt: skip
         return False
 
@@ -250,9 +257,11 @@ class Statements(Expressions):
         self.narrow_by(test, False, body.end_byte, self.block_end if leaves else node.end_byte)
         for alternative in node.children_by_field_name("alternative"):
             self.lower(alternative)
+        if not self.in_function:
+            self.pass_over_untaken(node, test, body)
         return UNKNOWN
 
-    on_elif_clause = on_if_statement
+    on_elif_clause = on_while_statement = on_if_statement
 
     def on_assert_statement(self, node: Node) -> Expr:
         self.lower_children(node)
@@ -368,11 +377,6 @@ class Statements(Expressions):
 
     def _import_as(self, name: str, imported: Expr) -> None:
         self.bind(name, (ALIAS, 0, EVERYWHERE, imported))
-
-
-def _is_class_name(text: str) -> bool:
-    name = text.rpartition(".")[2]
-    return name.isidentifier() and name[0].isupper() and not name.isupper()
 
 
 def _joined(first: Expr | None, second: Expr) -> Expr:
