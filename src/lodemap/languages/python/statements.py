@@ -246,7 +246,8 @@ class Statements(Expressions):
     # Control flow
 
     def on_if_statement(self, node: Node) -> Expr:
-        test, body = node.child_by_field_name("condition"), node.child_by_field_name("consequence")
+        test = node.child_by_field_name("condition")
+        body = node.child_by_field_name("consequence") or node.child_by_field_name("body")
         self.lower(test)
         if body is None:
             return UNKNOWN
