@@ -2,7 +2,9 @@ from marks import check_links
 
 
 def test_paths_follow_modules_re_exports_and_workspace_crates(make_project):
-    check_links(make_project, """
+    check_links(
+        make_project,
+        """
         --- core/Cargo.toml
         [package]
         name = "hive-core"
@@ -41,7 +43,8 @@ def test_paths_follow_modules_re_exports_and_workspace_crates(make_project):
             reign(); // reign->reign
             std::iter::empty().count(); // count->external
         }
-    """)
+    """,
+    )
 
 
 PETS = """
@@ -63,7 +66,10 @@ PETS = """
 
 
 def test_pointers_results_and_closures_carry_types(make_project):
-    check_links(make_project, PETS + """
+    check_links(
+        make_project,
+        PETS
+        + """
         use std::{collections::HashMap, sync::{Arc, Mutex}};
         async fn find() -> anyhow::Result<Option<Box<Dog>>> { todo!() }
         async fn run(cats: &[Cat], dogs: HashMap<u8, Dog>) -> anyhow::Result<()> {
@@ -76,11 +82,15 @@ def test_pointers_results_and_closures_carry_types(make_project):
             }
             cats.iter().map(Cat::speak); // speak=>cat
         }
-    """)
+    """,
+    )
 
 
 def test_patterns_take_the_types_of_variants_and_fields(make_project):
-    check_links(make_project, PETS + """
+    check_links(
+        make_project,
+        PETS
+        + """
         enum Guest<T> { Alone(T), Pair { cat: Cat, dog: Dog } }
         struct Lead(Dog);
         fn run(guest: Guest<Cat>, Lead(walked): Lead, lead: Lead) {
@@ -96,11 +106,15 @@ def test_patterns_take_the_types_of_variants_and_fields(make_project):
                 pet.speak(); // speak->cat
             }
         }
-    """)
+    """,
+    )
 
 
 def test_traits_bounds_and_associated_types(make_project):
-    check_links(make_project, PETS + """
+    check_links(
+        make_project,
+        PETS
+        + """
         trait Speak {
             fn speak(&self); // @trait
             fn shout(&self) {} // @shout
@@ -129,11 +143,14 @@ def test_traits_bounds_and_associated_types(make_project):
             queue.last().unwrap().speak(); // speak->dog
             Name::from(Dog::default()); // from->from-dog
         }
-    """)
+    """,
+    )
 
 
 def test_macros_have_their_own_names_and_the_default_build_decides(make_project):
-    check_links(make_project, """
+    check_links(
+        make_project,
+        """
         --- Cargo.toml
         [package]
         name = "a"
@@ -157,7 +174,8 @@ def test_macros_have_their_own_names_and_the_default_build_decides(make_project)
             check!(); // check->macro
             write!(out, "{}", sort()); // write->external sort->fast
         }
-    """)
+    """,
+    )
 
 
 def test_hierarchy_references_and_cycles(make_project):
@@ -179,3 +197,100 @@ def test_hierarchy_references_and_cycles(make_project):
     assert [row.name for row in project.api.impact("Cat::speak").results] == ["hear"]
     assert [(row.path, row.line) for row in project.api.refs("Cat").results] == [("a.rs", 1), ("a.rs", 3), ("b.rs", 3)]
     assert [cycle.files for cycle in project.api.cycles().results] == [["a.rs", "b.rs"]]
+
+
+def test_imports_and_items_under_conditions(make_project):
+    check_links(
+        make_project,
+        """
+        --- Cargo.toml
+        [package]
+        name = "app"
+        edition = "2021"
+        [features]
+        full = ["net"]
+        net = []
+        --- demo/Cargo.toml
+        [dependencies]
+        app = { path = "..", features = ["full"] }
+        --- src/lib.rs
+        macro_rules! cfg_net { ($($item:item)*) => { $( #[cfg(feature = "net")] $item )* } }
+        macro_rules! cfg_not_net { ($($item:item)*) => { $( #[cfg(not(feature = "net"))] $item )* } }
+        mod mock {
+            pub struct Lock;
+            impl Lock { pub fn new() {} }
+            pub fn open() {}
+            pub fn spawn() {}
+        }
+        mod real {
+            pub struct Lock;
+            impl Lock { pub fn new() {} } // @new
+            pub fn open() {} // @open
+        }
+        #[cfg(not(loom))]
+        use real::*;
+        #[cfg(loom)]
+        use mock::*;
+        cfg_if::cfg_if! {
+            if #[cfg(windows)] { use mock::open; use mock::spawn; }
+            else if #[cfg(unix)] { use real::open; use std::thread::spawn; }
+            else { use mock::open; }
+        }
+        cfg_not_net! { fn dial() {} }
+        cfg_net! { fn dial() {} } // @dial
+        fn run() {
+            Lock::new(); // new->new
+            spawn(); // spawn->external
+            open(); // open->open
+            dial(); // dial->dial
+        }
+    """,
+    )
+
+
+def test_impls_for_aliases_pointers_and_library_types(make_project):
+    check_links(
+        make_project,
+        """
+        --- lib.rs
+        use std::{process::Child, sync::Arc};
+        struct Table<T>(T);
+        type Owned = Table<u8>;
+        impl Owned { fn grow(&self) {} } // @grow
+        trait Sink { fn matched(&self); }
+        impl<S: Sink> Sink for Box<S> { fn matched(&self) {} }
+        struct Rule;
+        impl Rule { fn matched(&self) {} } // @matched
+        trait Wake { fn wake(&self); }
+        impl Wake for Arc<Rule> { fn wake(&self) {} } // @wake
+        trait Stop { fn kill(&self); fn pause(&self); }
+        impl Stop for Child {
+            fn kill(&self) { self.kill() } // kill->external
+            fn pause(&self) {} // @pause
+        }
+        fn run(table: Owned, rule: Arc<Rule>, child: Child) {
+            table.grow(); // grow->grow
+            rule.matched(); // matched->matched
+            rule.wake(); // wake->wake
+            child.kill(); // kill->external
+            child.pause(); // pause->pause
+        }
+    """,
+    )
+
+
+def test_traits_implemented_for_numbers(make_project):
+    check_links(
+        make_project,
+        """
+        --- lib.rs
+        trait Small { fn widen(self) -> usize; }
+        impl Small for u8 { fn widen(self) -> usize { 0 } }
+        trait Large { fn widen(self) -> usize; }
+        impl Large for u32 { fn widen(self) -> usize { 0 } } // @large
+        fn run(slot: u32) {
+            slot.widen(); // widen->large
+            other::make().widen(); // widen->external
+        }
+    """,
+    )

@@ -4,20 +4,15 @@ import re
 from collections.abc import Collection
 from typing import Final
 
-from lodemap.syntax.facts import Definition
-
 _SET: Final = frozenset({
     "unix", "test", "debug_assertions", "target_os=linux", "target_family=unix", "target_arch=x86_64",
-    "target_pointer_width=64", "target_endian=little", "target_env=gnu", "true",
+    "target_pointer_width=64", "target_endian=little", "target_env=gnu", "target_has_atomic=64", "target_has_atomic=ptr",
+    "panic=unwind", "true",
 })  # fmt: skip
 _INNERMOST: Final = re.compile(r"(\w*)\(([^()]*)\)")
 
 
-def is_in_default_build(item: Definition, features: Collection[str] | None) -> bool:
-    return all(_holds(mark[2][0][2] or "true", features) for mark in item.decorators if mark[1][1] == "cfg" and mark[2])
-
-
-def _holds(condition: str, features: Collection[str] | None) -> bool:
+def holds_in_default_build(condition: str, features: Collection[str] | None) -> bool:
     def decide(group: re.Match[str]) -> str:
         terms = [
             t in _SET or (t.startswith("feature=") and (features is None or t[8:] in features))

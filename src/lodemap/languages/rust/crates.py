@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from lodemap.resolve.resolver import Resolver
 
 _FOLDER_OWNERS = ("mod.rs", "lib.rs", "main.rs")
+_SECTIONS = ("dependencies", "dev-dependencies", "build-dependencies")
 
 
 class Crates:
@@ -83,12 +84,12 @@ class Crates:
         return None if nearest is None else self.resolver.facts(nearest).definitions[0]
 
     def default_features(self, path: str) -> list[str] | None:
-        """None without a manifest to tell."""
+        """With those that the project's other crates ask for. None without a manifest to tell."""
         manifest = self._manifest_of(path)
         if not manifest:
             return None
         table = _table(manifest, "features")
-        features = ["default"]
+        features = ["default", *self._requested.get(str(_table(manifest, "package").get("name")), ())]
         for feature in features:  # grows
             implied = table.get(feature)
             features += [str(f) for f in implied if f not in features] if isinstance(implied, list) else ()
@@ -118,6 +119,17 @@ class Crates:
         return manifests
 
     @cached_property
+    def _requested(self) -> dict[str, set[str]]:
+        """The features that the project's manifests turn on, by package."""
+        requested: dict[str, set[str]] = {}
+        for manifest in self._manifests.values():
+            for section in [_table(m, name) for m in (manifest, _table(manifest, "workspace")) for name in _SECTIONS]:
+                for name in section:
+                    if isinstance(features := _table(section, name).get("features"), list):
+                        requested.setdefault(name, set()).update(map(str, features))
+        return requested
+
+    @cached_property
     def _libraries(self) -> dict[str, list[str]]:
         libraries: dict[str, list[str]] = {}
         for folder, manifest in self._manifests.items():
@@ -135,7 +147,7 @@ def _table(parent: dict[str, Any], key: str) -> dict[str, Any]:
 
 def _renamed(manifest: dict[str, Any], name: str) -> str:
     """The package behind `name = { package = "..." }`."""
-    for section in ("dependencies", "dev-dependencies", "build-dependencies"):
+    for section in _SECTIONS:
         for key in (name, name.replace("_", "-")):
             if package := _table(_table(manifest, section), key).get("package"):
                 return str(package).replace("-", "_")

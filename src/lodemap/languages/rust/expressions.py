@@ -222,7 +222,7 @@ class Expressions(Patterns):
         name = parts[0].child_by_field_name("name") or parts[0]
         callee = (MEMBER, self.text(name), name.start_byte, _MACROS)
         self.call(callee, ())
-        value = self._macro_arguments(parts[-1])
+        value = self.lower_macro(callee, parts[-1])
         if callee[1] == "vec":
             return (CONTAINER, "Vec", value[2] if value[0] == CONTAINER else ())
         if callee[1] in ("ready", "try"):
@@ -231,7 +231,7 @@ class Expressions(Patterns):
             return NOTHING
         return (CONTAINER, "String", ()) if callee[1] == "format" else UNKNOWN
 
-    def _macro_arguments(self, tokens: Node) -> Expr:
+    def lower_macro(self, macro: Expr, tokens: Node) -> Expr:
         """Most macros take expressions or items, so their tokens are read as those."""
         start, end = tokens.start_byte, tokens.end_byte
         holds_items = not self.in_function and self.source.startswith(b"{", start) and end - start > 2

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property
 
-from lodemap.languages.rust.builds import is_in_default_build
+from lodemap.languages.rust.builds import holds_in_default_build
 from lodemap.languages.rust.crates import Crates
 from lodemap.resolve.classes import own_members
 from lodemap.resolve.namespaces import closeness
@@ -33,14 +33,15 @@ from lodemap.resolve.values import (
     Value,
     alternatives,
 )
-from lodemap.syntax.expressions import Expr, name_in
-from lodemap.syntax.facts import BODILESS, EXPORTED, Definition, FileFacts
+from lodemap.syntax.expressions import LITERAL, MEMBER, SELF, SELF_TYPE, TYPE_NAME, Expr, name_in
+from lodemap.syntax.facts import BODILESS, EXPORTED, EXTENSION, Definition, FileFacts
 from lodemap.syntax.keys import DEFINES, INHERITS
 
 _LIBRARY = Namespace("rust", "<library>", "")  # any module outside the project; the stubs hold its well-known names
 _MACROS = "<macros>"
 _MAX_DEREFS = 6
 _INTEGERS = tuple("usize u8 u16 u32 u64 u128 isize i8 i16 i32 i64 i128".split())
+_NUMBERS = frozenset({*_INTEGERS, "f32", "f64", "char"})
 
 
 class FamilyRules(Rules):
@@ -78,8 +79,20 @@ class FamilyRules(Rules):
         return self._is_built(member.outer or member)
 
     def _is_built(self, item: Definition) -> bool:
-        has_condition = any(mark[1][1] == "cfg" for mark in item.decorators)
-        return not has_condition or is_in_default_build(item, self.crates.default_features(item.file.path))
+        return not item.decorators or self.resolver.memo.get(("built", item), True, self._meets_conditions, item, None)
+
+    def _meets_conditions(self, item: Definition, _: None) -> bool:
+        path = item.file.path
+        for condition in [mark[2][0] for mark in item.decorators if mark[1][1] == "cfg" and mark[2]]:
+            macros = self._macro(condition[1], path).definitions if condition[0] == MEMBER else ()
+            written = macros[0].value if macros else condition
+            is_stated = written is not None and written[0] == LITERAL and written[2]
+            if is_stated and written and not holds_in_default_build(written[2], self.crates.default_features(path)):
+                return False
+        return True
+
+    def is_import_built(self, site: Expr, file: FileFacts) -> bool:
+        return all(self._is_built(d) for d in file.named("") if d.kind == "variable" and d.start <= site[2] < d.end)
 
     def bases(self, definition: Definition, declared: list[Value]) -> list[Value]:
         is_root = definition.file.is_stub and definition.name == self.root_type
@@ -146,6 +159,8 @@ class FamilyRules(Rules):
         return found or (Found((), "external", value=_LIBRARY) if space == TYPES and name.islower() else FOUND_EXTERNAL)
 
     def unbound(self, name: str, scope: Definition, space: int) -> Found:
+        if name in _NUMBERS and space == TYPES:
+            return Found((), "external", value=External(name))
         if space == TYPES and name.islower() and not self.resolver.scopes.builtin(self.family, name, space):
             crate = self._crate(name, scope)
             return Found((), "external" if crate is _LIBRARY else "import", value=crate)
@@ -205,7 +220,7 @@ class FamilyRules(Rules):
             if isinstance(target, TypeVariable):
                 fits = resolver.overloads.fit(actual, target, self) >= POSSIBLE - 5
             else:
-                fits = type_name(actual) == type_name(target)
+                fits = type_name(actual) == type_name(target) != ""
             if fits and trait in resolver.scopes.lookup(trait.name, at, file.scope_at(at), TYPES).definitions:
                 return Found(tuple(own_members(block, name) or own_members(trait, name)), "type", receiver)
         return None
@@ -221,7 +236,8 @@ class FamilyRules(Rules):
             for file in resolver.files_with(INHERITS + trait.name, self.family)
             for block in file.definitions
             if block.kind == "impl" and block.bases and (named := name_in(block.bases[0])) and named[1] == trait.name
-            if resolver.classes.owner(block) is None and trait in resolver.resolve(named, file, TYPES).definitions
+            if (block.flags & EXTENSION or resolver.classes.owner(block) is None) and not _wraps_namesake(block, name)
+            if trait in resolver.resolve(named, file, TYPES).definitions
         )
 
     # Values
@@ -256,6 +272,18 @@ class FamilyRules(Rules):
             return subject.items[int(field)] if field.isdecimal() and int(field) < len(subject.items) else UNKNOWN
         found = resolver.members.lookup(subject if isinstance(subject, Instance) else instance_of(shape), field, VALUES)
         return UNKNOWN if found is None else resolver.value_of(found)
+
+
+def _wraps_namesake(block: Definition, name: str) -> bool:
+    """Whether a trait's method only calls the library type's own method of that name, which wins over it."""
+    receivers = [
+        call[1][3]
+        for method in own_members(block, name)
+        for call in block.file.calls
+        if call[1][:2] == (MEMBER, name) and method.start <= call[1][2] < method.end
+    ]
+    own = block.receiver and name_in(block.receiver)
+    return any(r[0] in (SELF, SELF_TYPE) or (own and r[:2] == (TYPE_NAME, own[1])) for r in receivers)
 
 
 def _knowledge(value: Value) -> int:

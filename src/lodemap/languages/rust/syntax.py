@@ -1,5 +1,7 @@
 """Lowers Rust's items."""
 
+import re
+
 from tree_sitter import Node
 
 from lodemap.languages.rust.expressions import Expressions
@@ -13,13 +15,16 @@ from lodemap.syntax.expressions import (
     NOTHING,
     TYPE_NAME,
     UNION,
+    UNKNOWN,
     Expr,
+    name_in,
 )
 from lodemap.syntax.facts import (
     ABSTRACT,
     ASYNC,
     BODILESS,
     EXPORTED,
+    EXTENSION,
     HIDDEN,
     OVERRIDE,
     PRIVATE,
@@ -29,8 +34,12 @@ from lodemap.syntax.facts import (
     Parameter,
 )
 
+_POINTERS = frozenset({"Box", "Rc", "Arc", "Pin", "Cow"})
+_CONDITION_ON_ITEMS = re.compile(rb"#\[cfg(\([^\]]*\))\]\s*(?:#\[[^\]]*\]\s*)*\$\w")
+
 
 class Rust(Expressions):
+    _conditions: tuple[Expr, ...] = ()  # the `cfg` marks that the macros around give every item
     _attributes: tuple[int, int, tuple[Expr, ...]]  # the latest run of them: where it starts and ends, and each
 
     def lower_file(self) -> None:
@@ -73,7 +82,31 @@ class Rust(Expressions):
     def _with_attributes(self, definition: Definition, node: Node) -> Definition:
         if self._follows_attributes(node):
             definition.start, _, definition.decorators = self._attributes
+        if self._conditions:
+            definition.decorators += self._conditions
         return definition
+
+    def lower_macro(self, macro: Expr, tokens: Node) -> Expr:
+        """By custom, a macro named `cfg_...` builds the items in it only under some condition."""
+        if macro[1] != "cfg_if":
+            return self._lower_under([macro] if macro[1].startswith("cfg_") else [], macro, tokens)
+        failed: list[Expr] = []
+        tested: list[Expr] = []
+        for token in tokens.named_children:
+            if self.source.startswith(b"[cfg", token.start_byte):
+                tested = [(LITERAL, "str", self.text(token)[4:-1])]
+            elif self.source.startswith(b"{", token.start_byte):
+                self._lower_under(failed + tested, macro, token)
+                failed, tested = failed + [(LITERAL, "str", f"not{each[2]}") for each in tested], []
+        return UNKNOWN
+
+    def _lower_under(self, conditions: list[Expr], macro: Expr, tokens: Node) -> Expr:
+        outer = self._conditions
+        self._conditions += tuple([(CALL, (NAME, "cfg", macro[2], 0), (each,)) for each in conditions])
+        try:
+            return super().lower_macro(macro, tokens)
+        finally:
+            self._conditions = outer
 
     # Modules
 
@@ -86,6 +119,8 @@ class Rust(Expressions):
         return NOTHING
 
     def on_use_declaration(self, node: Node) -> Expr:
+        if self._conditions or self._follows_attributes(node):  # it has no definition to bear them
+            self._with_attributes(self.anonymous("variable", node), node)
         self._use(node.child_by_field_name("argument"), "")
         return NOTHING
 
@@ -198,6 +233,8 @@ class Rust(Expressions):
         block.receiver = self._by_name(self.declared_type(node) or NOTHING, node)
         trait = self.declared_type(node, "trait")
         block.bases = () if trait is None else (trait,)
+        if trait is not None and self._is_pointer(block.receiver):
+            block.flags |= EXTENSION  # the methods of what it points to come first
         members = _members(node)
         first = len(self.definitions)
         for member in members:
@@ -216,8 +253,18 @@ class Rust(Expressions):
             if member.type != done:
                 self.lower(member)
 
+    def _is_pointer(self, receiver: Expr) -> bool:
+        named = name_in(receiver)
+        return named is not None and named[1] in _POINTERS and self._declared_here(named[1]) is None
+
+    def _declared_here(self, name: str) -> Definition | None:
+        return self.defined_in(self.scope.outer or self.module, name)
+
     def _by_name(self, receiver: Expr, node: Node) -> Expr:
-        """Members attach to a type through its name, so a primitive or a slice needs one too."""
+        """Members attach to a type through its own name, which an alias hides and a primitive or a slice lacks."""
+        alias = self._declared_here(receiver[1]) if receiver[0] == TYPE_NAME else None
+        if alias is not None and alias.kind == "type" and alias.type is not None and alias.type[0] != BUILTIN:
+            return alias.type
         if receiver[0] == GENERIC:
             return (GENERIC, self._by_name(receiver[1], node), receiver[2])
         return (TYPE_NAME, receiver[1], node.start_byte, self.scope.index) if receiver[0] == BUILTIN else receiver
@@ -254,6 +301,8 @@ class Rust(Expressions):
         macro.body = macro.at + len(macro.name.encode())
         if any(mark[1][1] == "macro_export" for mark in macro.decorators):
             macro.flags = EXPORTED
+        if condition := _CONDITION_ON_ITEMS.search(self.source, macro.body, macro.end):
+            macro.value = (LITERAL, "str", condition[1].decode("utf-8", "replace"))
         place = self.enter(macro)
         for rule in node.named_children:
             if (body := rule.child_by_field_name("right")) is not None:
