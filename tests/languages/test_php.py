@@ -2,7 +2,9 @@ from marks import check_links
 
 
 def test_names_follow_namespaces_and_use(make_project):
-    check_links(make_project, r"""
+    check_links(
+        make_project,
+        r"""
         --- day.php
         <?php
         namespace Bus\Day;
@@ -29,11 +31,14 @@ def test_names_follow_namespaces_and_use(make_project):
         wait(); // wait->wait
         tick(); // tick->tick
         new Clock(); // Clock->external
-    """)
+    """,
+    )
 
 
 def test_self_static_parent_and_traits(make_project):
-    check_links(make_project, """
+    check_links(
+        make_project,
+        """
         --- a.php
         <?php
         class Base {
@@ -53,11 +58,14 @@ def test_self_static_parent_and_traits(make_project):
                 new self(); // self->row
             }
         }
-    """)
+    """,
+    )
 
 
 def test_declared_documented_and_tested_types(make_project):
-    check_links(make_project, r"""
+    check_links(
+        make_project,
+        r"""
         --- pets.php
         <?php
         class Cat { function speak() {} } // @cat
@@ -104,7 +112,8 @@ def test_declared_documented_and_tested_types(make_project):
                 $pet->speak(); // speak->dog
             }
         }
-    """)
+    """,
+    )
 
 
 def test_hierarchy_references_and_cycles(make_project):
@@ -126,3 +135,35 @@ def test_hierarchy_references_and_cycles(make_project):
     assert [row.name for row in project.api.impact("Cat::speak").results] == ["hear"]
     assert [(row.path, row.line) for row in project.api.refs("Cat").results] == [("a.php", 3), ("a.php", 5)]
     assert [cycle.files for cycle in project.api.cycles().results] == [["a.php", "b.php"]]
+
+
+def test_what_a_method_inherits_and_what_frameworks_make(make_project):
+    check_links(
+        make_project,
+        """
+        --- app.php
+        <?php
+        class Song extends \\Library\\Model { function play() {} } // @play
+        class Film { function play() {} }
+        interface Source {
+            /** @return list<Song> */
+            function all(): array;
+        }
+        trait Completes {
+            abstract function load(); // @demanded
+            function complete() { $this->load(); } // load->demanded
+        }
+        class Base { function load() {} } // @load
+        class Disk extends Base implements Source {
+            use Completes;
+            function all(): array { return []; }
+            function run() {
+                $this->load(); // load->load
+                foreach ($this->all() as $each) $each->play(); // play->play
+                app(Song::class)->play(); // play->play
+                Song::findOrFail(1)->play(); // play->play
+                Song::count()->play(); // play->external
+            }
+        }
+    """,
+    )

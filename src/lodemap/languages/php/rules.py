@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from lodemap.resolve.classes import own_members
 from lodemap.resolve.rules import Protocol, Rules
 from lodemap.resolve.values import (
     CALLS,
@@ -9,15 +10,23 @@ from lodemap.resolve.values import (
     TYPES,
     UNKNOWN,
     VALUES,
+    Class,
     Found,
+    Function,
     Instance,
     Module,
     Namespace,
     Value,
 )
-from lodemap.syntax.expressions import CALL, Expr
+from lodemap.syntax.expressions import BUILTIN, CALL, MEMBER, Expr
 from lodemap.syntax.expressions import UNKNOWN as NO_CALLEE
-from lodemap.syntax.facts import CLASS_KINDS, Definition, FileFacts
+from lodemap.syntax.facts import ABSTRACT, CLASS_KINDS, Definition, FileFacts
+
+# By custom, these give an instance of the class that they are passed, and those of the class that they are called on.
+_MAKERS = frozenset("app resolve make get mock spy partialMock createMock createStub createPartialMock".split())
+_FINDERS = frozenset(
+    "find findOrFail findOrNew first firstOrFail firstOrNew firstOrCreate updateOrCreate create".split()
+)
 
 
 class FamilyRules(Rules):
@@ -36,6 +45,20 @@ class FamilyRules(Rules):
         "key": Protocol(("eachKey",)),
     }
 
+    def space_of(self, definition: Definition) -> int:
+        return 0 if _is_demanded(definition) else super().space_of(definition)
+
+    def missing_member(self, receiver: Value, name: str, space: int) -> Found | None:
+        instance = receiver.instance if isinstance(receiver, Class) else receiver
+        if space != CALLS or not isinstance(instance, Instance) or instance.definition.file.is_stub:
+            return None
+        demanded = [d for d in self._declarations(instance.definition, name) if _is_demanded(d)]
+        return Found((demanded[0],), "type", receiver) if demanded else None
+
+    def _declarations(self, owner: Definition, name: str) -> list[Definition]:
+        ancestors = [a.definition for a in self.resolver.classes.ancestors(owner) if isinstance(a, Instance)]
+        return [member for ancestor in ancestors for member in own_members(ancestor, name) if member.kind == "method"]
+
     def module(self, written: str, scope: Definition) -> Value:
         return Namespace(self.family, written)
 
@@ -51,9 +74,30 @@ class FamilyRules(Rules):
         return found or FOUND_EXTERNAL
 
     def call_result(self, function: Definition, receiver: Value | None, call: Expr, file: FileFacts) -> Value | None:
-        """A class of the project says what it yields through `getIterator` or `current`."""
-        if function.name != "eachValue" or not isinstance(receiver, Instance) or receiver.definition.file.is_stub:
+        if not isinstance(receiver, Instance) or receiver.definition.file.is_stub:
             return None
+        if function.name == "eachValue":
+            return self._iterated(receiver, file)
+        if _tells_result(function) or function.outer is None or not function.outer.bases:
+            return None
+        # A method inherits the docblock of the one that it overrides.
+        for declared in self._declarations(function.outer, function.name):
+            if _tells_result(declared) and not declared.file.is_stub:
+                return self.resolver.calls.apply(Function((declared,), receiver), call, file)
+        return None
+
+    def library_result(self, call: Expr, file: FileFacts) -> Value | None:
+        callee = call[1]
+        if callee[0] <= MEMBER and callee[1] in _MAKERS and call[2]:
+            made = self.resolver.evaluate(call[2][0], file)
+        elif callee[0] == MEMBER and callee[1] in _FINDERS:
+            made = self.resolver.evaluate(callee[3], file)
+        else:
+            return None
+        return made.instance if isinstance(made, Class) else None
+
+    def _iterated(self, receiver: Instance, file: FileFacts) -> Value | None:
+        """A class of the project says what it yields through `getIterator` or `current`."""
         resolver = self.resolver
         for name in ("getIterator", "current"):
             found = resolver.members.lookup(receiver, name, CALLS)
@@ -67,3 +111,13 @@ class FamilyRules(Rules):
 
     def _yielded(self, iterator: Value, _: None) -> Value:
         return self.resolver.apply_protocol(self, "value", iterator)
+
+
+def _is_demanded(method: Definition) -> bool:
+    """A trait's abstract method only demands one, so it hides none that the class inherits."""
+    return bool(method.flags & ABSTRACT) and method.outer is not None and method.outer.kind == "trait"
+
+
+def _tells_result(function: Definition) -> bool:
+    """A bare `array` says nothing of what it holds."""
+    return function.type is not None and function.type[0] != BUILTIN
