@@ -2,7 +2,9 @@ from marks import check_links
 
 
 def test_constants_are_found_lexically_and_classes_reopen(make_project):
-    check_links(make_project, """
+    check_links(
+        make_project,
+        """
         --- a.rb
         class Ticket
           def self.issue; end
@@ -27,11 +29,14 @@ def test_constants_are_found_lexically_and_classes_reopen(make_project):
             end
           end
         end
-    """)
+    """,
+    )
 
 
 def test_mixins_singletons_and_super(make_project):
-    check_links(make_project, """
+    check_links(
+        make_project,
+        """
         --- a.rb
         module Early
           def run; end # @early
@@ -66,11 +71,14 @@ def test_mixins_singletons_and_super(make_project):
             puts 1 # puts->external
           end
         end
-    """)
+    """,
+    )
 
 
 def test_instance_variables_readers_and_blocks_carry_types(make_project):
-    check_links(make_project, """
+    check_links(
+        make_project,
+        """
         --- pets.rb
         class Cat
           def speak; end # @cat
@@ -102,7 +110,8 @@ def test_instance_variables_readers_and_blocks_carry_types(make_project):
           end
         end
         Home.new(Dog.new)
-    """)
+    """,
+    )
 
 
 def test_hierarchy_references_and_cycles(make_project):
@@ -124,3 +133,35 @@ def test_hierarchy_references_and_cycles(make_project):
     assert [row.name for row in project.api.impact("Cat.speak").results] == ["Pet.greet"]
     assert [(row.path, row.line) for row in project.api.refs("Pet").results] == [("b.rb", 2)]
     assert [cycle.files for cycle in project.api.cycles().results] == [["a.rb", "b.rb"]]
+
+
+def test_classes_made_by_calls_and_blocks_with_another_self(make_project):
+    check_links(
+        make_project,
+        """
+        --- lib/shapes.rb
+        module Shapes
+          Point = Struct.new(:x) do # @x
+            def area; x; end # @point x->x
+          end
+          class Box
+            def self.[](size) = new
+            def area; end # @box
+            def run
+              Point.new(1).area # area->point
+              Point.new(1).instance_eval { area } # area->point
+              Box[2].area # area->box
+            end
+          end
+        end
+        --- spec/box_spec.rb
+        RSpec.describe Shapes::Box do
+          let(:corner) { Shapes::Point.new(0) }
+          it "has an area" do
+            described_class.new.area # area->box
+            subject.area # area->box
+            corner.area # area->point
+          end
+        end
+    """,
+    )

@@ -66,6 +66,8 @@ class Expressions(Lowering):
         "bare_string bare_symbol hash_key_symbol": "_word",
     }
 
+    _other_self: tuple[Definition, Expr] | None = None  # in the block of an `instance_eval`, with the method around it
+
     def lower_macro(self, name: str, node: Node, arguments: list[Expr]) -> None:
         raise NotImplementedError
 
@@ -87,6 +89,8 @@ class Expressions(Lowering):
 
     def on_self(self, _: Node) -> Expr:
         around, index = self.around(), self.scope.index
+        if self._other_self is not None and self._other_self[0] is around:
+            return self._other_self[1]
         if around.kind in CLASS_KINDS and around is not self.scope:  # such a block is often run on an instance
             return (UNION, ((SELF, index), (SELF_TYPE, index)))
         return (SELF_TYPE if around.kind in CLASS_KINDS or around.flags & STATIC else SELF, index)
@@ -107,7 +111,7 @@ class Expressions(Lowering):
         return self.call(self._on_self(name, node), ())
 
     def _on_self(self, name: str, node: Node) -> Expr:
-        return (MEMBER, name, node.start_byte, TOP_LEVEL if self.owner() is None else self.on_self(node))
+        return (MEMBER, name, node.start_byte, self.on_self(node) if self._other_self or self.owner() else TOP_LEVEL)
 
     def on_constant(self, node: Node) -> Expr:
         return self.type_name(node)
@@ -147,14 +151,28 @@ class Expressions(Lowering):
         elif name in ("let", "cast") and len(arguments) == 2 and self.text(receiver) == "T":
             return (INSTANCE, arguments[1])  # Sorbet
         if (block := node.child_by_field_name("block")) is not None:
-            arguments.append((NAMED, "", self.lower_block_of(name, block)))
+            arguments.append((NAMED, "", self.lower_block_of(callee, arguments, block)))
         call = self.call(callee, arguments)
         if name == "new" and callee[3][:2] == (TYPE_NAME, "Class"):  # a subclass, which may get any members
             return (UNION, (*arguments[:1], UNKNOWN))
         return call
 
-    def lower_block_of(self, name: str, block: Node) -> Expr:
-        return self.lower(block)
+    def lower_block_of(self, callee: Expr, arguments: list[Expr], block: Node) -> Expr:
+        name = callee[1] if callee[0] == MEMBER else ""
+        if name in ("instance_eval", "instance_exec"):
+            outer, self._other_self = self._other_self, (self.around(), callee[3])
+            try:
+                return self.lower(block)
+            finally:
+                self._other_self = outer
+        # RSpec names the class under test, and the value of a `let`, for the examples that follow.
+        if name == "describe" and arguments and arguments[0][0] in (TYPE_NAME, TYPE_MEMBER):
+            return self.lower_closure(block, described=arguments[0])
+        closure = self.lower(block)
+        if name in ("let", "let!", "subject") and closure[0] == DEFINED and self.scope is not self.around():
+            named = arguments[0][2] if arguments and arguments[0][0] == LITERAL else None
+            self.local(named or name, self.definitions[closure[1]].value or UNKNOWN, 0)
+        return closure
 
     def on_super(self, node: Node) -> Expr:
         return self.call(self._inherited(node), ((SPREAD, UNKNOWN),))
@@ -195,10 +213,13 @@ class Expressions(Lowering):
             method.parameters = (*method.parameters[:-1], (name, (DEFINED, block.index), default, flags))
         return UNKNOWN
 
-    def lower_closure(self, node: Node, listed: Node | None = None) -> Expr:
+    def lower_closure(self, node: Node, listed: Node | None = None, described: Expr | None = None) -> Expr:
         body = node.child_by_field_name("body")
         block = self.anonymous("function", node, body)
         place = self.enter(block)
+        if described is not None:
+            self.local("described_class", described, 0)
+            self.local("subject", (INSTANCE, described), 0)
         listed = listed or node.child_by_field_name("parameters")
         if listed is not None:
             self.lower_parameters(listed)
@@ -265,7 +286,10 @@ class Expressions(Lowering):
         return (CONTAINER, "Hash", (union(values),))
 
     def on_element_reference(self, node: Node) -> Expr:
-        return (INDEX, self.lower_each(node)[0], UNKNOWN)
+        operand, *keys = self.lower_each(node)
+        if operand[0] in (TYPE_NAME, TYPE_MEMBER) and not operand[1].isupper():  # a class's own `[]`
+            return self.call((MEMBER, "[]", node.children[0].end_byte, operand), keys)
+        return (INDEX, operand, UNKNOWN)
 
     def on_binary(self, node: Node) -> Expr:
         left, right = node.child_by_field_name("left"), node.child_by_field_name("right")

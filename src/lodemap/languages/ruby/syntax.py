@@ -1,5 +1,7 @@
 """Lowers Ruby's classes, modules and methods, and the calls that declare things."""
 
+import re
+
 from tree_sitter import Node
 
 from lodemap.languages.ruby.control import Control
@@ -26,6 +28,7 @@ from lodemap.syntax.facts import CLASS_KINDS, HIDDEN, KEYWORDS, PARTIAL, PRIVATE
 _ACCESSORS = {"attr": ("",), "attr_reader": ("",), "attr_writer": ("=",), "attr_accessor": ("", "=")}
 _FORWARDERS = frozenset({"delegate", "def_delegators", "define_method", "scope"})
 _ASSOCIATIONS = frozenset({"belongs_to", "has_one", "has_many"})
+_MAKES_CLASS = re.compile(rb"(?:Struct\.new|Class\.new|Data\.define)\b")
 _ANY_ARGUMENTS = (("", None, None, VARIADIC), ("", None, NOTHING, KEYWORDS))
 
 
@@ -76,8 +79,28 @@ class Ruby(Control):
         self.lower_field(node, "value")
         return self._lower_members(node.child_by_field_name("body"), STATIC)
 
-    def lower_block_of(self, name: str, block: Node) -> Expr:
-        return self._lower_members(block, STATIC) if name == "class_methods" else self.lower(block)
+    def lower_block_of(self, callee: Expr, arguments: list[Expr], block: Node) -> Expr:
+        if callee[:2] == (MEMBER, "class_methods"):
+            return self._lower_members(block, STATIC)
+        return super().lower_block_of(callee, arguments, block)
+
+    def on_assignment(self, node: Node) -> Expr:
+        """`Point = Struct.new(:x) do ... end` defines a class."""
+        name, made = node.children[0], node.children[-1]
+        if name.type != "constant" or made.type != "call" or not _MAKES_CLASS.match(self.source, made.start_byte):
+            return super().on_assignment(node)
+        receiver, block = made.child_by_field_name("receiver"), made.child_by_field_name("block")
+        if receiver is None or receiver.type != "constant":
+            return super().on_assignment(node)
+        maker, arguments = self.lower(receiver), self.lower_each(made.child_by_field_name("arguments"))
+        place = self.enter(self.around())
+        definition = self.define(name, "class", node, block, PARTIAL)
+        definition.bases = tuple(arguments[:1]) if maker[1] == "Class" else (maker,)
+        self.enter(definition)
+        self._declare_by_symbols("attr_accessor" if maker[1] == "Struct" else "attr_reader", made, arguments)
+        self._lower_members(block and block.child_by_field_name("body"), 0)
+        self.leave(place)
+        return (DEFINED, definition.index)
 
     def on_method(self, node: Node) -> Expr:
         name, body = node.child_by_field_name("name") or node, node.child_by_field_name("body")
