@@ -39,11 +39,12 @@ class Declaration:
 class Captures:
     __slots__ = ("calls", "declarations", "nodes")
 
-    def __init__(self, query: Query, root: Node) -> None:
+    def __init__(self, query: Query, roots: list[Node]) -> None:
         self.nodes: dict[str, list[Node]] = {}  # by capture, from the patterns that declare and call nothing
         self.calls: list[tuple[Node | None, Node | None]] = []  # the name and the arguments, at least one of them
         declarations: dict[int, Declaration] = {}
-        for _, captured in sorted(QueryCursor(query).matches(root), key=lambda match: match[0]):
+        matches = [match for root in roots for match in QueryCursor(query).matches(root)]
+        for _, captured in sorted(matches, key=lambda match: match[0]):
             if "name" in captured:
                 for name in captured["name"]:
                     declarations.setdefault(name.start_byte, Declaration(name)).add(captured)

@@ -29,12 +29,15 @@ class Dart(Tabled):
         ({_SIGNATURE} @function . (function_body) @body)
         {_SIGNATURE} @function
         (function_signature (type_identifier) @of name: (identifier) @name)
+        (declaration (initialized_identifier_list (initialized_identifier . (identifier) @name))) @variable
+        (declaration (static_final_declaration_list (static_final_declaration . (identifier) @name))) @constant
         (static_final_declaration . (identifier) @name) @constant
         (initialized_identifier . (identifier) @name) @variable
         ((type_identifier) @of . (initialized_identifier_list (initialized_identifier . (identifier) @name)))
         (initialized_variable_definition name: (identifier) @name) @variable
         (initialized_variable_definition (type_identifier) @of name: (identifier) @name)
-        (initialized_variable_definition name: (identifier) @name value: (_) @value .)
+        (initialized_variable_definition name: (identifier) @name [(selector) (new_expression) (const_object_expression)] @value .)
+        (initialized_identifier . (identifier) @name (selector) @value .)
 
         (formal_parameter (identifier) @name) @parameter
         (formal_parameter (type_identifier) @of (identifier) @name)

@@ -9,7 +9,7 @@ _NAME = """[(identifier) @name (sized_declarator . (identifier) @name)
     (pointer_init_declarator left: (identifier) @name)]"""
 _FREE_FORM = re.compile(rb"(?m)^(?: {1,4}[A-Za-z]|[abe-zABE-Z])|&[ \t]*\r?$")
 _FIXED_COMMENT = re.compile(rb"(?m)^[Cc*!].*")
-_FIXED_CONTINUATION = re.compile(rb"\s*\n {5}[^\s0]")
+_FIXED_CONTINUATION = re.compile(rb"(?<!\s)\s++(?<=\n {5})[^\s0]")
 
 
 class Fortran(Tabled):
@@ -33,6 +33,7 @@ class Fortran(Tabled):
         (association name: (identifier) @name @local)
 
         (use_statement (module_name) @open)
+        (variable_modification (type_qualifier) @_word (identifier) @outer (#match? @_word "^(?i:external)"))
         (subroutine_call subroutine: (_) @call)
         (call_expression (argument_list) @arguments)
         [(keyword_argument name: (_) @label) (parameters (identifier) @label)]

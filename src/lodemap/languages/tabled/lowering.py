@@ -85,6 +85,10 @@ class Tabled(Lowering):
         """The end of the path, without an extension, of the file that an import names."""
         return written.replace(".", "/")
 
+    def trees(self) -> list[Node]:
+        """The file's tree, or several where its parts are parsed on their own."""
+        return [self.parser.parse(self.source).root_node]
+
     def arguments(self, node: Node) -> list[Expr]:
         """The arguments that are a node's children."""
         return [self.argument(child) for child in parts_of(node)]
@@ -108,8 +112,10 @@ class Tabled(Lowering):
         if not re.search(self.recognised_by, self.source):
             self.facts.problem = f"is not {self.language}, though it has that extension"
             return
-        root = self.parser.parse(self.source).root_node
-        if root.has_error:
+        # A query's predicates refuse bytes that are not UTF-8. Each of those becomes one `?`.
+        self.source = self.source.decode("utf-8", "surrogateescape").encode("utf-8", "replace")
+        roots = self.trees()
+        if any(root.has_error for root in roots):
             self.facts.problem = "has syntax that the grammar could not read"
         self.module.shared = "" if self.is_global else None
         self._chains: dict[int, tuple[int, Expr]] = {}  # by where each ends: its start and its value
@@ -119,7 +125,7 @@ class Tabled(Lowering):
         self._pattern_end = self._ignored_end = 0
         self._declared: list[tuple[Declaration, Definition]] = []
         self._locals: list[tuple[Declaration, Definition, int, int]] = []
-        captures = Captures(self._query, root)
+        captures = Captures(self._query, roots)
         for at, _, visit, subject in sorted(self._steps(captures), key=itemgetter(0, 1)):
             while self._open and self._open[-1][0] <= at:
                 self.leave(self._open.pop()[1])
@@ -250,7 +256,10 @@ class Tabled(Lowering):
             definition.body = min(details["body"].start_byte, end)
         elif (line_end := self.source.find(b"\n", at, end)) > 0:
             definition.body = line_end
-        if kind != "impl" and "receiver" not in details:
+        if kind in FUNCTION_KINDS and self.scope.kind == "class" and name == self.scope.name:
+            definition.kind = "constructor"
+            self.publish(definition, "<init>")  # its own name would hide the class
+        elif kind != "impl" and "receiver" not in details:
             self.publish(definition)
         if kind in self.unqualified and self.scope.kind in ("type", "trait"):
             self.bind(name, (DEFINITION, 0, EVERYWHERE, definition.index), self.scope.outer)
@@ -269,6 +278,9 @@ class Tabled(Lowering):
             definition.value = self.value(details["value"]) if "value" in details else None
         for declaration, scope, start, end in self._locals:
             self._bind_local(declaration, scope, start, end)
+        for node in captures.nodes.get("outer", ()):
+            if (named := self._named(node)) and named[0] == NAME:
+                (self.definitions[named[3]].names or {}).pop(named[1], None)
         for node in captures.nodes.get("open", ()):
             if opened := self._named(node):
                 self.wildcard(opened, self.definitions[opened[-1]] if opened[0] != MEMBER else self.module)

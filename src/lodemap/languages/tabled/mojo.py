@@ -11,7 +11,10 @@ _HEAD = re.compile(rb"(?m)^[ \t]*(fn|def|struct|trait)[ \t]+(\w+)")
 _VARIABLE = re.compile(rb"(?m)^[ \t]*((?:var|let|ref|alias|comptime)[ \t]+)\w")
 _CONVENTION = re.compile(rb"[(,]\s*((?:inout|owned|borrowed|mut|read|out|var|deinit|ref(?: ?\[[^\]]*\])?) +)[\w*]")
 _EFFECT = re.compile(rb"\b((?:raises|capturing|escaping)\b)[\w ]*(?:->|:)")
-_TRANSFER = re.compile(rb"[\w)\]](\^)(?=[ \t]*[,)\]\r\n.])")
+_TRANSFER = re.compile(rb"(\^)(?=[ \t]*[,)\]\r\n.])")
+_ON_STATEMENT = re.compile(rb"(@\w+)\s+(?:if|for|while)\b")
+_REFERENCE = re.compile(rb"->\s*(ref ?\[(?:[^\[\]]|\[[^\[\]]*\])*+\])")
+_SPARE = re.compile(rb"\s|:(?=\r?\n)")
 _BRACKET = re.compile(rb"[\[\]]")
 
 
@@ -25,7 +28,7 @@ class Mojo(Python):
         def replace(start: int, end: int, word: bytes = b"") -> None:
             text[start:end] = word.ljust(end - start)
 
-        for pattern in (_CONVENTION, _EFFECT, _TRANSFER):
+        for pattern in (_CONVENTION, _EFFECT, _TRANSFER, _ON_STATEMENT, _REFERENCE):
             for found in pattern.finditer(code):
                 replace(*found.span(1))
         for found in _VARIABLE.finditer(code):
@@ -33,9 +36,12 @@ class Mojo(Python):
         self._heads = {found.start(1): found for found in _HEAD.finditer(code)}
         for start, head in self._heads.items():
             replace(head.end(), _after_brackets(code, head.end()))
-            if head[1] == b"fn":  # the longer keyword takes the name's first letter, which `declare` gives back
+            # `def` is longer than `fn`. It takes a letter of the name, which `declare` gives back, or a later space.
+            if head[1] == b"fn" and len(head[2]) > 1:
                 replace(start, head.start(2) + 1, b"def")
-            elif head[1] != b"def":
+            elif head[1] == b"fn" and (spare := _SPARE.search(text, head.end())):
+                text[start : spare.end()] = b"def" + text[head.end(1) : spare.start()]
+            elif head[1] in (b"struct", b"trait"):
                 replace(*head.span(1), b"class")
         return bytes(text)
 

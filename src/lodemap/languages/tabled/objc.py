@@ -1,13 +1,21 @@
+import re
 from itertools import pairwise
 
 from tree_sitter import Node
 
-from lodemap.languages.tabled.lowering import Tabled
+from lodemap.languages.tabled.lowering import Tabled, blanked
 from lodemap.syntax.expressions import NAMED, UNKNOWN, Expr
 from lodemap.syntax.facts import FILE_LOCAL, PRIVATE
 
 _NAME = "[(identifier) @name (pointer_declarator declarator: (identifier) @name)]"
 _FUNCTION = "(function_declarator declarator: (identifier) @name)"
+
+# Of a conditional, the first branch is read.
+_UNREADABLE = re.compile(
+    rb"^[ \t]*#[ \t]*(?:el(?:se|if)\b.*\n(?:(?![ \t]*#[ \t]*(?:if|endif)).*\n)*+(?=[ \t]*#[ \t]*endif)|(?:if|el|endif|pragma).*)"
+    rb"|\bNS_ASSUME_NONNULL_\w+|\b[A-Z_]*(?:AVAILABLE|DEPRECATED)[A-Z_]*\((?:[^()]|\([^()]*\))*+\)",
+    re.MULTILINE,
+)
 
 
 class Objc(Tabled):
@@ -23,14 +31,16 @@ class Objc(Tabled):
         (protocol_declaration . (identifier) @name) @interface
         (method_definition (method_type) . (identifier) @name (compound_statement) @body) @method
         (protocol_declaration (method_declaration (method_type) . (identifier) @name) @method)
-        (class_interface (method_declaration) @ignore)
+        [(class_interface (method_declaration) @ignore) (property_attribute) @ignore]
+        [(abstract_function_declarator (parameter_list) @ignore) (declaration (function_declarator) @ignore)]
         (property_declaration (struct_declaration (type_identifier)? @of (struct_declarator {_NAME}))) @property
         (function_definition declarator: [{_FUNCTION} (pointer_declarator {_FUNCTION})] body: (_) @body) @function
         (type_definition declarator: (type_identifier) @name) @type
         [(preproc_function_def name: (_) @name) (preproc_def name: (_) @name)] @macro
         (declaration type: (_) @of declarator: [{_NAME} (init_declarator declarator: {_NAME})]) @variable
 
-        (method_parameter (method_type (type_name (type_identifier)? @of)) (identifier) @name) @parameter
+        (method_parameter (identifier) @name) @parameter
+        (method_parameter (method_type (type_name (type_identifier) @of)) (identifier) @name)
         ((method_parameter) . (identifier) @keyword . (method_parameter (identifier) @name))
         (parameter_declaration type: (_) @of declarator: {_NAME}) @parameter
         (for_statement {_NAME} @local . "in")
@@ -47,6 +57,9 @@ class Objc(Tabled):
         (_ (identifier) @label . (method_parameter))
         (identifier) @read
     """
+
+    def repair(self, source: bytes) -> bytes:
+        return blanked(source, _UNREADABLE)
 
     def arguments(self, node: Node) -> list[Expr]:
         """A method goes by its first keyword, and the others label its arguments."""

@@ -29,7 +29,15 @@ from lodemap.resolve.values import (
     Value,
 )
 from lodemap.syntax.expressions import MEMBER, Expr
-from lodemap.syntax.facts import CLASS_KINDS, FILE_LOCAL, NAMESPACE_KINDS, VARIABLE_KINDS, Definition, FileFacts
+from lodemap.syntax.facts import (
+    CLASS_KINDS,
+    FILE_LOCAL,
+    FUNCTION_KINDS,
+    NAMESPACE_KINDS,
+    VARIABLE_KINDS,
+    Definition,
+    FileFacts,
+)
 from lodemap.syntax.keys import DEFINES
 
 # The scores of a name that only one definition has; docs/languages/tabled.md says how they were measured.
@@ -45,6 +53,7 @@ class FamilyRules(Rules):
     unbound_names_are_guessed = True
     checks_arity = False
     ties_are_guesses = True
+    spaces = dict.fromkeys(FUNCTION_KINDS | VARIABLE_KINDS, CALLS | VALUES)
 
     def of_language(self, language: str) -> Rules:
         return _VARIANTS.get(language, FamilyRules)(self.resolver, self.family)
@@ -129,6 +138,10 @@ class _Overloading(_Classes):
     checks_arity = True
 
 
+class _Groovy(_Overloading):
+    checks_arity = False  # the grammar loses parameters that have no type
+
+
 class _Swift(_Overloading):
     calls_pass_over_misfits = True
 
@@ -153,13 +166,21 @@ class _Commands(FamilyRules):
 
 class _Elixir(FamilyRules):
     locals_are_called = False
-    spaces = {"function": CALLS | VALUES, "macro": CALLS | VALUES}
+
+    def may_be_named(self, definition: Definition, as_member: bool) -> bool:
+        """A protocol's implementations are reached only through the protocol."""
+        return not as_member and definition.outer is not None and definition.outer.kind == "module"
 
 
 class _Functional(FamilyRules):
-    """Types and values have names of their own, and a file's names are seen only through its module."""
+    """Types and values have names of their own."""
 
-    spaces = {"type": TYPES, "trait": TYPES, **dict.fromkeys(("function", "method", *VARIABLE_KINDS), CALLS | VALUES)}
+    spaces = {**FamilyRules.spaces, "type": TYPES, "trait": TYPES}
+
+
+class _Haskell(_Functional):
+    def unbound(self, name: str, scope: Definition, space: int) -> Found:
+        return FOUND_EXTERNAL  # whatever is the project's was imported
 
 
 class _Ocaml(_Functional):
@@ -170,6 +191,8 @@ class _Ocaml(_Functional):
 
 
 class _Zig(FamilyRules):
+    spaces = {}  # a constant may be a type
+    types_are_values = True
     implicit_receiver = True
 
     def may_be_named(self, definition: Definition, as_member: bool) -> bool:
@@ -223,6 +246,7 @@ class _Hcl(FamilyRules):
 class _Mojo(FamilyRules):
     class_body_is_scope = True
     types_are_values = True
+    spaces = {}
     overloads = True
     checks_arity = True
 
@@ -236,8 +260,8 @@ _VARIANTS: Final[dict[str, type[FamilyRules]]] = {
     "bash": _Commands,
     "dart": _Classes,
     "elixir": _Elixir,
-    "groovy": _Overloading,
-    "haskell": _Functional,
+    "groovy": _Groovy,
+    "haskell": _Haskell,
     "hcl": _Hcl,
     "julia": _Julia,
     "lua": _Lua,

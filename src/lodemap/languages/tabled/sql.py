@@ -1,26 +1,42 @@
 import re
+from itertools import pairwise
 
 from tree_sitter import Node
 
 from lodemap.languages.tabled.lowering import Tabled, blanked
+from lodemap.syntax.expressions import NAME, SPREAD, UNKNOWN
 
-_NAME = "(object_reference name: (identifier) @name)"
 # The rows of a dump, which are most of its bytes and declare nothing.
-_ROWS = re.compile(rb"(?<=FROM stdin;)(?s:.*?)\n\\\.|^INSERT INTO [^\n]*\bVALUES ?\([^\n]*\);(?=\r?$)", re.MULTILINE)
+_ROWS = re.compile(
+    rb"(?m)^COPY .* FROM stdin;(?s:.*?)\n\\\.|^INSERT INTO [^\n(]*(?:\([^()]*\) )?VALUES ?\(.*\);(?=\r?$)"
+)
+_PROSE = re.compile(rb"--.*|/\*(?s:.*?)\*/|(?P<string>'[^']*')")
+_BRACKETED = re.compile(rb"(?<![\w\])])\[([A-Za-z_][\w ]*)\]")
+_QUALIFIER = re.compile(rb"@\w+@\.")  # a schema that is filled in on installing
+_CREATE = re.compile(rb"(?im)^create\s")
+_NAME = rb"""(?:[\w"`]+\.)*+["`]?(?P<name>(?!\d)[\w\x80-\xff]++)["`]?"""
+_ROUTINE = re.compile(
+    rb"(?i)create\s+(?:[\w=@`%]+\s+){0,5}?(?P<kind>function|proc|procedure|trigger|view)\s+(?:if not exists\s+)?"
+    + _NAME
+)
+_ROUTINE_END = re.compile(rb"(?s).*?(\$\w*\$).*?\1[^;]*;")
+_SITE = re.compile(
+    rb"(?i)(?:\b(?:(?P<table>from|join|into|update|references|table)|(?P<runs>exec|call))\s+|(?<![\w@.]))"
+    + _NAME
+    + rb"(?P<called>\s*\()?"
+)
 
 
 class Sql(Tabled):
+    """The grammar knows no dialect's procedural code, so routines and views are read word by word."""
+
     modifiers = {}
-    query = f"""
-        (create_table {_NAME} (column_definitions)? @body) @struct
+    query = """
+        (create_table (object_reference name: (identifier) @name) (column_definitions)? @body) @struct
         (create_table (column_definitions (column_definition name: (_) @name) @field))
-        [(create_view {_NAME}) (create_materialized_view {_NAME})] @struct
-        [(create_function (keyword_function) . {_NAME}) (create_procedure (keyword_procedure) . {_NAME})] @function
-        (create_trigger (keyword_trigger) . {_NAME}) @function
-        (create_type {_NAME}) @type
+        (create_type (object_reference name: (identifier) @name)) @type
 
         (invocation . (object_reference name: (identifier) @call))
-        (create_trigger (keyword_execute) (object_reference name: (identifier) @call))
         (field (object_reference) @ignore)
         (cte . (identifier) @name @local)
         (statement) @block
@@ -28,7 +44,44 @@ class Sql(Tabled):
     """
 
     def repair(self, source: bytes) -> bytes:
-        return blanked(source, _ROWS)
+        code = blanked(blanked(source, _ROWS), _QUALIFIER)
+        code = _PROSE.sub(lambda found: (b"''" if found["string"] else b"").ljust(len(found[0])), code)
+        return _BRACKETED.sub(rb'"\1"', code)
 
     def spelling(self, node: Node) -> str:
-        return self.text(node).strip('"`[]').lower()
+        return self.text(node).strip('"`').lower()
+
+    def trees(self) -> list[Node]:
+        """What the grammar can't read must not spread past the next `CREATE`."""
+        trees = []
+        cuts = [0, *[found.start() for found in _CREATE.finditer(self.source)], len(self.source)]
+        for start, end in pairwise(cuts):
+            if head := _ROUTINE.match(self.source, start, end):
+                start = self._routine(head, end)
+            if self.source[start:end].strip():
+                trees.append(self.reparse(start, end))
+        return trees
+
+    def _routine(self, head: re.Match[bytes], limit: int) -> int:
+        """Lower a routine or a view, and return where it ends."""
+        source, is_view = self.source, head["kind"].lower() == b"view"
+        if is_view:
+            end = source.find(b";", head.end(), limit) + 1
+        else:
+            end = quoted.end() if (quoted := _ROUTINE_END.match(source, head.end(), limit)) else 0
+        end = end or head.start() + len(source[head.start() : limit].rstrip())
+        kind = "struct" if is_view else "function"
+        definition = self.declare_at(_name(head), head.start("name"), kind, head.start(), end)
+        definition.body = max(source.find(b"\n", head.end(), end), head.end())
+        self.publish(definition)
+        for site in _SITE.finditer(source, head.end(), end):
+            named = (NAME, _name(site), site.start("name"), definition.index)
+            if site["runs"] or (site["called"] and (site["table"] or b"from").lower() in (b"from", b"join")):
+                self.call(named, [(SPREAD, UNKNOWN)])
+            elif site["table"]:
+                self.use(named)
+        return end
+
+
+def _name(found: re.Match[bytes]) -> str:
+    return found["name"].decode("utf-8", "replace").lower()

@@ -5,11 +5,14 @@ from typing import Final
 STANDARD_NAMES: Final = {
     "bash": "cat cd cp curl date echo exit git grep kill ls mkdir mv printf read rm sed set sleep source sudo test",
     "dart": "addAll addListener firstWhere forEach hashCode indexOf isEmpty isNotEmpty toList toString print",
+    "elixir": "apply elem hd inspect is_nil length max min node raise self send spawn throw tl to_string",
+    "fortran": "abs exp huge index len log max merge min mod size sort sqrt sum transpose trim",
     "groovy": "addAll findAll getClass getName getProperty hashCode isEmpty print println setProperty toString",
     "julia": "append! collect convert copy delete! eltype empty! first get get! getindex hash haskey in isempty isequal "
     "iterate keys last length map pop! print push! setindex! show similar size sort sum values",
     "lua": "assert error ipairs next pairs pcall print require select setmetatable tonumber tostring type unpack",
     "objc": "addObject copyWithZone encodeWithCoder initWithCoder initWithFrame isEqual objectForKey setValue",
-    "powershell": "Get-ChildItem Get-Content Get-Item Test-Path Write-Error Write-Host Write-Output Write-Warning",
+    "powershell": "git Get-ChildItem Get-Content Get-Item Test-Path Write-Error Write-Host Write-Output Write-Warning",
     "swift": "compactMap flatMap forEach isEmpty rawValue removeAll",
+    "zig": "allocPrint appendSlice readAll toOwnedSlice writeAll writeByte",
 }

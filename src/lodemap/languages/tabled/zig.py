@@ -30,6 +30,7 @@ class Zig(Tabled):
         (block) @block
 
         {_IMPORT.format("import")}
+        (builtin_function (builtin_identifier) @call (arguments) @arguments (#eq? @call "@import"))
         (call_expression function: (_) @call) @arguments
         ((identifier) @self (#eq? @self "self"))
         (field_expression member: (identifier) @member)
