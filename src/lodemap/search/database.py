@@ -154,9 +154,9 @@ class SearchDatabase:
         """By file id. Ids that are not in `files` may be among them."""
         return dict(_pairs(self._numbers(key)))
 
-    def holders(self, key: str, among: set[int]) -> set[int]:
-        """Which of these files are in a key's postings."""
-        return among.intersection(self._numbers(key)[::2])
+    def holders(self, key: str) -> Sequence[int]:
+        """Only the ids of `postings`."""
+        return self._numbers(key)[::2]
 
     def _numbers(self, key: str) -> Sequence[int]:
         row = self.execute("SELECT entries FROM postings WHERE key = ?", key).fetchone()

@@ -13,8 +13,8 @@ from lodemap.search.query import MOST_TERMS, Query
 from lodemap.search.records import FIELDS, IN_PATH, LOW, LOW_BITS, NAMED, Record, path_terms
 from lodemap.search.signals import FIELD_WEIGHTS
 
-# BM25's usual constants.
-_SATURATION: Final = 1.2
+# BM25's k1 and b.
+_SATURATION: Final = 2.0
 _LENGTH_WEIGHT: Final = 0.75
 _LEAST_DAMPING: Final = _SATURATION * (1 - _LENGTH_WEIGHT)
 
@@ -22,7 +22,7 @@ _USUAL_CHUNK: Final = 80  # terms
 _LARGE_FILE: Final = 3000  # lines; more count no more
 _PATH_COUNT_IN_FILE: Final = 5  # a term in the path counts as this many in the text
 _PATH_COUNT_IN_CHUNK: Final = 1.0
-_WEAK_TERM_WEIGHT: Final = 0.35
+_WEAK_TERM_WEIGHT: Final = 0.25
 
 
 class _Corpus(NamedTuple):

@@ -16,7 +16,6 @@ from lodemap.search.words import terms
 from lodemap.syntax.facts import FUNCTION_KINDS, Definition
 
 _LEADERS: Final = 3  # hits whose callees may join for their name alone
-_MOST_JOINED: Final = 4
 _TEST_FILES_READ: Final = 12  # for one definition
 
 
@@ -34,7 +33,7 @@ def joiners(calls: dict[Definition, list[Definition]], asked: Collection[str]) -
     for rank, targets in enumerate(calls.values()):
         for target in targets:
             votes[target] += 1 + (rank < _LEADERS and any(term in asked for term in terms(target.name)))
-    return [target for target, count in votes.most_common() if count > 1 and target not in calls][:_MOST_JOINED]
+    return [target for target, count in votes.most_common() if count > 1 and target not in calls]
 
 
 def tests_of(linker: Linker, definition: Definition, asked: Collection[str]) -> list[Definition]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from heapq import nlargest
 from math import exp, log
 from typing import Final, NamedTuple
 
@@ -91,7 +92,7 @@ class Ranking:
         for id in matches.defines.keys() & rough.keys():
             rough[id] += (FILE_WEIGHTS.defines + CHUNK_WEIGHTS.name) * matches.defines[id]
         if self._meaning:
-            best = self._meaning.best_by_file()
+            best = self._meaning.best_by_file
             for id in best.keys() & rough.keys():
                 rough[id] += (FILE_WEIGHTS.meaning + CHUNK_WEIGHTS.meaning) * best[id]
         return rough
@@ -117,7 +118,7 @@ class Ranking:
 
     def nearest(self, meaning: Meaning, most: int, unworded: bool = False) -> list[Found]:
         """By meaning alone. `unworded` keeps to the chunks that hold no word of the question."""
-        bests = {id: _MEANING_SCALE * best for id, best in meaning.best_by_file().items() if best}
+        bests = {id: _MEANING_SCALE * best for id, best in meaning.best_by_file.items() if best}
         found: list[Found] = []
         for id in self._ordered(bests, self._accepts)[: max(most, _FILES_BY_MEANING)]:
             file = self.matches.files[id]
@@ -142,16 +143,20 @@ class Ranking:
                 yield hit._replace(score=ceiling)
 
     def _mentions(self, found: list[Found]) -> dict[int, float]:
-        """For each file, the standing of the best other file that has its name in it, as an import or a type would."""
+        """For each file, the standing of the best other file that has its name in it, as an import or a type would.
+
+        A name that is everywhere says little, here and in the other signals, so its commonness is taken off.
+        """
         standings: dict[int, float] = {}
         for hit in found:
             if len(standings) < _LEADERS:
                 standings.setdefault(hit.file.id, exp((hit.score - found[0].score) / 1.5))
-        mentions = {}
+        files, mentions = self.matches.files, {}
         for file in {hit.file for hit in found}:
             name = path_terms(file.path)[1]
-            holders = self._database.holders(name[-1], set(standings) - {file.id}) if name else ()
-            mentions[file.id] = max((standings[id] for id in holders), default=0.0)
+            holders = (files.keys() & self._database.holders(name[-1])) - {file.id} if name else set()
+            standing = max((standings[id] for id in holders.intersection(standings)), default=0.0)
+            mentions[file.id] = standing - log(1 + len(holders)) / log(1 + len(files))
         return mentions
 
     def _read(self, id: int) -> _Read:
@@ -172,7 +177,7 @@ class Ranking:
             matches.in_path.get(id, 0.0),
             matches.defines.get(id, 0.0),
             matches.sizes[id],
-            self._meaning.of_file(id) if self._meaning else 0.0,
+            sum(nlargest(3, self._meaning.of_chunks(id))) / 3 if self._meaning else 0.0,
         )
 
     def _chunk_signals(self, read: _Read) -> dict[int, tuple[float, ...]]:
@@ -218,7 +223,11 @@ def _found(score: float, file: File, record: Record, at: int) -> Found:
 def _woven(by_words: list[Found], unworded: list[Found], coverage: float) -> list[Found]:
     """No sum of signals lets a chunk without any of the question's words win, so its score is set from the best hit's.
 
-    It can lead only if it is the nearest of all in meaning, and no chunk holds most of the question.
+    It comes second at best: when it is the nearest of all in meaning, and no chunk holds most of the question.
     """
-    top = by_words[0].score + 2 - 3 * coverage if by_words else _MEANING_SCALE
-    return distinct([*by_words, *(hit._replace(score=top - 0.75 * (_MEANING_SCALE - hit.score)) for hit in unworded)])
+    if not by_words:
+        return unworded
+    top = by_words[0].score + 1.5 - 3 * coverage
+    ceiling = by_words[0].score - 0.01
+    scores = (min(ceiling, top - 1.25 * (_MEANING_SCALE - hit.score)) for hit in unworded)
+    return distinct([*by_words, *(hit._replace(score=score) for hit, score in zip(unworded, scores, strict=True))])

@@ -19,7 +19,7 @@ class FileSignals(NamedTuple):
     path: float  # the share of the question that its path holds
     defines: float  # the symbols that the question names
     size: float
-    meaning: float  # of its chunks on average
+    meaning: float  # of its three nearest chunks
 
 
 class ChunkSignals(NamedTuple):
@@ -35,22 +35,22 @@ class ChunkSignals(NamedTuple):
 class Meaning(Protocol):
     """Likeness to the question, where 0 is that of a typical chunk and 1 the best."""
 
-    def best_by_file(self) -> dict[int, float]: ...
-    def of_file(self, id: int) -> float: ...
+    best_by_file: dict[int, float]
+
     def of_chunks(self, id: int) -> Sequence[float]: ...
 
 
-FILE_WEIGHTS: Final = FileSignals(2.0, 1.0, 1.0, 1.0, 0.8, 0.3, 1.5, 0.4)
-CHUNK_WEIGHTS: Final = ChunkSignals(3.2, 1.5, 0.5, 2.6, 3.0, 2.5, 1.1)
+FILE_WEIGHTS: Final = FileSignals(1.9, 1.3, 0.9, 1.0, 1.1, 0.3, 1.8, 0.6)
+CHUNK_WEIGHTS: Final = ChunkSignals(3.0, 1.4, 0.5, 2.5, 3.6, 2.8, 0.5)
 MENTION_WEIGHT: Final = 0.8  # for a file whose name occurs in the best file
 FIELD_WEIGHTS: Final = (4.0, 2.0, 1.0)  # of a term in a chunk's name, owner and text
 
 # Chosen, not fitted: the questions that set the weights all have production code as their answer.
 HANDICAPS: Final = {
-    SOURCE: 0.0, HEADER: 3.0, CONFIG: 3.0, DOC: 4.5, GENERATED: 4.5, EXAMPLE: 5.5, TEST: 5.5, VENDORED: 5.5, DATA: 6.0,
+    SOURCE: 0.0, HEADER: 3.0, CONFIG: 3.0, DOC: 5.0, GENERATED: 5.0, EXAMPLE: 6.0, TEST: 6.0, VENDORED: 6.0, DATA: 6.5,
 }  # fmt: skip
 _MENTIONED_HANDICAP: Final = 0.5
-_REQUESTED_BONUS: Final = 5.0
+_REQUESTED_BONUS: Final = 6.0
 
 
 def handicaps_for(query: Query) -> dict[str, float]:

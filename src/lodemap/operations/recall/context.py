@@ -25,7 +25,9 @@ from lodemap.syntax.facts import CLASS_KINDS, Definition
 SMALLEST_BUDGET: Final = 300
 
 _MOST_HITS: Final = 12
-_SCORE_GAP: Final = 4.5  # hits further below the best one are about something else
+_MOST_JOINED: Final = 4  # callees of the hits
+_SCORE_GAP: Final = 3.5  # hits further below the best one are about something else
+_LEADER_GAP: Final = 6.0
 _LEADERS: Final = 3  # get their source and their tests before the others are listed
 _TESTS_EACH: Final = 3
 _SOURCE_LINES: Final = (12, 40, 80)  # shown of each definition in turn, while there is room
@@ -80,12 +82,15 @@ def context(session: Session, task: str, *, budget: int = 6000, path: str | None
     query = Query(task)
     accepts = path_filter(session.root, path)
     hits, _, notes = find(session, Request(query, _MOST_HITS, accepts=accepts if path else None))
-    candidates = [_of_hit(hit) for hit in hits if hit.found.score >= hits[0].found.score - _SCORE_GAP]
+    gaps = (hits[0].found.score - hit.found.score for hit in hits)
+    near = [rank for rank, gap in enumerate(gaps) if gap <= (_LEADER_GAP if rank < _LEADERS else _SCORE_GAP)]
+    candidates = [_of_hit(hits[rank]) for rank in near]
     candidates = list({c.definition or c.row[:2]: c for c in candidates}.values())
     calls = {c.definition: callees(session.linker, c.definition) for c in candidates if c.definition}
-    for definition in joiners(calls, query.terms):
-        file = definition.file.path
-        if accepts(file) and not holds_secrets(file):
+    for _ in range(_MOST_JOINED):
+        allowed = (d for d in joiners(calls, query.terms) if accepts(d.file.path) and not holds_secrets(d.file.path))
+        if definition := next(allowed, None):
+            file = definition.file.path
             source = session.snapshot.source(file)
             candidates.append(_of_definition(definition, source and without_keys(source), 0))
             calls[definition] = callees(session.linker, definition)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Final, NamedTuple
 
 import numpy as np
 
@@ -23,6 +23,8 @@ from lodemap.settings import cache_home, data_home
 if TYPE_CHECKING:
     from lodemap.indexing.snapshot import Snapshot
 
+_FEWEST_WITH_A_THEME: Final = 50
+
 
 def make_embedder(provider: str, model: str, url: str, dimensions: int) -> Embedder:
     if provider == "local":
@@ -37,6 +39,7 @@ def make_embedder(provider: str, model: str, url: str, dimensions: int) -> Embed
 class Matrix(NamedTuple):
     rows: Bytes
     scales: Floats
+    common: Floats  # the direction that the project's chunks share, which tells none of them apart
     places: dict[int, int]  # of each file's id in `starts`
     starts: np.ndarray  # each file's first row, and then the number of rows
 
@@ -46,18 +49,10 @@ class Likeness:
 
     def __init__(self, matrix: Matrix, question: Floats) -> None:
         self._places, self._starts = matrix.places, matrix.starts
-        found = cosines(matrix.rows, matrix.scales, question)
-        self._chunks = _spread(found)
-        self._files = _spread(np.add.reduceat(found, self._starts[:-1]) / np.diff(self._starts).astype(np.float32))
-        self._bests = dict(
-            zip(self._places, np.maximum.reduceat(self._chunks, self._starts[:-1]).tolist(), strict=True)
-        )
-
-    def best_by_file(self) -> dict[int, float]:
-        return self._bests
-
-    def of_file(self, id: int) -> float:
-        return float(self._files[self._places[id]]) if id in self._places else 0.0
+        question = question - (question @ matrix.common) * matrix.common
+        self._chunks = _spread(cosines(matrix.rows, matrix.scales, question))
+        bests = np.maximum.reduceat(self._chunks, self._starts[:-1])
+        self.best_by_file = dict(zip(self._places, bests.tolist(), strict=True))
 
     def of_chunks(self, id: int) -> list[float]:
         at = self._places.get(id)
@@ -162,14 +157,14 @@ class Vectors:
                 scales += row[1]
                 rows += row[2]
             starts = np.cumsum([0, *(database.files[id].chunks for id in ids)])
-            return Matrix(
-                np.frombuffer(rows, np.int8).reshape(starts[-1], self._width),
-                np.frombuffer(scales, np.float32).reshape(starts[-1]),
-                {id: at for at, id in enumerate(ids)},
-                starts,
-            )
+            matrix = np.frombuffer(rows, np.int8).reshape(starts[-1], self._width)
+            inverses = np.frombuffer(scales, np.float32).reshape(starts[-1])
         except (KeyError, TypeError, ValueError) as error:
             raise Damaged(error) from error
+        # Among a handful of chunks, what they share is chance.
+        common = unit(matrix.sum(axis=0, dtype=np.int32).astype(np.float32)) * (len(matrix) >= _FEWEST_WITH_A_THEME)
+        remainders = np.sqrt(np.maximum(1 - cosines(matrix, inverses, common) ** 2, 0.05))
+        return Matrix(matrix, inverses / remainders, common, {id: at for at, id in enumerate(ids)}, starts)
 
 
 def _key(passage: Passage) -> bytes:

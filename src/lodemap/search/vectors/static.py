@@ -18,7 +18,7 @@ DEFAULT_MODEL: Final = "minishlab/potion-code-16M-v2"
 _FILES: Final = ("model.safetensors", "tokenizer.json")
 _LAYOUTS: Final = ("", "0_StaticEmbedding/")  # model2vec's, and that of sentence-transformers
 _MATRIX_NAMES: Final = ("embeddings", "embedding.weight", "word_embeddings.weight")
-_TITLE_WEIGHT: Final = 0.5
+_TITLE_WEIGHT: Final = 0.25
 
 
 class StaticEmbedder:
@@ -38,7 +38,7 @@ class StaticEmbedder:
             raise ProviderError(f"vectors.dimensions is {dimensions}, but the model has {self._matrix.shape[1]}.")
         self._matrix = self._matrix[:, : dimensions or None]
         status = os.stat(weights)
-        self._identity = f"local {os.path.realpath(weights)} {status.st_size} {status.st_mtime_ns}"
+        self._identity = f"local {os.path.realpath(weights)} {status.st_size} {status.st_mtime_ns} {_TITLE_WEIGHT}"
 
     def _read_tensors(self, path: str) -> None:
         tensors: Any = safe_open(path, "numpy")
