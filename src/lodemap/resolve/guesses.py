@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 
 from lodemap.files.roles import is_test
 from lodemap.resolve.overloads import pair_arguments
+from lodemap.resolve.receivers import Receivers
 from lodemap.resolve.sites import SURE
 from lodemap.resolve.values import ALL_SPACES, UNKNOWN, Instance, alternatives
 from lodemap.syntax.expressions import CALL, MEMBER, NAME, NAMED, SPREAD, TYPE_NAME, Expr
@@ -44,7 +45,7 @@ class SecondPass:
         self._namesakes: dict[tuple[str, str, bool], tuple[list[Definition], bool]] = {}
         self._candidates: dict[tuple[object, ...], _Candidates] = {}
         self._roots: dict[Definition, Definition] = {}
-        self._used: tuple[FileFacts | None, dict[tuple[str, int], set[str]]] = (None, {})
+        self.receivers = Receivers(resolver)
 
     @cached_property
     def flow(self) -> FlowResolver:
@@ -71,6 +72,8 @@ class SecondPass:
                 return flowed
             if len(flowed) == 1 and flowed[0][0] is not None:
                 return [(flowed[0][0], BY_FLOW, "flow")]
+        if is_unique and site[0] == MEMBER and self.receivers.speaks_against(site, candidates.roots[0], file):
+            return candidates.guesses
         if is_unique:
             score = rules.name_score(site, candidates.roots[0])
             return [(candidates.roots[0], score, "name" if score >= SURE else "guess")]
@@ -130,7 +133,7 @@ class SecondPass:
         spelt = receiver[1].replace("_", "").lower()
         fitting = [d for d, owner in owners.items() if owner.name.lower() == spelt]
         if len(fitting) != 1 and site[3][0] == NAME and not candidates.is_common:
-            used = self._members_used(file).get((receiver[1], receiver[3]), ())
+            used = {name for called in (True, False) for name in self.receivers.members_used(receiver, file, called)}
             if len(used) >= MIN_MEMBERS_USED:
                 fitting = self._roots_of([d for d, o in owners.items() if all(self._has(o, name) for name in used)])
         return fitting[0] if len(fitting) == 1 else None
@@ -138,16 +141,6 @@ class SecondPass:
     def _has(self, owner: Definition, name: str) -> bool:
         found = self.resolver.members.lookup(Instance(owner), name, ALL_SPACES)
         return found is not None and bool(found.definitions)
-
-    def _members_used(self, file: FileFacts) -> dict[tuple[str, int], set[str]]:
-        """The members that are read or called on each variable, by its name and scope."""
-        if self._used[0] is not file:
-            used: dict[tuple[str, int], set[str]] = {}
-            for site in (*file.uses, *[call[1] for call in file.calls]):
-                if site[0] == MEMBER and site[3][0] == NAME:
-                    used.setdefault((site[3][1], site[3][3]), set()).add(site[1])
-            self._used = (file, used)
-        return self._used[1]
 
 
 def _serves(test_file: str, folder: str) -> bool:

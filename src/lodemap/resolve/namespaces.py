@@ -96,7 +96,7 @@ class Namespaces:
         resolver, file = self.resolver, scope.file
         rules = resolver.rules[file.language]
         first: Found | None = None
-        for wildcard in reversed(scope.wildcards):
+        for wildcard in sorted(reversed(scope.wildcards), key=lambda site: not rules.is_import_built(site, file)):
             origin = self.memo.get(("origin", id(wildcard)), UNKNOWN, resolver.evaluate, wildcard, file)
             found = resolver.members.lookup(origin, name, space, file)
             if found is None or found.via in ("external", "unknown") or not rules.passes_wildcard(origin, name):

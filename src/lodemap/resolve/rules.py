@@ -122,6 +122,10 @@ class Rules:
             return [module.scope.file.path]
         return [definition.file.path for definition in named]
 
+    def is_import_built(self, site: Expr, file: FileFacts) -> bool:
+        """Whether an ordinary build has an import. One that it lacks gives way to others."""
+        return True
+
     def import_words(self, file: FileFacts) -> Sequence[str]:
         """The `keys.last_word` of every way to import a file, so that not all importers of anything need be read."""
         return ()

@@ -226,6 +226,8 @@ class Scopes:
     def _static(self, bindings: list[Binding], file: FileFacts, space: int, rules: Rules) -> Found | None:
         own: list[Definition] = []
         imported: Found | None = None
+        if len(bindings) > 1:
+            bindings = [b for b in bindings if b[0] != ALIAS or rules.is_import_built(b[3], file)] or bindings
         for kind, _, _, payload in bindings:
             if kind == DEFINITION:
                 definition = file.definitions[payload]

@@ -78,7 +78,7 @@ class Targets:
             return [(None, 0.0, found.via if found.via in ("external", "local") else "unknown")]
         targets: dict[Definition | None, Target] = {}
         receivers = 0
-        for each in (found, *found.others):
+        for each in self._without_heirs((found, *found.others)) if found.others else (found,):
             if each.definitions:
                 new = [t for t in self._of_one(each, call, file) if _is_shown(t[0]) and t[0] not in targets]
                 receivers += bool(new)
@@ -87,6 +87,19 @@ class Targets:
             ceiling = ONE_OF_SEVERAL if receivers <= MAX_RECEIVERS else RIVAL
             return [(d, min(score, ceiling), via if ceiling > RIVAL else "guess") for d, score, via in targets.values()]
         return list(targets.values()) or (_EXTERNAL if found.definitions[0].file.is_stub else _LOCAL)
+
+    def _without_heirs(self, meanings: tuple[Found, ...]) -> list[Found]:
+        """A value that is a class or one of its heirs is just that class; overrides are reached by dispatch."""
+        classes = self.resolver.classes
+        bases = [each.receiver.definition for each in meanings if each.definitions and type(each.receiver) is Instance]
+        bases = [base for base in bases if not base.file.is_stub]
+        kept = [
+            each
+            for each in meanings
+            if type(heir := each.receiver) is not Instance
+            or not any(base is not heir.definition and classes.view(heir, base) for base in bases)
+        ]
+        return kept or list(meanings)
 
     def _of_one(self, found: Found, call: Expr | None, file: FileFacts) -> list[Target]:
         definitions, via = found.definitions, found.via
