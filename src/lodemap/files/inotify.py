@@ -7,7 +7,7 @@ import errno
 import os
 import struct
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from contextlib import suppress
 from typing import Final
 
@@ -52,6 +52,10 @@ class Inotify:
             self._libc.inotify_rm_watch(self.descriptor, watch)
         changed, self._folders = watched != self._folders, watched
         return changed
+
+    def covers(self, folders: Set[str]) -> bool:
+        """Whether exactly these folders are watched."""
+        return folders == set(self._folders.values())
 
     def drain(self) -> None:
         with suppress(BlockingIOError):

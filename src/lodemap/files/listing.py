@@ -1,5 +1,7 @@
 """What a listing of a project holds. A folder's path ends with `/`, and the root's is ""."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Iterator
 from typing import Final, NamedTuple
@@ -45,6 +47,14 @@ class Listing(NamedTuple):
             for name, verdict in entries.items()
             if verdict == KEPT and name[-1] != "/"
         )
+
+    def files_beyond(self, other: Listing) -> set[str]:
+        """The files that `other` lacks. Only folders that differ are looked into."""
+        differing = {
+            folder: content for folder, content in self.folders.items() if content != other.folders.get(folder)
+        }
+        theirs = {folder: other.folders[folder] for folder in differing.keys() & other.folders.keys()}
+        return set(self._replace(folders=differing).files()).difference(other._replace(folders=theirs).files())
 
     def left_out(self) -> Iterator[tuple[str, int]]:
         """Each file or whole folder that is not part of the project, with its verdict."""

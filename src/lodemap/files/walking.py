@@ -1,7 +1,7 @@
 """Lists a project's files, reusing an earlier listing for every folder and name that it still covers."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Final
 
 from lodemap.files.ignoring import GitRules, IgnoreFiles, PlainRules, consult_git
@@ -66,9 +66,14 @@ class Walk:
 
     def _enter(self, folder: str, inherited: int) -> None:
         old_default, old = self._earlier.get(folder, (None, {}))
-        names: list[str] | None = list(old)
+        names: Collection[str] | None = old
         if folder in self._unchanged and old_default not in (None, LOCKED):
             self.folder_stamps[folder] = self._unchanged[folder]
+            if old_default == inherited == KEPT and PASSED not in old.values():  # nothing to judge again
+                self.listing.folders[folder] = self._earlier[folder]
+                self._has_own_rules |= OWN_IGNORE in old
+                self._pending += [(folder + name, KEPT) for name in old if name[-1] == "/" and old[name] == KEPT]
+                return
         else:
             self.folder_stamps[folder] = stamp_at(self._prefix + folder)
             names = entry_names(self._prefix + folder)

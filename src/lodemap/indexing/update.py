@@ -71,13 +71,16 @@ class Update:
         self._folder_stamps, self._walked = walk.folder_stamps, True
         if self._is_first or walk.listing != old.listing:
             self._listing = walk.listing
-            self._enlist(walk.listing.files())
+            self._enlist(walk.listing)
 
-    def _enlist(self, files: list[str]) -> None:
+    def _enlist(self, listing: Listing) -> None:
         old = self._old
-        self._files_differ = self._is_first or old.listing.files() != files
-        wanted = {path for path in files if language_of(path) or _is_config(path)}
-        self._files = (self._files & wanted) | (wanted - old.file_stamps.keys())
+        earlier = Listing(listing.governed, {}) if self._is_first else old.listing
+        added, removed = listing.files_beyond(earlier), earlier.files_beyond(listing)
+        self._files_differ = self._is_first or bool(added or removed)
+        new = {path for path in added if language_of(path) or _is_config(path)}
+        wanted = (old.file_stamps.keys() - removed) | new
+        self._files = (self._files & wanted) | new
         for family in sorted({language.family for language in set(map(language_of, wanted)) if language}):
             for path, data in stub_sources(family).items():
                 wanted.add(path)

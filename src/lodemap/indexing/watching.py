@@ -89,7 +89,8 @@ class Watcher:
             return
         self._sweep_due = False
         watched = (state.packed_listing, os.stat(self._index.root).st_ino)
-        if events.lost or watched != self._watched:
+        moved = events.lost or watched[1] != self._watched[1]
+        if moved or (watched != self._watched and not events.covers(state.folder_stamps.keys())):
             try:
                 # What changed in a folder between its reading and its watch is found by one more sweep.
                 self._sweep_due = events.watch(state.folder_stamps)
