@@ -79,8 +79,7 @@ class Passes:
                 reopen()
                 return self._apply(work, runs[number])
 
-            # SQLite's locks don't survive a fork, so no connection may be open across one.
-            self._snapshot._database.close()
+            self._snapshot.release()
             try:
                 workers = _fork(do, count)
             finally:

@@ -240,8 +240,12 @@ class Snapshot:
         """The same state with no facts in memory. A pass over a huge project takes one now and then."""
         return Snapshot(self.root, self.generation, self._database, self._tables, self._edits, FactsCache())
 
+    def release(self) -> None:
+        """Call this before a fork, which SQLite's locks don't survive."""
+        self._database.close()
+
     def reopen(self) -> None:
-        """Call this first in a forked child."""
+        """Call this first on both sides of the fork."""
         self._database.reopen()
 
 
