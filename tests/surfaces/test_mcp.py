@@ -118,6 +118,14 @@ async def test_each_default_tool_answers_with_the_text_of_the_command_line(make_
 
 
 @in_event_loop
+async def test_an_agent_gets_ten_search_hits_unless_it_asks_for_more(make_project):
+    project = make_project({f"shop{number}.py": f"def checkout{number}(): ...\n" for number in range(12)})
+    async with embedded(project.root) as client:
+        assert (await answer(client, "search", query="checkout")).count("def checkout") == 10
+        assert (await answer(client, "search", query="checkout", limit=11)).count("def checkout") == 11
+
+
+@in_event_loop
 async def test_errors_say_what_to_do_next(make_project):
     async with embedded(make_project(SHOP).root) as client:
         assert "Did you mean total?" in await refusal(client, "explore", symbol="totl")

@@ -58,6 +58,9 @@ _GROUPS: Final = {
     ),
 }
 
+# The tail of a ranking seldom holds the answer, and it would take more of an agent's context than the head.
+_AGENT_DEFAULTS: Final[dict[str, dict[str, Any]]] = {"search": {"limit": 10}}
+
 _JSON_TYPES: Final = {str: "string", int: "integer", float: "number", bool: "boolean"}
 _REPO: Final = {"type": "string"}
 
@@ -94,7 +97,7 @@ class Tool:
         values = {name: value for name, value in values.items() if name in offered or (value and name != "limit")}
         _check({**_schema(operation), "additionalProperties": False}, values, _signature(operation))
         arguments = {offered[name].name: _argument(offered[name], value, root) for name, value in values.items()}
-        return operation, arguments, repo
+        return operation, _AGENT_DEFAULTS.get(operation.name, {}) | arguments, repo
 
 
 def tool_table(which: Literal["default", "all"] = "default", in_workspace: bool = False) -> list[Tool]:
