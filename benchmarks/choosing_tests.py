@@ -1,6 +1,6 @@
 """How well `changes --tests` chooses: breaks random functions of a Python project one at a time, and runs its tests.
 
-    python benchmarks/choosing_tests.py PROJECT [--functions 20] [--seed 0]
+    python -m benchmarks.choosing_tests PROJECT [--functions 20] [--seed 0]
 
 PROJECT is a folder whose tests this Python's pytest can run. It is copied, and its tests are run: name only code that
 you trust. A function that no test fails for says nothing, so another is drawn in its place.
@@ -11,20 +11,19 @@ import ast
 import os
 import random
 import re
-import shutil
 import subprocess
 import sys
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from benchmarks.corpora import as_repository
+from benchmarks.timing import scratch_folder
 from lodemap.files.roles import is_named_as_test, is_production
 
 
 def run(root: Path, *command: str) -> str:
     environment = {
         **os.environ,
-        "LODEMAP_HOME": str(root.parent / "home"),
         "PYTHONPATH": os.pathsep.join([str(root / "src"), str(root), *sys.path[1:]]),
         "PYTHONDONTWRITEBYTECODE": "1",
     }
@@ -57,10 +56,8 @@ def main() -> None:
     parser.add_argument("--functions", type=int, default=20)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        root = Path(shutil.copytree(options.project, Path(folder, "project"), ignore=shutil.ignore_patterns(".git")))
-        for step in (["init"], ["add", "-A"], ["-c", "user.name=x", "-c", "user.email=x@example.com", "commit", "-mx"]):
-            run(root, "git", *step)
+    with scratch_folder() as scratch:
+        root = as_repository(options.project, scratch / "project")
         paths = sorted(path.relative_to(root).as_posix() for path in root.rglob("*.py"))
         suite = {path for path in paths if is_named_as_test(path) and not path.endswith("conftest.py")}
         always = failures(root)
