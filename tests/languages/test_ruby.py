@@ -165,3 +165,34 @@ def test_classes_made_by_calls_and_blocks_with_another_self(make_project):
         end
     """,
     )
+
+
+def test_methods_defined_in_blocks_stay_in_them(make_project):
+    check_links(
+        make_project,
+        """
+        --- lib/app.rb
+        class App
+          def call; end # @call
+          def run
+            Class.new { def call; end }
+            def body.call; end
+            call # call->call
+          end
+        end
+        class Other; def call; end; end
+        --- spec/first_spec.rb
+        describe "first" do
+          before { @app = App.new }
+          it "runs" do
+            env = env(1) # env->first
+            @app.call # call->call
+          end
+          def env(size); end # @first
+        end
+        describe "second" do
+          def env(size); end # @second
+          it("runs") { env(2) } # env->second
+        end
+    """,
+    )

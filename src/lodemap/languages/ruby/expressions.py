@@ -111,7 +111,9 @@ class Expressions(Lowering):
         return self.call(self._on_self(name, node), ())
 
     def _on_self(self, name: str, node: Node) -> Expr:
-        return (MEMBER, name, node.start_byte, self.on_self(node) if self._other_self or self.owner() else TOP_LEVEL)
+        if self._other_self or self.owner():
+            return (MEMBER, name, node.start_byte, self.on_self(node))
+        return (NAME, name, node.start_byte, self.scope.index)
 
     def on_constant(self, node: Node) -> Expr:
         return self.type_name(node)
@@ -128,6 +130,8 @@ class Expressions(Lowering):
         )
 
     def _state(self, node: Node) -> Expr:
+        if self.owner() is None:
+            return (NAME, self.text(node), node.start_byte, self.scope.index)
         is_shared = node.type == "class_variable"
         return self.member(node, (SELF_TYPE, self.scope.index) if is_shared else self.on_self(node))
 
@@ -153,13 +157,15 @@ class Expressions(Lowering):
         if (block := node.child_by_field_name("block")) is not None:
             arguments.append((NAMED, "", self.lower_block_of(callee, arguments, block)))
         call = self.call(callee, arguments)
-        if name == "new" and callee[3][:2] == (TYPE_NAME, "Class"):  # a subclass, which may get any members
+        if (
+            name == "new" and callee[0] == MEMBER and callee[3][:2] == (TYPE_NAME, "Class")
+        ):  # a subclass, which may get any members
             return (UNION, (*arguments[:1], UNKNOWN))
         return call
 
     def lower_block_of(self, callee: Expr, arguments: list[Expr], block: Node) -> Expr:
-        name = callee[1] if callee[0] == MEMBER else ""
-        if name in ("instance_eval", "instance_exec"):
+        name = callee[1] if callee[0] <= MEMBER else ""
+        if name in ("instance_eval", "instance_exec") and callee[0] == MEMBER:
             outer, self._other_self = self._other_self, (self.around(), callee[3])
             try:
                 return self.lower(block)
@@ -331,6 +337,8 @@ class Expressions(Lowering):
             member = self._state(target)
             self.write(member)
             self._may_hold(member, value, start)
+            if member[0] == NAME:  # outside any class, as in a spec's `before`, it is set for the blocks beside
+                self.assign(member[1], value, start, self.scope.outer)
         elif kind in ("constant", "scope_resolution"):
             self.define_constant(target, value)
         elif kind in _UNPACKING:
@@ -369,5 +377,5 @@ class Expressions(Lowering):
             test.type == "call" and (method := test.child_by_field_name("method")) and self.text(method) in _CLASS_TESTS
         ):
             call = next((c for c in reversed(self.facts.calls) if c[1][2] == method.start_byte), None)
-            if call and call[2] and call[1][3][0] == NAME:
+            if call and call[2] and call[1][0] == MEMBER and call[1][3][0] == NAME:
                 self.narrow(call[1][3][1], (INSTANCE, call[2][0]), start, end)

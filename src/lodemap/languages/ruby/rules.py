@@ -38,6 +38,7 @@ class FamilyRules(Rules):
     implicit_receiver = True
     class_body_is_scope = True
     separate_statics = True
+    locals_are_called = False
     dynamic = True
     root_type = "Object"
     tuple_type = "Array"

@@ -82,6 +82,17 @@ class Ruby(Control):
     def lower_block_of(self, callee: Expr, arguments: list[Expr], block: Node) -> Expr:
         if callee[:2] == (MEMBER, "class_methods"):
             return self._lower_members(block, STATIC)
+        if (
+            callee[:2] == (MEMBER, "new")
+            and callee[3][0] == TYPE_NAME
+            and callee[3][1] in ("Class", "Module", "Struct")
+        ):
+            made = self.anonymous("class", block)
+            made.body, made.bases = block.start_byte, tuple([base for base in arguments if base[0] <= TYPE_MEMBER])
+            place = self.enter(made)
+            self._lower_members(block.child_by_field_name("body"), 0)
+            self.leave(place)
+            return UNKNOWN
         return super().lower_block_of(callee, arguments, block)
 
     def on_assignment(self, node: Node) -> Expr:
@@ -109,7 +120,13 @@ class Ruby(Control):
         kind = "function" if owner is None else "constructor" if self.text(name) == "initialize" else "method"
         method = self.declare(self.text(name), name.start_byte, kind, node, body, flags)
         method.body = (listed or name).end_byte
-        self.adopt(owner or self.module, method)
+        holder = node.child_by_field_name("object")
+        if holder is not None and holder.type not in ("self", "constant"):
+            self.lower(holder)  # one object's own method
+        elif owner is not None:
+            self.adopt(owner, method)
+        else:  # in a block, such as a spec's, it is for that block alone
+            self.adopt(self.scope if self.scope is not self.around() else self.module, method)
         place = self.enter(method)
         self.lower_parameters(listed)
         self.add_value(method, self.lower(body))
