@@ -8,11 +8,12 @@ from lodemap.languages.python.annotations import Annotations
 from lodemap.syntax.expressions import CLASS_OF, INSTANCE, NAME, SPECIAL, TUPLE, UNION, Expr
 from lodemap.syntax.facts import ALIAS, DEFINITION, Binding
 
-_MAY_NARROW = re.compile(rb"(?<![\w.])_?is\w*\(")
+_MAY_NARROW = re.compile(rb"is\w*\(")
 # As a type checker reads them, for a recent Python on Linux.
 _SETTLED = re.compile(
     rb"""(not\ )?(?:
-        ((?:\w+\.)?TYPE_CHECKING | sys\.version_info\S*\ >=?\ \([\d, ]+\) | sys\.platform\ !=\ .win32. | os\.name\ !=\ .nt.)
+        ((?:\w+\.)?TYPE_CHECKING | sys\.version_info\S*\ >=?\ \([\d, ]+\)
+         | sys\.platform\ !=\ .win32. | os\.name\ !=\ .nt.)
         | sys\.version_info\S*\ <=?\ \([\d, ]+\) | sys\.platform\ ==\ .win32. | os\.name\ ==\ .nt.
     )""",
     re.VERBOSE,
@@ -31,7 +32,7 @@ class Conditions(Annotations):
             if any(child.type == ("and" if holds else "or") for child in test.children):
                 for part in parts:
                     self.narrow_by(part, holds, start, end)
-        elif kind == "call" and parts[0].type == "identifier":
+        elif kind == "call" and parts[0].type == "identifier" and self.text(parts[0]).startswith(("is", "_is")):
             call = next((c for c in reversed(self.facts.calls) if c[1][0] == NAME and c[1][2] == test.start_byte), None)
             subject = parts[-1].named_child(0) if parts[-1].named_child_count else None
             if call and call[2] and subject is not None and (proved := _proved(call, holds)):

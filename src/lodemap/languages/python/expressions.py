@@ -27,6 +27,7 @@ from lodemap.syntax.expressions import (
 _SAMPLED_ITEMS = 4  # of a list or dict display, enough to tell what it holds
 _OPERATORS = {"|": "or", "&": "and", "+": "add", "-": "sub", "*": "mul", "/": "truediv", "%": "mod", "^": "xor"}
 _COMPREHENSIONS = {"list_comprehension": "list", "set_comprehension": "set", "dictionary_comprehension": "dict"}
+_NOT_MEMBERS = frozenset({"__class__", "__dict__"})
 _TEXT = (LITERAL, "str", None)
 
 
@@ -44,30 +45,44 @@ class Expressions(Conditions):
         "list_comprehension set_comprehension dictionary_comprehension generator_expression": "_comprehension",
     }
 
+    def __init__(self, language: str, grammar: str) -> None:
+        super().__init__(language, grammar)
+        self._argument_list = self.grammar.id_for_node_kind("argument_list", True)
+
     def assign_to(self, target: Node, value: Expr, start: int) -> None:
         raise NotImplementedError
 
+    # Attributes and calls are half of all the work, so these two make no more nodes than they must.
+
     def on_attribute(self, node: Node) -> Expr:
-        parts = node.children
-        receiver = parts[0]
+        receiver, source, end = node.child(0) or node, self.source, node.end_byte
         value = self.table[receiver.kind_id](receiver)
-        if value[0] == SPREAD:  # in a list, the grammar reads `*a.b` as `(*a).b`
-            return (SPREAD, self.member(parts[-1], value[1]))
-        member = self.member(
-            parts[-1], self.narrowed(receiver, value) if value[0] == MEMBER and self.narrowed_paths else value
-        )
-        if member[1] == "__class__":
-            return (CLASS_OF, self.callee(member)[3])
-        return (CONTAINER, "dict", ()) if member[1] == "__dict__" else member
+        at = source.rfind(b".", 0, end) + 1
+        name = source[at:end].decode("utf-8", "replace")
+        if not name.isidentifier():
+            name, at = self.text(last := node.children[-1]), last.start_byte
+        operation = value[0]
+        if name in _NOT_MEMBERS:
+            return (CLASS_OF, value) if name == "__class__" else (CONTAINER, "dict", ())
+        if operation == MEMBER and self.narrowed_paths:
+            value = self.narrowed(receiver, value)
+        # In a list, the grammar reads `*a.b` as `(*a).b`.
+        member = (MEMBER, name, at, value[1] if operation == SPREAD else value)
+        self.uses.append(member)
+        return (SPREAD, member) if operation == SPREAD else member
 
     def on_call(self, node: Node) -> Expr:
-        parts = node.children
+        parts, table, uses = node.children, self.table, self.uses
         function, listed = parts[0], parts[-1]
-        callee = self.table[function.kind_id](function)
-        if callee[0] == SPREAD:  # and `*f()` as `(*f)()`
+        callee = table[function.kind_id](function)
+        if uses and uses[-1] is callee:
+            uses.pop()
+        elif callee[0] == SPREAD:  # and `*f()` as `(*f)()`
             return (SPREAD, self.call(self.callee(callee[1]), self.lower_each(listed)))
-        self.callee(callee)
-        arguments = self.lower_each(listed) if listed.type == "argument_list" else [self.lower(listed)]
+        arguments = []
+        for child in listed.named_children if listed.kind_id == self._argument_list else (listed,):
+            if not child.is_extra or child.is_error:
+                arguments.append(table[child.kind_id](child))
         call = self.call(callee, arguments)
         if callee[0] == NAME or (callee[0] == MEMBER and callee[1] == "cast"):
             name = callee[1]

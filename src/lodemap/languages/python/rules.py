@@ -172,9 +172,9 @@ class FamilyRules(Rules):
                 protocol = "for" if named[1] == "contextmanager" else "async for"
                 item = self.resolver.apply_protocol(self, protocol, self.resolver.calls.returned(function))
                 return self.resolver.types.builtin(self.family, "ContextManager", (item,))
-        if function.type is None and (outer := function.outer) and (twin := self._in_stub_file(outer, function.name)):
-            if twin.via == "scope" and twin.definitions[0].kind == function.kind:
-                return self.resolver.calls.apply(Function(twin.definitions, receiver), call, file)
+        twin = self._in_stub_file(function.outer or function, function.name) if function.type is None else None
+        if twin and twin.via == "scope" and twin.definitions[0].kind == function.kind:
+            return self.resolver.calls.apply(Function(twin.definitions, receiver), call, file)
         return self.django.call_result(function, receiver, call, file)
 
     def missing_member(self, receiver: Value, name: str, space: int) -> Found | None:

@@ -53,7 +53,9 @@ class Statements(Expressions):
 
     def on_block(self, node: Node) -> Expr:
         outer_end, self.block_end = self.block_end, node.end_byte
-        self.lower_children(node)
+        table = self.table
+        for statement in node.children:
+            table[statement.kind_id](statement)
         self.block_end = outer_end
         return UNKNOWN
 

@@ -6,8 +6,8 @@ from typing import Final
 
 _SET: Final = frozenset({
     "unix", "test", "debug_assertions", "target_os=linux", "target_family=unix", "target_arch=x86_64",
-    "target_pointer_width=64", "target_endian=little", "target_env=gnu", "target_has_atomic=64", "target_has_atomic=ptr",
-    "panic=unwind", "true",
+    "target_pointer_width=64", "target_endian=little", "target_env=gnu", "target_has_atomic=64",
+    "target_has_atomic=ptr", "panic=unwind", "true",
 })  # fmt: skip
 _INNERMOST: Final = re.compile(r"(\w*)\(([^()]*)\)")
 
