@@ -105,6 +105,7 @@ def test_names_match_exactly_then_by_prefix_substring_and_subsequence(shop):
 def test_the_default_mode_matches_names_too(shop):
     assert names(shop, "mkdgst") == ["make_digest"]
     assert names(shop, "subto") == ["subtotal"]
+    assert names(shop, "total_wi")[0] == "Cart.total_with_tax"
     assert names(shop, "Cart.total_with_tax")[0] == "Cart.total_with_tax"
     assert names(shop, "hash_password")[0] == "hash_password"
     assert names(shop, "mkdgst", mode="text") == []

@@ -71,6 +71,12 @@ def test_meaning_finds_what_words_cannot(served):
     assert first(served, "puppy loaf", mode="vector", path="b.py", kind="function") in ("walk", "bake")
 
 
+def test_a_chunk_found_by_meaning_alone_follows_the_best_hit_by_words(served):
+    served.write({f"m{n}.py": f"def f{n}():\n    happy()\n" for n in range(60)})
+    served.write({"best.py": "def happy(): ...\n"})
+    assert [hit.name for hit in served.api.search("happy puppy").results[:3]] == ["happy", "walk", "f0"]
+
+
 def test_only_changed_chunks_are_embedded_again(served, server, lodemap_home):
     first(served, "puppy")
     assert served.json("status")["counts"]["vectors"] == 4

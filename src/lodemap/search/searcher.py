@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 from lodemap.errors import LodemapError
 from lodemap.search.categories import DATA
 from lodemap.search.database import Damaged, SearchDatabase
-from lodemap.search.names import EXACT, SUBSEQUENCE, SUBSTRING, Named, by_name
+from lodemap.search.names import EXACT, PREFIX, SUBSEQUENCE, SUBSTRING, Named, by_name
 from lodemap.search.query import Query
 from lodemap.search.ranking import Found, Ranking, best_first, distinct
 from lodemap.search.records import kind_code
 from lodemap.search.signals import FILE_WEIGHTS, Meaning, handicaps_for, weighted
 from lodemap.search.updating import Progress, Spread, Updater
+from lodemap.search.vectors import ProviderError
 from lodemap.settings import Settings
 from lodemap.syntax.keys import DEFINES
 
@@ -29,8 +30,10 @@ _TURN_SECONDS: Final = 5.0  # of embedding, before other processes get to search
 _NEAREST: Final = 200  # hits by meaning alone, unless the limit asks for more
 _VECTOR_SETTINGS: Final = ("vectors.provider", "vectors.model", "vectors.url", "vectors.dimensions")
 
-# Where a match by name starts on the scale of the hits by words, the best of which reach about 15.
-_FIT_SCORES: Final = (30.0, 8.5, 7.0, -6.0)
+# Where each fit of a name starts. The best hits by words score about 15.
+_BY_FIT: Final = (35.0, 20.0, 17.0, 9.0)
+_BY_FIT_OF_A_WORD: Final = (35.0, 9.5, 8.0, 0.0)
+_BY_FIT_ALONE: Final = (75.0, 50.0, 25.0, 0.0)
 
 
 class Request(NamedTuple):
@@ -69,29 +72,27 @@ class Searcher:
             raise LodemapError(f"the search index is damaged even after a rebuild ({error})") from error
 
     def _search(self, snapshot: Snapshot, request: Request, mark: object) -> Outcome:
-        database = self._database
         notes: list[str] = []
         vectors = self._vectors(request, notes) if request.mode in ("all", "vector") else None
         deadline = time.monotonic() + (EMBEDDING_SECONDS if request.mode == "all" else float("inf"))
         while True:
-            with database.opened():
+            with self._database.opened():
                 self._updater.update(snapshot, mark)
-                meaning = None
-                if vectors:
-                    from lodemap.search.vectors.embedder import ProviderError
-
-                    try:
-                        if not vectors.embed(database, snapshot, _TURN_SECONDS, self._progress):
-                            if time.monotonic() < deadline:
-                                continue
-                            notes.append(
-                                f"Only {vectors.done:,} of {vectors.total:,} chunks have vectors so far. "
-                                "Each search adds more; one in the mode `vector` adds them all."
-                            )
-                        meaning = vectors.likeness(database)
-                    except ProviderError as error:
-                        _do_without(request, error, notes)
-                return self._rank(snapshot, mark, request, meaning, notes)
+                if vectors is None:
+                    return self._rank(snapshot, mark, request, None, notes)
+                try:
+                    is_done = vectors.embed(self._database, snapshot, _TURN_SECONDS, self._progress)
+                except ProviderError as error:
+                    _do_without(request, error, notes)
+                    return self._rank(snapshot, mark, request, None, notes)
+                if is_done or time.monotonic() >= deadline:
+                    if not is_done:
+                        notes.append(
+                            f"Only {vectors.done:,} of {vectors.total:,} chunks have vectors so far. "
+                            "Each search adds more; one in the mode `vector` adds them all."
+                        )
+                    return self._rank(snapshot, mark, request, vectors.likeness(self._database), notes)
+            time.sleep(0.05)  # long enough for a waiting process to take the lock
 
     def _vectors(self, request: Request, notes: list[str]) -> Vectors | None:
         if self._settings.get(_VECTOR_SETTINGS[0]) == "none":
@@ -100,15 +101,13 @@ class Searcher:
             return None
         chosen = [self._settings.get(key) for key in _VECTOR_SETTINGS]
         try:
-            from lodemap.search.vectors.embedder import ProviderError
             from lodemap.search.vectors.meaning import Vectors, make_embedder
 
-            try:
-                if self._embedder is None or self._embedder[0] != chosen:
-                    self._embedder = chosen, make_embedder(*chosen)
-                return Vectors(self._embedder[1], request.query.topic)
-            except ProviderError as error:
-                _do_without(request, error, notes)
+            if self._embedder is None or self._embedder[0] != chosen:
+                self._embedder = chosen, make_embedder(*chosen)
+            return Vectors(self._embedder[1], request.query.topic)
+        except ProviderError as error:
+            _do_without(request, error, notes)
         except ModuleNotFoundError as error:
             _do_without(request, LodemapError(f"Vectors need {error.name}: install lodemap[vectors]."), notes)
         return None
@@ -129,36 +128,33 @@ class Searcher:
             ranking = Ranking(self._database, query, accepts, kinds, meaning, data=True)
         found, later = ranking.hits()
         if mode == "all" and query.symbol:
-            found = _merged(snapshot, self._by_name(snapshot, request, ranking, bool(found)), found)
+            found = _merged(snapshot, self._by_name(snapshot, request, ranking), found)
         covered = {hit.file.id for hit in found}
         later = [id for id in later if id not in covered]
         shown = list(islice(chain(found, ranking.later_hits(later, found[-1].score if found else 0.0)), limit))
         return Outcome(shown, len(found) + len(later), ranking.matches.weights, notes)
 
-    def _by_name(
-        self, snapshot: Snapshot, request: Request, ranking: Ranking | None, has_others: bool = False
-    ) -> list[Found]:
+    def _by_name(self, snapshot: Snapshot, request: Request, ranking: Ranking | None) -> list[Found]:
         """Without a ranking, the fit alone sets the order. With one, the scores are on its scale."""
         query = request.query
         text = query.symbol or "".join(query.text.split())
-        named = by_name(self._database, text, SUBSTRING if has_others else SUBSEQUENCE, request.accepts, request.kinds)
+        is_spelled_out = ranking is not None and ranking.is_sufficient
+        is_word = is_spelled_out and text.isalpha() and text.islower()
+        loosest = SUBSTRING if is_spelled_out else SUBSEQUENCE
+        named = by_name(self._database, text, loosest, request.accepts, request.kinds)
         if not named and not text.isidentifier():
             named = self._qualified(snapshot, request, text)
+        starts = _BY_FIT_ALONE if ranking is None else _BY_FIT_OF_A_WORD if is_word else _BY_FIT
         same_case = set(snapshot.files_with(DEFINES + text))
         handicaps = handicaps_for(query)
         found = []
         for fit, closeness, is_lesser, file, definition in named:
-            score = 4 * closeness - handicaps[file.category] - 2 * is_lesser
+            handicap = handicaps[file.category] + 2 * is_lesser
+            # A plain word is the name of some variable or test helper in any project.
+            score = starts[PREFIX if is_word and fit == EXACT and handicap > 1 else fit] + 4 * closeness - handicap
             if fit == EXACT:
-                score += 2.5 * (file.path in same_case) + (
-                    weighted(FILE_WEIGHTS, ranking.file_signals(file)) / 4 if ranking else 0.0
-                )
-            if ranking is None:
-                score += 20 * (SUBSEQUENCE - fit)
-            elif fit == EXACT and text.isalpha() and text.islower() and (is_lesser or handicaps[file.category] > 1):
-                score += _FIT_SCORES[1]  # a plain word is the name of some variable in any project
-            else:
-                score += _FIT_SCORES[fit]
+                score += 2.5 * (file.path in same_case)
+                score += weighted(FILE_WEIGHTS, ranking.file_signals(file)) / 4 if ranking else 0.0
             found.append(Found(score, file, 0, 0, definition))
         return sorted(found, key=best_first)
 

@@ -6,13 +6,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from lodemap.errors import LodemapError
-
 Floats = NDArray[np.float32]
-
-
-class ProviderError(LodemapError):
-    """No vectors can be had now. Search by words still works."""
 
 
 class Passage(NamedTuple):

@@ -15,7 +15,8 @@ from lodemap.search.chunks import chunks_of
 from lodemap.search.database import Damaged, File, SearchDatabase
 from lodemap.search.signals import HANDICAPS
 from lodemap.search.updating import Progress, text_of
-from lodemap.search.vectors.embedder import Embedder, Floats, Passage, ProviderError, unit
+from lodemap.search.vectors import ProviderError
+from lodemap.search.vectors.embedder import Embedder, Floats, Passage, unit
 from lodemap.search.vectors.scan import Bytes, cosines, inverse_lengths, quantise
 from lodemap.search.vectors.store import VectorStore, open_store
 from lodemap.settings import cache_home, data_home

@@ -9,7 +9,8 @@ from typing import Any, Final
 
 import numpy as np
 
-from lodemap.search.vectors.embedder import Floats, Passage, ProviderError
+from lodemap.search.vectors import ProviderError
+from lodemap.search.vectors.embedder import Floats, Passage
 from lodemap.search.vectors.transport import Rejected, Server
 
 _LONGEST_TEXT: Final = 4000  # bytes, and so at most as many tokens: 64 of them fit OpenAI's 300,000 a request

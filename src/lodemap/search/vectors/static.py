@@ -10,7 +10,8 @@ import numpy as np
 from safetensors import safe_open
 from tokenizers import Tokenizer
 
-from lodemap.search.vectors.embedder import Floats, Passage, ProviderError, unit
+from lodemap.search.vectors import ProviderError
+from lodemap.search.vectors.embedder import Floats, Passage, unit
 from lodemap.search.words import words, words_in
 
 DEFAULT_MODEL: Final = "minishlab/potion-code-16M-v2"

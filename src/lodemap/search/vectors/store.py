@@ -12,7 +12,7 @@ from contextlib import closing, contextmanager, suppress
 
 from lodemap.files.writing import make_folder
 from lodemap.search.database import is_corruption
-from lodemap.search.vectors.embedder import ProviderError
+from lodemap.search.vectors import ProviderError
 
 
 class VectorStore:

@@ -11,7 +11,7 @@ from urllib.error import HTTPError
 from urllib.parse import urlsplit
 from urllib.request import HTTPRedirectHandler, ProxyHandler, Request, build_opener
 
-from lodemap.search.vectors.embedder import ProviderError
+from lodemap.search.vectors import ProviderError
 
 _PAUSES: Final = (0.5, 1.0)  # seconds before each retry, unless the server names a time
 _LONGEST_PAUSE: Final = 120
