@@ -5,7 +5,10 @@ const { createRequire } = require("node:module");
 const { pathToFileURL } = require("node:url");
 
 async function load(library, files) {
-  const part = (name) => import(pathToFileURL(createRequire(library).resolve(`typescript/${name}`)));
+  const own = createRequire(library);
+  const { version } = own("typescript/package.json");
+  if (version.startsWith("7.0.")) throw new Error(`TypeScript ${version} has no stable API; install 7.1 or later`);
+  const part = (name) => import(pathToFileURL(own.resolve(`typescript/${name}`)));
   const [{ API, SymbolFlags }, { SyntaxKind }, { serverFS }] = await Promise.all(["sync", "ast", "fs"].map(part));
   const nothing = { files: [], directories: [], symlinks: undefined };
   const api = new API({
