@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from lodemap.errors import UsageError
 from lodemap.files.roles import reading_order
+from lodemap.files.root import project_path
 from lodemap.indexing.snapshot import Snapshot, reason_for
 from lodemap.languages import LANGUAGES, language_of
-from lodemap.operations.filters import path_filter, project_path
+from lodemap.operations.filters import path_filter
 from lodemap.operations.results import DEFAULT_LIMIT, Page
 from lodemap.operations.session import Session
 
