@@ -86,7 +86,9 @@ class Classes:
 
     def table(self, definition: Definition) -> MemberTable:
         """The members that a class has of its own, by name."""
-        return self.memo.get(("table", definition), {}, self._table, definition, None)
+        key = ("table", definition)
+        known: MemberTable | None = self.memo.done.get(key)
+        return self.memo.get(key, {}, self._table, definition, None) if known is None else known
 
     def _table(self, definition: Definition, _: None) -> MemberTable:
         table: MemberTable = {}

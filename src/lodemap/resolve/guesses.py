@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from posixpath import dirname
 from typing import TYPE_CHECKING, Final, NamedTuple
 
@@ -84,7 +84,7 @@ class SecondPass:
 
     def _candidates_for(self, name: str, is_member: bool, call: Expr | None, file: FileFacts) -> _Candidates:
         rules = self.resolver.rules[file.language]
-        folder = dirname(file.path) if is_test(file.path) else None
+        folder = _test_folder(file.path)
         shape = call and tuple([a[1] if a[0] == NAMED else a[0] == SPREAD for a in call[2]])
         key = (rules.family, name, is_member, folder, shape)
         if key not in self._candidates:
@@ -92,7 +92,7 @@ class SecondPass:
             fitting = [
                 d
                 for d in namesakes
-                if not is_test(d.file.path) or (folder is not None and _serves(d.file.path, folder))
+                if (home := _test_folder(d.file.path)) is None or (folder is not None and _serves(home, folder))
                 if call is None or d.kind not in FUNCTION_KINDS or pair_arguments(d, call[2], False)[1]
             ]
             roots = self._roots_of(fitting)
@@ -143,7 +143,12 @@ class SecondPass:
         return found is not None and bool(found.definitions)
 
 
-def _serves(test_file: str, folder: str) -> bool:
+@lru_cache(maxsize=1 << 16)
+def _test_folder(path: str) -> str | None:
+    return dirname(path) if is_test(path) else None
+
+
+def _serves(home: str, folder: str) -> bool:
     """What a test file defines is meant only by the tests beside or below it, or below its folder of helpers."""
-    home = dirname(test_file).removesuffix("/support").removesuffix("/helpers")
+    home = home.removesuffix("/support").removesuffix("/helpers")
     return f"{folder}/".startswith(f"{home}/") or not home

@@ -43,7 +43,10 @@ class Linker:
 
     def calls(self, file: FileFacts) -> list[Link]:
         """The links of a file's calls and constructions."""
-        reads = read_sites(file) if self.resolver.rules[file.language].reads_can_call else []
+        rules = self.resolver.rules[file.language]
+        if not (rules.reads_can_call or rules.has_implied_calls):
+            return self.link(call_sites(file), file)
+        reads = read_sites(file) if rules.reads_can_call else []
         return [link for link in self.link(call_sites(file) + reads, file) if link.role in CALLING_ROLES]
 
     def links(self, file: FileFacts) -> list[Link]:
@@ -62,7 +65,11 @@ class Linker:
         compiled = self.resolver.compiled
         rulings = compiled and compiled.rulings(file, [site[1][2] for site in sites])
         for role, named, whole in sites:
-            for target, score, via in self.bind(role, named, whole, file, rulings.get(named[2]) if rulings else None):
+            try:
+                targets = self.bind(role, named, whole, file, rulings.get(named[2]) if rulings else None)
+            except RecursionError:  # a type that grows without end costs only the sites that need it
+                targets = [(None, 0.0, "unknown")]
+            for target, score, via in targets:
                 calls = reads_can_call and role == "read" and target is not None and target.kind in FUNCTION_KINDS
                 links.append(
                     tuple.__new__(

@@ -64,6 +64,7 @@ class Memo:
         except BaseException:
             while len(opened) > position:
                 opened.popitem()
+            self._earliest = outer
             raise
         finally:
             self._depth -= 1

@@ -96,7 +96,8 @@ class Namespaces:
         resolver, file = self.resolver, scope.file
         rules = resolver.rules[file.language]
         first: Found | None = None
-        for wildcard in sorted(reversed(scope.wildcards), key=lambda site: not rules.is_import_built(site, file)):
+        weakest_first = sorted(scope.wildcards, key=lambda site: rules.is_import_built(site, file))
+        for wildcard in reversed(weakest_first):
             origin = self.memo.get(("origin", id(wildcard)), UNKNOWN, resolver.evaluate, wildcard, file)
             found = resolver.members.lookup(origin, name, space, file)
             if found is None or found.via in ("external", "unknown") or not rules.passes_wildcard(origin, name):
@@ -124,9 +125,9 @@ class Namespaces:
         name, space = wanted
         own = self.resolver.scopes.declared(scope, name, space)
         rules = self.resolver.rules[scope.file.language]
-        if own is not None and any(d.flags & FILE_LOCAL and not d.flags & BODILESS for d in own.definitions):
-            if visible := rules.visible(own.definitions, scope.file):
-                return Found(visible, own.via)
+        is_file_local = own and any(d.flags & FILE_LOCAL and not d.flags & BODILESS for d in own.definitions)
+        if own and is_file_local and (visible := rules.visible(own.definitions, scope.file)):
+            return Found(visible, own.via)
         namespace = self.around(scope)
         if definitions := self._chosen(namespace, name, space, scope.file):
             return Found(definitions, "scope")

@@ -91,6 +91,7 @@ def pair_arguments(
 class Overloads:
     def __init__(self, resolver: Resolver) -> None:
         self.resolver = resolver
+        self._bounds_in_hand: set[TypeVariable] = set()
         self._by_shape: dict[tuple[object, ...], list[tuple[Definition, Pairing, bool]]] = {}
 
     def choose(
@@ -252,8 +253,7 @@ class Overloads:
             return EXACT
         types = self.resolver.types
         if isinstance(wanted, TypeVariable):
-            bound = types.concrete(wanted)
-            return POSSIBLE + 1 if bound is UNKNOWN else max(self.fit(given, bound, rules) - 1, MISFIT)
+            return self._fit_bound(given, wanted, rules)
         wanted_name = type_name(wanted)
         if wanted is UNKNOWN or wanted_name in rules.top_types:
             return ANYTHING
@@ -271,6 +271,16 @@ class Overloads:
         if isinstance(given, Class):
             return POSSIBLE if isinstance(wanted, (Class, Function, External)) else MISFIT
         return self._fit_nominal(given, types.concrete(wanted), rules)
+
+    def _fit_bound(self, given: Value, wanted: TypeVariable, rules: Rules) -> int:
+        bound = self.resolver.types.concrete(wanted)
+        if bound is UNKNOWN or wanted in self._bounds_in_hand:  # `K extends Comparable<K>` leads back to K
+            return POSSIBLE + 1
+        self._bounds_in_hand.add(wanted)
+        try:
+            return max(self.fit(given, bound, rules) - 1, MISFIT)
+        finally:
+            self._bounds_in_hand.remove(wanted)
 
     def _fit_nominal(self, given: Value, wanted: Value, rules: Rules) -> int:
         classes = self.resolver.classes

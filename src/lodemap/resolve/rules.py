@@ -50,9 +50,7 @@ class Rules:
     locals_are_called: ClassVar[bool] = True  # `name()` may call a local variable
     wildcards_hide_namespace: ClassVar[bool] = False  # a wildcard import beats the namespace's other files
     locals_hide_members: ClassVar[bool] = False  # even the members of a receiver or class that is nearer
-    unnamed_exports: ClassVar[
-        tuple[str, ...]
-    ] = ()  # names that any module may export, as "default"; see `import_words`
+    unnamed_exports: ClassVar[tuple[str, ...]] = ()  # any module may export these, as "default"; see `import_words`
     unbound_names_are_guessed: ClassVar[bool] = False  # imports are not understood: match by name across files
     names_are_evidence: ClassVar[bool] = True  # false where a receiver of unknown type is mostly a library's
     dynamic: ClassVar[bool] = False  # values may have members, and parameters types, that nothing declares

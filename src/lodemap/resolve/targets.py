@@ -122,9 +122,9 @@ class Targets:
         chosen = self.resolver.overloads.choose(candidates, receiver, call, file)
         if made is not None and chosen[0].kind != "constructor" and not pair_arguments(chosen[0], call[2], False)[1]:
             return [(made, score, via)]  # its factory function doesn't fit, so the default constructor is meant
-        if made is not None and self.resolver.rules[file.language].has_implied_calls and len(call[2]) < 2:
-            if not any(self._takes(d, call, file) for d in candidates):
-                return [(made, score, via)]  # the constructor is one that the compiler writes
+        may_be_implied = self.resolver.rules[file.language].has_implied_calls and len(call[2]) < 2
+        if made is not None and may_be_implied and not any(self._takes(d, call, file) for d in candidates):
+            return [(made, score, via)]  # the constructor is one that the compiler writes
         chosen = [made if made is not None and d.flags & HIDDEN else d for d in chosen]  # declared by the class's head
         best = self.body_of(chosen[0], file)
         rivals = [_declared_as(d) for d in chosen[1:] if d is not best]
