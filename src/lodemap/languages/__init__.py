@@ -11,6 +11,7 @@ class Language(NamedTuple):
     family: str  # the package here with its `rules` and `stubs`; languages of one family can name each other
     configs: tuple[str, ...] = ()  # patterns for the names of files that steer its imports
     extra: str = ""  # the optional dependency group that holds its grammar
+    guest: str = ""  # another family, some of whose files have these extensions
 
 
 def _main(name: str, extensions: str, grammar: str, syntax: str, configs: str = "") -> Language:
@@ -42,7 +43,7 @@ LANGUAGES: Final = {
         _main("php", ".php .phtml", "php:language_php", "php.syntax:Php"),
         _main("ruby", ".rb .rake .gemspec", "ruby", "ruby.syntax:Ruby"),
         _main("rust", ".rs", "rust", "rust.syntax:Rust", "Cargo.toml"),
-        _main("c", ".c .h", "c", "cfamily.c:C"),
+        _main("c", ".c .h", "c", "cfamily.c:C")._replace(guest="objc"),
         _main("cpp", ".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .inl .tpp", "cpp", "cfamily.cpp:Cpp"),
         _tabled("bash", ".sh .bash", extra=""),
         _tabled("lua", ".lua", extra=""),

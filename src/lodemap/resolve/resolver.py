@@ -44,6 +44,8 @@ from lodemap.syntax.facts import FUNCTION_KINDS, GETTER, NAMESPACE_KINDS, TYPE_K
 if TYPE_CHECKING:
     from lodemap.resolve.compiled import Compiled, Compiler
 
+_FAMILIES = {name: (language.family, language.guest) for name, language in LANGUAGES.items()}
+
 
 class _RulesByLanguage(dict[str, Rules]):
     """By language or by family; each family's rules are loaded when first met."""
@@ -87,11 +89,12 @@ class Resolver:
     def files_with(self, key: str, family: str) -> list[FileFacts]:
         """The family's files and stubs that have a key."""
         languages, stubs = self.sources.languages, self.sources.stubs(family)
-        return [
+        files = [
             self.facts(path)
             for path in self.sources.files_with(key)
-            if (LANGUAGES[languages[path]].family == family if path in languages else path in stubs)
+            if (family in _FAMILIES[languages[path]] if path in languages else path in stubs)
         ]
+        return [file for file in files if LANGUAGES[file.language].family == family]
 
     def resolve(self, site: Expr, file: FileFacts, space: int = VALUES) -> Found:
         """What a naming expression means."""
