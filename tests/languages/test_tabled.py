@@ -19,7 +19,7 @@ DEFINITIONS = {
     "Cart.hs": "3 type Cart, 3 variant Cart/Empty, 3 variant Cart/Cart, 3 field Cart/items, 4 type Id, "
     "4 variant Id/Id, 5 type Items, 6 trait Priced, 7 method Priced/price, 8 impl Cart, "
     "9 method Cart/price, 10 function add, 14 function main",
-    "Cart.m": "2 type Pair, 3 macro MAX, 4 interface Priced, 5 method Priced/price, 7 impl Cart, "
+    "Cart.m": "2 type Pair, 3 macro MAX, 4 interface Priced, 5 method Priced/price, 7 class Cart, "
     "8 property Cart/first, 10 class Cart, 11 method Cart/add, 16 function helper",
     "cart.cu": "2 struct Cart, 2 field Cart/count, 3 function twice, 5 function add, 9 function launch",
     "cart.dart": "2 type Handler, 3 enum Size, 3 variant Size/small, 3 variant Size/large, 4 constant limit, "
@@ -31,7 +31,7 @@ DEFINITIONS = {
     "9 function shop/total, 13 function shop/cart_add, 19 function shop/total_i, 22 function main",
     "cart.jl": "1 module Shop, 3 interface Shop/Priced, 4 struct Shop/Cart, 5 field Cart/items, 6 field Cart/n, "
     "8 constant Shop/LIMIT, 9 function Shop/add!, 19 function Shop/total, 20 method Shop/show, "
-    "21 macro Shop/check, 22 function Shop/none",
+    "21 macro Shop/@check, 22 function Shop/none",
     "cart.lua": "2 object M, 2 method show, 3 function helper, 4 method add, 5 method total, 6 method clear, "
     "7 function global",
     "cart.ml": "2 type size, 2 variant size/Small, 2 variant size/Large, 3 type cart, 3 field cart/items, "
@@ -177,10 +177,12 @@ LINKS = {
     struct Bag end
     weigh(cart::Cart) where {T} = 1  # @weigh
     Base.length(cart::Cart) = 1
+    macro weigh(e) end  # @macro
     --- src/main.jl
     weigh(bag::Bag) = 2
     function run(cart::Cart, items)
         weigh(cart)  # weigh->weigh
+        @weigh items  # @weigh->macro
         weigh(items)  # weigh->unknown
         length(items)  # length->unknown
         Cart()  # Cart->cart
@@ -218,6 +220,12 @@ LINKS = {
         cart.add(f())  # add->add f->f
     """,
 "objc": """
+    --- Cart.h
+    @interface Cart : NSObject
+    - (void)add:(int)a;
+    @end
+    @interface Bag : Cart
+    @end
     --- Cart.m
     @implementation Cart
     - (void)add:(int)a { }  // @one
@@ -225,7 +233,7 @@ LINKS = {
     @end
     --- main.m
     #import "Cart.h"
-    void run(Cart *cart, NSArray *list) {
+    void run(Bag *cart, NSArray *list) {
       [cart add:1];  // add->one
       [cart add:1 done:nil];  // add->two
       [list add:1];  // add->external
@@ -335,14 +343,14 @@ def test_a_name_alone_is_trusted_as_far_as_it_is_telling(make_project):
         function checkout() end
         function print() end
         --- main.lua
-        local function run(x) x:add_item(); x:append(); checkout(); print(); x:checkout() end
+        local function run(x, y) x:add_item(); x:append(); checkout(); print(); y:checkout() end
         """)
     session = project.session()
     links = session.linker.calls(session.snapshot.facts("main.lua"))
     assert [(link.name, link.via, link.score) for link in links] == [
-        ("add_item", "name", 0.8),
+        ("add_item", "name", 0.9),
         ("append", "guess", 0.4),
-        ("checkout", "name", 0.9),
+        ("checkout", "name", 0.8),
         ("print", "guess", 0.4),
         ("checkout", "unknown", 0.0),
     ]
@@ -361,11 +369,13 @@ def test_names_never_link_across_languages(make_project):
     ("a.jl", "abstract type Priced end\nstruct Cart <: Priced end\n"),
 ])
 def test_implementers_follow_bases(make_project, path, source):
-    assert [(row.name, row.line) for row in make_project({path: source}).api.implementers("Priced").results] == [("Cart", 2)]
+    heirs = make_project({path: source}).api.implementers("Priced").results
+    assert [(row.name, row.line) for row in heirs] == [("Cart", 2)]
 
 
 def test_fixed_form_fortran_loses_its_comments_and_joins_its_lines():
-    source = b"c     call ghost(1)\n      SUBROUTINE RUN(A,\n     &   B)\n*     note\n      CALL\n     $ STEP(A)\n      END\n"
+    source = b"c     call ghost(1)\n      SUBROUTINE RUN(A,\n     &   B)\n"
+    source += b"*     note\n      CALL\n     $ STEP(A)\n      END\n"
     assert definitions("a.f", source) == "2 function run"
     assert [call[1][1] for call in extract("fortran", source).calls] == ["step"]
 

@@ -36,7 +36,8 @@ class Dart(Tabled):
         ((type_identifier) @of . (initialized_identifier_list (initialized_identifier . (identifier) @name)))
         (initialized_variable_definition name: (identifier) @name) @variable
         (initialized_variable_definition (type_identifier) @of name: (identifier) @name)
-        (initialized_variable_definition name: (identifier) @name [(selector) (new_expression) (const_object_expression)] @value .)
+        (initialized_variable_definition name: (identifier) @name
+            [(selector) (new_expression) (const_object_expression)] @value .)
         (initialized_identifier . (identifier) @name (selector) @value .)
 
         (formal_parameter (identifier) @name) @parameter

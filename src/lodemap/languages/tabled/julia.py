@@ -1,3 +1,5 @@
+from tree_sitter import Node
+
 from lodemap.languages.tabled.lowering import Tabled
 
 _CALL = "(call_expression . [(identifier) @name (field_expression value: (_) @receiver (identifier) @name .)])"
@@ -41,8 +43,14 @@ class Julia(Tabled):
         (macro_argument_list (string_literal) . (compound_statement) @block)
 
         (call_expression (argument_list) @arguments)
-        [(macro_identifier (identifier) @call) (broadcast_call_expression . (identifier) @call)]
-        (named_argument . (identifier) @label)
+        [(macro_identifier) @call (broadcast_call_expression . (identifier) @call)]
+        (macro_identifier) @read
+        [(named_argument . (identifier) @label) (macro_identifier (identifier) @label)]
         (field_expression (identifier) @member .)
         (identifier) @read
     """
+
+    def spelling(self, node: Node) -> str:
+        """A macro is declared without the `@` that sets it apart from a function of its name."""
+        is_macro = self.source.endswith(b"macro ", 0, node.start_byte)
+        return "@" * is_macro + self.text(node)

@@ -28,6 +28,7 @@ from lodemap.syntax.expressions import (
 from lodemap.syntax.facts import (
     ABSTRACT,
     ALIAS,
+    BODILESS,
     CLASS_KINDS,
     DEFINITION,
     EVERYWHERE,
@@ -36,6 +37,7 @@ from lodemap.syntax.facts import (
     KEYWORD_ONLY,
     LOCAL,
     OVERRIDE,
+    PARTIAL,
     PRIVATE,
     STATIC,
     VARIABLE_KINDS,
@@ -248,6 +250,7 @@ class Tabled(Lowering):
         if self.scope.kind in CLASS_KINDS or "receiver" in details:
             kind = {"function": "method", "variable": "field"}.get(kind, kind)
         flags = FILE_LOCAL | PRIVATE if self.in_function and "receiver" not in details else 0
+        flags |= PARTIAL * ("partial" in details) | BODILESS * ("prototype" in details)
         for word in _WORD.findall(self.source, start, at):
             flags |= self.modifiers.get(word, 0)
         end = max(start + len(self.source[start:end].rstrip()), declaration.name.end_byte)
@@ -261,7 +264,7 @@ class Tabled(Lowering):
             self.publish(definition, "<init>")  # its own name would hide the class
         elif kind != "impl" and "receiver" not in details:
             self.publish(definition)
-        if kind in self.unqualified and self.scope.kind in ("type", "trait"):
+        if kind in self.unqualified and self.scope.kind in ("type", "trait", "enum"):
             self.bind(name, (DEFINITION, 0, EVERYWHERE, definition.index), self.scope.outer)
         self._declared.append((declaration, definition))
         return definition

@@ -20,7 +20,8 @@ class Lua(Tabled):
             (expression_list . {_REQUIRE.format("value")}))) @alias
         (variable_declaration (assignment_statement (variable_list (identifier) @name))) @variable
         (variable_declaration (variable_list (identifier) @name)) @variable
-        (variable_declaration (assignment_statement (variable_list . (identifier) @name) (expression_list . (_) @value)))
+        (variable_declaration (assignment_statement (variable_list . (identifier) @name)
+            (expression_list . (_) @value)))
         (chunk (assignment_statement (variable_list (identifier) @name)) @variable)
 
         (parameters (identifier) @name @parameter)

@@ -12,29 +12,38 @@ _FUNCTION = "(function_declarator declarator: (identifier) @name)"
 
 # Of a conditional, the first branch is read.
 _UNREADABLE = re.compile(
-    rb"^[ \t]*#[ \t]*(?:el(?:se|if)\b.*\n(?:(?![ \t]*#[ \t]*(?:if|endif)).*\n)*+(?=[ \t]*#[ \t]*endif)|(?:if|el|endif|pragma).*)"
-    rb"|\bNS_ASSUME_NONNULL_\w+|\b[A-Z_]*(?:AVAILABLE|DEPRECATED)[A-Z_]*\((?:[^()]|\([^()]*\))*+\)",
+    rb"^[ \t]*#[ \t]*(?:el(?:se|if)\b.*\n(?:(?![ \t]*#[ \t]*(?:if|endif)).*\n)*+(?=[ \t]*#[ \t]*endif)"
+    rb"|(?:if|el|endif|pragma).*)"
+    rb"|\b(?:NS_ASSUME_NONNULL_\w+|NS_DESIGNATED_INITIALIZER|NS_UNAVAILABLE|NS_REQUIRES_SUPER|FOUNDATION_EXPORT)"
+    rb"|\b[A-Z_]*(?:AVAILABLE|DEPRECATED|NS_SWIFT)[A-Z_]*\((?:[^()]|\([^()]*\))*+\)",
     re.MULTILINE,
 )
+_ENUM = re.compile(rb"(typedef\s+NS_\w*(?:ENUM|OPTIONS)\([\w ]+,\s*)(\w+\s*)\)")
 
 
 class Objc(Tabled):
     is_global = True
+    unqualified = ("variant",)
     separators = (b"->", b".")
     modifiers = {b"static": FILE_LOCAL | PRIVATE}
     recognised_by = rb"(?m)^\s*(?:#\s*(?:import|include)|@(?:import|interface|implementation|protocol))\b"
     query = f"""
-        (class_implementation . (identifier) @name !category) @class
+        (class_implementation . (identifier) @name @partial !category) @class
+        (class_interface . (identifier) @name @partial superclass: (_)) @class
         [(class_implementation . (identifier) @name) (class_interface . (identifier) @name)] @impl
         (class_interface . (identifier) @name superclass: (identifier) @base)
         (class_interface . (identifier) @name (parameterized_arguments (type_name (type_identifier) @base)))
         (protocol_declaration . (identifier) @name) @interface
         (method_definition (method_type) . (identifier) @name (compound_statement) @body) @method
-        (protocol_declaration (method_declaration (method_type) . (identifier) @name) @method)
-        [(class_interface (method_declaration) @ignore) (property_attribute) @ignore]
+        (protocol_declaration . (identifier) @name (protocol_reference_list (identifier) @base))
+        (method_declaration (method_type) . (identifier) @name) @method
+        (class_interface (method_declaration (method_type) . (identifier) @name @prototype))
+        (property_attribute) @ignore
         [(abstract_function_declarator (parameter_list) @ignore) (declaration (function_declarator) @ignore)]
         (property_declaration (struct_declaration (type_identifier)? @of (struct_declarator {_NAME}))) @property
         (function_definition declarator: [{_FUNCTION} (pointer_declarator {_FUNCTION})] body: (_) @body) @function
+        (enum_specifier name: (_) @name body: (_) @body) @enum
+        (enumerator name: (_) @name) @variant
         (type_definition declarator: (type_identifier) @name) @type
         [(preproc_function_def name: (_) @name) (preproc_def name: (_) @name)] @macro
         (declaration type: (_) @of declarator: [{_NAME} (init_declarator declarator: {_NAME})]) @variable
@@ -59,7 +68,7 @@ class Objc(Tabled):
     """
 
     def repair(self, source: bytes) -> bytes:
-        return blanked(source, _UNREADABLE)
+        return _ENUM.sub(lambda found: b"enum".ljust(len(found[1])) + found[2] + b" ", blanked(source, _UNREADABLE))
 
     def arguments(self, node: Node) -> list[Expr]:
         """A method goes by its first keyword, and the others label its arguments."""

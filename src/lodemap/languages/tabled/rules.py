@@ -40,9 +40,9 @@ from lodemap.syntax.facts import (
 )
 from lodemap.syntax.keys import DEFINES
 
-# The scores of a name that only one definition has; docs/languages/tabled.md says how they were measured.
-BARE_NAME: Final = 0.9
-MEMBER_NAME: Final = 0.8
+# For a name that only one definition has: about the share of such links that were right in model-labelled samples.
+LONG_NAME: Final = 0.9  # of several words, like `add_item`
+BARE_WORD: Final = 0.8
 COMMON_NAME: Final = 0.4  # a standard name, or a member of one word like `append`: libraries have those too
 
 _SEVERAL_WORDS = re.compile(r"[^\W_][_-]+[^\W_]|[a-z0-9][A-Z]|[A-Z]{2}[a-z]")
@@ -103,11 +103,10 @@ class FamilyRules(Rules):
         return not as_member
 
     def name_score(self, site: Expr, definition: Definition) -> float:
-        if site[1] in self.standard_names:
+        is_bare = site[0] != MEMBER
+        if site[1] in self.standard_names or (is_bare and definition.receiver is not None):
             return COMMON_NAME
-        if site[0] != MEMBER:
-            return BARE_NAME if definition.receiver is None else COMMON_NAME
-        return MEMBER_NAME if _SEVERAL_WORDS.search(site[1]) else COMMON_NAME
+        return LONG_NAME if _SEVERAL_WORDS.search(site[1]) else BARE_WORD if is_bare else COMMON_NAME
 
     def library_result(self, call: Expr, file: FileFacts) -> Value | None:
         return UNKNOWN  # it may hand back what it was given
@@ -184,6 +183,9 @@ class _Haskell(_Functional):
 
 
 class _Ocaml(_Functional):
+    def may_be_named(self, definition: Definition, as_member: bool) -> bool:
+        return definition.kind != "type" and super().may_be_named(definition, as_member)
+
     def unbound(self, name: str, scope: Definition, space: int) -> Found:
         if name[:1].isupper() and isinstance(module := self.module(name[0].lower() + name[1:], scope), Module):
             return Found((module.scope,), "import", value=module)
@@ -220,7 +222,7 @@ class _Julia(FamilyRules):
         """A function has methods in any file, and one of Base's has more that the project doesn't show."""
         name = call[1][1]
         if (
-            call[1][0] == MEMBER
+            (call[1][0] == MEMBER and not isinstance(self.resolver.evaluate(call[1][3], file), Module))
             or found.via in ("local", "external")
             or any(d.flags & FILE_LOCAL for d in found.definitions)
         ):
@@ -233,6 +235,7 @@ class _Julia(FamilyRules):
         return Found(tuple(named), "scope" if all(d.file is file for d in named) else "name")
 
     def module_member(self, module: Module | Namespace, name: str, space: int) -> Found | None:
+        """What the files that a module includes define."""
         return self.unbound(name, module.scope, space) if isinstance(module, Module) and module.scope.index else None
 
 

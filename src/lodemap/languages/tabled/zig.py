@@ -7,7 +7,8 @@ _IMPORT = '(builtin_function (builtin_identifier) @_f (arguments (string) @{}) (
 class Zig(Tabled):
     separators = (b".?.", b".*.", b".")
     query = f"""
-        (variable_declaration (identifier) @name "=" [(struct_declaration) (union_declaration) (opaque_declaration)]) @struct
+        (variable_declaration (identifier) @name "="
+            [(struct_declaration) (union_declaration) (opaque_declaration)]) @struct
         (variable_declaration (identifier) @name "=" [(enum_declaration) (error_set_declaration)]) @enum
         (function_declaration name: (identifier) @name type: (builtin_type) @_result body: (_) @body
             (#eq? @_result "type")) @struct
