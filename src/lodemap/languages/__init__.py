@@ -39,7 +39,9 @@ LANGUAGES: Final = {
         _main("java", ".java", "java", "jvm.java:Java"),
         _main("kotlin", ".kt .kts", "kotlin", "jvm.kotlin:Kotlin"),
         _main("scala", ".scala .sc", "scala", "jvm.scala:Scala"),
-        _main("csharp", ".cs", "c_sharp", "csharp.syntax:CSharp", "*.csproj Directory.Build.props"),
+        _main(
+            "csharp", ".cs", "c_sharp", "csharp.syntax:CSharp", "*.csproj Directory.Build.props Directory.Build.targets"
+        ),
         _main("php", ".php .phtml", "php:language_php", "php.syntax:Php"),
         _main("ruby", ".rb .rake .gemspec", "ruby", "ruby.syntax:Ruby"),
         _main("rust", ".rs", "rust", "rust.syntax:Rust", "Cargo.toml"),

@@ -99,6 +99,8 @@ class Namespaces:
         weakest_first = sorted(scope.wildcards, key=lambda site: rules.is_import_built(site, file))
         for wildcard in reversed(weakest_first):
             origin = self.memo.get(("origin", id(wildcard)), UNKNOWN, resolver.evaluate, wildcard, file)
+            if first is None and (librarys := rules.library_import(origin, name, space, scope)):
+                return librarys
             found = resolver.members.lookup(origin, name, space, file)
             if found is None or found.via in ("external", "unknown") or not rules.passes_wildcard(origin, name):
                 continue

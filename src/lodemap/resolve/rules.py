@@ -44,6 +44,7 @@ class Rules:
     implicit_receiver: ClassVar[bool] = False  # a bare name may be a member of the enclosing class or receiver
     class_body_is_scope: ClassVar[bool] = False  # a class's names are visible in its body, but not in its methods
     separate_statics: ClassVar[bool] = False  # instances don't have static members, nor classes the others
+    interfaces_come_last: ClassVar[bool] = False  # a base class's member wins over an interface's
     namespace_is_folder: ClassVar[bool] = False  # a shared scope reaches only the files of one folder
     types_are_values: ClassVar[bool] = False  # a variable can hold a type
     classes_are_values: ClassVar[bool] = False  # what is constructed or extended is an ordinary expression
@@ -136,6 +137,10 @@ class Rules:
         """Whether importing everything from `origin` brings this name."""
         return True
 
+    def library_import(self, origin: Value, name: str, space: int, scope: Definition) -> Found | None:
+        """What a wildcard in `scope` is known to bring from a library, so that it hides the project's namesakes."""
+        return None
+
     def unbound(self, name: str, scope: Definition, space: int) -> Found:
         """What a name means when no scope around it binds it."""
         return self.resolver.scopes.builtin(self.family, name, space) or FOUND_EXTERNAL
@@ -173,7 +178,13 @@ class Rules:
         for ancestor in (ancestor for line in lines for ancestor in line):
             key = ancestor.definition if isinstance(ancestor, Instance) else ancestor
             merged[key] = merged.pop(key, ancestor)
-        return [own, *merged.values()]
+        return [own, *(sorted(merged.values(), key=self._rank) if self.interfaces_come_last else merged.values())]
+
+    def _rank(self, ancestor: Value) -> tuple[bool, bool]:
+        if not isinstance(ancestor, Instance):
+            return (False, True)
+        definition = ancestor.definition
+        return (definition.file.is_stub and definition.name == self.root_type, definition.kind == "interface")
 
     def implicit_receivers(self, function: Definition) -> Sequence[Value]:
         """The values whose members a function's body can name bare, besides its class."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final, NamedTuple
 
-from lodemap.syntax.expressions import GENERIC, MEMBER, NEW, Expr, name_in
+from lodemap.syntax.expressions import GENERIC, MEMBER, NAME, NEW, TYPE_NAME, Expr, keys_in, name_in
 from lodemap.syntax.facts import Definition, FileFacts
 
 SURE: Final = 0.5  # a link that scores less is a guess
@@ -43,6 +43,12 @@ def read_sites(file: FileFacts, name: str | None = None) -> list[Site]:
         return []
     bases = {named[2] for d in file.definitions for base in d.bases if (named := name_in(base))}
     return [("inherit" if use[2] in bases else "read" if use[0] <= MEMBER else "type", use, use) for use in uses]
+
+
+def bare_keys(file: FileFacts) -> list[str]:
+    """What a file looks up without a qualifier: all that it can take from a namespace that it imports whole."""
+    named = [*file.uses, *[site[1] for site in call_sites(file)]]
+    return sorted({key for site in named if site[0] in (NAME, TYPE_NAME) for key in keys_in(site)})
 
 
 def other_sites(file: FileFacts, name: str | None = None) -> list[Site]:

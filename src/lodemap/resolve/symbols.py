@@ -28,7 +28,7 @@ from lodemap.syntax.facts import (
     STUB_MARK,
     Definition,
 )
-from lodemap.syntax.keys import ATTACHES, DEFINES
+from lodemap.syntax.keys import ATTACHES, DEFAULT_EXPORT, DEFINES, pascal_case
 
 _SEPARATORS = ("::", "->", "\\", "/", ":", "#")
 _FOLDER_MODULES = ("__init__", "index", "mod", "lib")
@@ -59,7 +59,10 @@ def find_symbols(sources: Sources, text: str) -> list[list[Definition]]:
     for find in (_at_line, _by_moniker):
         if found := find(sources, text):
             return _distinct(declarations_of(sources, definition) for definition in found)
-    return merge(_by_name(sources, text)) or [[sources.facts(path).definitions[0]] for path in _modules(sources, text)]
+    named = _by_name(sources, text)
+    if all(definition.kind in ("interface", "type") for definition in named):
+        named += _default_exports(sources, text)
+    return merge(named) or [[sources.facts(path).definitions[0]] for path in _modules(sources, text)]
 
 
 def definitions_named(sources: Sources, name: str, among: Callable[[str], bool] | None = None) -> Iterator[Definition]:
@@ -230,6 +233,17 @@ def _by_name(sources: Sources, text: str) -> list[Definition]:
     label = "(" + "".join(parameters.split())
     overloads = _by_name(sources, name)
     return [d for d in overloads if parameter_label(d) == label] or (overloads if label == "()" else [])
+
+
+def _default_exports(sources: Sources, name: str) -> list[Definition]:
+    """One that has no name of its own, such as a component, goes by its file's: `PetCard` for `pet-card.vue`."""
+
+    def is_called_so(path: str) -> bool:
+        stem = "".join(_module_parts(path)[-1:])
+        is_plain = path.rpartition("/")[2].count(".") == 1  # unlike `Card.stories.ts`
+        return is_plain and name in (stem, pascal_case(stem))
+
+    return [d for d in definitions_named(sources, DEFAULT_EXPORT, is_called_so) if d.file.exports and not d.parent]
 
 
 def _under(sources: Sources, qualifiers: list[str], name: str) -> list[Definition]:

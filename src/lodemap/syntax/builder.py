@@ -21,10 +21,12 @@ from lodemap.syntax.expressions import (
     TYPE_NAME,
     UNION,
     Expr,
+    union,
 )
 from lodemap.syntax.facts import (
     ALIAS,
     ASSIGNED,
+    CLASS_KINDS,
     DEFINITION,
     EVERYWHERE,
     FUNCTION_KINDS,
@@ -45,6 +47,11 @@ MAX_ALTERNATIVES = 12  # assignments or returns kept for one definition; more ra
 _EXPECTING = frozenset({DEFINED, NAMED, TUPLE})  # the arguments that may hold a lambda or an object literal
 
 Place = tuple[Definition, int, int]
+
+
+def either(values: Sequence[Expr]) -> Expr:
+    """The value of a choice between branches, of which some may jump away."""
+    return union([value for value in values if value is not NOTHING][:MAX_ALTERNATIVES])
 
 
 class Builder:
@@ -232,6 +239,9 @@ class Builder:
     @property
     def in_function(self) -> bool:
         return self.scope.kind in FUNCTION_KINDS
+
+    def enclosing_class(self) -> Definition | None:
+        return next((scope for scope in self.scope.outwards() if scope.kind in CLASS_KINDS), None)
 
     def bind(self, name: str, binding: Binding, scope: Definition | None = None) -> None:
         scope = scope or self.scope

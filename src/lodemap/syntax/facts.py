@@ -5,6 +5,7 @@ from __future__ import annotations
 import marshal
 from array import array
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from typing import Any, Final
 
 from isal import isal_zlib
@@ -123,6 +124,13 @@ class Definition:
     @property
     def outer(self) -> Definition | None:
         return self.file.definitions[self.parent] if self.parent >= 0 else None
+
+    def outwards(self) -> Iterator[Definition]:
+        """This definition and each scope around it, the file last."""
+        scope: Definition | None = self
+        while scope is not None:
+            yield scope
+            scope = scope.outer
 
     @property
     def line(self) -> int:
