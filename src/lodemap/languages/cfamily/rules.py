@@ -140,8 +140,11 @@ class FamilyRules(Rules):
         is_cpp = file.language == "cpp"
         linked = [d for d in candidates if d.kind in _LINKED and not d.flags & FILE_LOCAL]
         bodies = [d for d in candidates if not d.flags & BODILESS]
-        if bodies and len(linked) == len(candidates) and not is_cpp:  # the linker decides, whatever is included
-            return _first_of_each_file(bodies)
+        external = [d for d in linked if not d.flags & BODILESS]
+        announcing = {d.file for d in linked if d.flags & BODILESS}
+        # With no rival but stand-ins beside a prototype, the linker decides, and no include need be followed.
+        if external and not is_cpp and all(d in linked or d.file in announcing for d in candidates):
+            return _first_of_each_file(external)
         if len(candidates) == 1 and not candidates[0].flags & FILE_LOCAL and is_header(candidates[0].file.path):
             return candidates
         seen = [d for d in candidates if self._is_included(d, file)]
@@ -155,7 +158,7 @@ class FamilyRules(Rules):
         seen = [d for d in seen if d not in macros]
         if is_cpp:
             return seen
-        if any(d in linked for d in seen) and (external := [d for d in bodies if d in linked]):
+        if external and any(d in linked for d in seen):
             return _first_of_each_file(external)
         return _first_of_each_file([d for d in seen if d in bodies]) or seen
 
