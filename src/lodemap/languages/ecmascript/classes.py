@@ -108,7 +108,7 @@ class Classes(Functions):
                 self._members(part, ABSTRACT if kind == "interface_body" else 0)
         if (extended := self.documented(tags, b"extends") or self.documented(tags, b"augments")) is not None:
             definition.bases = (extended,) if extended[0] == GENERIC else definition.bases or (extended,)
-        definition.bases += tuple([t for tag in tags if (t := self.documented([tag], b"implements"))])
+        definition.bases += tuple(filter(None, [self.documented_by(tag) for tag in tags if tag.name == b"implements"]))
         self.add_assigned_fields(definition)
         self.leave(place)
         self.variables, self.assigned_fields, self.owner = outer

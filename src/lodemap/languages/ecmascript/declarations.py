@@ -11,6 +11,7 @@ from lodemap.syntax.facts import (
     ALIAS,
     BODILESS,
     DEFINITION,
+    FUNCTION_KINDS,
     LOCAL,
     OVERRIDE,
     PARTIAL,
@@ -167,12 +168,14 @@ class Declarations(Modules):
     on_variable_declaration = on_using_declaration = on_lexical_declaration
 
     def _declarator(self, node: Node, statement: Node, keyword: str, exported: bool) -> None:
-        target, *rest = node.children
-        right = rest.pop() if len(rest) > 1 else None
-        declared = self.documented_type(statement.start_byte) if self.docs else None
-        if right is None or rest[0].type != "=":  # more than `= value`
-            declared = self.declared_type(node) or declared
-            right = node.child_by_field_name("value")
+        parts = node.children
+        target = parts[0]
+        declared = self.documented_type(statement.start_byte) if statement.start_byte in self.docs else None
+        right: Node | None
+        if len(parts) == 3 and parts[1].type == "=":
+            right = parts[2]
+        else:
+            declared, right = self.declared_type(node) or declared, node.child_by_field_name("value")
         hoisted, is_name = keyword == "var", target.type == "identifier"
         if is_name and right is not None and right.type in NAMED_VALUES:
             definition = self.define_value(self.text(target), target.start_byte, statement, right)
@@ -181,8 +184,10 @@ class Declarations(Modules):
             self.introduce(definition.name, DEFINITION, definition.index, hoisted)
             if exported:
                 self.export(definition.name, definition)
-        elif self.in_function if hoisted else self.is_local:
-            value = self.typed(NOTHING if right is None else self.table[right.kind_id](right), declared)
+        elif self.scope.kind in FUNCTION_KINDS or (not hoisted and self.is_local):
+            value = NOTHING if right is None else self.table[right.kind_id](right)
+            if declared is not None:
+                value = self.typed(value, declared)
             if not is_name or value[0] == IMPORT:
                 self.bind_pattern(target, value, hoisted)
             elif hoisted and self.scope.names and self.text(target) in self.scope.names:

@@ -41,6 +41,7 @@ _SMALL_NUMBERS = {b"%d" % number: (LITERAL, "number", number) for number in rang
 _TEXT = (LITERAL, "string", None)
 _INHERITING = frozenset({"inherits", "assign", "setPrototypeOf", "extend"})
 _FILLING = {"push": "Array", "unshift": "Array", "add": "Set", "set": "Map"}
+_TELLING = frozenset({*_INHERITING, *_FILLING, "call", "apply"})
 _PREFIXED = frozenset({"await_expression", "unary_expression", "binary_expression"})
 _LONGEST_CHAIN = 60
 _NOT_NAMES = (b"super.", b"import.", b"new.", b".", *[b"%d" % digit for digit in range(10)])
@@ -73,9 +74,9 @@ class Expressions(Conditions):
         return _SMALL_NUMBERS.get(self.source[node.start_byte : node.end_byte], _NUMBER)
 
     def on_parenthesized_expression(self, node: Node) -> Expr:
-        parts = node.children
+        parts, start = node.children, node.start_byte
         value = self.table[parts[1].kind_id](parts[1]) if len(parts) == 3 else self.lower_last(node)
-        return self.typed(value, self.documented_type(node.start_byte)) if self.docs else value
+        return self.typed(value, self.documented_type(start)) if start in self.docs else value
 
     def on_unary_expression(self, node: Node) -> Expr:
         parts = node.children
@@ -87,7 +88,8 @@ class Expressions(Conditions):
         text = self.source[at:end] if end - at <= _LONGEST_CHAIN else b""
         # A plain `a.b.c` is read from its text, at a fraction of the cost of visiting its nodes.
         if text.translate(None, b"._$").isalnum() and not text.startswith(_NOT_NAMES):
-            first, *others = text.split(b".")
+            others = text.split(b".")
+            first = others.pop(0)
             expr = self.this if first == b"this" else self.name_at(self.words[first], at)
             at += len(first) + 1
         else:
@@ -96,7 +98,7 @@ class Expressions(Conditions):
             others = [self.source[at:end]]
         for spelt in others:
             name = self.words[spelt]
-            if expr[0] == MEMBER and expr[1] in self.proved_members:
+            if self.proved_members and expr[0] == MEMBER and expr[1] in self.proved_members:
                 expr = self.as_narrowed(expr)
             if name in _UNUSUAL_MEMBERS or expr[0] == IMPORT:
                 expr = self._unusual_member(name, at, expr)
@@ -121,7 +123,7 @@ class Expressions(Conditions):
 
     def on_call_expression(self, node: Node) -> Expr:
         parts = node.children
-        if len(parts) > 2 and parts[0].type in _PREFIXED:  # the grammar reads `await f<T>()` as `(await f)<T>()`
+        if len(parts) > 2:  # the grammar reads `await f<T>()` as `(await f)<T>()`
             return self._prefixed_call(parts[0], parts, node)
         return self._call(parts[0], parts, node)
 
@@ -155,7 +157,8 @@ class Expressions(Conditions):
                 if not argument.is_extra or argument.is_error:
                     arguments.append(table[argument.kind_id](argument))
         if callee[0] == MEMBER:
-            return self._member_call(callee, arguments, node)
+            call = self.call(callee, arguments)
+            return self._telling_call(call, arguments, node) if arguments and callee[1] in _TELLING else call
         if callee[0] == NAME and callee[1] in _LOADERS and arguments and arguments[0][:2] == _TEXT[:2]:
             return self._load(callee, arguments, listed)
         call = self.call(callee, arguments)
@@ -181,10 +184,10 @@ class Expressions(Conditions):
         is_module = self.source.startswith(b"import(", inner.start_byte) and inner.type != "member_expression"
         return (TYPE_OF, self.lower_type(inner) if is_module else self.lower(inner))
 
-    def _member_call(self, callee: Expr, arguments: list[Expr], node: Node) -> Expr:
-        call, name, receiver = self.call(callee, arguments), callee[1], callee[3]
-        if not arguments:
-            return call
+    def _telling_call(self, call: Expr, arguments: list[Expr], node: Node) -> Expr:
+        """A method call that may fill a collection, make a class inherit, or call another function."""
+        callee = call[1]
+        _, name, _, receiver = callee
         if name in _FILLING:
             if arguments[-1][0] < SPREAD and arguments[-1][0] != LITERAL:
                 self.note_contents(receiver, (CONTAINER, _FILLING[name], tuple(arguments)), node)
@@ -192,7 +195,7 @@ class Expressions(Conditions):
             self.note_inheritance(call, node)
             if is_member_of(callee, "Object", "assign"):
                 return union([argument for argument in arguments if argument[0] != SPREAD])
-        elif (name == "call" or name == "apply") and receiver[0] <= MEMBER:
+        elif receiver[0] <= MEMBER:
             # Only what is given as `this` tells these from a method that happens to be named `call`.
             through_prototype = receiver[0] == MEMBER and prototype_of(receiver[3]) is not None
             if through_prototype or arguments[0][0] in (SELF, SELF_TYPE) or arguments[0] is NOTHING:

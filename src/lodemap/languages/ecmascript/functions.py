@@ -61,7 +61,7 @@ class Functions(JsDoc):
         is_arrow = bool(head) and head[-1].type == "=>"
         self.this = outer_this if is_arrow else this
         function.body = body.start_byte
-        tags = self.tags_before(function.start) if self.docs else []
+        tags = self.tags_before(function.start) if function.start in self.docs else []
         if tags:
             self.declare_templates(tags)
         for part in head:
@@ -92,12 +92,14 @@ class Functions(JsDoc):
 
     def _apply_tags(self, function: Definition, tags: list[Tag]) -> None:
         function.type = self.documented(tags, b"returns")
-        if (whole := self.documented(tags, b"type")) is not None:
-            function.context = (INSTANCE, whole)
-        if (this := self.documented(tags, b"this")) is not None:
-            self.this = (INSTANCE, this)
-        if any(tag.name == b"private" for tag in tags):
-            function.flags |= PRIVATE
+        for tag in tags:
+            name = tag.name
+            if name == b"private":
+                function.flags |= PRIVATE
+            elif name == b"type" and (whole := self.documented_by(tag)):
+                function.context = (INSTANCE, whole)
+            elif name == b"this" and (this := self.documented_by(tag)):
+                self.this = (INSTANCE, this)
 
     def returns(self, value: Expr) -> None:
         function = self.scope

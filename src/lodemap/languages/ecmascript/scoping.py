@@ -74,8 +74,8 @@ class Scoping(Lowering):
         expr = (NAME, name, at, scope.index)
         # Nobody asks for the references of a local variable, and most names are those, of this function or one around.
         while scope.index:
-            if scope.names and name in scope.names:
-                kind, start, end, _ = scope.names[name][0]
+            if (names := scope.names) and name in names:
+                kind, start, end, _ = names[name][0]
                 if kind == LOCAL and start <= at <= end:
                     return expr
                 break
@@ -90,14 +90,14 @@ class Scoping(Lowering):
 
     def introduce(self, name: str, kind: int, payload: Expr | int, hoisted: bool = False) -> None:
         """Bind a name for its whole block, or if `hoisted` its whole function."""
-        start, end = (0, EVERYWHERE) if hoisted else (self.block_start, self.block_end)
-        scope, binding = self.scope, (kind, start, end, payload)
+        scope = self.scope
+        binding = (kind, 0, EVERYWHERE, payload) if hoisted else (kind, self.block_start, self.block_end, payload)
         if scope.names is None:
             scope.names = {name: [binding]}
         elif (bindings := scope.names.get(name)) is None:
             scope.names[name] = [binding]
         else:  # later bindings win, so those of inner blocks must stay behind this one
-            bindings.insert(next((i for i, b in enumerate(bindings) if b[1] > start), len(bindings)), binding)
+            bindings.insert(next((i for i, b in enumerate(bindings) if b[1] > binding[1]), len(bindings)), binding)
 
     def declaration_of(self, name: str, at: int) -> tuple[Definition, Binding] | None:
         """The declaration that a name means, as far as the file has been read, and the scope that holds it."""

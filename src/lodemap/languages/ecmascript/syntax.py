@@ -12,6 +12,7 @@ from lodemap.languages.ecmascript.names import GLOBALS
 from lodemap.languages.ecmascript.repair import repair_javascript, repair_typescript
 from lodemap.syntax.expressions import CALL, DEFINED, EXTERNAL, MEMBER, PROTOCOL, SPECIAL, UNKNOWN, Expr
 from lodemap.syntax.facts import LOCAL
+from lodemap.syntax.lowering import parts_of
 
 _LEAVING = frozenset({"return_statement", "throw_statement", "continue_statement", "break_statement"})
 _MODULE_SYNTAX = frozenset({"import_statement", "export_statement"})
@@ -27,7 +28,7 @@ class Statements(Expressions):
         root = self.parser.parse(self.source).root_node
         self.source = self.as_written
         self.reset()
-        if not any(node.type in _MODULE_SYNTAX for node in root.children):
+        if not any(node.type in _MODULE_SYNTAX for node in root.named_children):
             if self.is_typed or not _COMMONJS.search(self.source):
                 self.module.shared = GLOBALS
             else:
@@ -61,7 +62,7 @@ class Statements(Expressions):
         return UNKNOWN
 
     def on_if_statement(self, node: Node) -> Expr:
-        parts = [part for part in node.named_children if not part.is_extra or part.is_error]
+        parts = parts_of(node)
         if not 2 <= len(parts) <= 3:
             return self.lower_children(node)
         _, holds, fails = self.lower_test(parts[0])
