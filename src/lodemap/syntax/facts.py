@@ -35,7 +35,7 @@ SELF_PARAMETER: Final = 2048  # called through its class, it takes the receiver 
 OVERRIDE: Final = 4096  # marked as overriding, perhaps something outside the project
 EXPORTED: Final = 8192
 PROTECTED: Final = 1 << 24  # only its class and the heirs of that can name it; set for C#
-OTHER_SYSTEM: Final = 1 << 20  # compiled only for a system other than Linux
+OTHER_SYSTEM: Final = 1 << 20  # left out of a default build on Linux
 
 # A parameter is (name, type, default, flags).
 Parameter = tuple[str, Expr | None, Expr | None, int]
