@@ -323,3 +323,31 @@ def test_outline(make_project):
         (7, "method", "public double area(int scale)"),
         (8, "method", "static double total(Shape shape)"),
     ]
+
+
+def test_lombok_builders_set_fields_and_build_their_class(make_project):
+    check_links(
+        make_project,
+        PETS
+        + """
+        --- pets/A.java
+        package pets;
+        @Builder(toBuilder = true) class Owner {
+            Dog pet; // @pet
+            @Singular java.util.List<String> tags;
+            static class OwnerBuilder { OwnerBuilder stray() { return this; } } // @stray
+        }
+        class Home {
+            Cat pet; // @homes
+            @lombok.Builder Home(Cat pet) {}
+        }
+        class A {
+            void run(Owner owner) {
+                Owner.builder().pet(null).tag("x").build().pet.speak(); // pet->pet tag->external speak->dog
+                owner.toBuilder().stray().build().pet.speak(); // stray->stray speak->dog
+                Home.HomeBuilder half = Home.builder(); // builder->external
+                half.pet(null).build().pet.speak(); // pet->homes speak->cat
+            }
+        }
+    """,
+    )

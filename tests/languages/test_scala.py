@@ -293,3 +293,35 @@ def test_outline(make_project):
         (7, "object", "object Sums"),
         (8, "method", "def total(shape: Shape)"),
     ]
+
+
+def test_a_standard_wildcard_hides_the_packages_other_files(make_project):
+    check_links(
+        make_project,
+        """
+        --- a/File.scala
+        package a
+        class File(name: String) { def delete(): Unit = () } // @file
+        class Shelf // @shelf
+        --- a/Library.scala
+        package a
+        import java.io._
+        object Library {
+          new File("x").delete() // File->external delete->external
+          new Shelf() // Shelf->shelf
+        }
+        --- a/Hidden.scala
+        package a
+        import java.io.{File => _, _}
+        object Hidden { new File("x") } // File->file
+        --- a/Renamed.scala
+        package a
+        import java.io.{File => JavaFile, _}
+        object Renamed { new File("x"); new JavaFile("x") } // File->file JavaFile->external
+        --- a/Beside.scala
+        package a
+        import java.io._
+        class Reader // @reader
+        object Beside { new Reader() } // Reader->reader
+    """,
+    )

@@ -3,9 +3,10 @@
 from tree_sitter import Node
 
 from lodemap.languages.jvm.java_code import JavaCode
-from lodemap.languages.jvm.lowering import array_of, child_of, parts_of
+from lodemap.languages.jvm.lowering import array_of
 from lodemap.syntax.expressions import DEFINED, INSTANCE, NEW, NOTHING, TYPE_NAME, Expr
 from lodemap.syntax.facts import ABSTRACT, EXPORTED, HIDDEN, OVERRIDE, PRIVATE, STATIC, Definition
+from lodemap.syntax.lowering import child_of, parts_of
 
 _FINAL = 1 << 30  # only while modifiers are read
 _FLAGS = {

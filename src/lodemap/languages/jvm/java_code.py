@@ -2,7 +2,8 @@
 
 from tree_sitter import Node
 
-from lodemap.languages.jvm.lowering import TEXT, JvmLowering, array_of, either, parts_of
+from lodemap.languages.jvm.lowering import TEXT, JvmLowering, array_of
+from lodemap.syntax.builder import either
 from lodemap.syntax.expressions import (
     CALL,
     CLASS_OF,
@@ -28,6 +29,7 @@ from lodemap.syntax.expressions import (
     union,
 )
 from lodemap.syntax.facts import LOCAL, VARIADIC, Parameter
+from lodemap.syntax.lowering import parts_of
 
 _BOOLEAN: Expr = (LITERAL, "boolean", None)
 _INT: Expr = (LITERAL, "int", None)
@@ -123,7 +125,7 @@ class JavaCode(JvmLowering):
             return self.callee(self.name(name))
         receiver = self.lower(qualifier)
         if any(part.type == "super" for part in parts[1:]):  # of an enclosing class, or else an interface's default
-            owner = self.enclosing_class(self.text(qualifier))
+            owner = self.outer_class(self.text(qualifier))
             receiver = (SUPER, owner.index) if owner else (INSTANCE, receiver)
         callee = self.callee(self.member(name, receiver))
         types = self.lower_types(node.child_by_field_name("type_arguments"))

@@ -4,7 +4,7 @@ from tree_sitter import Node
 
 from lodemap.languages.jvm.kotlin_code import KotlinCode
 from lodemap.languages.jvm.kotlin_types import TYPE_NODES
-from lodemap.languages.jvm.lowering import array_of, child_of, parts_of
+from lodemap.languages.jvm.lowering import array_of
 from lodemap.syntax.expressions import (
     DEFINED,
     EXTERNAL,
@@ -30,6 +30,7 @@ from lodemap.syntax.facts import (
     Definition,
     Parameter,
 )
+from lodemap.syntax.lowering import child_of, parts_of
 
 _FLAGS = {"private": PRIVATE, "abstract": ABSTRACT, "override": OVERRIDE}
 

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from tree_sitter import Node
 
 from lodemap.languages.jvm.kotlin_types import KotlinTypes
-from lodemap.languages.jvm.lowering import TEXT, child_of, either, parts_of
+from lodemap.languages.jvm.lowering import TEXT
+from lodemap.syntax.builder import either
 from lodemap.syntax.expressions import (
     CONTAINER,
     DEFINED,
@@ -30,6 +31,7 @@ from lodemap.syntax.expressions import (
     Expr,
 )
 from lodemap.syntax.facts import EVERYWHERE, EXTENSION, LOCAL, Definition
+from lodemap.syntax.lowering import child_of, parts_of
 
 _BOOLEAN: Expr = (LITERAL, "Boolean", None)
 _KEYWORDS = {"null": NOTHING, "break": NOTHING, "continue": NOTHING, "true": _BOOLEAN, "false": _BOOLEAN}
@@ -80,7 +82,7 @@ class KotlinCode(KotlinTypes):
         if (base := self.inner_type(node)) is not None:
             return (INSTANCE, base)
         label = child_of(node, "identifier")
-        owner = self.enclosing_class(self.text(label) if label else None)
+        owner = self.outer_class(self.text(label)) if label else self.enclosing_class()
         return UNKNOWN if owner is None else (SUPER, owner.index)
 
     def on_navigation_expression(self, node: Node) -> Expr:

@@ -87,12 +87,10 @@ class LanguageRules(FamilyRules):
         """Whether a lambda around the site has a receiver that is out of sight, and the extension may be for it."""
         wanted, calls = self.resolver.types.self_in(extension), self.resolver.calls
         is_librarys = not isinstance(wanted, Instance) or wanted.definition.file.is_stub
-        scope: Definition | None = file.definitions[site[3]]
-        while scope is not None:
+        for scope in file.definitions[site[3]].outwards():
             context = None if scope.context is None else calls.context_of(scope)
             if context is UNKNOWN or (is_librarys and context is not None and calls.signature(context) is None):
                 return True
-            scope = scope.outer
         return False
 
     def sees_extension(self, extension: Definition, scope: Definition) -> bool:
@@ -143,9 +141,8 @@ class LanguageRules(FamilyRules):
             found = self.resolver.members.lookup(receiver, getter, CALLS)
             for method in found.definitions if found else ():
                 if method.file.language == "java" and not method.parameters:
-                    return Found(
-                        (method,), "type", receiver, self.resolver.calls.plain_result(Function((method,), receiver))
-                    )
+                    value = self.resolver.calls.plain_result(Function((method,), receiver))
+                    return Found((method,), "type", receiver, value)
         return None
 
     def _companion(self, holder: Class) -> Value | None:

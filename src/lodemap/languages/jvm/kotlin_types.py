@@ -6,9 +6,10 @@ from bisect import bisect_left
 from tree_sitter import Node
 
 from lodemap.languages.jvm.kotlin_repair import repair, repair_errors
-from lodemap.languages.jvm.lowering import JvmLowering, child_of, parts_of
+from lodemap.languages.jvm.lowering import JvmLowering
 from lodemap.syntax.expressions import CALL, DEFINED, GENERIC, NOTHING, TYPE_MEMBER, TYPE_NAME, UNION, UNKNOWN, Expr
 from lodemap.syntax.facts import EXTENSION
+from lodemap.syntax.lowering import child_of, parts_of
 
 TYPE_NODES = frozenset({"user_type", "nullable_type", "function_type", "parenthesized_type", "non_nullable_type"})
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from tree_sitter import Node
 
 from lodemap.languages.jvm.names import CONSTRUCTORS
-from lodemap.syntax.builder import MAX_ALTERNATIVES
 from lodemap.syntax.expressions import (
     BUILTIN,
     CALL,
@@ -16,7 +15,6 @@ from lodemap.syntax.expressions import (
     LITERAL,
     MEMBER,
     NEW,
-    NOTHING,
     PARAMETER,
     SELF,
     SPECIAL,
@@ -45,20 +43,6 @@ TEXT: Expr = (LITERAL, "String", None)
 
 def array_of(element: Expr, container: str = "Array") -> Expr:
     return (GENERIC, (BUILTIN, container), (element,))
-
-
-def parts_of(node: Node | None) -> list[Node]:
-    """A node's named children, without comments."""
-    return [child for child in node.named_children if not child.is_extra or child.is_error] if node else []
-
-
-def child_of(node: Node, kind: str) -> Node | None:
-    return next((child for child in node.children if child.type == kind), None)
-
-
-def either(values: Sequence[Expr]) -> Expr:
-    """The value of a choice between branches, of which some may jump away."""
-    return union([value for value in values if value is not NOTHING][:MAX_ALTERNATIVES])
 
 
 class JvmLowering(Lowering):
@@ -115,15 +99,14 @@ class JvmLowering(Lowering):
             if name:
                 self.bind(name, (LOCAL, 0, EVERYWHERE, value))
 
-    def enclosing_class(self, name: str | None = None) -> Definition | None:
-        scope: Definition | None = self.scope
-        while scope is not None and not (scope.kind in CLASS_KINDS and name in (None, scope.name)):
-            scope = scope.outer
-        return scope
+    def outer_class(self, name: str) -> Definition | None:
+        return next(
+            (scope for scope in self.scope.outwards() if scope.kind in CLASS_KINDS and scope.name == name), None
+        )
 
     def outer_self(self, name: str) -> Expr:
         """`this` of the enclosing class of that name."""
-        owner = self.enclosing_class(name)
+        owner = self.outer_class(name)
         return UNKNOWN if owner is None else (SELF, owner.index)
 
     def delegate(self, keyword: Node, arguments: Sequence[Expr]) -> Expr:
@@ -163,15 +146,12 @@ class JvmLowering(Lowering):
 
     def is_variable(self, callee: Expr) -> bool:
         """Whether a NAME is, as far as this file has told so far, a variable and no function."""
-        name, index = callee[1], self.scope.index
-        while index >= 0:
-            scope = self.definitions[index]
-            if scope.names and name in scope.names:
-                kind, _, end, payload = scope.names[name][-1]
+        for scope in self.scope.outwards():
+            if scope.names and callee[1] in scope.names:
+                kind, _, end, payload = scope.names[callee[1]][-1]
                 if kind == LOCAL:
                     return bool(callee[2] <= end)
                 return kind == DEFINITION and self.definitions[payload].kind in VARIABLE_KINDS
-            index = scope.parent
         return False
 
     def array_literal(self, node: Node) -> Expr:

@@ -6,9 +6,11 @@ from collections.abc import Iterator, Sequence
 from importlib import import_module
 from typing import ClassVar, cast
 
+from lodemap.languages.jvm import lombok
 from lodemap.languages.jvm.names import PACKAGE_OBJECT
 from lodemap.resolve.overloads import MISFIT, pair_arguments, type_name
 from lodemap.resolve.rules import Protocol, Rules
+from lodemap.resolve.sites import bare_keys
 from lodemap.resolve.types import substitute
 from lodemap.resolve.values import (
     ALL_SPACES,
@@ -29,7 +31,7 @@ from lodemap.resolve.values import (
     Value,
     join,
 )
-from lodemap.syntax.expressions import DEFINED, NAME, SPREAD, TYPE_NAME, Expr, name_in
+from lodemap.syntax.expressions import DEFINED, SPREAD, Expr
 from lodemap.syntax.facts import (
     CLASS_KINDS,
     EXPORTED,
@@ -51,7 +53,6 @@ _STUBBED = (
 _STANDARD = "<standard>"
 _NUMBERS = ("byte", "short", "int", "long", "float", "double")
 _BOXES = dict(zip(_NUMBERS, ("Byte", "Short", "Integer", "Long", "Float", "Double"), strict=True))
-_WRITES_ACCESSORS = frozenset({"Data", "Value", "Getter", "Setter"})  # Lombok's annotations
 _ACCESSOR_PREFIXES = ("get", "is", "set")
 
 
@@ -78,6 +79,7 @@ class FamilyRules(Rules):
         "type_parameter": TYPES,
     }
     implicit_receiver = True
+    interfaces_come_last = True
     locals_are_called = False
     overloads = True
     infers_from_outer_call = True
@@ -123,7 +125,7 @@ class FamilyRules(Rules):
             return None
         dotted = f"{module.name}.{name}".lstrip(".")
         is_stubbed = dotted.startswith(_STUBBED)
-        if is_stubbed and module.folder == _STANDARD and (found := self.standard(name, space, _languages_of(dotted))):
+        if is_stubbed and module.folder == _STANDARD and (found := self.standard(name, space, languages_of(dotted))):
             return found
         if name.islower() and (is_stubbed or any(package.startswith(f"{dotted}.") for package in _STUBBED)):
             return Found((), "external", value=Namespace(self.family, dotted, _STANDARD))
@@ -167,20 +169,12 @@ class FamilyRules(Rules):
         package = namespaces.module(site[3], file.definitions[site[4]])
         if site[1] or not isinstance(package, Namespace):
             return super().imported_files(site, file)
-        # A whole package: the file depends on as much of it as it names.
-        callees = [named for call in file.calls if (named := name_in(call[1]))]
-        bare = {use[1] for use in (*file.uses, *callees) if use[0] in (NAME, TYPE_NAME)}
-        return [d.file.path for name in sorted(bare) for d in namespaces.published(package, name)]
+        return [d.file.path for name in bare_keys(file) for d in namespaces.published(package, name)]
 
     def bases(self, definition: Definition, declared: list[Value]) -> list[Value]:
         if definition.kind != "enum":
             return declared
         return [self.resolver.types.builtin(self.family, "Enum", (Instance(definition),)), *declared]
-
-    def linearise(self, own: Instance, lines: list[list[Value]]) -> list[Value]:
-        """A superclass's method wins over an interface's."""
-        first, *ancestors = super().linearise(own, lines)
-        return [first, *sorted(ancestors, key=_rank_of_ancestor)]
 
     def can_take(self, found: Found, call: Expr, file: FileFacts) -> bool:
         """A library's class may hold the overload that a call means."""
@@ -204,7 +198,9 @@ class FamilyRules(Rules):
         return MISFIT if type_name(given) == "Array" and type_name(wanted) == "Iterable" else None
 
     def missing_member(self, receiver: Value, name: str, space: int) -> Found | None:
-        """What the compiler writes for an enum."""
+        return self._enum_static(receiver, name, space) or lombok.builder_member(self, receiver, name, space)
+
+    def _enum_static(self, receiver: Value, name: str, space: int) -> Found | None:
         if not isinstance(receiver, Class) or not isinstance(enum := receiver.instance, Instance):
             return None
         if enum.definition.kind != "enum" or name not in ("values", "valueOf", "entries"):
@@ -229,7 +225,7 @@ class FamilyRules(Rules):
 
     def names_at_sites(self, definition: Definition) -> Sequence[str]:
         name = definition.name
-        if definition.kind in ("field", "property") and _has_accessors(definition):
+        if _has_accessors(definition):
             stem = name[2:] if name.startswith("is") and name[2:3].isupper() else name[:1].upper() + name[1:]
             return (name, *[prefix + stem for prefix in _ACCESSOR_PREFIXES])
         if definition.kind == "method" and definition.file.language == "java":
@@ -265,9 +261,11 @@ class FamilyRules(Rules):
         first = self.resolver.evaluate(operands[0], file)
         if name == "component":
             return self.component(first, operands[1][2])
-        if name == "cast":
-            return self.narrowed(first, self.resolver.evaluate(operands[1], file))
-        names = {type_name(first), type_name(self.resolver.evaluate(operands[1], file))}
+        second = self.resolver.evaluate(operands[1], file)
+        return self.narrowed(first, second) if name == "cast" else self._arithmetic(first, second)
+
+    def _arithmetic(self, left: Value, right: Value) -> Value:
+        names = {type_name(left), type_name(right)}
         if "String" in names:
             return self.resolver.types.builtin(self.family, "String")
         if "" in names:
@@ -278,8 +276,7 @@ class FamilyRules(Rules):
     def meanings(self, name: str, start: Definition) -> Iterator[Found]:
         """All that a name means in a scope, hidden by something nearer or not."""
         resolver = self.resolver
-        scope: Definition | None = start
-        while scope is not None:
+        for scope in start.outwards():
             receivers: Sequence[Value] = ()
             if scope.kind in CLASS_KINDS:
                 own = resolver.types.self_in(scope)
@@ -293,7 +290,6 @@ class FamilyRules(Rules):
                 namespaces = resolver.namespaces
                 meanings.append(Found(namespaces.published(namespaces.around(scope), name), "scope"))
             yield from filter(None, meanings)
-            scope = scope.outer
 
     def narrowed(self, known: Value, proved: Value) -> Value:
         """A value that a test has shown to have a second type."""
@@ -336,18 +332,9 @@ def property_names(accessor: str) -> tuple[str, ...]:
 
 
 def _has_accessors(field: Definition) -> bool:
-    if field.kind not in ("field", "property"):
-        return False
-    marks = (*field.decorators, *(field.outer.decorators if field.outer else ()))
-    return field.file.language == "kotlin" or any(mark[1][1:2] and mark[1][1] in _WRITES_ACCESSORS for mark in marks)
+    return field.kind in ("field", "property") and (field.file.language == "kotlin" or lombok.writes_accessors(field))
 
 
-def _languages_of(dotted: str) -> tuple[str, ...]:
+def languages_of(dotted: str) -> tuple[str, ...]:
+    """Whose stubs describe a standard name."""
     return ("scala", "java") if dotted.startswith("scala") else ("kotlin", "java") if dotted[0] in "ka" else ("java",)
-
-
-def _rank_of_ancestor(ancestor: Value) -> tuple[bool, bool]:
-    if not isinstance(ancestor, Instance):
-        return (False, True)
-    definition = ancestor.definition
-    return (definition.file.is_stub and definition.name == "Object", definition.kind == "interface")

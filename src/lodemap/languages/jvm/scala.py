@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from lodemap.languages.jvm.lowering import array_of, child_of, parts_of
-from lodemap.languages.jvm.names import CONVERSIONS, PACKAGE_OBJECT, SELF_TYPES
+from lodemap.languages.jvm.lowering import array_of
+from lodemap.languages.jvm.names import CONVERSIONS, LEFT_OUT, PACKAGE_OBJECT, SELF_TYPES
 from lodemap.languages.jvm.scala_code import ScalaCode
 from lodemap.syntax.expressions import (
     CALL,
@@ -35,6 +35,7 @@ from lodemap.syntax.facts import (
     Definition,
     Parameter,
 )
+from lodemap.syntax.lowering import child_of, parts_of
 
 _KINDS = {"object_definition": "object", "trait_definition": "trait", "enum_definition": "enum"}
 
@@ -107,6 +108,8 @@ class Scala(ScalaCode):
     def _select(self, path: list[Node], selector: Node) -> None:
         holder = ".".join([self.text(part).strip("`") for part in path])
         name, alias = selector.children[::2] if selector.child_count == 3 else (selector, selector)
+        if name is not alias:
+            self.local(LEFT_OUT + self.text(name), UNKNOWN, 0)
         if selector.type == "namespace_wildcard":
             self.import_all(holder, selector.start_byte)
         elif name.type.endswith("identifier") and alias.type != "wildcard":

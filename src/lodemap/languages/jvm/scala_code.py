@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 
 from tree_sitter import Node
 
-from lodemap.languages.jvm.lowering import TEXT, child_of, either, parts_of
+from lodemap.languages.jvm.lowering import TEXT
 from lodemap.languages.jvm.scala_types import ScalaTypes, component
+from lodemap.syntax.builder import either
 from lodemap.syntax.expressions import (
     CONTAINER,
     DEFINED,
@@ -27,6 +28,7 @@ from lodemap.syntax.expressions import (
     Expr,
 )
 from lodemap.syntax.facts import VARIADIC, Definition
+from lodemap.syntax.lowering import child_of, parts_of
 
 _BOOLEAN: Expr = (LITERAL, "Boolean", None)
 _BUILT_IN_TESTS = frozenset({"==", "!=", "eq", "ne"})
@@ -63,7 +65,7 @@ class ScalaCode(ScalaTypes):
         first, field = parts[0], parts[-1]
         member = self.member(field, self.table[first.kind_id](first))
         if member[1] == "this" or member[1] == "super":
-            return self._own(self.callee(member)[1], self.enclosing_class(self.text(first)))
+            return self._own(self.callee(member)[1], self.outer_class(self.text(first)))
         return member
 
     def on_postfix_expression(self, node: Node) -> Expr:

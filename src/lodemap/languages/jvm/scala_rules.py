@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from lodemap.languages.jvm.names import CONVERSIONS, PACKAGE_OBJECT, SELF_TYPES
-from lodemap.languages.jvm.rules import FamilyRules
+from lodemap.languages.jvm.names import CONVERSIONS, LEFT_OUT, PACKAGE_OBJECT, SELF_TYPES
+from lodemap.languages.jvm.rules import FamilyRules, languages_of
+from lodemap.languages.jvm.standard_names import STANDARD_NAMES
 from lodemap.resolve.classes import own_members
-from lodemap.resolve.overloads import DOUBTFUL, UNLIKELY, type_name
-from lodemap.resolve.rules import Rules
+from lodemap.resolve.overloads import DOUBTFUL, MISFIT, UNLIKELY, type_name
 from lodemap.resolve.types import substitute
 from lodemap.resolve.values import (
     ALL_SPACES,
@@ -19,6 +19,7 @@ from lodemap.resolve.values import (
     UNKNOWN,
     VALUES,
     Class,
+    External,
     Found,
     Function,
     Instance,
@@ -45,6 +46,7 @@ class LanguageRules(FamilyRules):
         "enum": TYPES | VALUES,
         **dict.fromkeys((*FUNCTION_KINDS, "property", "variable", "object"), VALUES | CALLS),
     }
+    interfaces_come_last = False
     locals_are_called = True
     has_extensions = True
     reads_can_call = True
@@ -73,6 +75,14 @@ class LanguageRules(FamilyRules):
             value = resolver.value_of(found) if found else EXTERNAL
         return value
 
+    def library_import(self, origin: Value, name: str, space: int, scope: Definition) -> Found | None:
+        if not isinstance(origin, Namespace) or name not in STANDARD_NAMES.get(origin.name, ()):
+            return None
+        is_projects_own = self.resolver.namespaces.published(Namespace(self.family, origin.name), name)
+        if is_projects_own or LEFT_OUT + name in (scope.names or ()):
+            return None
+        return self.standard(name, space, languages_of(origin.name)) or Found((), "external", value=External(name))
+
     def unbound(self, name: str, scope: Definition, space: int) -> Found:
         if name == "_root_":
             return Found((), "import", value=Namespace(self.family, ""))
@@ -86,7 +96,7 @@ class LanguageRules(FamilyRules):
 
     def linearise(self, own: Instance, lines: list[list[Value]]) -> list[Value]:
         """The last trait mixed in comes first."""
-        return Rules.linearise(self, own, lines[::-1])
+        return super().linearise(own, lines[::-1])
 
     def implicit_receivers(self, function: Definition) -> Sequence[Value]:
         return ()
@@ -110,9 +120,9 @@ class LanguageRules(FamilyRules):
     def _made_by(self, companion: Value) -> Definition | None:
         """The class whose constructor stands in for the `apply` of its companion."""
         holder = companion.instance if isinstance(companion, Class) else companion
-        if not isinstance(holder, Instance) or not (holder is not companion or holder.definition.kind == "object"):
-            return None
-        return _namesake(holder.definition, "class")
+        if isinstance(holder, Instance) and (isinstance(companion, Class) or holder.definition.kind == "object"):
+            return _namesake(holder.definition, "class")
+        return None
 
     def own_space(self, definition: Definition) -> int:
         if definition.kind != "class":
@@ -234,7 +244,7 @@ class LanguageRules(FamilyRules):
 
     def fit(self, given: Value, wanted: Value) -> int | None:
         if isinstance(given, Tuple) and isinstance(wanted, Instance) and wanted.definition.name != self.root_type:
-            return 0
+            return MISFIT
         return super().fit(given, wanted)
 
     def component(self, whole: Value, position: int) -> Value:
@@ -269,16 +279,12 @@ class LanguageRules(FamilyRules):
 
     def _element(self, source: Value) -> Value:
         """What a generator binds: what the source's `foreach` or `map` passes on."""
-        resolver, items = self.resolver, []
+        resolver, calls, items = self.resolver, self.resolver.calls, []
         for each in alternatives(source):
             found = resolver.members.lookup(each, "map", CALLS) or resolver.members.lookup(each, "foreach", CALLS)
             method = resolver.value_of(found) if found else UNKNOWN
-            body = (
-                resolver.calls.signature(resolver.calls.parameter_of(method, 0))
-                if isinstance(method, Function)
-                else None
-            )
-            items.append(resolver.calls.parameter_of(body, 0) if body else resolver.apply_protocol(self, "for", each))
+            body = calls.signature(calls.parameter_of(method, 0)) if isinstance(method, Function) else None
+            items.append(calls.parameter_of(body, 0) if body else resolver.apply_protocol(self, "for", each))
         return join(items)
 
     def _unapplied(self, operands: tuple[Expr, ...], file: FileFacts) -> Value:
@@ -299,8 +305,7 @@ class LanguageRules(FamilyRules):
         made = resolver.types.instance(as_type, file)
         if not isinstance(made, Instance):
             return UNKNOWN
-        whole = self.narrowed(matched, made)
-        whole = alternatives(whole)[0]
+        whole = alternatives(self.narrowed(matched, made))[0]
         return Tuple(self.family, tuple([FamilyRules.component(self, whole, i) for i in range(count)]))
 
 

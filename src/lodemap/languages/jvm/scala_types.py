@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from lodemap.languages.jvm.lowering import JvmLowering, array_of, parts_of
+from lodemap.languages.jvm.lowering import JvmLowering, array_of
 from lodemap.syntax.expressions import (
     DEFINED,
     GENERIC,
@@ -20,6 +20,7 @@ from lodemap.syntax.expressions import (
     Expr,
     union,
 )
+from lodemap.syntax.lowering import parts_of
 
 Bound = list[tuple[Node, Expr]]  # the variables of a pattern, with their values
 
