@@ -436,3 +436,34 @@ def test_outline(make_project):
         (8, "method", "static double Total(IShape shape)"),
         (9, "property", "public Square Box"),
     ]
+
+
+def test_the_only_namesake_is_out_of_reach_without_a_reference(make_project):
+    users = {
+        "Alone": ("", "external"),
+        "Refers": ('<ProjectReference Include="../Time/Time.csproj" />', "clock"),
+        "Indirect": ('<ProjectReference Include="../Refers/Refers.csproj" />', "clock"),
+        "Packaged": ('<PackageReference Include="Time" />', "clock"),
+        "Links": ('<Compile Include="../Time/Clock.cs" />', "clock"),
+        "Imports": ('<Import Project="../common.props" />', "clock"),
+        "Targeted": ("", "clock"),
+    }
+    check_links(
+        make_project,
+        """
+        --- Time/Time.csproj
+        <Project />
+        --- Time/Clock.cs
+        namespace Time; public class Clock {} // @clock
+        --- Targeted/Directory.Build.targets
+        <Project><ProjectReference Include="../Time/Time.csproj" /></Project>"""
+        + "".join(
+            f"""
+        --- {name}/{name}.csproj
+        <Project>{item}</Project>
+        --- {name}/Use.cs
+        using Time;
+        class {name} {{ object made = new Clock(); }} // Clock->{target}"""
+            for name, (item, target) in users.items()
+        ),
+    )

@@ -120,12 +120,8 @@ class _Choice:
             return self.rules.is_accessible(member, self.file)
         classes = self.resolver.classes
         owner = classes.owner(member)
-        scope: Definition | None = self.file.scope_at(self.site[2])
-        while scope is not None and owner is not None:
-            if scope.kind in CLASS_KINDS and classes.view(Instance(classes.parts(scope)[0]), owner):
-                return True
-            scope = scope.outer
-        return False
+        around = [scope for scope in self.file.scope_at(self.site[2]).outwards() if scope.kind in CLASS_KINDS]
+        return owner is not None and any(classes.view(Instance(classes.parts(scope)[0]), owner) for scope in around)
 
     def _takes(self, method: Definition) -> bool:
         callee, arguments = self.call[1:]

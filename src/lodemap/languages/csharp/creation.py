@@ -4,9 +4,10 @@ from itertools import pairwise
 
 from tree_sitter import Node
 
-from lodemap.languages.csharp.expressions import CSharpExpressions, either
+from lodemap.languages.csharp.expressions import CSharpExpressions
 from lodemap.languages.csharp.names import ARRAY, TARGET_TYPED
 from lodemap.languages.csharp.types import component, special, without_nullable
+from lodemap.syntax.builder import either
 from lodemap.syntax.expressions import (
     BUILTIN,
     CONTAINER,

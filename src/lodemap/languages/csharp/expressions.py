@@ -1,13 +1,13 @@
 """Lowers C#'s expressions. Some take their type from where they stand: their handlers are given that `target`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cached_property
 
 from tree_sitter import Node
 
 from lodemap.languages.csharp.names import INDEXER
 from lodemap.languages.csharp.types import CSharpTypes, component, special
-from lodemap.syntax.builder import MAX_ALTERNATIVES
+from lodemap.syntax.builder import either
 from lodemap.syntax.expressions import (
     ARGUMENT,
     CALL,
@@ -24,7 +24,6 @@ from lodemap.syntax.expressions import (
     SPECIAL,
     UNKNOWN,
     Expr,
-    union,
 )
 from lodemap.syntax.facts import ASYNC, VARIADIC
 from lodemap.syntax.lowering import child_of, parts_of
@@ -40,10 +39,6 @@ _TARGET_TYPED = (
     "tuple_expression declaration_expression"
 )
 _AFTER_CALL = frozenset({"implicit_object_creation_expression", "declaration_expression"})
-
-
-def either(values: Sequence[Expr]) -> Expr:
-    return union([value for value in values if value is not NOTHING][:MAX_ALTERNATIVES])
 
 
 class CSharpExpressions(CSharpTypes):

@@ -62,13 +62,17 @@ def has_library_base(rules: Rules, value: Value) -> bool:
     if not isinstance(value, Instance):
         return False
     is_class = value.definition.kind != "interface"
-    for ancestor in rules.resolver.classes.ancestors(value.definition):
-        if isinstance(ancestor, Instance):
-            base = ancestor.definition
-            if base.file.is_stub and base.name != rules.root_type and not (is_class and base.kind == "interface"):
-                return True
-        elif not (
-            is_class and isinstance(ancestor, External) and ancestor.name[:2].isupper() and ancestor.name[0] == "I"
-        ):
-            return True
-    return False
+    ancestors = rules.resolver.classes.ancestors(value.definition)
+    return any(_is_librarys(rules, each) and not (is_class and _is_interface(each)) for each in ancestors)
+
+
+def _is_librarys(rules: Rules, ancestor: Value) -> bool:
+    if not isinstance(ancestor, Instance):
+        return True
+    return ancestor.definition.file.is_stub and ancestor.definition.name != rules.root_type
+
+
+def _is_interface(ancestor: Value) -> bool:
+    if isinstance(ancestor, Instance):
+        return ancestor.definition.kind == "interface"
+    return isinstance(ancestor, External) and ancestor.name[:1] == "I" and ancestor.name[:2].isupper()

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from posixpath import basename, dirname, join
 from typing import NamedTuple
 
 from lodemap.resolve.sources import Sources
 
-_SHARED_SETTINGS = "Directory.Build.props"
+_SHARED_SETTINGS = ("Directory.Build.targets", "Directory.Build.props")
+_LIBRARY_REFERENCES = ("PackageReference", "Reference")
 
 # Libraries put their extensions in the namespaces that an SDK opens unasked, and so do projects.
 _IMPLICIT = (
@@ -39,6 +41,7 @@ class Projects:
         self.sources = sources
         self._of_folder: dict[str, str | None] = {}
         self._reach: dict[str, set[str]] = {}
+        self._may_use: dict[tuple[str, str], bool] = {}
         self._items: dict[str, list[tuple[str, dict[str, str]]]] = {}
 
     @cached_property
@@ -58,21 +61,49 @@ class Projects:
     def sees(self, path: str, other: str) -> bool:
         """Whether one file's project is or refers to another's. A file in no project may be compiled into any."""
         own, wanted = self.of(path), self.of(other)
-        if own is None or wanted is None or own == wanted:
+        return own is None or wanted is None or own == wanted or wanted in self._reached_from(own)
+
+    def may_use(self, path: str, other: str) -> bool:
+        """Whether one file's project could get at another's file without referring to its project."""
+        own, wanted = self.of(path), self.of(other)
+        if own is None or wanted is None:
             return True
-        if own not in self._reach:
-            reached = [own]
+        if (own, wanted) not in self._may_use:
+            self._may_use[own, wanted] = any(self._may_take(each, wanted) for each in self._reached_from(own))
+        return self._may_use[own, wanted]
+
+    def _may_take(self, project: str, wanted: str) -> bool:
+        """As files below its own folder, as a built library, or through something that is not followed."""
+        names = {basename(path).removesuffix(".csproj") for path in self._files[wanted]}
+        return project in _upwards(wanted) or any(
+            attributes.get("Include", "").partition(",")[0] in names
+            if tag in _LIBRARY_REFERENCES
+            else self._leads_out_of_sight(tag, attributes)
+            for tag, attributes in self._items_of(project)
+        )
+
+    def _leads_out_of_sight(self, tag: str, attributes: dict[str, str]) -> bool:
+        included = attributes.get("Include", "")
+        if tag == "Import":
+            return not _file_name(attributes.get("Project", "")).startswith(("Microsoft.", "Sdk."))
+        if tag == "ProjectReference":
+            return bool(included) and _file_name(included) not in self._by_name
+        return tag == "Compile" and (".." in included or "$(" in included)
+
+    def _reached_from(self, start: str) -> set[str]:
+        if start not in self._reach:
+            reached = [start]
             for project in reached:  # grows
                 reached += [each for each in dict.fromkeys(self._references(project)) if each not in reached]
-            self._reach[own] = set(reached)
-        return wanted in self._reach[own]
+            self._reach[start] = set(reached)
+        return self._reach[start]
 
     def _references(self, project: str) -> Iterator[str]:
         """By the name of the file alone, as paths are often built from MSBuild's variables."""
         for tag, attributes in self._items_of(project):
             if tag == "ProjectReference":
-                name = re.split(r"[\\/)]", attributes.get("Include", ""))[-1]
-                yield from self._by_name.get(name, ())
+                for path in attributes.get("Include", "").split(";"):
+                    yield from self._by_name.get(_file_name(path), ())
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
@@ -97,10 +128,14 @@ class Projects:
 
     def _items_of(self, project: str) -> list[tuple[str, dict[str, str]]]:
         if project not in self._items:
-            shared = [join(folder, _SHARED_SETTINGS) for folder in _upwards(project)]
+            shared = [join(folder, name) for folder in _upwards(project) for name in _SHARED_SETTINGS]
             paths = [path for path in reversed(shared) if path in self.sources.configs] + self._files[project]
             self._items[project] = [item for path in paths for item in _elements(self.sources.config_text(path) or "")]
         return self._items[project]
+
+
+def _file_name(written: str) -> str:
+    return re.split(r"[\\/)]", written.strip())[-1]
 
 
 def _upwards(folder: str) -> Iterator[str]:
@@ -117,8 +152,6 @@ def _elements(text: str) -> list[tuple[str, dict[str, str]]]:
     elements: list[tuple[str, dict[str, str]]] = []
     parser = expat.ParserCreate()
     parser.StartElementHandler = lambda tag, attributes: elements.append((tag, attributes))
-    try:
+    with suppress(expat.ExpatError):
         parser.Parse(text.lstrip(), True)
-    except expat.ExpatError:
-        return elements
     return elements

@@ -20,6 +20,7 @@ from lodemap.languages.csharp.names import (
 from lodemap.languages.csharp.projects import Projects
 from lodemap.languages.csharp.reads import meant_by_read
 from lodemap.resolve.rules import Protocol, Rules
+from lodemap.resolve.sites import bare_keys
 from lodemap.resolve.values import (
     CALLS,
     FOUND_EXTERNAL,
@@ -34,7 +35,7 @@ from lodemap.resolve.values import (
     Namespace,
     Value,
 )
-from lodemap.syntax.expressions import NAME, TYPE_NAME, Expr, keys_in, name_in
+from lodemap.syntax.expressions import Expr
 from lodemap.syntax.facts import (
     CLASS_KINDS,
     EXPORTED,
@@ -63,6 +64,7 @@ class FamilyRules(Rules):
         **dict.fromkeys(TYPE_KINDS, TYPES | VALUES),
     }
     implicit_receiver = True
+    interfaces_come_last = True
     overloads = True
     overloads_inherit = True
     calls_pass_over_misfits = True
@@ -114,16 +116,16 @@ class FamilyRules(Rules):
         return self.projects.sees(first.path, second.path) and self.projects.sees(second.path, first.path)
 
     def visible(self, candidates: tuple[Definition, ...], file: FileFacts) -> tuple[Definition, ...]:
-        """Not every reference can be read from a project file, so they only settle namesakes and global names."""
+        """Those of the projects that a file's own refers to, or else of those that it may use in ways out of sight."""
         candidates = tuple([d for d in candidates if d.file.is_stub == file.is_stub])
-        if file.is_stub or (len(candidates) < 2 and all(d.parent for d in candidates)):
+        if file.is_stub or not candidates:
             return candidates
         projects = self.projects
         seen = [d for d in candidates if projects.sees(file.path, d.file.path)]
         own = [d for d in seen if projects.of(d.file.path) == projects.of(file.path)]
         if own:  # projects often have their own copies of an internal helper
             seen = [d for d in seen if d in own or _is_public(d)]
-        return tuple(seen or [d for d in candidates if d.parent])
+        return tuple(seen or [d for d in candidates if d.parent and projects.may_use(file.path, d.file.path)])
 
     def module(self, written: str, scope: Definition) -> Value:
         """A using's name is relative to the namespaces around it."""
@@ -203,10 +205,7 @@ class FamilyRules(Rules):
         namespace = namespaces.module(site[3], file.definitions[site[4]])
         if site[1] or not isinstance(namespace, Namespace):
             return super().imported_files(site, file)
-        # A whole namespace: the file depends on as much of it as it names.
-        named = [*file.uses, *filter(None, [name_in(call[1]) for call in file.calls])]
-        keys = sorted({key for use in named if use[0] in (NAME, TYPE_NAME) for key in keys_in(use)})
-        found = [self.visible(declared, file) for key in keys if (declared := namespaces.published(namespace, key))]
+        found = [self.visible(namespaces.published(namespace, key), file) for key in bare_keys(file)]
         return [d.file.path for declared in found for d in declared]
 
     # Members
@@ -234,11 +233,9 @@ class FamilyRules(Rules):
 
     def _opened_in(self, start: Definition) -> Iterator[str | Definition | None]:
         origins = [*self._global_origins(start.file)]
-        scope: Definition | None = start
-        while scope is not None:
+        for scope in start.outwards():
             yield scope.shared
             origins += [self.resolver.evaluate(wildcard, scope.file) for wildcard in scope.wildcards]
-            scope = scope.outer
         for origin in origins:
             if isinstance(origin, Namespace):
                 yield origin.name
@@ -250,11 +247,6 @@ class FamilyRules(Rules):
 
     def bases(self, definition: Definition, declared: list[Value]) -> list[Value]:
         return [self.resolver.types.builtin(self.family, "Enum")] if definition.kind == "enum" else declared
-
-    def linearise(self, own: Instance, lines: list[list[Value]]) -> list[Value]:
-        """A base class's member wins over an interface's."""
-        first, *ancestors = super().linearise(own, lines)
-        return [first, *sorted(ancestors, key=_rank_of_ancestor)]
 
     def missing_member(self, receiver: Value, name: str, space: int) -> Found | None:
         if not isinstance(receiver, Instance):
@@ -306,10 +298,3 @@ def _is_public(definition: Definition) -> bool:
     if outer is None or definition.shared is not None:
         return True
     return bool(definition.flags & (EXPORTED | EXTENSION)) and _is_public(outer)
-
-
-def _rank_of_ancestor(ancestor: Value) -> tuple[bool, bool]:
-    if not isinstance(ancestor, Instance):
-        return (False, True)
-    definition = ancestor.definition
-    return (definition.file.is_stub and definition.name == "Object", definition.kind == "interface")

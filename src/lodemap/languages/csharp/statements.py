@@ -3,9 +3,9 @@
 from tree_sitter import Node
 
 from lodemap.languages.csharp.creation import CSharpCreation
-from lodemap.languages.csharp.expressions import BOOLEAN, either
+from lodemap.languages.csharp.expressions import BOOLEAN
 from lodemap.languages.csharp.types import component, special, without_nullable
-from lodemap.syntax.builder import MAX_ALTERNATIVES
+from lodemap.syntax.builder import MAX_ALTERNATIVES, either
 from lodemap.syntax.expressions import CONTAINER, DEFINED, GENERIC, INSTANCE, NOTHING, PROTOCOL, UNKNOWN, Expr
 from lodemap.syntax.facts import ASYNC
 from lodemap.syntax.lowering import child_of, parts_of

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from tree_sitter import Node
 
 from lodemap.languages.csharp.conditionals import join_branches
-from lodemap.languages.csharp.names import CONSTRUCTORS, CONVERSIONS, GLOBAL_USINGS, INDEXER, type_key
-from lodemap.languages.csharp.statements import CSharpStatements
+from lodemap.languages.csharp.names import CONSTRUCTORS, CONVERSIONS, INDEXER, type_key
+from lodemap.languages.csharp.namespaces import CSharpNamespaces
 from lodemap.languages.csharp.types import array_of
 from lodemap.syntax.expressions import BUILTIN, DEFINED, INSTANCE, NEW, NOTHING, TYPE_NAME, UNKNOWN, Expr, name_in
 from lodemap.syntax.facts import (
@@ -14,7 +14,6 @@ from lodemap.syntax.facts import (
     ASYNC,
     BODILESS,
     CLASS_KINDS,
-    DEFINITION,
     EVERYWHERE,
     EXPORTED,
     EXTENSION,
@@ -65,11 +64,10 @@ class _Head:
         self.constraints: list[Node] = []
 
 
-class CSharp(CSharpStatements):
+class CSharp(CSharpNamespaces):
     handlers = {
-        **CSharpStatements.handlers,
+        **CSharpNamespaces.handlers,
         "class_declaration record_declaration " + " ".join(_KINDS): "_class",
-        "namespace_declaration file_scoped_namespace_declaration": "_namespace",
         "method_declaration local_function_statement": "_method",
         "field_declaration event_field_declaration": "_fields",
         "property_declaration event_declaration": "_property",
@@ -85,59 +83,6 @@ class CSharp(CSharpStatements):
             self.block_end = statements[-1].end_byte
             self.local("args", (INSTANCE, array_of((BUILTIN, "String"))), 0)
         super().lower_root(root)
-
-    # Namespaces
-
-    def _namespace(self, node: Node) -> Expr:
-        name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
-        if name is None:
-            return self.lower_children(node)
-        last = name.child_by_field_name("name") or name
-        place = self.open_namespace(self._dotted(name), last.start_byte, node, body)
-        namespace = self.scope
-        if body is None and (semicolon := child_of(node, ";")):
-            namespace.body = semicolon.start_byte
-        for member in body.named_children if body else node.named_children[1:]:
-            self.table[member.kind_id](member)
-        self.leave(place)
-        return NOTHING
-
-    def _dotted(self, name: Node) -> str:
-        return "".join(self.text(name).split()).replace("@", "")
-
-    def on_using_directive(self, node: Node) -> Expr:
-        parts, alias = parts_of(node), node.child_by_field_name("name")
-        if not parts:
-            return NOTHING
-        target, scope = parts[-1], self._global_usings(node) if child_of(node, "global") else self.scope
-        dotted = self._dotted(target)
-        if "<" in dotted or target.type not in ("identifier", "qualified_name", "alias_qualified_name"):
-            written = self.lower_type(target)
-            if alias is None:
-                self.wildcard(written, scope)
-            else:
-                named = self.declare(self.text(alias), alias.start_byte, "type", node, None, FILE_LOCAL | HIDDEN)
-                named.type = written
-                self.adopt(scope, named)
-        elif alias is None and child_of(node, "static") is None:
-            self.wildcard(self.imported(dotted, "", target.end_byte), scope)
-        else:
-            last = target.child_by_field_name("name") or target
-            name = self._dotted(last)
-            imported = self.imported(dotted.removesuffix(name).removesuffix("."), name, last.start_byte)
-            if alias is None:
-                self.wildcard(imported, scope)
-            else:
-                self.alias(self.text(alias), imported, scope)
-        return NOTHING
-
-    def _global_usings(self, node: Node) -> Definition:
-        """The scope through which the other files of the project find this file's global usings."""
-        holder = self.defined_in(self.module, GLOBAL_USINGS)
-        if holder is None:
-            holder = self.declare_at("", node.start_byte, "namespace", node.start_byte, node.start_byte, HIDDEN)
-            self.bind(GLOBAL_USINGS, (DEFINITION, 0, EVERYWHERE, holder.index), self.module)
-        return holder
 
     # What all declarations share
 
