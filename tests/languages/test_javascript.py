@@ -186,3 +186,52 @@ def test_svelte_markup_sees_scripts_blocks_and_components(make_project):
         export const count = writable(0);  // @count
         """,
     )
+
+
+def test_a_component_goes_by_the_name_of_its_file(make_project):
+    api = make_project(
+        """
+        --- pet-card.vue
+        <template><p /></template>
+        --- Badge/index.svelte
+        <p>new</p>
+        --- Badge/Badge.stories.js
+        export default { title: "Badge" };
+        --- Page.vue
+        <template>
+          <pet-card />
+        </template>
+        --- Page.svelte
+        <script>import Badge from "./Badge/index.svelte";</script>
+        <Badge />
+        """
+    ).api
+    assert [(row.path, row.line) for row in api.callers("PetCard").results] == [("Page.vue", 2)]
+    assert [(row.path, row.line) for row in api.callers("Badge").results] == [("Page.svelte", 2)]
+
+
+def test_hierarchy_references_impact_and_cycles(make_project):
+    api = make_project(
+        """
+        --- shape.js
+        import { Square } from "./square.js";
+        export class Shape { area() {} box() { return new Square(); } }
+        /** @param {Shape} shape */
+        export function total(shape) { return shape.area(); }
+        --- square.js
+        import { Shape } from "./shape.js";
+        export class Square extends Shape {
+          side = 1;
+          area() { return this.side; }
+          grow() { this.side += 1; }
+        }
+        --- plot.js
+        export class Plot { side = 2; area() { return this.side; } }
+        export const measure = () => new Plot().area();
+        """
+    ).api
+    assert [row.name for row in api.implementers("Shape").results] == ["Square"]
+    assert [row.name for row in api.supertypes("Square").results] == ["Shape"]
+    assert [row.name for row in api.impact("Square.area").results] == ["total"]
+    assert [(row.line, row.role) for row in api.refs("Square.side").results] == [(4, "read"), (5, "write")]
+    assert [cycle.files for cycle in api.cycles().results] == [["shape.js", "square.js"]]

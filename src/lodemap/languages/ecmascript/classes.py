@@ -215,11 +215,8 @@ class Classes(Functions):
         name, at = self.key_of(key)
         member = self.declare(name, at, "method", node, flags=flags | (PRIVATE if name.startswith("#") else 0))
         if marks:
-            member.start, member.head, member.decorators = (
-                marks[0].start_byte,
-                head.start_byte,
-                self.decorators_in(marks),
-            )
+            member.start, member.head = marks[0].start_byte, head.start_byte
+            member.decorators = self.decorators_in(marks)
         if name == "constructor" and self.scope.kind == "class":
             member.kind = "constructor"
         this = (SELF_TYPE if flags & STATIC else SELF, self.scope.index)

@@ -87,9 +87,8 @@ class Declarations(Modules):
         namesakes = [self.definitions[binding[3]] for binding in bindings if binding[0] == DEFINITION]
         parts = [d for d in namesakes if d.kind in ("interface", "class", "enum")]
         merges = len(parts) > 1 or self.scope.shared is not None
-        is_global = (
-            self.is_typed and self.scope.shared == GLOBALS and self.source.startswith(b"declare", definition.start)
-        )
+        is_declared = self.is_typed and self.source.startswith(b"declare", definition.start)
+        is_global = is_declared and self.scope.shared == GLOBALS
         if merges and not self.is_local and (is_global or any(part.kind != "class" for part in parts)):
             for part in parts:
                 part.flags |= PARTIAL

@@ -53,6 +53,7 @@ class Expressions(Conditions):
     comments = "comment html_comment hash_bang_line"
     ignored = "jsx_text jsx_closing_element html_character_reference statement_identifier meta_property"
     wrappers = "non_null_expression sequence_expression jsx_expression"
+    plain = "jsx_element"
     nulls = "null undefined"
     supers = "super"
     literals = {"true false": "boolean", "regex": "RegExp"}
@@ -275,9 +276,6 @@ class Expressions(Conditions):
         return EXTERNAL
 
     on_jsx_self_closing_element = on_jsx_opening_element
-
-    def on_jsx_element(self, node: Node) -> Expr:
-        return self.lower_plain(node)
 
 
 def _is_component(tag: str) -> bool:

@@ -78,12 +78,9 @@ class ModuleFinder:
     def _mapped(self, written: str, folder: str) -> Iterator[str]:
         for options in self.configs.options_for(folder):
             base = options.folders.get("baseUrl")
+            root = options.paths_folder if base is None else base
             for target in _match(options.paths, written):
-                yield (
-                    beneath("", target[1:])
-                    if target[:1] == "/"
-                    else beneath(options.paths_folder if base is None else base, target)
-                )
+                yield beneath("", target[1:]) if target[:1] == "/" else beneath(root, target)
             if base is not None:
                 yield beneath(base, written)
 

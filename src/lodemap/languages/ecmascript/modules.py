@@ -38,7 +38,7 @@ class Modules(Classes):
                 definition.flags |= EXPORTED
             if own and all(definition.kind in ("interface", "type") for definition in own):
                 types.add(named[2])
-            self.bind(public, (ALIAS, 0, EVERYWHERE, named), self.exports)
+            self._export_alias(public, named)
         if types:
             self.uses[:] = [(TYPE_NAME, *use[1:]) if use[2] in types else use for use in self.uses]
 
@@ -49,9 +49,10 @@ class Modules(Classes):
         if public == definition.name or definition.flags & HIDDEN:
             self.bind(public, (DEFINITION, 0, EVERYWHERE, definition.index), self.exports)
         else:
-            self.bind(
-                public, (ALIAS, 0, EVERYWHERE, (NAME, definition.name, definition.at, self.scope.index)), self.exports
-            )
+            self._export_alias(public, (NAME, definition.name, definition.at, self.scope.index))
+
+    def _export_alias(self, public: str, named: Expr) -> None:
+        self.bind(public, (ALIAS, 0, EVERYWHERE, named), self.exports)
 
     def define_value(self, name: str, at: int, node: Node, value: Node, this: Expr = UNKNOWN) -> Definition:
         """A function or class expression, as the definition of the name that it is given."""
@@ -96,8 +97,8 @@ class Modules(Classes):
     def _export_lowered(self, public: str, at: int, node: Node, value: Expr) -> None:
         if value[0] == NAME and not self.is_variable(value):
             self.exported_names.append((public, value))
-        elif value[0] <= IMPORT and value[0] != NAME and (value[0] == IMPORT or value[1] == public):
-            self.bind(public, (ALIAS, 0, EVERYWHERE, value), self.exports)
+        elif value[0] == IMPORT or (NAME < value[0] < IMPORT and value[1] == public):
+            self._export_alias(public, value)
         elif value[0] == DEFINED and public == WHOLE_MODULE:
             for bindings in (self.definitions[value[1]].names or {}).values():
                 kind, _, _, payload = bindings[0]
@@ -132,9 +133,7 @@ class Modules(Classes):
             elif kind == "*" and origin is not None:
                 self.wildcard(self.import_of(origin), self.exports)
             elif following.type == "namespace_export" and origin is not None:
-                self.bind(
-                    self.key_of(following.children[-1])[0], (ALIAS, 0, EVERYWHERE, self.import_of(origin)), self.exports
-                )
+                self._export_alias(self.key_of(following.children[-1])[0], self.import_of(origin))
             elif following.type == "export_clause":
                 self._export_clause(following, origin)
         return UNKNOWN
@@ -142,7 +141,7 @@ class Modules(Classes):
     def _export_clause(self, clause: Node, origin: Node | None) -> None:
         for name, at, public in self._specifiers(clause):
             if origin is not None:
-                self.bind(public, (ALIAS, 0, EVERYWHERE, self.imported(self.key_of(origin)[0], name, at)), self.exports)
+                self._export_alias(public, self.imported(self.key_of(origin)[0], name, at))
             elif not self.scope.index:
                 self.exported_names.append((public, self.use((NAME, name, at, 0))))
             elif public != name:
@@ -192,5 +191,5 @@ class Modules(Classes):
         if len(parts) > 1 and (target := self._dotted(parts[-1]))[0] <= IMPORT:
             self.introduce(self.text(parts[0]), ALIAS, target)
             if self.exporting and not self.scope.index:
-                self.bind(self.text(parts[0]), (ALIAS, 0, EVERYWHERE, target), self.exports)
+                self._export_alias(self.text(parts[0]), target)
         return UNKNOWN

@@ -14,7 +14,3 @@ GLOBALS: Final = ""  # the namespace that scripts and `declare global` share
 def ambient_namespace(module: str) -> str:
     """The shared namespace of `declare module "name"`. A dot would part it in two."""
     return '"' + module.replace(".", "/") + '"'
-
-
-def pascal_case(kebab: str) -> str:
-    return "".join(word[:1].upper() + word[1:] for word in kebab.split("-"))

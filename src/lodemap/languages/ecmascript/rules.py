@@ -16,7 +16,6 @@ from lodemap.languages.ecmascript.names import (
     INDEX_SIGNATURE,
     WHOLE_MODULE,
     ambient_namespace,
-    pascal_case,
 )
 from lodemap.resolve.classes import own_members
 from lodemap.resolve.rules import Protocol, Rules
@@ -40,7 +39,7 @@ from lodemap.resolve.values import (
 )
 from lodemap.syntax.expressions import INSTANCE, MEMBER, Expr, name_in
 from lodemap.syntax.facts import FUNCTION_KINDS, HIDDEN, VARIABLE_KINDS, Definition, FileFacts
-from lodemap.syntax.keys import DEFINES
+from lodemap.syntax.keys import DEFINES, pascal_case
 
 if TYPE_CHECKING:
     from lodemap.languages.ecmascript.forms import Forms

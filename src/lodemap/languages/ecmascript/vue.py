@@ -6,10 +6,11 @@ import re
 
 from tree_sitter import Node
 
-from lodemap.languages.ecmascript.names import DEFAULT, pascal_case
+from lodemap.languages.ecmascript.names import DEFAULT
 from lodemap.languages.ecmascript.templates import Component
 from lodemap.syntax.expressions import CALL, DEFINED, GENERIC, MEMBER, PROTOCOL, TUPLE, TYPE_OF, UNKNOWN, Expr
-from lodemap.syntax.facts import DEFINITION, GETTER, Binding, Definition
+from lodemap.syntax.facts import GETTER, Binding, Definition
+from lodemap.syntax.keys import pascal_case
 
 # An interpolation, or else a stretch in which none counts.
 _INTERPOLATION = re.compile(
@@ -41,33 +42,39 @@ class Vue(Component):
 
     def _open_options(self, template: Definition) -> None:
         """In the Options API, the template and `this` see the members of `methods`, `computed` and their like."""
-        default = self.defined_in(self.exports, DEFAULT)
-        value = default.value if default else None
-        if value is not None and value[0] == CALL and value[2]:
-            value = value[2][0]
-        if value is None or value[0] != DEFINED:
+        options = self._options()
+        if options is None:
             return
-        options = self.definitions[value[1]]
-        members: dict[str, list[Binding]] = {}
         groups = {name: group for name in (*_GROUPS, "watch") if (group := self._group(options, name))}
+        members: dict[str, list[Binding]] = {}
         for name in _GROUPS:
             members |= groups[name].names or {} if name in groups else {}
-        for kind, _, _, index in (
-            [b[0] for b in (groups["computed"].names or {}).values()] if "computed" in groups else ()
-        ):
-            if kind == DEFINITION and self.definitions[index].kind == "method":
-                self.definitions[index].flags |= GETTER
-        mixins = self.defined_in(options, "mixins")
-        mixed = (
-            [(MEMBER, "methods", 0, each) for each in mixins.value[1]]
-            if mixins and mixins.value and mixins.value[0] == TUPLE
-            else []
-        )
-        template.wildcards += tuple(mixed)
+        if "computed" in groups:
+            self._make_getters(groups["computed"])
+        mixed = self._mixed_in(options)
+        template.wildcards += mixed
         for seer in (template, options, *[groups[name] for name in ("computed", "methods", "watch") if name in groups]):
             own = {} if seer is groups.get("watch") else seer.names or {}  # a watcher is named after what it watches
             seer.bases += tuple([(TYPE_OF, each) for each in mixed if seer is not template])
             seer.names = {name: list(bindings) for name, bindings in (own | members).items()}
+
+    def _options(self) -> Definition | None:
+        """The object that the script exports, bare or through a call such as `defineComponent`."""
+        default = self.defined_in(self.exports, DEFAULT)
+        value = default.value if default else None
+        if value is not None and value[0] == CALL and value[2]:
+            value = value[2][0]
+        return self.definitions[value[1]] if value is not None and value[0] == DEFINED else None
+
+    def _make_getters(self, group: Definition) -> None:
+        for name in group.names or ():
+            if (member := self.defined_in(group, name)) and member.kind == "method":
+                member.flags |= GETTER
+
+    def _mixed_in(self, options: Definition) -> tuple[Expr, ...]:
+        mixins = self.defined_in(options, "mixins")
+        listed = mixins.value[1] if mixins and mixins.value and mixins.value[0] == TUPLE else ()
+        return tuple([(MEMBER, "methods", 0, each) for each in listed])
 
     def _group(self, options: Definition, name: str) -> Definition | None:
         member = self.defined_in(options, name)
