@@ -11,6 +11,7 @@ from lodemap.syntax.expressions import (
     DEFINED,
     GENERIC,
     IMPORT,
+    INSTANCE,
     MEMBER,
     NAME,
     NAMED,
@@ -140,6 +141,12 @@ class Builder:
         elif expr[0] == UNION:
             for alternative in expr[1]:
                 self.expect(alternative, context)
+
+    def as_type(self, value: Expr, declared: Expr) -> Expr:
+        """What a value is worth once it is declared or cast to be of a type."""
+        instance = (INSTANCE, declared)
+        self.expect(value, instance)
+        return instance
 
     # Definitions
 

@@ -139,6 +139,18 @@ class Lowering(Builder):
         self.leave(place)
         return value
 
+    def lower_statements(self, node: Node) -> Expr:
+        """A block that is worth nothing."""
+        place = self.enter_block(node)
+        self.lower_children(node)
+        self.leave(place)
+        return NOTHING
+
+    def lower_jump(self, node: Node) -> Expr:
+        """Like `throw`, it adds nothing to a choice between branches."""
+        self.lower_children(node)
+        return NOTHING
+
     def lower_plain(self, node: Node) -> Expr:
         self.lower_children(node)
         return EXTERNAL
