@@ -294,3 +294,37 @@ def test_traits_implemented_for_numbers(make_project):
         }
     """,
     )
+
+
+def test_traits_on_ranges_and_containers_and_parsing(make_project):
+    check_links(
+        make_project,
+        """
+        --- lib.rs
+        use std::{collections::HashSet, ops::Range, str::FromStr};
+        trait Spread { fn spread(self); } // @declared
+        impl Spread for Range<u8> { fn spread(self) {} } // @range
+        impl<T> Spread for Vec<T> { fn spread(self) {} }
+        impl<T> Spread for HashSet<T> { fn spread(self) {} }
+        mod halves {
+            pub trait Halve { fn halve(&self); fn split(&self); } // @halve
+            impl<T> Halve for [T] {
+                fn halve(&self) {}
+                fn split(&self) {}
+            }
+            fn inside(items: Vec<u8>) { items.halve() } // halve->halve
+        }
+        struct Level;
+        impl FromStr for Level { fn from_str(text: &str) -> Result<Self, ()> {} } // @parse
+        impl std::ops::Add for Level { fn add(self, other: Self) {} }
+        impl Level { fn raise(&self) {} } // @raise
+        fn run<T>(set: HashSet<u8>, bytes: &[u8], pointer: *mut T) {
+            (0..9).spread(); // spread->range
+            set.spread(); // spread->declared
+            bytes.split(); // split->external
+            pointer.add(1); // add->unknown
+            "high".parse::<Level>().unwrap().raise(); // parse->parse raise->raise
+            "1".parse::<u8>(); // parse->external
+        }
+    """,
+    )

@@ -42,7 +42,6 @@ class Expressions(Patterns):
     wrappers = "parenthesized_expression reference_expression unary_expression unsafe_block const_block else_clause"
     selves = "self"
     nulls = "unit_expression continue_expression"
-    plain = "range_expression"
     literals = {"integer_literal": "usize", "float_literal": "f64", "boolean_literal": "bool", "char_literal": "char"}
     handlers = {
         "assignment_expression compound_assignment_expr": "_assignment",
@@ -67,7 +66,15 @@ class Expressions(Patterns):
         return self.member(field, receiver)
 
     def on_generic_function(self, node: Node) -> Expr:
-        return (GENERIC, self.lower(node.child(0)), self.arguments_of(node))
+        function, types = self.lower(node.child(0)), self.arguments_of(node)
+        if function[:2] == (MEMBER, "parse") and types:
+            parsed = (SPECIAL, "parsed", (function[3], (INSTANCE, types[0])))
+            function = self.use((*self.callee((GENERIC, function, types))[1][:3], parsed))
+        return (GENERIC, function, types)
+
+    def on_range_expression(self, node: Node) -> Expr:
+        is_inclusive = any(child.type == "..=" for child in node.children)
+        return (CONTAINER, "RangeInclusive" if is_inclusive else "Range", tuple(self.lower_each(node)[-1:]))
 
     def on_call_expression(self, node: Node) -> Expr:
         parts = node.children

@@ -11,10 +11,12 @@ from lodemap.resolve.classes import own_members
 from lodemap.resolve.namespaces import closeness
 from lodemap.resolve.overloads import POSSIBLE, type_name
 from lodemap.resolve.rules import Protocol, Rules
+from lodemap.resolve.targets import RIVAL
 from lodemap.resolve.types import instance_of, substitute
 from lodemap.resolve.values import (
     ALL_SPACES,
     CALLS,
+    EXTERNAL,
     FOUND_EXTERNAL,
     NOTHING,
     TYPES,
@@ -34,7 +36,7 @@ from lodemap.resolve.values import (
     alternatives,
 )
 from lodemap.syntax.expressions import LITERAL, MEMBER, SELF, SELF_TYPE, TYPE_NAME, Expr, name_in
-from lodemap.syntax.facts import BODILESS, EXPORTED, EXTENSION, Definition, FileFacts
+from lodemap.syntax.facts import BODILESS, EXPORTED, EXTENSION, OVERRIDE, Definition, FileFacts
 from lodemap.syntax.keys import DEFINES, INHERITS
 
 _LIBRARY = Namespace("rust", "<library>", "")  # any module outside the project; the stubs hold its well-known names
@@ -187,10 +189,19 @@ class FamilyRules(Rules):
 
     # Members
 
+    def names_at_sites(self, definition: Definition) -> Sequence[str]:
+        return ("from_str", "parse") if definition.name == "from_str" else super().names_at_sites(definition)
+
+    def name_score(self, site: Expr, definition: Definition) -> float:
+        # The name of a method of a library's trait is shared with all that implement the trait.
+        return RIVAL if definition.flags & OVERRIDE else super().name_score(site, definition)
+
     def missing_member(self, receiver: Value, name: str, space: int) -> Found | None:
         members = self.resolver.members
         if isinstance(receiver, Class):  # `Type::method` as a value
             return members.lookup(receiver, name, CALLS) if space == VALUES else None
+        if isinstance(receiver, Instance) and receiver.definition.name == "Parsed" and receiver.definition.file.is_stub:
+            return members.lookup(Class(receiver.arguments[0]), "from_str", CALLS)
         return self.resolver.memo.get(("deref", receiver, name, space), None, self._behind, receiver, (name, space))
 
     def _behind(self, pointer: Value, wanted: tuple[str, int]) -> Found | None:
@@ -210,20 +221,38 @@ class FamilyRules(Rules):
     def adapted_member(self, receiver: Value, name: str, space: int, file: FileFacts, at: int) -> Found | None:
         """A method of a trait in scope that is implemented for every type, or for one from a library."""
         resolver = self.resolver
-        actual = receiver.instance if isinstance(receiver, Class) else receiver
+        actual: Value | None = receiver.instance if isinstance(receiver, Class) else receiver
         if space != CALLS or actual is UNKNOWN or isinstance(actual, (Module, Namespace)):
             return None
         none: tuple[tuple[Definition, Definition], ...] = ()
-        for trait, block in resolver.memo.get(("rust impls", name), none, self._open_impls, name, None):
-            assert block.receiver is not None
-            target = resolver.types.instance(block.receiver, block.file)
-            if isinstance(target, TypeVariable):
-                fits = resolver.overloads.fit(actual, target, self) >= POSSIBLE - 5
-            else:
-                fits = type_name(actual) == type_name(target) != ""
-            if fits and trait in resolver.scopes.lookup(trait.name, at, file.scope_at(at), TYPES).definitions:
-                return Found(tuple(own_members(block, name) or own_members(trait, name)), "type", receiver)
+        impls = [
+            (trait, block)
+            for trait, block in resolver.memo.get(("rust impls", name), none, self._open_impls, name, None)
+            if trait in resolver.scopes.lookup(trait.name, at, file.scope_at(at), TYPES).definitions
+        ]
+        for _ in range(_MAX_DEREFS if impls else 0):
+            if actual is None:
+                break
+            if fitting := [(trait, block) for trait, block in impls if self._is_for(block, actual)]:
+                return self._implemented(fitting, name, receiver if isinstance(receiver, Class) else actual)
+            actual = self._deref(actual)
         return None
+
+    def _is_for(self, block: Definition, actual: Value) -> bool:
+        target = self.resolver.types.self_in(block)
+        if isinstance(target, TypeVariable):
+            return self.resolver.overloads.fit(actual, target, self) >= POSSIBLE - 5
+        return type_name(actual) == type_name(target) != ""
+
+    def _implemented(self, fitting: list[tuple[Definition, Definition]], name: str, receiver: Value) -> Found:
+        """The impl's method if it is the one impl and has no bounds left to check, else the trait's."""
+        trait, block = fitting[0]
+        declared, written = tuple(own_members(trait, name)), tuple(own_members(block, name))
+        if len(fitting) > 1 or not written:
+            return Found(declared, "type", receiver)
+        if block.type_parameters:
+            return Found(declared, "type", receiver, Function(written, receiver))
+        return Found(written, "type", receiver)
 
     def _open_impls(self, name: str, _: None) -> tuple[tuple[Definition, Definition], ...]:
         """The traits with a method of this name, each with its impls that attach to no class."""
@@ -253,8 +282,15 @@ class FamilyRules(Rules):
             return Namespace(self.family, _MACROS, file.path)
         if name == "payload":
             return self._payload(evaluate(operands[0], file), evaluate(operands[1], file), operands[2][2])
-        values = [evaluate(operand, file) for operand in operands]  # "first known"
-        return max(values, key=_knowledge)
+        values = [evaluate(operand, file) for operand in operands]
+        return self._parsed(*values) if name == "parsed" else max(values, key=_knowledge)  # "first known"
+
+    def _parsed(self, text: Value, made: Value) -> Value:
+        """The receiver in `text.parse::<T>()`, which on a string calls `T::from_str`."""
+        is_text = text is EXTERNAL or type_name(text) in ("str", "String")
+        if is_text and isinstance(made, Instance) and "from_str" in self.resolver.classes.table(made.definition):
+            return self.resolver.types.builtin(self.family, "Parsed", (made,))
+        return text
 
     def _payload(self, shape: Value, subject: Value, field: str) -> Value:
         """A field of a variant, a struct or a tuple."""

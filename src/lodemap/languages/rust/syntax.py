@@ -34,7 +34,11 @@ from lodemap.syntax.facts import (
     Parameter,
 )
 
-_POINTERS = frozenset({"Box", "Rc", "Arc", "Pin", "Cow"})
+# The stubs don't tell these from their kin, so the rules choose among a trait's impls for them.
+_CONTAINERS = frozenset(
+    "Box Rc Arc Pin Cow Range RangeInclusive slice Vec VecDeque BinaryHeap LinkedList HashSet BTreeSet HashMap "
+    "BTreeMap".split()
+)
 _CONDITION_ON_ITEMS = re.compile(rb"#\[cfg(\([^\]]*\))\]\s*(?:#\[[^\]]*\]\s*)*\$\w")
 
 
@@ -233,8 +237,8 @@ class Rust(Expressions):
         block.receiver = self._by_name(self.declared_type(node) or NOTHING, node)
         trait = self.declared_type(node, "trait")
         block.bases = () if trait is None else (trait,)
-        if trait is not None and self._is_pointer(block.receiver):
-            block.flags |= EXTENSION  # the methods of what it points to come first
+        if trait is not None and self._is_container(block.receiver):
+            block.flags |= EXTENSION
         members = _members(node)
         first = len(self.definitions)
         for member in members:
@@ -253,9 +257,9 @@ class Rust(Expressions):
             if member.type != done:
                 self.lower(member)
 
-    def _is_pointer(self, receiver: Expr) -> bool:
+    def _is_container(self, receiver: Expr) -> bool:
         named = name_in(receiver)
-        return named is not None and named[1] in _POINTERS and self._declared_here(named[1]) is None
+        return named is not None and named[1] in _CONTAINERS and self._declared_here(named[1]) is None
 
     def _declared_here(self, name: str) -> Definition | None:
         return self.defined_in(self.scope.outer or self.module, name)

@@ -15,7 +15,6 @@ from lodemap.syntax.expressions import (
     name_in,
     union,
 )
-from lodemap.syntax.facts import CLASS_KINDS, Definition
 from lodemap.syntax.lowering import Lowering
 
 _MARKERS = frozenset({"Send", "Sync", "Sized", "Unpin", "Copy"})
@@ -79,12 +78,6 @@ class Types(Lowering):
         bounds = self.declared_type(node, "bounds")
         return None if bounds is NOTHING else bounds
 
-    def enclosing_type(self) -> Definition | None:
-        scope: Definition | None = self.scope
-        while scope is not None and scope.kind not in CLASS_KINDS:
-            scope = scope.outer
-        return scope
-
     def _name(self, node: Node) -> Expr:
         name = self.text(node)
         return (SELF_TYPE, self.scope.index) if name == "Self" else UNKNOWN if name == "_" else self.type_name(node)
@@ -94,7 +87,7 @@ class Types(Lowering):
         if len(parts) < 3:  # `::name`
             return self.module_named(self.text(node), node)
         qualifier = self.lower_type(parts[0])
-        owner = self.enclosing_type() if qualifier[0] == SELF_TYPE else None
+        owner = self.enclosing_class() if qualifier[0] == SELF_TYPE else None
         associated = owner and self.defined_in(owner, self.text(parts[-1]))
         if associated is not None and associated.kind in ("type", "type_parameter"):
             return (DEFINED, associated.index)
