@@ -263,3 +263,15 @@ def test_a_unique_name_is_no_link_where_the_receiver_looks_like_a_librarys(make_
             bound.allows(1)  # allows->unknown
     """,
     )
+
+
+def test_only_typings_protocol_is_no_base(make_project):
+    project = make_project("""
+        --- echo.py
+        import asyncio
+        from typing import Protocol
+        class Echo(asyncio.Protocol): ...
+        class Sized(Protocol): ...
+    """)
+    assert project.api.supertypes("Echo").symbols[0].external == ["Protocol"]
+    assert project.api.supertypes("Sized").symbols[0].external == []

@@ -31,7 +31,7 @@ from lodemap.resolve.values import (
     alternatives,
     join,
 )
-from lodemap.syntax.expressions import TUPLE, Expr, name_in
+from lodemap.syntax.expressions import TUPLE, TYPE_MEMBER, Expr, name_in
 from lodemap.syntax.facts import BODILESS, GETTER, PRIVATE, STATIC, Definition, FileFacts
 
 # The standard modules whose names the stubs describe.
@@ -151,7 +151,7 @@ class FamilyRules(Rules):
 
     def bases(self, definition: Definition, declared: list[Value]) -> list[Value]:
         # These add no members, so a class that has only them is wholly the project's.
-        return [b for b in declared if not (isinstance(b, External) and b.name in ("Generic", "Protocol", "ABC"))]
+        return [base for base in declared if not (isinstance(base, External) and _is_marker(base.name, definition))]
 
     def linearise(self, own: Instance, lines: list[list[Value]]) -> list[Value]:
         """C3: take the first head that is in no other line's tail."""
@@ -221,6 +221,16 @@ class FamilyRules(Rules):
 def _library(module: str) -> Value:
     """A module outside the project. It is told from the others only if it, or one inside it, has a stub."""
     return Namespace("python", module, _LIBRARY) if module in _LIBRARIES else EXTERNAL
+
+
+def _is_marker(base: str, heir: Definition) -> bool:
+    if base != "Protocol":
+        return base in ("Generic", "ABC")
+    # asyncio and Twisted have classes of this name too.
+    written = next((named for each in heir.bases if (named := name_in(each)) and named[0] == TYPE_MEMBER), None)
+    if written is not None and written[1] == base:
+        return written[3][1] in ("t", "typing", "typing_extensions")
+    return not any(site[1] == base and site[3].startswith(("asyncio", "twisted")) for site in heir.file.imports)
 
 
 def _identity(ancestor: Value) -> object:
