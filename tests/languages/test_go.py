@@ -2,7 +2,9 @@ from marks import check_links
 
 
 def test_imports_follow_modules_across_a_workspace(make_project):
-    check_links(make_project, """
+    check_links(
+        make_project,
+        """
         --- go.work
         use (./app ./lib)
         --- lib/go.mod
@@ -40,11 +42,14 @@ def test_imports_follow_modules_across_a_workspace(make_project):
             Shut() // Shut->shut
             sibling() // sibling->sibling
         }
-    """)
+    """,
+    )
 
 
 def test_the_ordinary_build_decides_between_namesakes(make_project):
-    check_links(make_project, """
+    check_links(
+        make_project,
+        """
         --- a_windows.go
         package p
         func lock() {}
@@ -59,7 +64,8 @@ def test_the_ordinary_build_decides_between_namesakes(make_project):
         --- main.go
         package p
         func run() { lock() } // lock->unix
-    """)
+    """,
+    )
 
 
 PETS = """
@@ -73,7 +79,10 @@ PETS = """
 
 
 def test_embedding_promotes_the_shallowest_method(make_project):
-    check_links(make_project, PETS + """
+    check_links(
+        make_project,
+        PETS
+        + """
         --- a.go
         package p
         import "sync"
@@ -90,11 +99,15 @@ def test_embedding_promotes_the_shallowest_method(make_project):
             h.Lock() // Lock->external
             h.onBell().Speak() // onBell->field Speak->cat
         }
-    """)
+    """,
+    )
 
 
 def test_results_containers_and_named_types_carry_their_types(make_project):
-    check_links(make_project, PETS + """
+    check_links(
+        make_project,
+        PETS
+        + """
         --- a.go
         package p
         import "slices"
@@ -121,11 +134,15 @@ def test_results_containers_and_named_types_carry_their_types(make_project):
                 pet.Speak() // Speak->dog
             }
         }
-    """)
+    """,
+    )
 
 
 def test_generics(make_project):
-    check_links(make_project, PETS + """
+    check_links(
+        make_project,
+        PETS
+        + """
         --- a.go
         package p
         type Speaker interface {
@@ -143,11 +160,14 @@ def test_generics(make_project):
             First(cats).Speak() // First->first Speak->cat
             Zero[Dog](1).Speak() // Zero->zero Speak->dog
         }
-    """)
+    """,
+    )
 
 
 def test_having_the_methods_is_implementing_the_interface(make_project):
-    project = make_project(PETS + """
+    project = make_project(
+        PETS
+        + """
         --- a.go
         package p
         type Speaker interface{ Speak() }
@@ -155,7 +175,8 @@ def test_having_the_methods_is_implementing_the_interface(make_project):
         type Radio struct{}
         func (Radio) Speak(volume int) {}
         func hear(s Speaker) { s.Speak() }
-    """)
+    """
+    )
     assert sorted(row.name for row in project.api.implementers("Speaker").results) == ["Cat", "Dog", "Kitten"]
     assert [row.name for row in project.api.supertypes("Dog").results] == ["Speaker"]
     assert [row.name for row in project.api.impact("Dog.Speak").results] == ["hear"]
@@ -186,3 +207,25 @@ def test_packages_that_import_each_other_are_a_cycle(make_project):
         import _ "m/a"
     """)
     assert [cycle.files for cycle in project.api.cycles().results] == [["a/a.go", "b/b.go"]]
+
+
+def test_standard_generic_functions_hand_back_their_argument(make_project):
+    check_links(
+        make_project,
+        """
+        --- a.go
+        package p
+        import ("cmp"; "errors"; "slices"; "sync")
+        type Cart struct{}
+        func (Cart) Total() {} // @cart
+        var shared = sync.OnceValue(func() *Cart { return nil })
+        func run(carts []Cart, err error, lock sync.Mutex) {
+            shared().Total() // Total->cart
+            cmp.Or(carts[0], carts[1]).Total() // Total->cart
+            slices.MaxFunc(carts, nil).Total() // Total->cart
+            found, _ := errors.AsType[Cart](err)
+            found.Total() // Total->cart
+            lock.Lock() // Lock->external
+        }
+    """,
+    )
