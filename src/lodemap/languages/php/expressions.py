@@ -26,7 +26,7 @@ from lodemap.syntax.expressions import (
     Expr,
     union,
 )
-from lodemap.syntax.facts import ASSIGNED, GENERATOR, Definition
+from lodemap.syntax.facts import ASSIGNED, GENERATOR
 
 _SHORT_LIST = 8
 _NAMES = frozenset({"name", "qualified_name", "relative_name", "relative_scope"})
@@ -63,12 +63,6 @@ class Expressions(Docblocks):
         if node.child_count > 3:
             self.lower_children(node)
         return self.string("string", node.start_byte + 1, node.end_byte - 1)
-
-    def enclosing_class(self) -> Definition | None:
-        scope: Definition | None = self.scope
-        while scope is not None and scope.kind not in ("class", "trait", "enum"):
-            scope = scope.outer
-        return scope
 
     def _receiver(self, node: Node) -> Expr:
         if node.type not in _NAMES:

@@ -58,10 +58,7 @@ class Types(Lowering):
         return self.use((member, name, at + len(prefix.encode()) + 1, qualifier))
 
     def namespace(self) -> str:
-        scope = self.scope
-        while scope.shared is None and scope.outer is not None:
-            scope = scope.outer
-        return scope.shared or ""
+        return next((scope.shared for scope in self.scope.outwards() if scope.shared is not None), "")
 
     def _named(self, node: Node) -> Expr:
         return self.type_called(self.text(node), node.start_byte)

@@ -81,12 +81,6 @@ class Expressions(Lowering):
             scope = scope.outer
         return scope
 
-    def owner(self) -> Definition | None:
-        scope: Definition | None = self.scope
-        while scope is not None and scope.kind not in CLASS_KINDS:
-            scope = scope.outer
-        return scope
-
     def on_self(self, _: Node) -> Expr:
         around, index = self.around(), self.scope.index
         if self._other_self is not None and self._other_self[0] is around:
@@ -111,7 +105,7 @@ class Expressions(Lowering):
         return self.call(self._on_self(name, node), ())
 
     def _on_self(self, name: str, node: Node) -> Expr:
-        if self._other_self or self.owner():
+        if self._other_self or self.enclosing_class():
             return (MEMBER, name, node.start_byte, self.on_self(node))
         return (NAME, name, node.start_byte, self.scope.index)
 
@@ -130,7 +124,7 @@ class Expressions(Lowering):
         )
 
     def _state(self, node: Node) -> Expr:
-        if self.owner() is None:
+        if self.enclosing_class() is None:
             return (NAME, self.text(node), node.start_byte, self.scope.index)
         is_shared = node.type == "class_variable"
         return self.member(node, (SELF_TYPE, self.scope.index) if is_shared else self.on_self(node))
@@ -184,7 +178,7 @@ class Expressions(Lowering):
         return self.call(self._inherited(node), ((SPREAD, UNKNOWN),))
 
     def _inherited(self, node: Node) -> Expr:
-        method, owner = self.around(), self.owner()
+        method, owner = self.around(), self.enclosing_class()
         if owner is None or method.kind in CLASS_KINDS:
             return UNKNOWN
         parent = owner.bases[-1] if owner.bases else UNKNOWN
@@ -355,7 +349,7 @@ class Expressions(Lowering):
 
     def _may_hold(self, member: Expr, value: Expr, start: int) -> None:
         """Give an instance variable a value, and a definition if it has none."""
-        owner = self.owner()
+        owner = self.enclosing_class()
         if owner is None or member[0] != MEMBER or not member[1].startswith("@"):
             return
         flags = STATIC if member[3][0] == SELF_TYPE else 0

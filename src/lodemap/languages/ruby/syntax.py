@@ -115,7 +115,7 @@ class Ruby(Control):
 
     def on_method(self, node: Node) -> Expr:
         name, body = node.child_by_field_name("name") or node, node.child_by_field_name("body")
-        listed, owner = node.child_by_field_name("parameters"), self.owner()
+        listed, owner = node.child_by_field_name("parameters"), self.enclosing_class()
         flags = STATIC if node.type == "singleton_method" else self._member_flags
         kind = "function" if owner is None else "constructor" if self.text(name) == "initialize" else "method"
         method = self.declare(self.text(name), name.start_byte, kind, node, body, flags)
@@ -161,7 +161,7 @@ class Ruby(Control):
             self.leave(place)
 
     def _declare_method(self, name: str, at: int, node: Node, flags: int) -> Definition | None:
-        owner = self.owner()
+        owner = self.enclosing_class()
         if owner is None:
             return None
         method = self.declare(name, at, "method", node, flags=flags)
