@@ -17,6 +17,7 @@ from lodemap.syntax.facts import Definition
 from lodemap.syntax.keys import DEFINES
 
 _FILES_WORTH_SAVING_AT_ONCE: Final = 100
+_MOST_NAMES_INFERRED_APART: Final = 100
 _FILES_PER_LOOKUP: Final = 8  # with more targets than one for this many files, linking them all is the quicker way
 
 
@@ -130,11 +131,13 @@ class Graph:
     def incoming(self, *targets: Node, guesses: bool = False) -> list[Edge]:
         """The edges to these nodes, inferred ones too, in order of path and line."""
         names = {node.short_name for node in targets}
-        self.link(self._files_that_may_use(targets), names.__contains__)
-        mentioning = (
-            self._cache.proven if len(names) > 100 else {p for n in names for p in self._snapshot.files_with(n)}
-        )
-        self._infer({path: self.open_names(path) & names for path in mentioning if path in self._cache.proven})
+        if len(names) > _MOST_NAMES_INFERRED_APART:  # a wide walk would come back for the rest, step after step
+            self.link(self._files_that_may_use(targets), lambda _: True)
+            self._infer({path: self.open_names(path) for path in self._cache.proven})
+        else:
+            self.link(self._files_that_may_use(targets), names.__contains__)
+            mentioning = {path for name in names for path in self._snapshot.files_with(name)}
+            self._infer({path: self.open_names(path) & names for path in mentioning if path in self._cache.proven})
         return [edge for edge in self._edges_to(targets, inferred=True) if guesses or edge.score >= SURE]
 
     def overriding(self, *members: Node) -> list[Edge]:
