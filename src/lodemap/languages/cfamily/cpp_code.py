@@ -56,7 +56,9 @@ class Code(Declarations):
 
     def spelling(self, name: Node) -> str:
         """The name of a member, without the spaces that an operator's may have."""
-        text = self.text(name)
+        text = self.source[name.start_byte : name.end_byte].decode("utf-8", "replace")
+        if text.isidentifier():
+            return text
         if name.type == "operator_cast":
             return " ".join(text.partition("(")[0].split())
         return "".join(text.split()).replace("operatornew", "operator new").replace("operatordel", "operator del")
@@ -75,14 +77,15 @@ class Code(Declarations):
 
     def path(self, node: Node, operation: int, owner: Expr | None = None) -> Expr:
         """A name with any qualifiers and template arguments. `operation` is NAME or TYPE_NAME."""
-        qualifier, name = self.qualifier(node)
-        owner = qualifier or owner
-        kind, listed = name.type, None
+        name, kind, listed = node, node.type, None
+        if kind in ("qualified_identifier", "dependent_name"):
+            qualifier, name = self.qualifier(node)
+            owner, kind = qualifier or owner, name.type
         if kind in _TEMPLATES:
             name, listed = name.children[0], name.children[-1]
         elif kind == "decltype":
             return self.lower_type(name)
-        arguments = self.lower_types(listed)
+        arguments = () if listed is None else self.lower_types(listed)
         if owner is None:
             named = self.use((operation, self.spelling(name), name.start_byte, self.scope.index))
         else:
@@ -136,7 +139,9 @@ class Code(Declarations):
     def on_field_expression(self, node: Node) -> Expr:
         parts = node.children
         operand, name = parts[0], parts[-1]
-        receiver = self.receiver(self.table[operand.kind_id](operand), parts[-2].type.encode())
+        receiver = self.table[operand.kind_id](operand)
+        if parts[-2].type == "->":
+            receiver = self.receiver(receiver, b"->")
         return self.member(name, receiver) if name.type == "field_identifier" else self.path(name, NAME, receiver)
 
     def on_pointer_expression(self, node: Node) -> Expr:
@@ -203,7 +208,8 @@ class Code(Declarations):
         if callee[0] == SPECIAL and callee[1] == POINTEE:
             callee = callee[2][0]
         callee = self.callee(callee)
-        arguments = self.lower_each(parts[-1])
+        table = self.table
+        arguments = [table[argument.kind_id](argument) for argument in parts[-1].named_children]
         if callee[0] == GENERIC and callee[2]:
             if callee[1][1] in _CASTS:
                 return (INSTANCE, callee[2][0])

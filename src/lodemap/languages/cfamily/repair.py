@@ -11,17 +11,28 @@ TABLE_BYTES: Final = 600  # a longer initialiser without field names or lambdas 
 
 _PRIMITIVE = b"|".join(sorted(PRIMITIVES))
 _SPECIFIER = b"|".join(sorted(SPECIFIERS))
-_TYPE = rb"\s*+(?:(?:%s)\s++)*+(?:(?:(?:%s)\b\s*+)++|(?:(?:struct|enum|union)\s++)?+\w++(?:::\w++)*+)" % (
-    _SPECIFIER,
-    _PRIMITIVE,
+_TYPE = (
+    rb"\s*+(?:(?:%s)\s++)*+(?:(?:(?:%s)\b\s*+)++|(?:(?:struct|enum|union)\s++)?+\w++(?:::\w++)*+(?:<[\w:,* ]*+>)?+)"
+    % (
+        _SPECIFIER,
+        _PRIMITIVE,
+    )
 )
-_TYPED = rb"(?!\s*+(?:[A-Z_]{2}|class\b|namespace\b))%s[\s*&]*+(?:const\b[\s*]*+)?+" % _TYPE
+_TYPED = (
+    rb"(?!\s*+(?:[A-Z_]{2}(?![A-Z]*+[a-z])|__|template\b|class\b|namespace\b))%s[\s*&]*+(?:const\b[\s*]*+)?+" % _TYPE
+)
 _VARIABLE = rb"(?!__|operator\b)\w++\s*+(?:\[[^\];]*+\]\s*+)*+(?:(?:[=,]|:(?=\s*\d))[^;{}]*+)?+"
 _POINTER = rb"\(\*\w++\)\s*+%s" % PARENTHESES
 _FUNCTION = rb"(?:\w++::)*+\w++\s*+%s\s*+(?:(?:const|override)\s*+)*+" % PARENTHESES
 # Most declarations need no repair, and are passed over in one step.
 _PLAIN_FIELDS = re.compile(rb"(?:%s(?:%s|%s);)*+" % (_TYPED, _VARIABLE, _POINTER))
-_PLAIN = re.compile(rb"(?:%s(?:%s|%s|%s);)*+" % (_TYPED, _FUNCTION, _VARIABLE, _POINTER))
+_UNTYPED = (
+    rb"\s*+(?:(?:virtual |explicit )?~?[A-Z]++[a-z]\w*+%s\s*+|using [^;{}]*+|(?:class|struct) \w++)" % PARENTHESES
+)
+_PLAIN = re.compile(
+    rb"(?:\s*+(?:public|private|protected):|(?:%s(?:%s|%s|%s)|%s)(?:= \w++)?+;)*+"
+    % (_TYPED, _FUNCTION, _VARIABLE, _POINTER, _UNTYPED)
+)
 _PLAIN_FUNCTION = re.compile(rb"%s%s(?=\{)" % (_TYPED, _FUNCTION))
 _HEAD = re.compile(rb"(?:[^;{}()]++|%s|[()])*+" % PARENTHESES)
 _BRACE = re.compile(rb"[{}]")
@@ -73,25 +84,25 @@ class Repaired(Preprocessed):
                     at = self._body(plain.end(), Opens.CODE)
                     continue
             end = _end(_HEAD, text, at)
-            if text.startswith(b";", end) and (at == end or text[at:end].isspace()):
-                if owner is not None and not text.endswith(b"}", 0, at):
+            if not text.startswith(b"{", end):
+                if text[at:end].strip():
+                    self._repair(Head(self, at, end, owner), is_typed)
+                elif owner is not None and text.startswith(b";", end) and not text.endswith(b"}", 0, at):
                     self.blank(end, end + 1)
-                at, is_typed = end + 1, False
+                at = end + 1
+                is_typed = text.startswith(b"}", end) and len(owners) > 1 and owners.pop() is not None
                 continue
             head = Head(self, at, end, owner)
-            opens = head.repair(is_typed)
-            self._note(head, opens)
+            opens = self._repair(head, is_typed)
             at, is_typed = end + 1, False
-            if not head.has_body:
-                if text[end:at] == b"}" and len(owners) > 1:
-                    is_typed = owners.pop() is not None
-            elif opens is Opens.NAMESPACE or opens is Opens.RECORD:
+            if opens is Opens.NAMESPACE or opens is Opens.RECORD:
                 name = head.name.text.partition(b"<")[0].rpartition(b":")[2] if head.name else b""
                 owners.append(name if opens is Opens.RECORD else None)
             else:
                 at, is_typed = self._body(end, opens), opens is Opens.ENUM
 
-    def _note(self, head: Head, opens: Opens) -> None:
+    def _repair(self, head: Head, is_typed: bool) -> Opens:
+        opens = head.repair(is_typed)
         if head.name is not None:
             if opens is Opens.MACRO_CODE:
                 self.macro_heads[head.end] = head.name
@@ -99,11 +110,12 @@ class Repaired(Preprocessed):
             self.is_cpp |= is_method or (opens is Opens.RECORD and head.stop == b":")
         tokens = head.tokens
         if opens is Opens.MACRO_DATA:
-            return
+            return opens
         kept = next((token for token in tokens if self.text[token.start] != ord(" ")), None)
         if kept is not None and kept is not tokens[0]:
             line = self.source.rfind(b"\n", tokens[0].start, kept.start)
             self.starts[kept.start] = next(token.start for token in tokens if token.start > line)
+        return opens
 
     def _body(self, start: int, opens: Opens) -> int:
         """Repair what is between two braces, and return where it ends."""
