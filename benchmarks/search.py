@@ -21,7 +21,7 @@ import lodemap
 
 PROJECT = sys.argv[1]
 SEARCH = [str(Path(sys.executable).with_name("lodemap")), "-C", PROJECT, "search"]
-SETS = json.loads(Path(__file__).with_name("search_questions.json").read_text("utf-8"))["sets"]
+SETS = json.loads(Path(__file__).with_name("search_questions.json").read_text("utf-8"))["django"]
 QUESTIONS = [row["question"] for row in SETS["shared words"]]
 
 

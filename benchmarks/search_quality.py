@@ -1,7 +1,8 @@
-"""Scores which definition search finds on Django 5.2, for the questions in search_questions.json.
+"""Scores which definition search finds for the questions in search_questions.json.
 
-Usage: python benchmarks/search_quality.py DJANGO [KEY=VALUE ...]
+Usage: python benchmarks/search_quality.py FOLDER [KEY=VALUE ...]
 
+FOLDER is the unpacked source distribution of Django 5.2 or aiohttp 3.12.15.
 The settings turn vectors on, as in `vectors.provider=local`. A question scores 1 / log2(1 + rank) for its first right
 answer among the top ten hits.
 """
@@ -15,16 +16,18 @@ from pathlib import Path
 from statistics import mean
 
 import lodemap
+from lodemap.api import Project
 from lodemap.search.words import terms
 
-SETS = json.loads(Path(__file__).with_name("search_questions.json").read_text("utf-8"))["sets"]
+QUESTIONS = json.loads(Path(__file__).with_name("search_questions.json").read_text("utf-8"))
+SETS = QUESTIONS["django" if Path(sys.argv[1], "django").is_dir() else "aiohttp"]
 
 
 def score(found: list[str], answers: list[str]) -> float:
     return next((1 / log2(rank + 1) for rank, hit in enumerate(found, 1) if hit in answers), 0.0)
 
 
-def report(project: lodemap.Project, mode: str) -> None:
+def report(project: Project, mode: str) -> None:
     for name, rows in SETS.items():
         definitions, files = [], []
         for row in rows:
@@ -35,7 +38,7 @@ def report(project: lodemap.Project, mode: str) -> None:
         print(f"{mode:<8}{name:<26}definition {mean(definitions):.2f}   file {mean(files):.2f}   {found}")
 
 
-def check_that_no_word_is_shared(project: lodemap.Project) -> None:
+def check_that_no_word_is_shared(project: Project) -> None:
     for row in (row for name, rows in SETS.items() if name.startswith("no shared") for row in rows):
         for answer in row["answers"]:
             symbol = project.definition(answer).results[0]
@@ -45,10 +48,10 @@ def check_that_no_word_is_shared(project: lodemap.Project) -> None:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as os.environ["LODEMAP_HOME"], lodemap.open(sys.argv[1]) as django:
-        check_that_no_word_is_shared(django)
-        report(django, "text")
+    with tempfile.TemporaryDirectory() as os.environ["LODEMAP_HOME"], lodemap.open(sys.argv[1]) as opened:
+        check_that_no_word_is_shared(opened)
+        report(opened, "text")
         if sys.argv[2:]:
-            django.config(sys.argv[2:])
-            report(django, "vector")
-            report(django, "all")
+            opened.config(sys.argv[2:])
+            report(opened, "vector")
+            report(opened, "all")
