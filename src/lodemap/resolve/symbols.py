@@ -60,8 +60,8 @@ def find_symbols(sources: Sources, text: str) -> list[list[Definition]]:
         if found := find(sources, text):
             return _distinct(declarations_of(sources, definition) for definition in found)
     named = _by_name(sources, text)
-    if all(definition.kind in ("interface", "type") for definition in named):
-        named += _default_exports(sources, text)
+    naming = {definition.file.path for definition in named if definition.kind not in ("interface", "type")}
+    named += [default for default in _default_exports(sources, text) if default.file.path not in naming]
     return merge(named) or [[sources.facts(path).definitions[0]] for path in _modules(sources, text)]
 
 
