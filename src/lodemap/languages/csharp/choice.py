@@ -146,10 +146,8 @@ class _Choice:
         for index, position in pair_arguments(method, self.call[2], False)[0]:
             argument = self.call[2][index]
             given = self.resolver.evaluate(argument, self.file)
-            if (
-                given is not NOTHING
-                and overloads.fit(given, overloads.parameter_type(method, position), self.rules) in DOUBTFUL
-            ):
+            wanted = overloads.parameter_type(method, position)
+            if given is not NOTHING and overloads.fit(given, wanted, self.rules) in DOUBTFUL:
                 doubted.append((argument, position))
         return doubted
 

@@ -19,7 +19,6 @@ from lodemap.syntax.expressions import (
     MEMBER,
     NAME,
     NAMED,
-    NOTHING,
     PROTOCOL,
     SPECIAL,
     UNKNOWN,
@@ -51,6 +50,7 @@ class CSharpExpressions(CSharpTypes):
         "predefined_type alias_qualified_name generic_name qualified_name": "lower_type",
         "string_literal verbatim_string_literal": "_string",
         "integer_literal real_literal": "_number",
+        "throw_expression": "lower_jump",
     }
 
     accessed: Expr = UNKNOWN  # what stands before the `?` whose chain is being lowered
@@ -281,10 +281,6 @@ class CSharpExpressions(CSharpTypes):
     def on_as_expression(self, node: Node) -> Expr:
         parts = node.children
         return self.lower_cast(parts[0], parts[-1])
-
-    def on_throw_expression(self, node: Node) -> Expr:
-        self.lower_children(node)
-        return NOTHING
 
     def on_range_expression(self, node: Node) -> Expr:
         self.lower_children(node)

@@ -16,19 +16,13 @@ _COMPOUND_PATTERNS = frozenset({"and_pattern", "or_pattern", "negated_pattern", 
 class CSharpStatements(CSharpCreation):
     ignored = (
         "break_statement continue_statement empty_statement extern_alias_directive ignored_directive preproc_if "
-        "preproc_elif preproc_else preproc_region preproc_endregion preproc_pragma preproc_nullable preproc_define "
+        "preproc_else preproc_region preproc_endregion preproc_pragma preproc_nullable preproc_define "
         "preproc_undef preproc_line interpolation_format_clause discard"
     )
     handlers = {
         **CSharpCreation.handlers,
-        "block for_statement while_statement using_statement fixed_statement catch_clause": "_statements",
+        "block for_statement while_statement using_statement fixed_statement catch_clause": "lower_statements",
     }
-
-    def _statements(self, node: Node) -> Expr:
-        place = self.enter_block(node)
-        self.lower_children(node)
-        self.leave(place)
-        return NOTHING
 
     def on_variable_declaration(self, node: Node) -> Expr:
         parts = node.named_children

@@ -9,7 +9,6 @@ from lodemap.syntax.expressions import (
     DEFINED,
     IMPORT,
     INDEX,
-    INSTANCE,
     LITERAL,
     MEMBER,
     NAME,
@@ -195,8 +194,4 @@ class Scoping(Lowering):
 
     def typed(self, value: Expr, declared: Expr | None) -> Expr:
         """What a value is worth once it is declared or cast to be of a type. `any` takes no knowledge away."""
-        if declared is None or declared is UNKNOWN:
-            return value
-        instance = (INSTANCE, declared)
-        self.expect(value, instance)
-        return instance
+        return value if declared is None or declared is UNKNOWN else self.as_type(value, declared)

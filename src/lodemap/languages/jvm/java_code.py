@@ -28,7 +28,7 @@ from lodemap.syntax.expressions import (
     Expr,
     union,
 )
-from lodemap.syntax.facts import LOCAL, VARIADIC, Parameter
+from lodemap.syntax.facts import LOCAL, VARIADIC, Definition, Parameter
 from lodemap.syntax.lowering import parts_of
 
 _BOOLEAN: Expr = (LITERAL, "boolean", None)
@@ -47,7 +47,8 @@ class JavaCode(JvmLowering):
     handlers = {
         "decimal_integer_literal hex_integer_literal octal_integer_literal binary_integer_literal": "_integer",
         "decimal_floating_point_literal hex_floating_point_literal": "_decimal",
-        "block constructor_body for_statement try_with_resources_statement catch_clause": "_statements",
+        "block constructor_body for_statement try_with_resources_statement catch_clause": "lower_statements",
+        "throw_statement": "lower_jump",
         "array_initializer element_value_array_initializer": "array_literal",
         "expression_statement parenthesized_expression": "_only_child",
         "generic_type scoped_type_identifier array_type type_identifier": "lower_type",
@@ -164,9 +165,7 @@ class JavaCode(JvmLowering):
 
     def on_cast_expression(self, node: Node) -> Expr:
         value = self.lower_field(node, "value")
-        cast = (INSTANCE, union([self.lower_type(each) for each in node.children_by_field_name("type")]))
-        self.expect(value, cast)
-        return cast
+        return self.as_type(value, union([self.lower_type(each) for each in node.children_by_field_name("type")]))
 
     def on_string_literal(self, node: Node) -> Expr:
         start, end = node.start_byte + 1, node.end_byte - 1
@@ -237,9 +236,8 @@ class JavaCode(JvmLowering):
         listed, body = parts[0], parts[-1]
         function = self.anonymous("function", node, body)
         place = self.enter(function)
-        self.bind_parameters(
-            [(self.text(listed), None, None, 0)] if listed.type == "identifier" else self.parameters(listed)
-        )
+        is_bare = listed.type == "identifier"
+        self.bind_parameters([(self.text(listed), None, None, 0)] if is_bare else self.parameters(listed))
         value = self.lower(body)
         if body.type != "block":
             self.give_back(function, value)
@@ -294,12 +292,6 @@ class JavaCode(JvmLowering):
 
     # Statements
 
-    def _statements(self, node: Node) -> Expr:
-        place = self.enter_block(node)
-        self.lower_children(node)
-        self.leave(place)
-        return NOTHING
-
     def on_local_variable_declaration(self, node: Node) -> Expr:
         parts = node.named_children
         if parts and parts[0].type == "modifiers":
@@ -319,9 +311,7 @@ class JavaCode(JvmLowering):
     def _variable(self, node: Node, declared: Expr | None) -> None:
         value = self.lower_field(node, "value")
         if declared is not None:
-            typed = (INSTANCE, self.with_dimensions(declared, node.child_by_field_name("dimensions")))
-            self.expect(value, typed)
-            value = typed
+            value = self.as_type(value, self.with_dimensions(declared, node.child_by_field_name("dimensions")))
         if name := node.child_by_field_name("name"):
             self.local(self.text(name), value, node.end_byte)
 
@@ -351,10 +341,6 @@ class JavaCode(JvmLowering):
             self.expect(value, (INSTANCE, function.type))
         return NOTHING
 
-    def on_throw_statement(self, node: Node) -> Expr:
-        self.lower_children(node)
-        return NOTHING
-
     def on_yield_statement(self, node: Node) -> Expr:
         self.yielded.append(self.lower_last(node))
         return NOTHING
@@ -368,19 +354,24 @@ class JavaCode(JvmLowering):
         for case in parts_of(node.child_by_field_name("body")):
             is_rule = case.type == "switch_rule"
             self.block_end = (case if is_rule else node).end_byte
-            for part in case.named_children:
-                if part.type != "switch_label":
+            for part in parts_of(case):
+                if part.type == "switch_label":
+                    self._switch_label(part, labels)
+                elif is_rule:
                     value = self.lower(part)
-                    self.yielded += [value] if is_rule and not part.is_extra else []
-                    continue
-                for label in part.named_children:
-                    if label.type == "identifier":
-                        self.use((NAME, self.text(label), label.start_byte, labels.index))
-                    else:
-                        self.lower(label)
+                    self.yielded.append(value)
+                else:
+                    self.lower(part)
         self.leave(place)
         values, self.yielded = self.yielded, outer
         return either(values)
+
+    def _switch_label(self, node: Node, scope: Definition) -> None:
+        for label in node.named_children:
+            if label.type == "identifier":
+                self.use((NAME, self.text(label), label.start_byte, scope.index))
+            else:
+                self.lower(label)
 
 
 def _reach_of_test(test: Node, block_end: int) -> int:

@@ -37,6 +37,7 @@ _BOOLEAN: Expr = (LITERAL, "Boolean", None)
 _KEYWORDS = {"null": NOTHING, "break": NOTHING, "continue": NOTHING, "true": _BOOLEAN, "false": _BOOLEAN}
 _OPERATORS = {"+": "plus", "-": "minus", "*": "times", "/": "div", "%": "rem"}
 _COMPARISONS = frozenset({"<", ">", "<=", ">="})
+_STEPS = (b"++", b"--")
 _ASSERTIONS = frozenset({"require", "check", "assert", "assertTrue"})
 _TEMPLATE_NAME = re.compile(rb"(?<!\\)\$([A-Za-z_]\w*)")
 
@@ -49,7 +50,11 @@ class KotlinCode(KotlinTypes):
     blocks = "block"
     wrappers = "parenthesized_expression function_body labeled_expression annotated_expression"
     literals = {"character_literal": "Character"}
-    handlers = {"collection_literal": "array_literal", "string_literal multiline_string_literal": "_string"}
+    handlers = {
+        "collection_literal": "array_literal",
+        "string_literal multiline_string_literal": "_string",
+        "throw_expression": "lower_jump",
+    }
 
     tested: dict[int, Expr]  # the type in each `is`, by the position of the test's end
     casts: dict[str, list[tuple[int, int, Expr]]]  # smart casts: where an expression, as written, has another type
@@ -75,8 +80,11 @@ class KotlinCode(KotlinTypes):
         if (label := child_of(node, "identifier")) is None:
             return self._cast((SELF, self.scope.index), "this", node.start_byte)
         name = self.text(label)
-        scope = next((scope for known, scope in reversed(self.labels) if known == name), None)
+        scope = self._labelled(name)
         return self.outer_self(name) if scope is None else (SELF, scope.index)
+
+    def _labelled(self, name: str) -> Definition | None:
+        return next((scope for label, scope in reversed(self.labels) if label == name), None)
 
     def on_super_expression(self, node: Node) -> Expr:
         if (base := self.inner_type(node)) is not None:
@@ -173,9 +181,7 @@ class KotlinCode(KotlinTypes):
                 self.bind_variable(part, (SPECIAL, "component", (value, (LITERAL, "Integer", position))), start)
         elif name := node.child(0) if node.child_count else None:
             if not is_typed and (declared := self.inner_type(node)):
-                typed = (INSTANCE, declared)
-                self.expect(value, typed)
-                value = typed
+                value = self.as_type(value, declared)
             self.local(self.text(name), value, start)
 
     def on_index_expression(self, node: Node, assigned: Sequence[Expr] = ()) -> Expr:
@@ -191,9 +197,7 @@ class KotlinCode(KotlinTypes):
     def on_unary_expression(self, node: Node) -> Expr:
         # The grammar binds a prefix too tightly, as in `(!a).b()`, so an operator is worth its operand.
         operand = self.lower_field(node, "argument")
-        if self.source.endswith((b"++", b"--"), 0, node.end_byte) or self.source.startswith(
-            (b"++", b"--"), node.start_byte
-        ):
+        if self.source.startswith(_STEPS, node.start_byte) or self.source.endswith(_STEPS, 0, node.end_byte):
             self.write(operand)
         return operand
 
@@ -366,15 +370,10 @@ class KotlinCode(KotlinTypes):
         parts = [part for part in parts_of(node) if part != label]
         value = self.lower(parts[-1]) if parts else NOTHING
         if label is not None:
-            name = self.text(label)
-            if function := next((scope for known, scope in reversed(self.labels) if known == name), None):
+            if function := self._labelled(self.text(label)):
                 self.give_back(function, value)
         elif self.scope.type is not None:
             self.expect(value, (INSTANCE, self.scope.type))
-        return NOTHING
-
-    def on_throw_expression(self, node: Node) -> Expr:
-        self.lower_children(node)
         return NOTHING
 
     def on_number_literal(self, node: Node) -> Expr:

@@ -38,7 +38,7 @@ class ScalaCode(ScalaTypes):
     identifiers = "operator_identifier"
     ignored = "modifiers end_marker using_directive"
     blocks = "block indented_block"
-    wrappers = "finally_clause guard"
+    wrappers = "finally_clause guard parenthesized_expression"
     nulls = "null_literal"
     plain = "unit while_expression do_while_expression xml_expression"
     literals = {"character_literal": "Character", "boolean_literal": "Boolean"}
@@ -158,9 +158,6 @@ class ScalaCode(ScalaTypes):
                 value = self.lower_whole(part)
         return value
 
-    def on_parenthesized_expression(self, node: Node) -> Expr:
-        return self.lower_last(node)
-
     def on_vararg(self, node: Node) -> Expr:
         return (SPREAD, self.lower(node.children[0]))
 
@@ -170,11 +167,7 @@ class ScalaCode(ScalaTypes):
     def on_ascription_expression(self, node: Node) -> Expr:
         parts = node.children
         value = self.lower(parts[0])
-        if parts[-1].type == "annotation":
-            return value
-        typed = (INSTANCE, self.lower_type(parts[-1]))
-        self.expect(value, typed)
-        return typed
+        return value if parts[-1].type == "annotation" else self.as_type(value, self.lower_type(parts[-1]))
 
     def on_infix_expression(self, node: Node) -> Expr:
         parts = node.children if node.child_count == 3 else parts_of(node)
