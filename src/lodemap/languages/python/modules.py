@@ -17,10 +17,14 @@ class ModuleFinder:
                 self._folders.add(folder)
                 folder = dirname(folder)
         self._packages: dict[str, list[str]] | None = None
+        self._at: dict[str, str | None] = {}
 
     def file_at(self, stem: str) -> str | None:
         """The module or package at a path that has no extension."""
-        return next((path for suffix in _SUFFIXES if (path := (stem + suffix).lstrip("/")) in self.files), None)
+        if stem not in self._at:
+            paths = [(stem + suffix).lstrip("/") for suffix in _SUFFIXES]
+            self._at[stem] = next(filter(self.files.__contains__, paths), None)
+        return self._at[stem]
 
     def is_folder(self, stem: str) -> bool:
         return stem in self._folders or not stem
