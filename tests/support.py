@@ -15,6 +15,8 @@ from lodemap.operations.session import Listener
 from lodemap.surfaces.cli.run import run
 
 LODEMAP = [sys.executable, "-m", "lodemap"]
+SAMPLES = Path(__file__).parent / "samples"
+FAMILIES = sorted(folder.name for folder in SAMPLES.iterdir())
 
 
 def split_files(text):
@@ -81,3 +83,9 @@ class Project:
 
     def close(self):
         self.api.close()
+
+
+def sample(family):
+    """The files of a family's project in tests/samples, as bytes by path."""
+    files = sorted(file for file in (SAMPLES / family).rglob("*") if file.is_file() and "__pycache__" not in file.parts)
+    return {file.relative_to(SAMPLES / family).as_posix(): file.read_bytes() for file in files}

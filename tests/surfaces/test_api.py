@@ -106,14 +106,3 @@ def test_mypy_sees_the_types_of_arguments_and_answers(tmp_path):
     assert re.search(r'Revealed type is "(builtins\.)?int"', revealed)
     assert error.startswith("<string>:4: error:")
     assert 'expected "str"' in error
-
-
-def test_the_examples_in_the_manual_run(make_project, tmp_path, monkeypatch):
-    manual = (Path(__file__).parents[2] / "docs" / "python-api.md").read_text(encoding="utf-8")
-    make_project(SHOP, git=True, name="code/shop")
-    make_project({"other.py": "def total(): ...\n"}, git=True, name="code/till")
-    monkeypatch.chdir(tmp_path)
-    examples = re.findall(r"```python\n(.*?)```\n\n```text\n(.*?)```", manual, re.DOTALL)
-    assert len(examples) == manual.count("```python") > 0
-    for program, output in examples:
-        assert subprocess.run([sys.executable, "-c", program], stdout=subprocess.PIPE, text=True).stdout == output

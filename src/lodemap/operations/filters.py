@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from lodemap.files.roles import is_test, is_test_module
@@ -21,7 +22,10 @@ class PathFilter:
         if any(mark in place for mark in "*?["):
             from pathspec import GitIgnoreSpec
 
-            self._glob = GitIgnoreSpec.from_lines([place])
+            try:
+                self._glob = GitIgnoreSpec.from_lines([place])
+            except (re.error, ValueError):  # such as Next.js's folder `[user-id]`, which is meant as it is written
+                self._glob = None
 
     def __call__(self, path: str, name: str = "") -> bool:
         """`name` is the qualified name of a definition in the file, which may be a test where the file is not."""

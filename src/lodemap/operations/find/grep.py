@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from typing import Annotated
 
@@ -60,7 +61,8 @@ def grep(
             for line, column, text in _matching_lines(compiled, decode(source).replace("\r\n", "\n"), deadline):
                 total += 1
                 if total <= limit:
-                    hits.append(Hit(file, line, column + 1, _holder(session, file, line, text), clip(text, column)))
+                    holder = _holder(session, file, line, text, source.startswith(BOM_UTF8))
+                    hits.append(Hit(file, line, column + 1, holder, clip(text, column)))
         except TimeoutError:
             notes.append(stopped(timeout, file, done, len(paths)))
             break
@@ -84,8 +86,9 @@ def _matching_lines(pattern: Pattern[str], text: str, deadline: Deadline) -> Ite
         line, position = line + 1, end + 1
 
 
-def _holder(session: Session, path: str, line: int, text: str) -> str:
+def _holder(session: Session, path: str, line: int, text: str, has_bom: bool) -> str:
     if path not in session.snapshot.languages:
         return ""
     facts = session.snapshot.facts(path)
-    return within(facts, facts.line_starts[line - 1] + len(text) - len(text.lstrip()))
+    start = facts.line_starts[line - 1] + len(BOM_UTF8) * (line == 1 and has_bom)
+    return within(facts, start + len(text) - len(text.lstrip()))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Iterable
+from errno import EINVAL, EPIPE
 from typing import TYPE_CHECKING, Any, NoReturn
 
 import lodemap
@@ -100,6 +101,11 @@ def _print(lines: Iterable[str]) -> None:
     sys.stdout.writelines(line + "\n" for line in lines)
 
 
+def _is_closed_pipe(error: Exception) -> bool:
+    closed = EINVAL if sys.platform == "win32" else EPIPE
+    return isinstance(error, OSError) and error.errno == closed and error.filename is None
+
+
 def run_and_exit(words: list[str]) -> NoReturn:
     try:
         for stream in (sys.stdout, sys.stderr):
@@ -109,9 +115,9 @@ def run_and_exit(words: list[str]) -> NoReturn:
         except SystemExit:  # argparse has printed a command's help
             code = 0
         sys.stdout.flush()
-    except BrokenPipeError:  # the reader, such as `head`, has all that it wants
-        code = 0
     except Exception as error:
+        if _is_closed_pipe(error):  # the reader, such as `head`, has all that it wants
+            os._exit(0)
         if os.environ.get("LODEMAP_DEBUG"):
             raise
         print(f"lodemap: {explain(error)}", file=sys.stderr)
