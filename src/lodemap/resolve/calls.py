@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from lodemap.resolve.overloads import pair_arguments, type_name
+from lodemap.resolve.overloads import MAX_OVERLOADS, pair_arguments, type_name
 from lodemap.resolve.types import substitute
 from lodemap.resolve.values import (
     CALLS,
@@ -84,7 +84,8 @@ class Calls:
             meanings = [resolver.resolve(site, file, CALLS)]
         rules = resolver.rules[file.language]
         found = next((found for found in meanings if rules.can_take(found, call, file)), FOUND_EXTERNAL)
-        found = rules.applicable(found, call, file)
+        if len(found.definitions) <= MAX_OVERLOADS:
+            found = rules.applicable(found, call, file)
         first = found.definitions[0] if found.definitions else None
         if first and first.flags & GETTER and first.file.language != file.language:  # a plain method to outsiders
             return Found(found.definitions, found.via, found.receiver, Function(found.definitions, found.receiver))

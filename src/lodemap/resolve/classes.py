@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from lodemap.resolve.types import substitute
 from lodemap.resolve.values import ALL_SPACES, UNKNOWN, External, Instance, Value, alternatives
@@ -14,6 +14,8 @@ from lodemap.syntax.keys import ATTACHES
 if TYPE_CHECKING:
     from lodemap.resolve.resolver import Resolver
 
+MAX_ANCESTORS: Final = 250  # through one base; what lies beyond them is unknown
+
 MemberTable = dict[str, list[Definition]]
 
 
@@ -21,14 +23,17 @@ class Classes:
     def __init__(self, resolver: Resolver) -> None:
         self.resolver = resolver
         self.memo = resolver.memo
+        self._known_parts: dict[Definition, tuple[Definition, ...]] = {}
+        self._declared: dict[Definition, MemberTable] = {}
+        self._by_receiver: dict[FileFacts, dict[str, list[Definition]]] = {}
 
     def parts(self, definition: Definition) -> tuple[Definition, ...]:
         """The declarations of a partial or reopened class. The first stands for them all."""
         if not definition.flags & PARTIAL:
             return (definition,)
-        return self.memo.get(("parts", definition), (definition,), self._parts, definition, None)
+        return self._known_parts.get(definition) or self._parts(definition)
 
-    def _parts(self, definition: Definition, _: None) -> tuple[Definition, ...]:
+    def _parts(self, definition: Definition) -> tuple[Definition, ...]:
         rules = self.resolver.rules[definition.file.language]
         outer, name = definition.outer, rules.key_of(definition)
         if outer is None:
@@ -37,15 +42,31 @@ class Classes:
         if outer.shared is not None:
             namesakes = list(namespaces.published(namespaces.around(outer), name))
         else:
-            namesakes = [member for part in self.parts(outer) for member in own_members(part, name)]
+            namesakes = list(self.declared(outer, name))
         arity = len(definition.type_parameters)
-        parts = [d for d in namesakes if d.flags & PARTIAL and len(d.type_parameters) == arity]
-        parts = [d for d in parts if rules.are_built_together(d.file, definition.file)]
+        namesakes = [d for d in namesakes if d.flags & PARTIAL and len(d.type_parameters) == arity]
+        parts = [d for d in namesakes if rules.are_built_together(d.file, definition.file)]
         # The part that names the bases, or else the longest, is the one that a reader would call the class.
         parts.sort(
             key=lambda part: (part.file.is_stub, part.kind == "interface", not part.bases, part.start - part.end)
         )
-        return tuple(parts) if definition in parts else (definition,)
+        whole = tuple(parts) if definition in parts else (definition,)
+        # Thousands of files may reopen one module, so it is gathered once for all of them.
+        self._known_parts.update(dict.fromkeys(whole if len(whole) == len(namesakes) else [definition], whole))
+        return whole
+
+    def declared(self, definition: Definition, name: str) -> Sequence[Definition]:
+        """What the parts of a class declare under a name. Unlike `table`, it needs nothing to be resolved."""
+        parts = self.parts(definition)
+        if len(parts) == 1:
+            return own_members(parts[0], name)
+        if definition not in self._declared:
+            table: MemberTable = {}
+            for part in parts:
+                for each in part.names or ():
+                    table.setdefault(each, []).extend(own_members(part, each))
+            self._declared.update({part: table for part in parts if self._known_parts.get(part) is parts})
+        return self._declared[definition].get(name, ())
 
     def attachments(self, definition: Definition) -> list[Definition]:
         """The functions and blocks elsewhere that name this class as their receiver."""
@@ -55,15 +76,18 @@ class Classes:
         resolver, name = self.resolver, definition.name
         if not name:
             return []
-        attached = []
+        attached: list[Definition] = []
         for file in resolver.files_with(ATTACHES + name, resolver.rules[definition.file.language].family):
-            for candidate in file.definitions:
-                if candidate.receiver is None or candidate.flags & EXTENSION:
-                    continue
-                named = name_in(candidate.receiver)
-                if named is not None and named[1] == name and self.owner(candidate) is definition:
-                    attached.append(candidate)
+            attached += [d for d in self._receiving(file).get(name, ()) if self.owner(d) is definition]
         return attached
+
+    def _receiving(self, file: FileFacts) -> MemberTable:
+        if file not in self._by_receiver:
+            table = self._by_receiver[file] = {}
+            for d in file.definitions:
+                if d.receiver is not None and not d.flags & EXTENSION and (named := name_in(d.receiver)):
+                    table.setdefault(named[1], []).append(d)
+        return self._by_receiver[file]
 
     def owner(self, member: Definition) -> Definition | None:
         """The class that a definition is a member of; for a block that adds to a class, that class."""
@@ -83,6 +107,12 @@ class Classes:
     def blocks(self, definition: Definition) -> list[Definition]:
         """Every scope that holds members of the class."""
         return [*self.parts(definition), *[d for d in self.attachments(definition) if d.kind in CLASS_KINDS]]
+
+    def blocks_with_wildcards(self, definition: Definition) -> list[Definition]:
+        return self.memo.get(("wild", definition), [], self._blocks_with_wildcards, definition, None)
+
+    def _blocks_with_wildcards(self, definition: Definition, _: None) -> list[Definition]:
+        return [block for block in self.blocks(definition) if block.wildcards]
 
     def table(self, definition: Definition) -> MemberTable:
         """The members that a class has of its own, by name."""
@@ -154,6 +184,8 @@ class Classes:
                 for a in self.ancestors(base.definition)
                 if not (isinstance(a, Instance) and a.definition is definition)
             ]
+            if len(line) > MAX_ANCESTORS:
+                line[MAX_ANCESTORS:] = [UNKNOWN]
             if base.arguments:
                 solution = types.solution_of(base)
                 line = [substitute(ancestor, solution) for ancestor in line]

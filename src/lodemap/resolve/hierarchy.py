@@ -9,7 +9,7 @@ from lodemap.resolve.aliases import spellings
 from lodemap.resolve.overloads import type_name
 from lodemap.resolve.values import Instance
 from lodemap.syntax.expressions import name_in
-from lodemap.syntax.facts import BODILESS, CLASS_KINDS, FUNCTION_KINDS, Definition
+from lodemap.syntax.facts import BODILESS, CLASS_KINDS, FUNCTION_KINDS, Definition, FileFacts
 from lodemap.syntax.keys import DEFINES, INHERITS
 
 if TYPE_CHECKING:
@@ -24,6 +24,7 @@ class Hierarchy:
         self.classes = resolver.classes
         self._subtypes: dict[Definition, list[Definition]] = {}
         self._by_base_name: dict[tuple[str, str], dict[Definition, list[Definition]]] = {}
+        self._blocks: dict[FileFacts, dict[str, list[Definition]]] = {}
 
     def supertypes(self, definition: Definition) -> list[Definition]:
         """The direct bases of a class, and where the language is structural, the interfaces that it satisfies."""
@@ -114,13 +115,20 @@ class Hierarchy:
         if (family, name) not in self._by_base_name:
             heirs = self._by_base_name[family, name] = {}
             for file in self.resolver.files_with(INHERITS + name, family):
-                for block in () if file.is_stub else file.definitions:
-                    if block.bases and any((named := name_in(base)) and named[1] == name for base in block.bases):
-                        heir = self.classes.owner(block) if block.receiver else self.classes.parts(block)[0]
-                        for base in self.classes.bases(heir) if heir and not heir.file.is_stub else ():
-                            if heir and isinstance(base, Instance):
-                                heirs.setdefault(base.definition, []).append(heir)
+                for block in () if file.is_stub else self._blocks_by_base(file).get(name, ()):
+                    heir = self.classes.owner(block) if block.receiver else self.classes.parts(block)[0]
+                    for base in self.classes.bases(heir) if heir and not heir.file.is_stub else ():
+                        if heir and isinstance(base, Instance):
+                            heirs.setdefault(base.definition, []).append(heir)
         return self._by_base_name[family, name]
+
+    def _blocks_by_base(self, file: FileFacts) -> dict[str, list[Definition]]:
+        if file not in self._blocks:
+            blocks = self._blocks[file] = {}
+            for block in file.definitions:
+                for named in filter(None, map(name_in, block.bases)):
+                    blocks.setdefault(named[1], []).append(block)
+        return self._blocks[file]
 
     def _is_structural(self, definition: Definition) -> bool:
         return self.resolver.rules[definition.file.language].structural_interfaces

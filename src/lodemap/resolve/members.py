@@ -159,8 +159,10 @@ class Members:
     def _static_side(self, definition: Definition, name: str, space: int) -> Found | None:
         resolver = self.resolver
         for ancestor in resolver.classes.ancestors(definition):
-            for block in resolver.classes.blocks(ancestor.definition) if isinstance(ancestor, Instance) else ():
-                if block.wildcards and (found := resolver.namespaces.through_wildcards(name, block, space)):
+            if not isinstance(ancestor, Instance):
+                continue
+            for block in resolver.classes.blocks_with_wildcards(ancestor.definition):
+                if found := resolver.namespaces.through_wildcards(name, block, space):
                     return found
         return None
 
@@ -169,7 +171,7 @@ class Members:
         classes = self.resolver.classes
         rules = self.resolver.rules[definition.file.language]
         if space == TYPES and after is None:  # without asking for the bases, which may be what is being worked out
-            nested = [d for part in classes.parts(definition) for d in own_members(part, name) if d.kind in TYPE_KINDS]
+            nested = [d for d in classes.declared(definition, name) if d.kind in TYPE_KINDS]
             if nested := [d for d in nested if d.kind != "type_parameter" and rules.space_of(d) & TYPES]:
                 return _Inherited(tuple(nested[:1]), False)
         gathered: list[Definition] = []

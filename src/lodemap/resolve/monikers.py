@@ -122,11 +122,20 @@ def moniker(definition: Definition) -> str:
     path = definition.file.path
     if not definition.index:
         return path
-    parts = name_parts(definition)
-    peers = [
-        d for d in definitions_by_name(definition.file)[definition.name] if d is definition or name_parts(d) == parts
-    ]
-    return f"{path}#{'.'.join(parts)}{_distinctions(peers)[definition] if len(peers) > 1 else ''}"
+    return f"{path}#{_labels(definition.file, definition.name)[definition]}"
+
+
+@lru_cache(maxsize=_FILES_KEPT)
+def _labels(facts: FileFacts, name: str) -> dict[Definition, str]:
+    """What follows the path in the monikers of a file's namesakes."""
+    by_parts: dict[tuple[str, ...], list[Definition]] = {}
+    for definition in definitions_by_name(facts)[name]:
+        by_parts.setdefault(tuple(name_parts(definition)), []).append(definition)
+    return {
+        definition: ".".join(parts) + distinction
+        for parts, peers in by_parts.items()
+        for definition, distinction in (_distinctions(peers) if len(peers) > 1 else {peers[0]: ""}).items()
+    }
 
 
 @lru_cache(maxsize=_FILES_KEPT)

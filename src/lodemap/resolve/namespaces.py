@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from posixpath import dirname
 from typing import TYPE_CHECKING, Final
 
@@ -34,6 +35,7 @@ from lodemap.syntax.keys import OPENS, PUBLISHES
 if TYPE_CHECKING:
     from lodemap.resolve.resolver import Resolver
 
+_FEW: Final = 16  # wildcards or parts of a class, which are quicker to go through than to index
 _OTHER_SPACE: Final = Found((), "missing", value=UNKNOWN)
 
 
@@ -96,9 +98,9 @@ class Namespaces:
         resolver, file = self.resolver, scope.file
         rules = resolver.rules[file.language]
         first: Found | None = None
-        weakest_first = sorted(scope.wildcards, key=lambda site: rules.is_import_built(site, file))
+        weakest_first = sorted(self._worth_trying(scope, name), key=lambda site: rules.is_import_built(site, file))
         for wildcard in reversed(weakest_first):
-            origin = self.memo.get(("origin", id(wildcard)), UNKNOWN, resolver.evaluate, wildcard, file)
+            origin = self.origin(wildcard, file)
             if first is None and (librarys := rules.library_import(origin, name, space, scope)):
                 return librarys
             found = resolver.members.lookup(origin, name, space, file)
@@ -111,6 +113,26 @@ class Namespaces:
             if not rules.overloads:
                 break
         return first
+
+    def origin(self, wildcard: Expr, file: FileFacts) -> Value:
+        return self.memo.get(("origin", id(wildcard)), UNKNOWN, self.resolver.evaluate, wildcard, file)
+
+    def _worth_trying(self, scope: Definition, name: str) -> Sequence[Expr]:
+        if len(scope.wildcards) > _FEW and (
+            offers := self.memo.get(("offers", scope), None, self._offers, scope, None)
+        ):
+            return [scope.wildcards[at] for at in sorted([*offers.get(name, ()), *offers[None]])]
+        return scope.wildcards
+
+    def _offers(self, scope: Definition, _: None) -> dict[str | None, list[int]]:
+        """The positions of a scope's wildcards by each name that they bring; under None, those that may bring any."""
+        rules = self.resolver.rules[scope.file.language]
+        offers: dict[str | None, list[int]] = {None: []}
+        for at, wildcard in enumerate(scope.wildcards):
+            names = rules.offered_names(wildcard, scope.file)
+            for name in (None,) if names is None else names:
+                offers.setdefault(name, []).append(at)
+        return offers
 
     def around(self, scope: Definition) -> Namespace:
         """The shared namespace that a scope is a part of."""
@@ -187,7 +209,10 @@ class Namespaces:
 
     def _chosen(self, namespace: Namespace, name: str, space: int, file: FileFacts | None) -> tuple[Definition, ...]:
         rules = self.resolver.rules[namespace.family]
-        candidates = (*self.published(namespace, name), *rules.unpublished(namespace, name, file))
+        published = self.published(namespace, name)
+        if len(published) > _FEW and len(parts := self.resolver.classes.parts(published[0])) == len(published):
+            published = self.memo.get(("sorts", parts[0]), parts, _one_of_each_sort, parts, None)
+        candidates = (*published, *rules.unpublished(namespace, name, file))
         definitions = tuple([d for d in candidates if rules.space_of(d) & space])
         if file is not None and definitions:
             definitions = rules.visible(definitions, file)
@@ -208,6 +233,10 @@ class Namespaces:
         return tuple(kept.values())
 
 
+def _one_of_each_sort(parts: tuple[Definition, ...], _: None) -> tuple[Definition, ...]:
+    return tuple({(part.kind, part.file.is_stub, part.parent > 0): part for part in parts[::-1]}.values())
+
+
 def closeness(candidate: FileFacts, asker: FileFacts | None) -> int:
     """How near two files are in the folder tree; more is nearer."""
     if asker is None:
@@ -219,6 +248,14 @@ def closeness(candidate: FileFacts, asker: FileFacts | None) -> int:
     while common < min(len(first), len(second)) and first[common] == second[common]:
         common += 1
     return 1000 * common - len(first)
+
+
+def declared_names(module: Module) -> set[str] | None:
+    """The names that a module declares; None if it passes on those of others too."""
+    exports = _exports(module.scope)
+    return (
+        None if exports.wildcards or module.scope.wildcards else {*(exports.names or ()), *(module.scope.names or ())}
+    )
 
 
 def _exports(scope: Definition) -> Definition:

@@ -46,6 +46,10 @@ EXACT: Final = 100
 UNLIKELY: Final = ANYTHING - 1
 DOUBTFUL: Final = frozenset({UNLIKELY, *range(POSSIBLE - 5, POSSIBLE + 1)})
 
+MAX_OVERLOADS: Final = 300  # that fit a call's shape; among more, only an exact match of types is chosen
+
+_NO_TYPES: Final[dict[tuple[Value, ...], Definition]] = {}
+
 Pairing = list[tuple[int, int]]  # of each argument's position with its parameter's
 _Paired = tuple[Definition, Pairing, bool]
 
@@ -134,6 +138,11 @@ class Overloads:
         if len(fitting) == 1:
             return [fitting[0][0]]
         given = given or [self._given(argument, file) for argument in arguments]
+        if len(fitting) > MAX_OVERLOADS:
+            by_types = self.resolver.memo.get(("exact", id(fitting)), _NO_TYPES, self._by_types, fitting, None)
+            if exact := by_types.get(tuple(given)):
+                return [exact]
+            return [d for d, _, _ in fitting[: MAX_OVERLOADS if rules.overloads else 1]]
         ranks = [self._rank(d, pairs, receiver, given, file, rules, reads_lambdas) for d, pairs, _ in fitting]
         best = max(ranks)
         tied = [pairing[0] for pairing, rank in zip(fitting, ranks, strict=True) if rank == best]
@@ -147,6 +156,10 @@ class Overloads:
             close = [d for (d, _, _), rank in zip(fitting, ranks, strict=True) if rank != best and rank[:4] == best[:4]]
             chosen += [d for d in close if not all(map(_alike, wanted[d], wanted[chosen[0]]))]
         return chosen
+
+    def _by_types(self, fitting: list[_Paired], _: None) -> dict[tuple[Value, ...], Definition]:
+        typed = ((tuple([self.parameter_type(d, p) for _, p in pairs]), d) for d, pairs, _ in reversed(fitting))
+        return {types: d for types, d in typed if UNKNOWN not in types and EXTERNAL not in types}
 
     def _with_inherited_defaults(self, pairings: list[_Paired]) -> list[_Paired]:
         """An override takes a call that relies on the default arguments of what it overrides."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
@@ -131,6 +131,10 @@ class Rules:
 
     def module_member(self, module: Module | Namespace, name: str, space: int) -> Found | None:
         """A member that the module does not bind itself, such as a submodule."""
+        return None
+
+    def offered_names(self, wildcard: Expr, file: FileFacts) -> Iterable[str] | None:
+        """Every name that a wildcard can bring, if that is known without a search. It makes large barrels quick."""
         return None
 
     def passes_wildcard(self, origin: Value, name: str) -> bool:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from itertools import accumulate
+from typing import TYPE_CHECKING, Final
 
 from lodemap.resolve.values import (
     CALLS,
@@ -16,6 +18,7 @@ from lodemap.resolve.values import (
     Value,
     join,
 )
+from lodemap.syntax import expressions
 from lodemap.syntax.expressions import Expr
 from lodemap.syntax.facts import (
     ALIAS,
@@ -38,12 +41,16 @@ if TYPE_CHECKING:
     from lodemap.resolve.resolver import Resolver
     from lodemap.resolve.rules import Rules
 
+MAX_BINDINGS: Final = 200  # of one name in one scope, that are weighed for one use of it
+_ANY_VALUE: Final = (LOCAL, 0, EVERYWHERE, expressions.UNKNOWN)
+
 
 class Scopes:
     def __init__(self, resolver: Resolver) -> None:
         self.resolver = resolver
         self.memo = resolver.memo
         self._locals: dict[int, Found] = {}
+        self._earliest_starts: dict[int, list[int]] = {}  # of each binding and those after it
 
     def lookup(self, name: str, at: int, scope: Definition, space: int) -> Found:
         file, start = scope.file, scope
@@ -194,7 +201,8 @@ class Scopes:
         )
         values: list[Value] = []
         assigned = False
-        for kind, start, end, value in reversed(bindings):
+        nearby = bindings if len(bindings) <= MAX_BINDINGS else self._nearby(bindings, at)
+        for kind, start, end, value in reversed(nearby):
             if kind <= ALIAS:
                 if start <= at <= end and not values:
                     live = [binding for binding in bindings if binding[0] <= ALIAS and binding[1] <= at <= binding[2]]
@@ -209,10 +217,17 @@ class Scopes:
                         break
         result = join(values)
         if result is NOTHING and assigned:  # set later, in a loop or before a closure runs
-            result = join([self._value(binding[3], file) for binding in bindings if LOCAL <= binding[0] < NARROWED])
+            result = join([self._value(binding[3], file) for binding in nearby if LOCAL <= binding[0] < NARROWED])
         elif not values:
             return None
         return Found((), "local", value=UNKNOWN if result is NOTHING else result)
+
+    def _nearby(self, bindings: list[Binding], at: int) -> list[Binding]:
+        """The last bindings that start before a position, behind one unknown value that stands for all the others."""
+        if id(bindings) not in self._earliest_starts:
+            self._earliest_starts[id(bindings)] = list(accumulate([b[1] for b in reversed(bindings)], min))[::-1]
+        end = bisect_right(self._earliest_starts[id(bindings)], at)
+        return bindings[:MAX_BINDINGS] if end <= MAX_BINDINGS else [_ANY_VALUE, *bindings[end - MAX_BINDINGS : end]]
 
     def _local(self, expr: Expr, file: FileFacts) -> Found:
         found = Found((), "local", value=self._value(expr, file))

@@ -1,6 +1,6 @@
 """What the resolver needs from an index."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Container, Mapping, Sequence
 from typing import Protocol
 
 from lodemap.syntax.facts import FileFacts
@@ -32,3 +32,11 @@ class Sources(Protocol):
 
     def config_text(self, path: str) -> str | None:
         """The text of a config file."""
+
+
+def find_source(paths: Container[str], path: str) -> str | None:
+    """The project's spelling of a path, whose extension may be in capitals there."""
+    if path in paths:
+        return path
+    stem, dot, extension = path.rpartition(".")
+    return other if (other := stem + dot + extension.upper()) in paths else None

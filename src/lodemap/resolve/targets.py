@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Final
 
 from lodemap.resolve.classes import own_members
 from lodemap.resolve.namespaces import closeness
-from lodemap.resolve.overloads import pair_arguments
+from lodemap.resolve.overloads import MAX_OVERLOADS, pair_arguments
 from lodemap.resolve.sites import BY_NAME
 from lodemap.resolve.types import pick_type
 from lodemap.resolve.values import CALLS, TYPES, VALUES, Class, Found, Function, Instance, Namespace, Value
@@ -128,7 +128,7 @@ class Targets:
         chosen = [made if made is not None and d.flags & HIDDEN else d for d in chosen]  # declared by the class's head
         best = self.body_of(chosen[0], file)
         rivals = [_declared_as(d) for d in chosen[1:] if d is not best]
-        if rivals and self.resolver.rules[file.language].ties_are_guesses:
+        if rivals and (self.resolver.rules[file.language].ties_are_guesses or len(chosen) >= MAX_OVERLOADS):
             return [(d, min(RIVAL, round(1 / len(chosen), 2)), "guess") for d in (best, *rivals[:7])]
         targets: list[Target] = [(best, TIED_OVERLOAD, "overload") if rivals else (best, score, via)]
         if best is not made and best.outer is not None and best.outer.shared is not None:
