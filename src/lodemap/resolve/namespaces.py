@@ -247,7 +247,8 @@ def closeness(candidate: FileFacts, asker: FileFacts | None) -> int:
     common = 0
     while common < min(len(first), len(second)) and first[common] == second[common]:
         common += 1
-    return 1000 * common - len(first)
+    down, up = len(first) - common, len(second) - common
+    return -1000 * (down + up) - down  # of two as many steps away, the one less deep in its own branch
 
 
 def declared_names(module: Module) -> set[str] | None:

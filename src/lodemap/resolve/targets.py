@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from posixpath import dirname
 from typing import TYPE_CHECKING, Final
 
 from lodemap.resolve.classes import own_members
@@ -133,7 +134,10 @@ class Targets:
         targets: list[Target] = [(best, TIED_OVERLOAD, "overload") if rivals else (best, score, via)]
         if best is not made and best.outer is not None and best.outer.shared is not None:
             same = self.resolver.overloads.same_parameters
-            rivals += [d for d in candidates if d.file is not best.file and not d.flags & BODILESS and same(d, best)]
+            bodies = [d for d in candidates if d.file is not best.file and not d.flags & BODILESS and same(d, best)]
+            if bodies and not rivals and dirname(best.file.path) != dirname(file.path):
+                targets = [(best, ONE_OF_SEVERAL, via)]  # only the build knows which of them is linked
+            rivals += bodies
         return targets + [(rival, RIVAL, "guess") for rival in rivals[:7]]
 
     def _callable(
