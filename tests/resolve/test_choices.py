@@ -1,0 +1,38 @@
+from marks import check_links
+
+
+def test_a_bound_that_names_its_own_variable_still_decides_an_overload(make_project):
+    check_links(
+        make_project,
+        """
+        --- Sorter.java
+        interface Ranked<T> {}
+        class Card implements Ranked<Card> {}
+        class Sorter {
+            <K extends Ranked<K>> void put(K key) {} // @ranked
+            void put(String key) {}
+            void run(Card card) {
+                put(card); // put->ranked
+            }
+        }
+        """,
+    )
+
+
+def test_of_two_bodies_as_far_away_the_more_general_one_is_meant(make_project):
+    project = check_links(
+        make_project,
+        """
+        --- lib/parse.c
+        int parse(void) { return 0; } // @general
+        --- arch/small/boot/parse.c
+        int parse(void) { return 1; } // @boot
+        --- arch/small/boot/main.c
+        int parse(void);
+        int start(void) { return parse(); } // parse->boot
+        --- arch/big/kernel/main.c
+        int parse(void);
+        int run(void) { return parse(); } // parse->general
+        """,
+    )
+    assert [row.score for row in project.api.callers("lib/parse.c#parse").results] == [0.7]
