@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from posixpath import dirname, join, splitext
 
 from lodemap.languages.ecmascript.configs import Configs, Json, beneath, split_package, strings, table
-from lodemap.resolve.sources import Sources
+from lodemap.resolve.sources import Sources, find_source
 from lodemap.syntax.keys import last_word
 
 _TYPED = (".ts", ".tsx")
@@ -90,11 +90,11 @@ class ModuleFinder:
     def _file(self, path: str, is_typed: bool = True) -> str | None:
         files = self.files
         stem, extension = splitext(path)
-        if path in files and not (is_typed and extension in _SOURCES_OF):
-            return path
+        if (exact := find_source(files, path)) and not (is_typed and extension in _SOURCES_OF):
+            return exact
         candidates = [stem + source for source in _SOURCES_OF.get(extension, ())]
         candidates += [path + each for each in ((*_TYPED, *_UNTYPED) if is_typed else (*_UNTYPED, *_TYPED)) + _OTHERS]
-        return next((candidate for candidate in candidates if candidate in files), None)
+        return next(filter(None, (find_source(files, candidate) for candidate in candidates)), None)
 
     def _in_folder(self, folder: str, is_typed: bool) -> str | None:
         manifest = self.configs.manifest(folder)

@@ -18,6 +18,7 @@ from lodemap.languages.ecmascript.names import (
     ambient_namespace,
 )
 from lodemap.resolve.classes import own_members
+from lodemap.resolve.namespaces import declared_names
 from lodemap.resolve.rules import Protocol, Rules
 from lodemap.resolve.values import (
     CALLS,
@@ -132,6 +133,10 @@ class FamilyRules(Rules):
             return found
         passes_on_a_library = any(isinstance(resolver.evaluate(each, file), External) for each in exports.wildcards)
         return FOUND_EXTERNAL if passes_on_a_library else None
+
+    def offered_names(self, wildcard: Expr, file: FileFacts) -> set[str] | None:
+        origin = self.resolver.namespaces.origin(wildcard, file)
+        return declared_names(origin) if isinstance(origin, Module) else None
 
     def passes_wildcard(self, origin: Value, name: str) -> bool:
         return name != DEFAULT or not isinstance(origin, Module)

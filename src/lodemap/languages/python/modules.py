@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from posixpath import dirname, join
 
+from lodemap.resolve.sources import find_source
+
 _SUFFIXES = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
 
 
@@ -23,7 +25,7 @@ class ModuleFinder:
         """The module or package at a path that has no extension."""
         if stem not in self._at:
             paths = [(stem + suffix).lstrip("/") for suffix in _SUFFIXES]
-            self._at[stem] = next(filter(self.files.__contains__, paths), None)
+            self._at[stem] = next(filter(None, (find_source(self.files, path) for path in paths)), None)
         return self._at[stem]
 
     def is_folder(self, stem: str) -> bool:
@@ -58,7 +60,7 @@ class ModuleFinder:
         """For each name, the folders outside any package from which it can be imported."""
         if self._packages is None:
             self._packages = {}
-            packages = {dirname(path) for path in self.files if path.endswith(("/__init__.py", "/__init__.pyi"))}
+            packages = {dirname(path) for path in self.files if "/__init__." in path}
             sources = {folder for folder in self._folders if folder.rpartition("/")[2] in ("src", "lib")} - packages
             stems = [folder for folder in self._folders if folder in packages or dirname(folder) in sources]
             stems += [path.rpartition(".")[0] for path in self.files if dirname(path) in sources]

@@ -12,6 +12,7 @@ from lodemap.languages.python.django import STUB, STUBBED_MODULES, Django
 from lodemap.languages.python.modules import ModuleFinder
 from lodemap.languages.python.narrowing import narrowed
 from lodemap.languages.python.pytest import fixture_value
+from lodemap.resolve.namespaces import declared_names
 from lodemap.resolve.rules import Protocol, Rules
 from lodemap.resolve.types import instance_of
 from lodemap.resolve.values import (
@@ -141,6 +142,12 @@ class FamilyRules(Rules):
         if scope.file.is_stub or name in _BUILTINS:
             return self._library_member("builtins", name, space)
         return FOUND_EXTERNAL
+
+    def offered_names(self, wildcard: Expr, file: FileFacts) -> set[str] | None:
+        origin = self.resolver.namespaces.origin(wildcard, file)
+        if not isinstance(origin, Module) or "__init__." in (path := origin.scope.file.path):
+            return None
+        return None if f"{path}i" in self.sources.languages else declared_names(origin)
 
     def passes_wildcard(self, origin: Value, name: str) -> bool:
         listed = isinstance(origin, Module) and self.resolver.scopes.declared(origin.scope, "__all__", VALUES)

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from functools import cached_property
-from posixpath import dirname, join, normpath
+from posixpath import basename, dirname, join, normpath
 from typing import TYPE_CHECKING, Any
 
+from lodemap.resolve.sources import find_source
 from lodemap.syntax.facts import BODILESS, Definition
 from lodemap.syntax.keys import DEFINES
 
@@ -45,9 +46,9 @@ class Crates:
         name = declared.name.removeprefix("r#")
         tails = [tail for tail in given if tail] or [f"{name}.rs", f"{name}/mod.rs"]
         # A crate's root may have any name, and then keeps its modules beside it as `mod.rs` does.
-        folders = [dirname(own)] if own.endswith(tuple(f"/{n}" for n in _FOLDER_OWNERS)) else [own[:-3], dirname(own)]
-        candidates = (normpath(join(folder, inline, tail)) for folder in folders for tail in tails)
-        return next((path for path in candidates if path in self.paths and path != own), None)
+        folders = [dirname(own)] if basename(own).lower() in _FOLDER_OWNERS else [own[:-3], dirname(own)]
+        candidates = (find_source(self.paths, normpath(join(f, inline, tail))) for f in folders for tail in tails)
+        return next((path for path in candidates if path and path != own), None)
 
     def parent(self, module: Definition) -> Definition | None:
         if module.index:
@@ -57,7 +58,7 @@ class Crates:
         return self._parents[module]
 
     def _declarer(self, path: str) -> Definition | None:
-        stem = dirname(path) if path.endswith("/mod.rs") else path[:-3]
+        stem = dirname(path) if path.lower().endswith("/mod.rs") else path[:-3]
         folder, _, name = stem.rpartition("/")
         by_custom = [p for p in (f"{folder}.rs", *[join(folder, n) for n in _FOLDER_OWNERS]) if p in self.paths]
         above = dirname(folder)
@@ -135,8 +136,8 @@ class Crates:
         for folder, manifest in self._manifests.items():
             package, library = _table(manifest, "package"), _table(manifest, "lib")
             root = normpath(join(folder, str(library.get("path", "src/lib.rs"))))
-            if root in self.paths:
-                libraries.setdefault(str(library.get("name", package.get("name"))).replace("-", "_"), []).append(root)
+            if file := find_source(self.paths, root):
+                libraries.setdefault(str(library.get("name", package.get("name"))).replace("-", "_"), []).append(file)
         return libraries
 
 
