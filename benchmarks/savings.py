@@ -59,9 +59,9 @@ def lines_about(path: str, steps: list[Step]) -> Iterator[str]:
         current = _PATH.findall(step.call)
         for line in step.output.splitlines():
             named = _PATH.findall(line)
-            if any(f"/{each}".endswith(f"/{path}") for each in named + current * line.startswith(" ") or current):
+            if any(f"/{each}".endswith(f"/{path}") for each in named or current):
                 yield line
-            if named and not line.startswith(" "):
+            if _PATH.match(line):
                 current = named
 
 
