@@ -44,7 +44,8 @@ _FILLING = {"push": "Array", "unshift": "Array", "add": "Set", "set": "Map"}
 _TELLING = frozenset({*_INHERITING, *_FILLING, "call", "apply"})
 _PREFIXED = frozenset({"await_expression", "unary_expression", "binary_expression"})
 _LONGEST_CHAIN = 60
-_NOT_NAMES = (b"super.", b"import.", b"new.", b".", *[b"%d" % digit for digit in range(10)])
+_AS_ONE_WORD = bytes.maketrans(b"._$", b"xxx")
+_NOT_NAMES = frozenset({b"super", b"import", b"new", b""})
 _UNUSUAL_MEMBERS = frozenset({"exports", "constructor"})
 _LOADERS = frozenset({"require", "import"})
 
@@ -87,10 +88,9 @@ class Expressions(Conditions):
     def on_member_expression(self, node: Node) -> Expr:
         at, end = node.start_byte, node.end_byte
         text = self.source[at:end] if end - at <= _LONGEST_CHAIN else b""
+        first, *others = text.split(b".")
         # A plain `a.b.c` is read from its text, at a fraction of the cost of visiting its nodes.
-        if text.translate(None, b"._$").isalnum() and not text.startswith(_NOT_NAMES):
-            others = text.split(b".")
-            first = others.pop(0)
+        if text.translate(_AS_ONE_WORD).isalnum() and first not in _NOT_NAMES and not first[:1].isdigit():
             expr = self.this if first == b"this" else self.name_at(self.words[first], at)
             at += len(first) + 1
         else:
