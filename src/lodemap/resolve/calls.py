@@ -245,7 +245,8 @@ class Calls:
         resolver = self.resolver
         if all(isinstance(v, TypeVariable) and v.definition in solution for v in resolver.types.variables_of(function)):
             return
-        outer, index = self.memo.get(("outer calls", file), {}, _outer_calls, file, None).get(id(call), (None, 0))
+        none: dict[int, tuple[Expr, int]] = {}
+        outer, index = self.memo.get(("outer calls", file), none, _outer_calls, file, None).get(id(call), (None, 0))
         if outer is None or outer[0] == NEW or outer[1][0] > IMPORT:
             return
         # Choosing among overloads would need this very result.

@@ -248,9 +248,7 @@ class Scopes:
                 definition = file.definitions[payload]
                 if rules.space_of(definition) & space:
                     own.append(definition)
-            elif kind == ALIAS and (
-                found := self.memo.get((id(payload), space), FOUND_UNKNOWN, self._alias, (payload, space), file)
-            ):
+            elif kind == ALIAS and (found := self._aliased(payload, space, file)):
                 if imported is None or (found.definitions and not _in_project(imported)):
                     imported = found
                 elif rules.overloads and found.definitions and imported.value is None:
@@ -260,6 +258,9 @@ class Scopes:
         if imported is not None and rules.overloads and imported.value is None:
             own += imported.definitions
         return Found(tuple(own), "scope")
+
+    def _aliased(self, named: Expr, space: int, file: FileFacts) -> Found | None:
+        return self.memo.get((id(named), space), FOUND_UNKNOWN, self._alias, (named, space), file)
 
     def _alias(self, wanted: tuple[Expr, int], file: FileFacts) -> Found | None:
         found = self.resolver.resolve(wanted[0], file, wanted[1])

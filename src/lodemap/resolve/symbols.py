@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from typing import Protocol
 
 from lodemap.errors import LodemapError, UsageError
 from lodemap.files.roles import reading_order
-from lodemap.languages import LANGUAGES
+from lodemap.files.root import project_path
+from lodemap.languages import LANGUAGES, language_of
 from lodemap.resolve.monikers import (
     definitions_by_name,
     enclosing,
@@ -170,6 +173,9 @@ def _split(text: str) -> list[str]:
 
 def paths_ending(sources: Sources, text: str) -> list[str]:
     """The file with this path, or else those whose paths end with it."""
+    if os.path.isabs(text):
+        with suppress(LodemapError):  # outside the project, unless it is meant from the project's root
+            text = project_path(sources.root, text)
     path = text.replace("\\", "/").removeprefix("./")
     if path in sources.languages:
         return [path]
@@ -289,12 +295,18 @@ def _why_unknown(sources: NamedSources, text: str) -> str:
     if place := _place(text):
         if paths_ending(sources, place[0]):
             return f"No definition is at or around {text}. `outline {place[0]}` lists those of the file."
-        return f"{place[0]} is not an indexed source file. `files {place[0]}` says why."
+        return _not_indexed(place[0])
+    if language_of(text) and "/" in text and "#" not in text:
+        return _not_indexed(text)
     name = (_split(text.partition("(")[0].partition("~")[0]) or [text])[-1]
     namesakes = merge(definitions_named(sources, name))[:_SUGGESTIONS]
     near = [moniker(group[0]) for group in namesakes] or near_names(name, (key[1:] for key in sources.keys(DEFINES)))
     advice = f"Did you mean {', '.join(near)}?" if near else "It may be defined outside the project; try `grep`."
     return f"No definition matches {text!r}. {advice}"
+
+
+def _not_indexed(path: str) -> str:
+    return f"{path} is not an indexed source file. `files {path}` says why."
 
 
 def near_names(name: str, names: Iterable[str]) -> list[str]:

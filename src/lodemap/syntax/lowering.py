@@ -16,7 +16,7 @@ from tree_sitter import Language, Node, Parser, Range
 
 from lodemap.syntax.builder import Builder
 from lodemap.syntax.expressions import BUILTIN, EXTERNAL, INSTANCE, LITERAL, NOTHING, SELF, SUPER, UNKNOWN, Expr
-from lodemap.syntax.facts import FileFacts
+from lodemap.syntax.facts import GENERATOR, FileFacts
 
 Handler = Callable[[Node], Expr]
 
@@ -150,6 +150,12 @@ class Lowering(Builder):
         """Like `throw`, it adds nothing to a choice between branches."""
         self.lower_children(node)
         return NOTHING
+
+    def lower_return(self, node: Node) -> Expr:
+        value = self.lower_last(node)
+        if self.in_function and not self.scope.flags & GENERATOR:
+            self.add_value(self.scope, value)
+        return UNKNOWN
 
     def lower_plain(self, node: Node) -> Expr:
         self.lower_children(node)

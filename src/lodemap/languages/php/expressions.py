@@ -41,6 +41,7 @@ class Expressions(Docblocks):
     plain = "unary_op_expression update_expression cast_expression heredoc"
     literals = {"integer": "int", "float": "float", "boolean": "bool"}
     handlers = {
+        "return_statement": "lower_return",
         "member_call_expression nullsafe_member_call_expression scoped_call_expression": "_method_call",
         "member_access_expression nullsafe_member_access_expression scoped_property_access_expression": "_access",
         "name qualified_name relative_name": "_constant",
@@ -275,12 +276,6 @@ class Expressions(Docblocks):
             self.assign(self.text(name), (INSTANCE, caught), name.end_byte)
         self.lower_field(node, "body")
         self.leave(place)
-        return UNKNOWN
-
-    def on_return_statement(self, node: Node) -> Expr:
-        value = self.lower_last(node)
-        if self.in_function and not self.scope.flags & GENERATOR:
-            self.add_value(self.scope, value)
         return UNKNOWN
 
     def on_yield_expression(self, node: Node) -> Expr:

@@ -39,6 +39,7 @@ class Expressions(Conditions):
     plain = "comparison_operator not_operator slice"
     literals = {"float": "float", "true false": "bool", "integer": "int"}
     handlers = {
+        "return_statement": "lower_return",
         "tuple expression_list": "_tuple",
         "list set": "_collection",
         "list_splat dictionary_splat": "_spread",

@@ -65,12 +65,6 @@ class Statements(Expressions):
             table[child.kind_id](child)
         return UNKNOWN
 
-    def on_return_statement(self, node: Node) -> Expr:
-        value = self.lower_last(node)
-        if self.in_function and not self.scope.flags & GENERATOR:
-            self.add_value(self.scope, value)
-        return UNKNOWN
-
     def on_yield(self, node: Node) -> Expr:
         value, scope = self.lower_last(node), self.scope
         if self.in_function:
