@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import accumulate
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Final, cast
 
 from lodemap.resolve.values import (
     CALLS,
@@ -260,7 +260,8 @@ class Scopes:
         return Found(tuple(own), "scope")
 
     def _aliased(self, named: Expr, space: int, file: FileFacts) -> Found | None:
-        return self.memo.get((id(named), space), FOUND_UNKNOWN, self._alias, (named, space), file)
+        in_a_cycle = cast("Found | None", FOUND_UNKNOWN)
+        return self.memo.get((id(named), space), in_a_cycle, self._alias, (named, space), file)
 
     def _alias(self, wanted: tuple[Expr, int], file: FileFacts) -> Found | None:
         found = self.resolver.resolve(wanted[0], file, wanted[1])

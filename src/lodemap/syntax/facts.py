@@ -6,7 +6,7 @@ import marshal
 from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from typing import Any, Final
+from typing import Any, Final, cast
 
 from isal import isal_zlib
 
@@ -53,7 +53,7 @@ NARROWED: Final = 4  # payload: the value that a test proved for start..end
 
 EVERYWHERE: Final = 2**31 - 1  # the end of a binding that holds in its whole scope
 
-DamagedFacts: Final[type[Exception]] = isal_zlib.error  # raised by `unpack`
+DamagedFacts: Final = cast("type[Exception]", isal_zlib.error)  # raised by `unpack`
 
 STUB_MARK: Final = "<"  # opens the path of a language's built-in declarations, as in "<python>/builtins.py"
 
