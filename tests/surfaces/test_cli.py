@@ -9,6 +9,7 @@ from support import LODEMAP
 
 import lodemap
 from lodemap.errors import UsageError
+from lodemap.operations.parameters import parameters
 from lodemap.surfaces.cli.arguments import COMMANDS, parse, split_command
 
 SHOP = """
@@ -186,3 +187,20 @@ def test_a_question_imports_nothing_heavy(make_project):
 
 def test_importing_the_package_is_free():
     assert imported_by("-c", "import lodemap") - imported_by("-c", "import __future__") == {"lodemap", "lodemap.errors"}
+
+
+def test_every_list_of_places_takes_the_common_filters(make_project):
+    whole_answers = {"projects", "source", "tour", "architecture", "query", "recall", "cache get"}
+    for command in COMMANDS:
+        names = {parameter.name for parameter in parameters(command.load())}
+        if "limit" in names and command.name not in whole_answers:
+            assert {"path", "no_tests"} <= names, command.name
+    api = make_project({"a/x.py": "def f(): ...\n", "b/x.py": "def g(): ...\n"}).api
+    assert [row.path for row in api.outline(".", path="b").results] == ["b/x.py"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="closes a stream through sh")
+def test_a_closed_standard_error_is_no_error(make_project):
+    command = ["sh", "-c", '"$@" 2>&-', "sh", *LODEMAP, "-C", make_project(SHOP).root, "def", "total"]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8")
+    assert (done.returncode, "def total" in done.stdout) == (0, True)

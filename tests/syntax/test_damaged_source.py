@@ -2,20 +2,12 @@
 
 import random
 import re
-from pathlib import Path
 
 import pytest
+from support import FAMILIES, sample
 
 from lodemap.languages import language_of
 from lodemap.languages.loading import extract
-
-SAMPLES = Path(__file__).parent.parent / "samples"
-FAMILIES = sorted(folder.name for folder in SAMPLES.iterdir())
-
-
-def sources_of(family):
-    files = sorted(file for file in (SAMPLES / family).rglob("*") if file.is_file())
-    return {file.relative_to(SAMPLES / family).as_posix(): file.read_bytes() for file in files}
 
 
 def damage(source, chance):
@@ -37,7 +29,7 @@ def damage(source, chance):
 @pytest.mark.parametrize("family", FAMILIES)
 def test_damaged_source_gives_facts_that_lie_inside_it(family):
     chance = random.Random(family)
-    for path, source in sources_of(family).items():
+    for path, source in sample(family).items():
         for _ in range(40) if (language := language_of(path)) else ():
             damaged = damage(source, chance)
             facts = extract(language.name, damaged)
@@ -47,7 +39,7 @@ def test_damaged_source_gives_facts_that_lie_inside_it(family):
 @pytest.mark.parametrize("family", FAMILIES)
 def test_damaged_projects_link_only_to_their_own_files(family, make_project):
     chance = random.Random(family)
-    sources = sources_of(family)
+    sources = sample(family)
     project = make_project(sources)
     for _ in range(10):
         project.write({path: damage(source, chance) for path, source in sources.items()})

@@ -98,7 +98,9 @@ def _line_range(session: Session, text: str) -> list[tuple[FileFacts, int, int, 
     return spans
 
 
-def outline(session: Session, target: str, *, limit: int = DEFAULT_LIMIT, no_tests: bool = False) -> Outline:
+def outline(
+    session: Session, target: str, *, limit: int = DEFAULT_LIMIT, path: str | None = None, no_tests: bool = False
+) -> Outline:
     """The definitions of a file, a folder or a class, as a tree of signatures. A limit drops the deepest first.
 
     Args:
@@ -106,10 +108,10 @@ def outline(session: Session, target: str, *, limit: int = DEFAULT_LIMIT, no_tes
     """
     snapshot = session.snapshot
     accepts = path_filter(session.root, target, no_tests)
-    accepts_code = path_filter(session.root, None, no_tests)
+    accepts_code = path_filter(session.root, path, no_tests)
     paths = sorted(filter(accepts, snapshot.languages), key=reading_order)
     if paths or not project_path(session.root, target):
-        roots = [snapshot.facts(path).definitions[0] for path in paths]
+        roots = [snapshot.facts(file).definitions[0] for file in paths if accepts_code(file)]
         entries = [entry for root in roots for entry in _tree(root)]
     else:
         roots, entries = [], []

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import regex
@@ -11,6 +12,8 @@ from lodemap.resolve.monikers import enclosing, name_parts
 from lodemap.syntax.facts import FileFacts
 
 TIME_LIMIT = 20.0
+MAX_UNROLLED = 200_000
+_TOKEN = regex.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\{(\d+),?\d*\}|.", regex.DOTALL)
 
 
 class Hit(NamedTuple):
@@ -29,11 +32,30 @@ def stopped(seconds: float, path: str, done: int, total: int) -> str:
     )
 
 
+@lru_cache(maxsize=64)
 def compile_regex(pattern: str, flags: int = 0) -> regex.Pattern[str]:
+    if _unrolled_size(pattern) > MAX_UNROLLED:
+        raise UsageError(f"The counts in {pattern!r} ask for more than {MAX_UNROLLED:,} characters. Use + or *.")
     try:
         return regex.compile(pattern, flags)
     except (regex.error, RecursionError, OverflowError) as error:
         raise UsageError(f"{pattern!r} is not a valid regular expression: {error}.") from None
+
+
+def _unrolled_size(pattern: str) -> int:
+    """`regex` compiles `x{1000}` into 1,000 copies, before any time limit applies, and nested counts multiply."""
+    groups = [[0]]  # for each one that is open, the sizes of its items so far
+    for token in _TOKEN.finditer(pattern):
+        if token[0] == "(":
+            groups.append([0])
+        elif token[0] == ")" and len(groups) > 1:
+            size = sum(groups.pop())
+            groups[-1].append(size)
+        elif token[1]:
+            groups[-1][-1] *= max(int(token[1][:20]), 1)
+        elif not token[0].isspace():
+            groups[-1].append(1)
+    return sum(map(sum, groups))
 
 
 def within(facts: FileFacts, at: int) -> str:

@@ -19,7 +19,12 @@ _EXPORTS_ARE_MARKED = ("ecmascript", "jvm")
 
 
 def unused(
-    session: Session, *, public: bool = False, limit: int = DEFAULT_LIMIT, path: str | None = None
+    session: Session,
+    *,
+    public: bool = False,
+    limit: int = DEFAULT_LIMIT,
+    path: str | None = None,
+    no_tests: bool = False,
 ) -> Page[Symbol]:
     """Functions, types and constants of production code that nothing refers to.
 
@@ -28,6 +33,7 @@ def unused(
 
     Args:
         public: Also list a library's public API.
+        no_tests: As for any list, though this one never has test code.
     """
     snapshot = session.snapshot
     found, exempt = stored(

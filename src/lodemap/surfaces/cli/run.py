@@ -108,8 +108,10 @@ def _is_closed_pipe(error: Exception) -> bool:
 
 def run_and_exit(words: list[str]) -> NoReturn:
     try:
-        for stream in (sys.stdout, sys.stderr):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")  # type: ignore[union-attr]
+        for name in ("stdout", "stderr"):
+            stream: Any = getattr(sys, name) or open(os.devnull, "w")  # noqa: SIM115 (None if it was closed)
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+            setattr(sys, name, stream)
         try:
             code = run(words)
         except SystemExit:  # argparse has printed a command's help
