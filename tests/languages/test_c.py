@@ -275,3 +275,25 @@ def test_line_endings_change_nothing():
         == definitions(source.replace("\n", "\r\n"))
         == ["macro TWICE", "constant ONE", "variable shown"]
     )
+
+
+def test_references_and_impact_pass_over_a_static_namesake(make_project):
+    api = make_project("""
+        --- shape.h
+        struct shape { int side; };
+        struct square { struct shape base; };
+        int area(struct shape *shape);
+        --- shape.c
+        #include "shape.h"
+        int area(struct shape *shape) { return shape->side; }
+        void grow(struct square *square) { square->base.side++; }
+        --- total.c
+        #include "shape.h"
+        int total(struct shape *shape) { return area(shape); }
+        --- plot.c
+        static int area(void) { return 1; }
+        int measure(void) { return area(); }
+    """).api
+    assert [(row.line, row.role) for row in api.refs("side").results] == [(2, "read"), (3, "write")]
+    assert [row.name for row in api.impact("shape.c#area").results] == ["total"]
+    assert api.implementers("shape.h#shape").results == api.supertypes("square").results == []  # C has no inheritance

@@ -317,3 +317,19 @@ def test_outline(make_project):
     assert [(row.line, row.kind) for row in rows] == [
         (1, "namespace"), (2, "struct"), (3, "method"), (4, "method"), (6, "class"), (8, "method"), (9, "field"),
     ]  # fmt: skip
+
+
+def test_a_forward_declaration_makes_no_cycle(make_project):
+    project = make_project("""
+        --- lens.hpp
+        #include "mount.hpp"
+        class Camera;
+        class Lens {};
+        --- mount.hpp
+        #include "lens.hpp"
+        class Mount {};
+        --- camera.hpp
+        #include "lens.hpp"
+        class Camera {};
+    """)
+    assert [cycle.files for cycle in project.api.cycles().results] == [["lens.hpp", "mount.hpp"]]

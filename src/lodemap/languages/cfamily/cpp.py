@@ -18,6 +18,7 @@ from lodemap.syntax.facts import (
     PRIVATE,
     Definition,
 )
+from lodemap.syntax.lowering import child_of
 
 _BASES = frozenset({"type_identifier", "template_type", "qualified_identifier"})
 
@@ -113,7 +114,7 @@ class Cpp(Code):
                 if parameter.type == "template_template_parameter_declaration":
                     parameter = parameter.named_children[-1]
                 if "type_parameter" in parameter.type:
-                    name = next((child for child in parameter.children if child.type == "type_identifier"), None)
+                    name = child_of(parameter, "type_identifier")
                     self.declared_type(parameter, "default_type")
                 else:
                     name = self.variable(parameter.child_by_field_name("declarator"), UNKNOWN)[0]
@@ -136,9 +137,8 @@ class Cpp(Code):
 
     def lower_record_head(self, node: Node) -> None:
         self._take_templates()
-        for clause in node.children:
-            if clause.type == "base_class_clause":
-                self.scope.bases = tuple([self.lower_type(base) for base in clause.children if base.type in _BASES])
+        if clause := child_of(node, "base_class_clause"):
+            self.scope.bases = tuple([self.lower_type(base) for base in clause.children if base.type in _BASES])
 
     def on_access_specifier(self, node: Node) -> Expr:
         self.linkage = PRIVATE if self.text(node) == "private" else 0
@@ -218,9 +218,8 @@ class Cpp(Code):
         name, listed = node.named_children[0], node.named_children[-1]
         text, record = self.text(name), self.definitions[self.scope.parent]
         if record.kind in CLASS_KINDS:
-            is_class = text == record.name or (
-                not self.defined_in(record, text) and text in map(self.name_of, record.bases)
-            )
+            is_base = not self.defined_in(record, text) and text in map(self.name_of, record.bases)
+            is_class = is_base or text == record.name
         else:
             is_class = text[:1].isupper() or text == self.scope.name
         if is_class or name.type != "field_identifier":

@@ -40,6 +40,7 @@ from lodemap.syntax.expressions import (
     name_in,
 )
 from lodemap.syntax.facts import LOCAL
+from lodemap.syntax.lowering import child_of
 
 _CASTS = frozenset("static_cast dynamic_cast const_cast reinterpret_cast".split())
 _MAKERS = frozenset("make_unique make_shared".split())
@@ -48,6 +49,7 @@ _NEVER_OVERLOADED = frozenset({"&&", "||", "and", "or"})
 
 
 class Code(Declarations):
+    type_wrappers = "dependent_type"
     handlers = {
         **Declarations.handlers,
         "template_function operator_name qualified_identifier": "_value_name",
@@ -86,12 +88,9 @@ class Code(Declarations):
         elif kind == "decltype":
             return self.lower_type(name)
         arguments = () if listed is None else self.lower_types(listed)
-        if owner is None:
-            named = self.use((operation, self.spelling(name), name.start_byte, self.scope.index))
-        else:
-            named = self.use(
-                (MEMBER if operation == NAME else TYPE_MEMBER, self.spelling(name), name.start_byte, owner)
-            )
+        if owner is not None:
+            operation = MEMBER if operation == NAME else TYPE_MEMBER
+        named = self.use((operation, self.spelling(name), name.start_byte, owner or self.scope.index))
         return named if listed is None else (GENERIC, named, arguments)
 
     def _value_name(self, node: Node) -> Expr:
@@ -101,9 +100,6 @@ class Code(Declarations):
         return self.path(node, TYPE_NAME)
 
     type_template_type = type_qualified_identifier
-
-    def type_dependent_type(self, node: Node) -> Expr:
-        return self.lower_first_type(node)
 
     def type_decltype(self, node: Node) -> Expr:
         return (TYPE_OF, self.lower_last(node))
@@ -335,10 +331,8 @@ class Code(Declarations):
         return (DEFINED, function.index)
 
     def trailing_type(self, declarator: Node | None) -> Expr | None:
-        trailing = (
-            [child for child in declarator.children if child.type == "trailing_return_type"] if declarator else []
-        )
-        return self.lower_first_type(trailing[0]) if trailing else None
+        trailing = declarator and child_of(declarator, "trailing_return_type")
+        return self.lower_first_type(trailing) if trailing else None
 
     def on_return_statement(self, node: Node) -> Expr:
         value = self.lower_last(node)

@@ -68,13 +68,8 @@ class CppRules(FamilyRules):
 
     def _namespaces_of(self, definition: Definition) -> list[Value]:
         """Innermost first."""
-        found: list[Value] = []
-        scope = definition.outer
-        while scope is not None:
-            if scope.shared is not None:
-                found.append(Namespace(self.family, scope.shared))
-            scope = scope.outer
-        return found
+        _, *around = definition.outwards()
+        return [Namespace(self.family, scope.shared) for scope in around if scope.shared is not None]
 
     def unbound(self, name: str, scope: Definition, space: int) -> Found:
         file = scope.file

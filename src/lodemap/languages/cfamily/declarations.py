@@ -170,7 +170,8 @@ class Declarations(Types):
 
     def on_type_definition(self, node: Node) -> Expr:
         declarators, aliased = node.children_by_field_name("declarator"), node.child_by_field_name("type")
-        if aliased is not None and aliased.type in _RECORDS:
+        is_record = aliased is not None and aliased.type in _RECORDS
+        if aliased is not None and is_record:
             base = self.lower_record(aliased, next((d for d in declarators if d.type in _NAMES), None))
             if base[0] == DEFINED:
                 record = self.definitions[base[1]]
@@ -182,9 +183,7 @@ class Declarations(Types):
         for declarator in declarators:
             name, type = self.variable(declarator, base)
             # `typedef struct list list` adds no name, as tags and other types are looked up together.
-            if name is not None and not (
-                aliased and aliased.type in _RECORDS and self.text(name) == self.name_of(base)
-            ):
+            if name is not None and not (is_record and self.text(name) == self.name_of(base)):
                 alias = self.define(name, "type", node, flags=self.linkage)
                 alias.type = type
                 if base[0] == DEFINED:

@@ -20,6 +20,7 @@ class Expressions(Macros):
     }
 
     def lower_statements(self, node: Node) -> Expr:
+        """A block can have a value, as in `({ next(); })`, which is not worked out."""
         start, end = self.block_start, self.block_end
         self.block_start, self.block_end = node.start_byte, node.end_byte
         table = self.table
@@ -50,9 +51,8 @@ class Expressions(Macros):
         parts, table = node.children, self.table
         function = parts[0]
         callee = table[function.kind_id](function)
-        is_cast = (
-            callee[0] == NAME and function.child_count == 3 and b"*" not in self.source[function.start_byte : callee[2]]
-        )
+        is_bracketed = callee[0] == NAME and function.child_count == 3
+        is_cast = is_bracketed and b"*" not in self.source[function.start_byte : callee[2]]
         uses = self.uses
         if uses and uses[-1] is callee and not is_cast:
             uses.pop()

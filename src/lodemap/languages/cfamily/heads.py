@@ -101,9 +101,8 @@ class Head:
         """`is_typed`: the head follows the closing brace of its type."""
         words = [token for token in self.tokens if token.word_end >= 0]
         is_unfinished = not self.file.text.startswith((b";", b"{"), self.end)
-        if (is_unfinished or is_typed) and all(
-            word.is_call or (word.is_macro and (is_unfinished or word.text[:2] == b"__")) for word in words
-        ):
+        are_macros = (word.is_call or (word.is_macro and (is_unfinished or word.text[:2] == b"__")) for word in words)
+        if (is_unfinished or is_typed) and all(are_macros):
             self._drop(words)
             return Opens.CODE
         for position, word in enumerate(words):
@@ -179,9 +178,8 @@ class Head:
         """A variable, a function with a name like a macro's, or nothing but macros."""
         names = [word for word in loose if not word.is_call]
         needed = 1 if is_typed else 2
-        calls = [
-            i for i, word in enumerate(loose) if word.is_call and (is_typed or (names and names[0].start < word.start))
-        ]
+        typed_from = -1 if is_typed else names[0].start if names else self.end
+        calls = [i for i, word in enumerate(loose) if word.is_call and word.start > typed_from]
         is_variable = len(names) >= needed and not (self.has_body and self.stop != b"=")
         if calls and not (is_variable and any(not name.is_macro for name in names)):
             position = next((i for i in calls if loose[i].text[:2] != b"__"), calls[0])

@@ -138,9 +138,8 @@ class Macros(Lowering):
         branches = [branch for branch in self.file.branches if branch.is_unlikely]
         ordered = sorted(self.definitions[1:], key=_position) if branches else []
         for start, end, _ in branches:
-            for definition in ordered[
-                bisect_left(ordered, start, key=_position) : bisect_left(ordered, end, key=_position)
-            ]:
+            first, last = bisect_left(ordered, start, key=_position), bisect_left(ordered, end, key=_position)
+            for definition in ordered[first:last]:
                 definition.flags |= OTHER_SYSTEM
 
     def _settle_namesakes(self) -> None:

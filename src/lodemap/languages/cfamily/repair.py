@@ -11,13 +11,8 @@ TABLE_BYTES: Final = 600  # a longer initialiser without field names or lambdas 
 
 _PRIMITIVE = b"|".join(sorted(PRIMITIVES))
 _SPECIFIER = b"|".join(sorted(SPECIFIERS))
-_TYPE = (
-    rb"\s*+(?:(?:%s)\s++)*+(?:(?:(?:%s)\b\s*+)++|(?:(?:struct|enum|union)\s++)?+\w++(?:::\w++)*+(?:<[\w:,* ]*+>)?+)"
-    % (
-        _SPECIFIER,
-        _PRIMITIVE,
-    )
-)
+_NAMED_TYPE = rb"(?:(?:struct|enum|union)\s++)?+\w++(?:::\w++)*+(?:<[\w:,* ]*+>)?+"
+_TYPE = rb"\s*+(?:(?:%s)\s++)*+(?:(?:(?:%s)\b\s*+)++|%s)" % (_SPECIFIER, _PRIMITIVE, _NAMED_TYPE)
 _TYPED = (
     rb"(?!\s*+(?:[A-Z_]{2}(?![A-Z]*+[a-z])|__|template\b|class\b|namespace\b))%s[\s*&]*+(?:const\b[\s*]*+)?+" % _TYPE
 )

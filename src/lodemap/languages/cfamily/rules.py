@@ -180,15 +180,12 @@ class FamilyRules(Rules):
             other = self.resolver.namespaces.shared(name, scope, ALL_SPACES)
             if other is not None and (space != TYPES or all(d.kind == "constant" for d in other.definitions)):
                 return other
-        is_elsewhere = (
-            space == CALLS
-            and name not in LIBRARY_FUNCTIONS
-            and any(
-                d.kind != "field" and is_header(d.file.path)
-                for d in self.unpublished(Namespace(self.family, ""), name, scope.file)
-            )
-        )
-        return FOUND_UNKNOWN if is_elsewhere else FOUND_EXTERNAL
+        return FOUND_UNKNOWN if space == CALLS and self._is_in_a_header(name, scope.file) else FOUND_EXTERNAL
+
+    def _is_in_a_header(self, name: str, file: FileFacts) -> bool:
+        """Whether a macro or an inline function has the name, though the file is not known to include it."""
+        namesakes = () if name in LIBRARY_FUNCTIONS else self.unpublished(Namespace(self.family, ""), name, file)
+        return any(d.kind != "field" and is_header(d.file.path) for d in namesakes)
 
     def pointer_to(self, pointee: Value) -> Value:
         if pointee == External("char"):
