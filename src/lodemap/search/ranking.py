@@ -28,7 +28,7 @@ _MEANING_SCALE: Final = 16  # of a score by meaning alone, so that handicaps wei
 _UNWORDED_HITS: Final = 8
 _LARGE_CHUNK: Final = 250  # terms; more count no more
 _LEADERS: Final = 8  # files whose mention of another counts
-_HITS_IN_A_FILE: Final = 3
+_HITS_IN_A_FILE: Final = 6
 _REPEAT_GAP: Final = 2.0  # a chunk further below its file's best is no hit
 _REPEAT_COST: Final = 0.6  # for each better hit in the same file
 
