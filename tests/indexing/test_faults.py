@@ -156,6 +156,18 @@ def test_a_damaged_database_is_rebuilt(make_project, open_index, contents, fresh
     assert contents(open_index(project)) == fresh(project)
 
 
+def test_a_damaged_database_that_cannot_be_removed_is_left_behind(make_project, open_index, monkeypatch):
+    def refuse(path):  # as Windows does for a file that is open
+        raise PermissionError(path)
+
+    project = make_project({"a.py": "def a(): pass\n"})
+    execute(built(project), "UPDATE log SET change = zeroblob(9)")
+    monkeypatch.setattr(os, "remove", refuse)
+    index = open_index(project)
+    assert index.sync().parsed == 1
+    assert index.snapshot().keys("=") == ["=a"]
+
+
 @pytest.mark.parametrize(
     "statement", ["UPDATE contents SET facts = zeroblob(9)", "DELETE FROM contents", "DELETE FROM postings_data"]
 )

@@ -18,6 +18,7 @@ from typing import Final
 
 from lodemap.files.root import project_key
 from lodemap.settings import cache_home
+from lodemap.store.database import CONDEMNED
 
 ROOT_FILE: Final = "root"
 VERSION_PREFIX: Final = "v-"
@@ -67,8 +68,9 @@ def names_in(folder: str) -> list[str]:
 
 def database_in(folder: str) -> str | None:
     """The current index file. A rebuild takes a new name, so that it never meets the old file's readers or WAL."""
-    names = [name for name in names_in(folder) if name.startswith("index-") and name.endswith(".db")]
-    return os.path.join(folder, names[-1]) if names else None
+    names = names_in(folder)
+    newest = max((name for name in names if name.startswith("index-") and name.endswith(".db")), default=None)
+    return os.path.join(folder, newest) if newest and newest + CONDEMNED not in names else None
 
 
 def size_of(folder: str) -> int:

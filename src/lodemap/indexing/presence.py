@@ -26,7 +26,7 @@ class Presence:
             with suppress(OSError, LodemapError):  # the sync itself reports a home that can't be written
                 if self._descriptor is None:
                     make_folder(os.path.dirname(self._path))
-                    self._descriptor = os.open(self._path, os.O_RDWR | os.O_CREAT, 0o600)
+                    self._descriptor = os.open(self._path, os.O_RDWR | os.O_CREAT | getattr(os, "O_BINARY", 0), 0o600)
                     try_lock(self._descriptor, wait=True)
                 os.lseek(self._descriptor, 0, os.SEEK_SET)
                 os.ftruncate(self._descriptor, os.write(self._descriptor, text.encode(errors="replace")))

@@ -20,6 +20,7 @@ from lodemap.store.postings import TOKENIZER, keys_from, tokens_of
 GRACE_SECONDS = 3600  # how long unused contents stay, for questions in flight and for switching branches back
 WAL_LIMIT: Final = 1 << 20  # a process that starts alone reads the whole WAL first
 BUSY_SECONDS: Final = 60
+CONDEMNED: Final = "-damaged"  # ends the name of an empty file beside a damaged index that could not be removed
 
 _SCHEMA: Final = f"""
 PRAGMA page_size = 4096;
@@ -133,7 +134,10 @@ class Database:
         """Sets a corrupt index aside."""
         self.damaged = True
         with suppress(OSError):
-            os.remove(self.path)
+            try:
+                os.remove(self.path)
+            except PermissionError:  # Windows keeps a file that is open
+                open(self.path + CONDEMNED, "wb").close()
         return DamagedIndex(f"the index was damaged ({cause}); ask again to rebuild it")
 
     def _rows(self, query: str, *parameters: object) -> list[Any]:
