@@ -15,6 +15,11 @@ from lodemap.indexing.layout import size_of
 from lodemap.indexing.pool import worker_count
 
 PARTS = ("operations", "edits")
+METHOD = """\
+Each interface starts from a new index and goes down the table, so a first run profits from the rows above it. "Again"
+is the median of up to nine more runs. A command is timed as a whole process, and its peak is that of its largest
+process. MCP is timed in the official client, and cuts long answers such as that of `export calls`. CPU time includes
+workers."""
 
 
 def measure(subject: Subject, parts: list[str], clock: str) -> None:
@@ -47,7 +52,7 @@ def main() -> None:
     options = parser.parse_args()
     print(
         f"{platform.system()} on {platform.machine()}, {worker_count(0)} workers, Python {platform.python_version()}, "
-        f"SQLite {sqlite3.sqlite_version}, tree-sitter {version('tree-sitter')}.\n"
+        f"SQLite {sqlite3.sqlite_version}, tree-sitter {version('tree-sitter')}.\n\n{METHOD}\n"
     )
     for name in options.projects:
         measure(SUBJECTS[name], options.parts, options.clock)
