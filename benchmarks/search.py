@@ -1,79 +1,59 @@
 """Times search on Django, and the scan of vectors.
 
-Usage: python benchmarks/search.py DJANGO [SEMBLE]
+Usage: python -m benchmarks.search [SEMBLE]
 
 SEMBLE is that tool's executable, to time its first search too; SEMBLE_MODEL_NAME may name a model's folder for it.
 """
 
 import json
 import os
-import resource
-import statistics
-import subprocess
 import sys
-import tempfile
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-import lodemap
+import numpy as np
 
-PROJECT = sys.argv[1]
-SEARCH = [str(Path(sys.executable).with_name("lodemap")), "-C", PROJECT, "search"]
+import lodemap
+from benchmarks.corpora import CORPORA
+from benchmarks.timing import LODEMAP, Cost, call_cost, lodemap_cost, median, print_costs, run, scratch_folder
+from lodemap.search.vectors.scan import cosines
+
 SETS = json.loads(Path(__file__).with_name("search_questions.json").read_text("utf-8"))["django"]
 QUESTIONS = [row["question"] for row in SETS["shared words"]]
 
 
-def cpu_seconds() -> float:
-    return time.process_time() + sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+def from_nothing(*command: str | Path) -> Cost:
+    with scratch_folder() as scratch:
+        os.environ["SEMBLE_CACHE_LOCATION"] = str(scratch)
+        return run(*command)[0]
 
 
-def measure(label: str, runs: Sequence[Callable[[], object]]) -> None:
-    walls, cpus = [], []
-    for run in runs:
-        wall, cpu = time.perf_counter(), cpu_seconds()
-        run()
-        walls.append((time.perf_counter() - wall) * 1000)
-        cpus.append((cpu_seconds() - cpu) * 1000)
-    wall, cpu = statistics.median(walls), statistics.median(cpus)
-    print(f"{label:<44}{wall:10,.1f} ms wall (slowest {max(walls):,.1f}){cpu:10,.1f} ms CPU", flush=True)
-
-
-def from_nothing(command: list[str], variable: str) -> None:
-    with tempfile.TemporaryDirectory() as home:
-        subprocess.check_output(command, env={**os.environ, variable: home})
-
-
-def searches() -> None:
-    measure("first search, no index", [partial(from_nothing, [*SEARCH, QUESTIONS[0]], "LODEMAP_HOME")] * 3)
-    for semble in sys.argv[2:]:
-        command = [semble, "search", QUESTIONS[0], PROJECT]
-        measure("semble's first search", [partial(from_nothing, command, "SEMBLE_CACHE_LOCATION")] * 3)
-    with tempfile.TemporaryDirectory() as os.environ["LODEMAP_HOME"], lodemap.open(PROJECT) as project:
-        subprocess.check_output([*SEARCH, "anything"])
-        measure("later search, whole command", [partial(subprocess.check_output, [*SEARCH, q]) for q in QUESTIONS])
+def searches(root: Path) -> Iterator[tuple[str, Cost]]:
+    yield "first search, no index", median(from_nothing(LODEMAP, "-C", root, "search", QUESTIONS[0]) for _ in range(3))
+    for semble in sys.argv[1:]:
+        yield "semble's first search", median(from_nothing(semble, "search", QUESTIONS[0], root) for _ in range(3))
+    with scratch_folder(), lodemap.open(root) as project:
+        lodemap_cost(root, "search", "anything")
+        yield "later search, whole command", median(lodemap_cost(root, "search", question) for question in QUESTIONS)
         project._workspace.session().index.watch()  # as the MCP server does
         project.search("anything")
         for label in ("warm search, new question", "warm search, asked before"):
-            measure(label, [partial(project.search, question) for question in QUESTIONS])
+            yield label, median(call_cost(partial(project.search, question)) for question in QUESTIONS)
 
 
-def scans() -> None:
-    import numpy as np
+def nearest(rows: np.ndarray, scales: np.ndarray, question: np.ndarray) -> object:
+    return np.argpartition(cosines(rows, scales, question), -10)[-10:]
 
-    from lodemap.search.vectors.scan import cosines
 
-    def nearest(rows: np.ndarray, scales: np.ndarray, question: np.ndarray) -> object:
-        return np.argpartition(cosines(rows, scales, question), -10)[-10:]
-
+def scans() -> Iterator[tuple[str, Cost]]:
     chance = np.random.default_rng(0)
     for count in (10_000, 500_000):
         rows, scales = chance.integers(-127, 128, (count, 256), np.int8), np.ones(count, np.float32)
         questions = chance.standard_normal((21, 256), np.float32)
-        measure(f"nearest 10 of {count:,} vectors, 256 wide", [partial(nearest, rows, scales, q) for q in questions])
+        costs = [call_cost(partial(nearest, rows, scales, question)) for question in questions]
+        yield f"nearest 10 of {count:,} vectors, 256 wide", median(costs)
 
 
 if __name__ == "__main__":
-    searches()
-    scans()
+    print_costs([*searches(CORPORA["django"].original()), *scans()])
