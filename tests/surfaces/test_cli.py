@@ -124,7 +124,12 @@ def test_output_is_utf8_whatever_the_locale(make_project):
 
 
 def started(project, *words):
-    return subprocess.Popen([*LODEMAP, *words], cwd=project.root, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+    # Tests that run as a background job ignore SIGINT, and their children would too.
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        return subprocess.Popen([*LODEMAP, *words], cwd=project.root, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+    finally:
+        signal.signal(signal.SIGINT, earlier)
 
 
 def test_a_reader_that_stops_early_is_no_error(make_project):

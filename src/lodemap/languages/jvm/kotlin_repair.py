@@ -14,6 +14,7 @@ _BRACKET = re.compile(rb"//[^\n]*|[()]|" + _STRING)
 _COMMENT_MARK = re.compile(rb"/\*|\*/")
 _ANGLE = re.compile(rb"[<>]")
 _DECLARES = re.compile(rb"(?:class|interface) +\w+$")
+_FOREIGN = re.compile(rb"'[\x80-\xff]{2,4}'|([\x80-\xff]+)")  # but not a character's literal
 _LONGEST_NAME = 120
 # Soft keywords where they are plain names, and names that the scanner takes for `in`, `is` or `as`.
 _NAME = re.compile(
@@ -39,8 +40,10 @@ def repair(source: bytes) -> Repaired:
     """Blank what is lowered apart from the tree, and give each `}` a line break before it.
 
     The grammar takes an annotated declaration for an expression, `f<T>(x)` for two comparisons, and a class body on
-    one line for an error.
+    one line for an error. Nor does it know Chinese, Japanese or Korean letters.
     """
+    if not source.isascii():
+        source = _FOREIGN.sub(lambda found: b"x" * len(found[1]) if found[1] else found[0], source)
     mended = bytearray(source)
     annotations, type_arguments = [], {}
     position = 0

@@ -28,6 +28,7 @@ from lodemap.syntax.facts import CLASS_KINDS, HIDDEN, KEYWORDS, PARTIAL, PRIVATE
 _ACCESSORS = {"attr": ("",), "attr_reader": ("",), "attr_writer": ("=",), "attr_accessor": ("", "=")}
 _FORWARDERS = frozenset({"delegate", "def_delegators", "define_method", "scope"})
 _ASSOCIATIONS = frozenset({"belongs_to", "has_one", "has_many"})
+_FOREIGN_SYMBOL = re.compile(rb"(?<!:):\w*[\x80-\xff][\w\x80-\xff]*")  # which the grammar cuts at some letters
 _MAKES_CLASS = re.compile(rb"(?:Struct\.new|Class\.new|Data\.define)\b")
 _ANY_ARGUMENTS = (("", None, None, VARIADIC), ("", None, NOTHING, KEYWORDS))
 
@@ -38,7 +39,8 @@ class Ruby(Control):
     def lower_file(self) -> None:
         self.module.shared = ""
         self._member_flags = 0
-        super().lower_file()
+        readable = self.source if self.source.isascii() else _FOREIGN_SYMBOL.sub(_as_ascii, self.source)
+        self.lower_root(self.parser.parse(readable).root_node)
 
     def on_class(self, node: Node) -> Expr:
         name, body = node.child_by_field_name("name") or node, node.child_by_field_name("body")
@@ -233,3 +235,7 @@ class Ruby(Control):
         for part in rest:
             named = (TYPE_MEMBER, part, at, named)
         return (CONTAINER, "Array", ((INSTANCE, named),)) if macro == "has_many" else (INSTANCE, named)
+
+
+def _as_ascii(symbol: re.Match[bytes]) -> bytes:
+    return b":".ljust(len(symbol[0]), b"x")
