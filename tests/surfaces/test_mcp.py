@@ -154,7 +154,7 @@ def test_agents_are_offered_no_operation_that_sets_up_or_reaches_outside():
     assert len(tool_table("all")) == len(OPERATIONS) - len(withheld)
     for operation in OPERATIONS:
         for parameter in parameters(operation.load()) if operation.for_agents else ():
-            assert (USER_ONLY in parameter.marks) == (parameter.name in ("typed", "output")), parameter.name
+            assert (USER_ONLY in parameter.marks) == (parameter.name in ("typed", "output", "clear")), parameter.name
 
 
 @in_event_loop
