@@ -29,7 +29,9 @@ class Store:
     def _connected(self) -> Iterator[sqlite3.Connection]:
         try:
             if os.getpid() not in self._connections:
-                connection = sqlite3.connect(self.path, BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+                connection = sqlite3.connect(
+                    self.path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
+                )
                 self._connections[os.getpid()] = connection
                 connection.executescript(self._schema)
             yield self._connections[os.getpid()]

@@ -62,14 +62,18 @@ def parser_for(operation: Operation) -> argparse.ArgumentParser:
         prog=f"lodemap {operation.name}",
         description=description(function),
         allow_abbrev=False,
+        add_help=False,
         # Without a width, argparse imports shutil to measure the terminal.
         formatter_class=lambda prog: argparse.RawDescriptionHelpFormatter(prog, width=100),
     )
+    # Adding to the parser itself would make a formatter, for which Python 3.14 imports dataclasses and inspect.
+    positional, options = parser.add_argument_group("positional arguments"), parser.add_argument_group("options")
+    options.add_argument("-h", "--help", action="help", help="Show this help.")
     declared = parameters(function)
     for parameter in declared:
-        _add(parser, parameter)
+        _add(positional if parameter.positional else options, parameter)
     if all(parameter.name != "limit" for parameter in declared):
-        parser.add_argument("--limit", dest="limit_", type=int, help=argparse.SUPPRESS)  # any command accepts it
+        options.add_argument("--limit", dest="limit_", type=int, help=argparse.SUPPRESS)  # any command accepts it
     common = parser.add_argument_group("common options")
     for flag, name, value, text in COMMON_OPTIONS:
         if value:
@@ -99,7 +103,7 @@ def explained(parameter: Parameter) -> str:
     return f"{parameter.help} Default: {parameter.default}." if shows_default else parameter.help
 
 
-def _add(parser: argparse.ArgumentParser, parameter: Parameter) -> None:
+def _add(group: argparse._ArgumentGroup, parameter: Parameter) -> None:
     options: dict[str, Any] = {"help": explained(parameter).replace("%", "%%"), "default": parameter.default}
     if parameter.type is bool:
         options["action"] = "store_true" if parameter.default is False else argparse.BooleanOptionalAction
@@ -114,8 +118,8 @@ def _add(parser: argparse.ArgumentParser, parameter: Parameter) -> None:
             options["nargs"] = "+" if parameter.required else "*"
         elif not parameter.required:
             options["nargs"] = "?"
-        parser.add_argument(parameter.name, **options)
+        group.add_argument(parameter.name, **options)
         return
     if parameter.is_list:
         options.update(nargs="+", action="extend", default=None)
-    parser.add_argument(*flags(parameter), dest=parameter.name, required=parameter.required, **options)
+    group.add_argument(*flags(parameter), dest=parameter.name, required=parameter.required, **options)
