@@ -66,6 +66,7 @@ class Passes:
     def _apply(self, work: Work, run: Sequence[str]) -> list[Any]:
         if self._snapshot.weight > MAX_WEIGHT:
             self._snapshot, self._linker = self._snapshot.emptied(), None
+            gc.unfreeze()
             gc.collect()
         linker = self._linker = self._linker or self._linker_for(self._snapshot)
         return [work(linker, path) for path in run]
@@ -88,7 +89,9 @@ class Passes:
 
 
 def _do_inherited(number: int) -> list[Any]:
-    return _inherited[0](number)
+    results = _inherited[0](number)
+    gc.freeze()  # the worker collects after each run, and would walk all the facts that the next run still needs
+    return results
 
 
 def _fork(do: Callable[[int], list[Any]], count: int) -> list[Worker]:

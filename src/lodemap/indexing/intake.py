@@ -17,7 +17,7 @@ from lodemap.syntax.facts import STUB_MARK
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-_COMMIT_BYTES: Final = 1 << 20
+_COMMIT_BYTES: Final = 4 << 20  # each commit leaves a segment of postings, and a look-up reads them all
 
 
 class Intake:

@@ -15,7 +15,7 @@ from lodemap.resolve.values import CALLS, UNKNOWN, VALUES, Class, Found, Instanc
 from lodemap.syntax.expressions import MEMBER, Expr
 from lodemap.syntax.facts import SELF_PARAMETER, Definition, FileFacts
 
-MAX_CALLING_FILES: Final = 30  # a name used more widely costs too much to trace, and its callers rarely agree
+MAX_CALLING_FILES: Final = 16  # a name used more widely costs too much to trace, and its callers rarely agree
 MAX_CALLERS: Final = 12  # whose arguments are looked at
 MAX_HEIRS: Final = 30  # of a mixin, that are searched for a member
 

@@ -34,6 +34,7 @@ CREATE TABLE log (position INTEGER PRIMARY KEY, change BLOB);
 CREATE VIRTUAL TABLE postings USING fts5(keys, content='', detail=none, columnsize=0, tokenize="{TOKENIZER}");
 CREATE VIRTUAL TABLE vocabulary USING fts5vocab(postings, instance);
 INSERT INTO postings (postings, rank) VALUES ('automerge', 16);
+INSERT INTO postings (postings, rank) VALUES ('hashsize', 16000000);
 COMMIT;
 """
 
