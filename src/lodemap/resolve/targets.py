@@ -32,7 +32,7 @@ Target = tuple[Definition | None, float, str]  # with its score and how it was f
 
 SCORES: Final = {"scope": 1.0, "import": 1.0, "type": 0.98, "name": BY_NAME}
 ONE_OF_SEVERAL: Final = 0.7  # the receiver may be of several types, each with its own member
-TIED_OVERLOAD: Final = 0.7  # the first of several that fit the arguments equally well, as far as those are known
+TIED_OVERLOAD: Final = 0.65  # the first of several that fit the arguments equally well, as far as those are known
 RIVAL: Final = 0.3  # the others, and a second body for one name
 MAX_RECEIVERS: Final = 4  # more types than this for one receiver make each a guess
 
