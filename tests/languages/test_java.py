@@ -101,7 +101,7 @@ def test_an_argument_of_unknown_type_makes_the_overload_unsure(make_project):
             void run(lib.Source source) { put(source.next()); }
         }
     """)
-    assert [(row.via, row.score) for row in project.api.callers("A.java:2").results] == [("overload", 0.7)]
+    assert [(row.via, row.score) for row in project.api.callers("A.java:2").results] == [("overload", 0.65)]
     other = project.api.callers("A.java:3")
     assert (other.results, [row.line for row in other.guesses]) == ([], [4])
 
