@@ -14,7 +14,7 @@ from lodemap.files.writing import write_atomically
 from lodemap.indexing.snapshot import Snapshot
 
 if TYPE_CHECKING:
-    from lodemap.graph.records import Edges
+    from lodemap.graph.records import Edges, Inferred
 
 _FILE: Final = "graph"
 _STORED: Final = ("version", "_hashes", "nodes", "proven", "open_names", "inferred")
@@ -31,7 +31,7 @@ class GraphCache:
         self.nodes: dict[str, bytes] = {}
         self.proven: dict[str, Edges] = {}
         self.open_names: dict[str, str] = {}  # separated by NUL
-        self.inferred: dict[str, list[tuple[list[str], Edges]]] = {}  # for the open names that were asked about
+        self.inferred: dict[str, Inferred] = {}  # for the open names that were asked about
         self.is_saved = True
         with suppress(OSError), open(self._path, "rb") as file:
             checksum, data = file.read(4), file.read()

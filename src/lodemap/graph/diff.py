@@ -26,6 +26,7 @@ class Version:
 
     def __init__(self, facts: FileFacts, source: bytes) -> None:
         self.facts = facts
+        self.source = source
         self.texts = _own_texts(facts, source)
         self.definitions = {moniker(d).removeprefix(facts.path): d for d in visible_definitions(facts)}
 

@@ -10,7 +10,7 @@ from typing import Final
 from lodemap.graph.cache import GraphCache
 from lodemap.graph.model import Edge, Node
 from lodemap.graph.passes import Passes
-from lodemap.graph.records import Edges, inferred_edges, node_numbers, node_table, proven_record
+from lodemap.graph.records import Edges, Kind, Row, file_record, inferred_edges, node_numbers, node_table
 from lodemap.indexing.snapshot import Snapshot
 from lodemap.resolve.links import SURE, Linker
 from lodemap.syntax.facts import Definition
@@ -31,6 +31,7 @@ class Graph:
         self._cache = cache
         self._nodes: dict[str, list[Node]] = {}
         self._open_names: dict[str, frozenset[str]] = {}
+        self._override_edges: dict[str, list[Edge]] = {}
         self.files_linked = 0  # by this graph, as opposed to found in the cache
 
     def nodes(self, path: str) -> list[Node]:
@@ -69,32 +70,28 @@ class Graph:
         The open names that `infer` accepts get their second pass too, while a worker still holds the facts.
         """
         cache = self._cache
-
-        def work(linker: Linker, path: str) -> tuple[tuple[bytes, Edges, str], list[tuple[list[str], Edges]]]:
-            record = proven_record(linker, path)
-            names = [name for name in record[2].split("\0") if name and infer(name)]
-            return record, [(names, inferred_edges(linker, path, set(names)))] if names else []
-
         missing = sorted({path for path in paths if path not in cache.proven and path in self._snapshot.languages})
-        for path, (record, inferred) in zip(missing, self._passes.run(work, missing), strict=True):
-            cache.nodes[path], cache.proven[path], cache.open_names[path] = record
-            cache.inferred[path], cache.is_saved = inferred, False
+        records = self._passes.run(lambda linker, path: file_record(linker, path, infer), missing)
+        for path, record in zip(missing, records, strict=True):
+            cache.nodes[path], cache.proven[path], cache.open_names[path], cache.inferred[path] = record
+            cache.is_saved = False
         self.files_linked += len(missing)
         if len(missing) >= _FILES_WORTH_SAVING_AT_ONCE:
             cache.save()
 
-    def edges(self, paths: Collection[str], inferred: bool = False) -> Iterator[Edge]:
-        """The edges that the sites of these files make: the proven ones, and if asked those of the second pass."""
-        return (edge for edge in self._edges_from(paths, inferred) if edge.role != "dispatch")
+    def edges(self, paths: Collection[str]) -> Iterator[Edge]:
+        """The proven edges that the sites of these files make."""
+        return (edge for edge in self._edges_from(paths, inferred=False) if edge.role != "dispatch")
+
+    def numbered_edges(self, paths: Collection[str]) -> Iterator[tuple[str, str, list[Kind], Iterator[Row]]]:
+        """All edges of these files, without the cost of nodes: source file, target file, kinds and rows."""
+        for path, (kinds, targets) in self._records(paths, inferred=True):
+            yield from ((path, target_path, kinds, _rows(packed)) for target_path, packed in targets.items())
 
     def _edges_from(self, paths: Collection[str], inferred: bool) -> Iterator[Edge]:
-        self.link(paths, lambda _: inferred)
-        if inferred:
-            self._infer({path: self.open_names(path) for path in paths})
-        for path in paths:
-            for record in self._records(path, inferred):
-                for target_path in record[1]:
-                    yield from (edge for edge in self._unpack(path, target_path, record) if edge.score >= SURE)
+        for path, record in self._records(paths, inferred):
+            for target_path in record[1]:
+                yield from [edge for edge in self._unpack(path, target_path, record) if edge.score >= SURE]
 
     def open_names(self, path: str) -> frozenset[str]:
         """The names at the file's sites that proof could not bind."""
@@ -130,6 +127,10 @@ class Graph:
 
     def incoming(self, *targets: Node, guesses: bool = False) -> list[Edge]:
         """The edges to these nodes, inferred ones too, in order of path and line."""
+        return _in_order(self.edges_to(targets, guesses))
+
+    def edges_to(self, targets: Collection[Node], guesses: bool) -> list[Edge]:
+        """As `incoming`, in no fixed order."""
         names = {node.short_name for node in targets}
         if len(names) > _MOST_NAMES_INFERRED_APART:  # a wide walk would come back for the rest, step after step
             self.link(self._files_that_may_use(targets), lambda _: True)
@@ -138,13 +139,14 @@ class Graph:
             self.link(self._files_that_may_use(targets), names.__contains__)
             mentioning = {path for name in names for path in self._snapshot.files_with(name)}
             self._infer({path: self.open_names(path) & names for path in mentioning if path in self._cache.proven})
-        return [edge for edge in self._edges_to(targets, inferred=True) if guesses or edge.score >= SURE]
+        edges = self._edges_to(targets, inferred=True)
+        return edges if guesses else [edge for edge in edges if edge.score >= SURE]
 
     def overriding(self, *members: Node) -> list[Edge]:
         """The `override` edges to these nodes."""
         if not self._is_complete():
             self.link(path for node in members for path in self._snapshot.files_with(DEFINES + node.short_name))
-        return [edge for edge in self._edges_to(members, inferred=False) if edge.role == "override"]
+        return _in_order(edge for edge in self._edges_to(members, inferred=False) if edge.role == "override")
 
     def overrides(self, member: Node) -> list[Node]:
         return [edge.source for edge in self.overriding(member)]
@@ -159,10 +161,12 @@ class Graph:
         self.link(paths)
         edges = []
         for path in paths:
-            record = kinds, targets = self._cache.proven[path]
-            if any(kind[0] == "override" for kind in kinds):
+            if path not in self._override_edges:
+                record = kinds, targets = self._cache.proven[path]
+                has_any = any(kind[0] == "override" for kind in kinds)
                 found = (edge for to in targets for edge in self._unpack(path, to, record, role="override"))
-                edges += [edge for edge in found if edge.source in wanted]
+                self._override_edges[path] = list(found) if has_any else []
+            edges += [edge for edge in self._override_edges[path] if edge.source in wanted]
         return edges
 
     def _is_complete(self) -> bool:
@@ -194,8 +198,13 @@ class Graph:
                 inferred.setdefault(path, []).append((sorted(missing[path]), edges))
             self._cache.is_saved = False
 
-    def _records(self, path: str, inferred: bool) -> list[Edges]:
-        return [self._cache.proven[path], *(edges for _, edges in self._cache.inferred.get(path, ()) if inferred)]
+    def _records(self, paths: Collection[str], inferred: bool) -> Iterator[tuple[str, Edges]]:
+        self.link(paths, lambda _: inferred)
+        if inferred:
+            self._infer({path: self.open_names(path) for path in paths})
+        for path in paths:
+            yield path, self._cache.proven[path]
+            yield from ((path, edges) for _, edges in self._cache.inferred.get(path, ()) if inferred)
 
     def _edges_to(self, targets: Iterable[Node], inferred: bool) -> list[Edge]:
         numbers: dict[str, set[int]] = {}
@@ -204,12 +213,12 @@ class Graph:
         records = list(self._cache.proven.items())
         if inferred:
             records += [(path, edges) for path, done in self._cache.inferred.items() for _, edges in done]
-        return _in_order(
+        return [
             edge
             for path, record in records
             for target_path in record[1].keys() & numbers.keys()
             for edge in self._unpack(path, target_path, record, numbers[target_path])
-        )
+        ]
 
     def _unpack(
         self, path: str, target_path: str, record: Edges, numbers: Collection[int] | None = None, role: str = ""
@@ -223,14 +232,18 @@ class Graph:
         if not rows:
             return []
         sources, targets = self.nodes(path), self.nodes(target_path)
-        return [Edge(sources[at], targets[to], kinds[k][0], line, *kinds[k][1:]) for at, to, line, k in rows]
+        return [
+            tuple.__new__(Edge, (sources[at], targets[to], role, line, score, via, pinned))
+            for at, to, line, kind in rows
+            for role, score, via, pinned in [kinds[kind]]
+        ]
 
 
 def _node_table(linker: Linker, path: str) -> bytes:
     return node_table(linker.resolver, linker.resolver.facts(path))
 
 
-def _rows(packed: bytes) -> Iterator[tuple[int, int, int, int]]:
+def _rows(packed: bytes) -> Iterator[Row]:
     numbers = iter(array("I", packed))
     return zip(numbers, numbers, numbers, numbers, strict=True)
 

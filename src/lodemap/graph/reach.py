@@ -41,17 +41,27 @@ def with_members(graph: Graph, nodes: Iterable[Node]) -> list[Node]:
     return list(found)
 
 
-def users(graph: Graph, nodes: Collection[Node], depth: int, guesses: bool = False) -> Iterator[Step]:
+def users(graph: Graph, nodes: Collection[Node], depth: int) -> Iterator[Step]:
     """A step for each edge to these nodes, and then for each use of a base member that may land in one of them."""
+    heirs = heirs_of_bases(graph, nodes)
+    return (Step(edge, on, depth) for edge, on in landings(graph.incoming(*nodes, *heirs), heirs))
+
+
+def heirs_of_bases(graph: Graph, nodes: Collection[Node]) -> dict[Node, Node]:
+    """For each other member that some of these override, the first that does."""
     heirs: dict[Node, Node] = {}
     for edge in graph.overridden_by(*(node for node in nodes if node.number)):
         if edge.target not in nodes:
             heirs.setdefault(edge.target, edge.source)
-    edges = graph.incoming(*nodes, *heirs, guesses=guesses)
-    yield from (Step(edge, edge.target, depth) for edge in edges if edge.target not in heirs)
+    return heirs
+
+
+def landings(edges: list[Edge], heirs: dict[Node, Node]) -> Iterator[tuple[Edge, Node]]:
+    """Each edge with its target; and then, of those to a base member, the ones that its heir may take, with that."""
+    yield from ((edge, edge.target) for edge in edges if edge.target not in heirs)
     for edge in edges:
         if edge.target in heirs and edge.role in ("call", "read") and not edge.pinned:
-            yield Step(edge, heirs[edge.target], depth)
+            yield edge, heirs[edge.target]
 
 
 def dependents(graph: Graph, roots: Iterable[Node], depth: int) -> dict[Node, Step]:

@@ -12,7 +12,7 @@ from posixpath import basename, dirname
 from lodemap.files.roles import is_named_as_test, is_test, is_test_module
 from lodemap.graph.model import Edge, Node
 from lodemap.graph.project import Graph
-from lodemap.graph.reach import users
+from lodemap.graph.reach import heirs_of_bases, landings
 from lodemap.resolve.sources import Sources
 from lodemap.syntax.expressions import CALL, name_in
 from lodemap.syntax.facts import CLASS_KINDS, FUNCTION_KINDS
@@ -27,14 +27,14 @@ def tests_reaching(graph: Graph, sources: Sources, changed: Iterable[Node]) -> l
     seen, edited = set(frontier), set(frontier)
     while frontier:
         found = set(_implied(graph, sources, frontier))
-        steps = list(users(graph, frontier, 0, guesses=True))
+        heirs = heirs_of_bases(graph, frontier)
+        steps = list(landings(graph.edges_to([*frontier, *heirs], guesses=True), heirs))
         # If a member with no known user runs at all, it is through its class: by reflection or duck typing.
-        unnamed = frontier - {step.on for step in steps}
+        unnamed = frontier - {on for _, on in steps}
         found.update(node.owner for node in unnamed if node.owner and node.owner.kind in CLASS_KINDS)
-        for step in steps:
-            edge = step.edge
+        for edge, on in steps:
             # An annotation runs nothing, and only an import of the file itself loads it.
-            is_inert = (edge.role == "type" and step.on not in edited) or (edge.role == "import" and edge.target.number)
+            is_inert = (edge.role == "type" and on not in edited) or (edge.role == "import" and edge.target.number)
             if is_inert or edge.role == "override":
                 continue
             if edge.source.number or is_test(edge.source.path):

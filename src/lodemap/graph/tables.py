@@ -6,6 +6,9 @@ import os
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, suppress
+from functools import cache
+from itertools import groupby
+from operator import itemgetter
 from typing import Any, Final
 
 from lodemap.errors import LodemapError
@@ -15,6 +18,7 @@ from lodemap.files.writing import make_folder
 from lodemap.graph.model import Node
 from lodemap.graph.project import Graph
 from lodemap.indexing.snapshot import Snapshot
+from lodemap.resolve.sites import SURE
 from lodemap.syntax.facts import PRIVATE
 
 COLUMNS: Final = {
@@ -25,6 +29,7 @@ COLUMNS: Final = {
 }
 _INDEXED: Final = {"files": (), "symbols": ("name", "path"), "links": ("source", "target")}
 _NODE_BITS: Final = 20  # of an id; the rest numbers the file
+_rounded: Final = cache(round)  # there are few scores, and rounding is slow
 
 
 def table_file(folder: str, table: str, snapshot: Snapshot, version: str, graph: Callable[[], Graph]) -> str:
@@ -75,15 +80,17 @@ def _rows(table: str, languages: Mapping[str, str], graph: Callable[[], Graph]) 
         return ((texts[path], language, role_of(path)) for path, language in languages.items())
     if table == "symbols":
         return map(symbol, graph().all_nodes(paths))
-    links = {
-        (
-            first_ids[source.path] + source.number,
-            first_ids[target.path] + target.number,
-            role,
-            line,
-            round(score, 2),
-            via,
-        )
-        for source, target, role, line, score, via, _ in graph().edges(paths, inferred=True)
-    }
-    return iter(sorted(links))
+    return _links(graph(), first_ids)
+
+
+def _links(graph: Graph, first_ids: dict[str, int]) -> Iterator[tuple[Any, ...]]:
+    """In order, without repeats."""
+    for path, parts in groupby(graph.numbered_edges(first_ids), key=itemgetter(0)):
+        first, links = first_ids[path], set()
+        for _, target_path, kinds, rows in parts:
+            other = first_ids[target_path]
+            for source, target, line, kind in rows:
+                role, score, via, _ = kinds[kind]
+                if score >= SURE and role != "dispatch":
+                    links.add((first + source, other + target, role, line, _rounded(score, 2), via))
+        yield from sorted(links)

@@ -5,15 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from lodemap.files.reading import digest
 from lodemap.files.roles import reading_order
-from lodemap.graph.diff import MODIFIED, RENAMED, Change, compare
+from lodemap.graph.diff import MODIFIED, RENAMED, Change, Pair, compare
 from lodemap.graph.history import versions_since
-from lodemap.graph.lost import former_users
-from lodemap.graph.reach import dependents
-from lodemap.graph.selection import tests_reaching
 from lodemap.operations.filters import path_filter
 from lodemap.operations.follow.impact import Dependent, dependent_rows
 from lodemap.operations.graphs import graph_of
+from lodemap.operations.orient.recalling import recalled
 from lodemap.operations.results import DEFAULT_LIMIT
 from lodemap.operations.session import Session
 from lodemap.operations.symbols import some
@@ -65,12 +64,10 @@ def changes(
     snapshot = session.snapshot
     accepts = path_filter(session.root, path, no_tests)
     pairs, unread = versions_since(snapshot, ref, accepts, session.settings.get("workers"))
-    found = compare(pairs)
-    graph = graph_of(session)
-    touched = [graph.node(change.new) for change in found if change.new is not None]
-    lost = [c.old for c in found if c.old is not None and (c.new is None or moniker(c.old) != moniker(c.new))]
-    left = list(former_users(graph, snapshot, [old.facts for old, _ in pairs if old], lost))
-    chosen = tests_reaching(graph, snapshot, [*touched, *(step.edge.source for step in left)])
+    versions = [[side and (side.facts.path, digest(side.source)) for side in pair] for pair in pairs]
+    rows, users, chosen = recalled(
+        session, ("changes", versions, depth, no_tests), lambda _: _follow(session, pairs, depth, no_tests)
+    )
     notes = []
     if unread:
         notes.append(f"Not analysed, so tests that need them are not listed: {some(unread, _FILES_NAMED)}")
@@ -78,13 +75,28 @@ def changes(
         for note in notes:
             session.notice(note)
         return Changes([], 0, notes, [], 0, chosen, len(chosen), True)
-    steps = dependents(graph, touched, depth)
-    steps |= {step.edge.source: step for step in reversed(left) if step.edge.source not in touched}
-    users = dependent_rows(steps.values(), path_filter(session.root, None, no_tests))
-    rows = sorted(_rows(found), key=lambda row: (reading_order(row.path), row.line, row.moniker))
     if not rows:
         notes.append(f"No symbol differs from {ref}.")
     return Changes(rows[:limit], len(rows), notes, users[:limit], len(users), chosen[:limit], len(chosen), False)
+
+
+def _follow(
+    session: Session, pairs: list[Pair], depth: int, no_tests: bool
+) -> tuple[list[Changed], list[Dependent], list[str]]:
+    from lodemap.graph.lost import former_users
+    from lodemap.graph.reach import dependents
+    from lodemap.graph.selection import tests_reaching
+
+    snapshot, graph = session.snapshot, graph_of(session)
+    found = compare(pairs)
+    touched = [graph.node(change.new) for change in found if change.new is not None]
+    lost = [c.old for c in found if c.old is not None and (c.new is None or moniker(c.old) != moniker(c.new))]
+    left = list(former_users(graph, snapshot, [old.facts for old, _ in pairs if old], lost))
+    chosen = tests_reaching(graph, snapshot, [*touched, *(step.edge.source for step in left)])
+    steps = dependents(graph, touched, depth)
+    steps |= {step.edge.source: step for step in reversed(left) if step.edge.source not in touched}
+    users = dependent_rows(steps.values(), path_filter(session.root, None, no_tests))
+    return sorted(_rows(found), key=lambda row: (reading_order(row.path), row.line, row.moniker)), users, chosen
 
 
 def _rows(found: list[Change]) -> Iterator[Changed]:
