@@ -186,7 +186,7 @@ async def test_a_server_recovers_when_its_compiler_is_killed_and_keeps_its_pipes
     project.cli("index", "--typed")
     async with spawned(project.root, "--tools", "all") as client:
         project.write({"pets.ts": "\n" + PETS})
-        assert "[typescript 1]" in await answer(client, "callers", symbol="Cat.speak")
+        assert "typescript 1]" in await answer(client, "callers", symbol="Cat.speak")
         (node,) = nodes()
         if sys.platform == "linux":
             server_pipes = {os.readlink(f"/proc/{node.ppid()}/fd/{number}") for number in (0, 1)} - {os.devnull}
@@ -195,7 +195,7 @@ async def test_a_server_recovers_when_its_compiler_is_killed_and_keeps_its_pipes
         project.write({"pets.ts": "\n\n" + PETS})
         await answer(client, "callers", symbol="Cat.speak")
         project.write({"pets.ts": PETS})
-        assert "[typescript 1]" in await answer(client, "callers", symbol="Cat.speak")
+        assert "typescript 1]" in await answer(client, "callers", symbol="Cat.speak")
 
 
 def test_node_ends_when_its_parent_is_killed(make_project, each_compiler):

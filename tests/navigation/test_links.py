@@ -57,9 +57,10 @@ def test_callers_of_an_override_add_values_and_dispatch_and_keep_guesses_apart(m
     assert make_project(STORES).text("callers", "Disk.save").splitlines() == [
         "4 call sites of stores.py:8 Disk.save: def save(self)",
         "app.py",
-        "  6 run: disk.save() [type 0.98]",
-        "  7 run: callback(disk.save) [read, type 0.98]",
-        "  4 run: store.save() [dispatch from Store.save, type 0.98]",
+        "  run",
+        "    6: disk.save() [type 0.98]",
+        "    7: callback(disk.save) [read, type 0.98]",
+        "    4: store.save() [dispatch from Store.save, type 0.98]",
         "stores.py",
         "  5 Store.flush: self.save() [dispatch from Store.save, type 0.98]",
         "1 guess by name alone:",

@@ -47,8 +47,8 @@ def test_match_asks_every_language_that_accepts_the_query(make_project):
     project = make_project(FILES)
     hits = project.api.match('((identifier) @name (#match? @name "^ev"))').results
     assert [tuple(hit) for hit in hits] == [
-        ("a.py", 5, 13, "Café.run", "eval", "name"),
-        ("b.js", 1, 1, "", "eval", "name"),
+        ("a.py", 5, 13, "Café.run", "eval", "name", ()),
+        ("b.js", 1, 1, "", "eval", "name", ()),
     ]
     hits = project.api.match('(call function: (_) @_f arguments: (_) @args (#not-match? @_f "^x"))').results
     assert [hit.text for hit in hits] == ["('limit')"]

@@ -64,6 +64,7 @@ def test_a_hit_is_a_definition_with_its_signature_and_matching_lines(shop):
                     {"line": 4, "text": '"""Hash a plain password for storage."""'},
                     {"line": 5, "text": "return scrypt(password + salt)"},
                 ],
+                "mentions": [],
             }
         ],
         "total": 4,

@@ -121,8 +121,8 @@ async def test_each_default_tool_answers_with_the_text_of_the_command_line(make_
 async def test_an_agent_gets_ten_search_hits_unless_it_asks_for_more(make_project):
     project = make_project({f"shop{number}.py": f"def checkout{number}(): ...\n" for number in range(12)})
     async with embedded(project.root) as client:
-        assert (await answer(client, "search", query="checkout")).count("def checkout") == 10
-        assert (await answer(client, "search", query="checkout", limit=11)).count("def checkout") == 11
+        assert (await answer(client, "search", query="checkout")).count(".py:1 ") == 10
+        assert (await answer(client, "search", query="checkout", limit=11)).count(".py:1 ") == 11
 
 
 @in_event_loop

@@ -14,7 +14,7 @@ from lodemap.operations.symbols import STALE_SOURCE, described, fair_shares, mea
 from lodemap.resolve.excerpts import Symbol, line_span, shorten, source_lines
 from lodemap.resolve.monikers import is_visible, moniker, owner_of, visible_definitions
 from lodemap.resolve.symbols import lookup, paths_ending
-from lodemap.syntax.facts import CLASS_KINDS, FUNCTION_KINDS, VARIABLE_KINDS, Definition, FileFacts
+from lodemap.syntax.facts import CLASS_KINDS, FUNCTION_KINDS, PRIVATE, VARIABLE_KINDS, Definition, FileFacts
 
 SOURCE_LINES = 200
 LONGEST_SOURCE_LINE = 500
@@ -99,12 +99,19 @@ def _line_range(session: Session, text: str) -> list[tuple[FileFacts, int, int, 
 
 
 def outline(
-    session: Session, target: str, *, limit: int = DEFAULT_LIMIT, path: str | None = None, no_tests: bool = False
+    session: Session,
+    target: str,
+    *,
+    no_private: bool = False,
+    limit: int = DEFAULT_LIMIT,
+    path: str | None = None,
+    no_tests: bool = False,
 ) -> Outline:
     """The definitions of a file, a folder or a class, as a tree of signatures. A limit drops the deepest first.
 
     Args:
         target: A file, a folder, a glob or a symbol.
+        no_private: Leave out what is private, by keyword or by convention.
     """
     snapshot = session.snapshot
     accepts = path_filter(session.root, target, no_tests)
@@ -120,11 +127,22 @@ def outline(
             entries += [entry for declaration in group for entry in _tree(declaration)]
             entries += [(member, 1) for member in _added_elsewhere(session, group)]
     entries = [entry for entry in entries if accepts_code.place(entry[0].file, entry[0].at)]
+    if no_private:
+        entries = [entry for entry in entries if not _is_private(entry[0], roots)]
     by_weight = sorted(range(len(entries)), key=lambda i: (entries[i][1], entries[i][0].kind in VARIABLE_KINDS))
     shown = [entries[i] for i in sorted(by_weight[:limit])]
     notes = [f"{root.file.path} {root.file.problem}." for root in roots[:limit] if root.file.problem]
     rows = described(session, [definition for definition, _ in shown])
     return Outline(rows, len(entries), notes, [depth for _, depth in shown])
+
+
+def _is_private(member: Definition | None, roots: list[Definition]) -> bool:
+    """Itself or through an owner, short of what was asked about."""
+    while member and member not in roots:
+        if member.flags & PRIVATE:
+            return True
+        member = owner_of(member)
+    return False
 
 
 def members_of(session: Session, declarations: list[Definition]) -> list[Definition]:

@@ -16,7 +16,9 @@ from lodemap.operations.filters import path_filter
 from lodemap.operations.find.hits import TIME_LIMIT, Hit, compile_regex, stopped, within
 from lodemap.operations.results import DEFAULT_LIMIT, Page
 from lodemap.operations.session import Session
-from lodemap.resolve.excerpts import clip, decode
+from lodemap.resolve.excerpts import clip, decode, shorten
+
+MOST_AROUND = 20
 
 
 def grep(
@@ -26,6 +28,7 @@ def grep(
     regex: Annotated[bool, "-E"] = False,
     ignore_case: Annotated[bool, "-i"] = False,
     word: Annotated[bool, "-w"] = False,
+    around: int = 0,
     limit: int = DEFAULT_LIMIT,
     path: str | None = None,
     no_tests: bool = False,
@@ -38,10 +41,13 @@ def grep(
         regex: Read the pattern as a regular expression.
         ignore_case: Match upper and lower case alike.
         word: Match whole words only.
+        around: Lines to show around each hit. At most 20.
         timeout: Stop after this many seconds.
     """
     if not pattern:
         raise UsageError("The pattern is empty.")
+    if not 0 <= around <= MOST_AROUND:
+        raise UsageError(f"`around` must be from 0 to {MOST_AROUND}. `source` shows more of a file.")
     expression = pattern if regex else escape(pattern)
     compiled = compile_regex(expression, MULTILINE | IGNORECASE * ignore_case)
     if word:
@@ -57,12 +63,15 @@ def grep(
         source = snapshot.source(file)
         if source is None or needle not in source or is_binary(source):
             continue
+        content = decode(source).replace("\r\n", "\n")
+        lines = content.removesuffix("\n").split("\n") if around else []
         try:
-            for line, column, text in _matching_lines(compiled, decode(source).replace("\r\n", "\n"), deadline):
+            for line, column, text in _matching_lines(compiled, content, deadline):
                 total += 1
                 if total <= limit:
                     holder = _holder(session, file, line, text, source.startswith(BOM_UTF8))
-                    hits.append(Hit(file, line, column + 1, holder, clip(text, column)))
+                    hit = Hit(file, line, column + 1, holder, clip(text, column))
+                    hits.append(hit._replace(around=_around(hit, lines, around)))
         except TimeoutError:
             notes.append(stopped(timeout, file, done, len(paths)))
             break
@@ -84,6 +93,14 @@ def _matching_lines(pattern: Pattern[str], text: str, deadline: Deadline) -> Ite
         line += text.count("\n", position, at)
         yield line, at - start, text[start:end]
         line, position = line + 1, end + 1
+
+
+def _around(hit: Hit, lines: list[str], reach: int) -> list[tuple[int, str]]:
+    numbers = range(max(1, hit.line - reach), min(len(lines), hit.line + reach) + 1)
+    shown = {number: shorten(lines[number - 1].rstrip()) for number in numbers}
+    if lines and hit.text not in shown[hit.line]:  # the match lies far along a long line
+        shown[hit.line] = hit.text
+    return list(shown.items())
 
 
 def _holder(session: Session, path: str, line: int, text: str, has_bom: bool) -> str:

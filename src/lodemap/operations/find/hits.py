@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ class Hit(NamedTuple):
     within: str  # the qualified name of the enclosing definition; empty at the top of a file
     text: str
     capture: str = ""  # of a tree-sitter query
+    around: Sequence[tuple[int, str]] = ()  # if asked for: this line and its neighbours, with their numbers
 
 
 def stopped(seconds: float, path: str, done: int, total: int) -> str:

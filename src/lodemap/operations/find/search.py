@@ -11,11 +11,17 @@ from lodemap.operations.filters import path_filter
 from lodemap.operations.results import DEFAULT_LIMIT, Page
 from lodemap.operations.session import Session
 from lodemap.resolve.excerpts import line_of_name, line_span, signature
-from lodemap.resolve.monikers import moniker, qualified_name
+from lodemap.resolve.monikers import moniker, qualified_name, visible_definitions
 from lodemap.search.hits import MOST_LINES, Line, Placed, place
 from lodemap.search.query import Query
 from lodemap.search.records import KINDS
 from lodemap.search.searcher import Request, Searcher
+from lodemap.search.words import terms, tokens_in
+from lodemap.syntax.facts import FUNCTION_KINDS, Definition
+
+LEADERS = 3  # hits that are told in full
+_MOST_MENTIONS = 3
+_HELPER_KINDS = FUNCTION_KINDS - {"constructor"}
 
 
 class Hit(NamedTuple):
@@ -28,6 +34,7 @@ class Hit(NamedTuple):
     signature: str
     score: float  # comparable only within one answer
     lines: list[Line]  # those that match, best first, without the signature
+    mentions: list[tuple[int, str]]  # of a leader: the line and name of other functions in its file that may matter
 
 
 def search(
@@ -59,7 +66,8 @@ def search(
     if not total:
         among = " with these filters" if request.accepts or kinds else ""
         notes.append(f"Nothing matches{among}. Try other words, or `grep` for exact text.")
-    return Page([_hit(hit) for hit in placed], total, notes)
+    asked = request.query.terms
+    return Page([_hit(hit, asked if rank < LEADERS else []) for rank, hit in enumerate(placed)], total, notes)
 
 
 def find(session: Session, request: Request) -> tuple[list[Placed], int, list[str]]:
@@ -101,12 +109,12 @@ def _accepts(root: str, path: str | None, no_tests: bool, language: str | None) 
     return accepts
 
 
-def _hit(placed: Placed) -> Hit:
+def _hit(placed: Placed, asked: list[str]) -> Hit:
     found, definition, lines, source = placed
     path, score = found.file.path, round(found.score, 2)
     if definition is None:
         line = lines[0].line if lines else found.first or 1
-        return Hit(path, line, found.last or found.file.lines, "", "text", "", "", score, lines[:MOST_LINES])
+        return Hit(path, line, found.last or found.file.lines, "", "text", "", "", score, lines[:MOST_LINES], [])
     line, header = line_of_name(definition), signature(definition, source)
     return Hit(
         path,
@@ -118,4 +126,19 @@ def _hit(placed: Placed) -> Hit:
         header,
         score,
         [other for other in lines if other.line != line and other.text.rstrip(" {:,") not in header][:MOST_LINES],
+        _mentions(definition, source, asked) if source and asked else [],
     )
+
+
+def _mentions(function: Definition, source: bytes, asked: list[str]) -> list[tuple[int, str]]:
+    """Helpers that a function names and that are named like the question. They often do the work in other words."""
+    if function.kind not in FUNCTION_KINDS:
+        return []
+    written = {token.decode(errors="replace") for token in tokens_in(source[function.body : function.end])}
+    helpers = (
+        other
+        for other in visible_definitions(function.file)
+        if other.name in written and other.name != function.name and other.kind in _HELPER_KINDS
+    )
+    telling = [(other.line, other.name) for other in helpers if any(term in asked for term in terms(other.name))]
+    return sorted(telling)[:_MOST_MENTIONS]

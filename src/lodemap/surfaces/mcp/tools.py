@@ -63,10 +63,11 @@ _AGENT_DEFAULTS: Final[dict[str, dict[str, Any]]] = {"search": {"limit": 10}}
 
 _JSON_TYPES: Final = {str: "string", int: "integer", float: "number", bool: "boolean"}
 _REPO: Final = {"type": "string"}
+_SYMBOLS: Final = frozenset({"symbol", "target", "to"})
 
 # The default list must stay under 8 KB. These arguments work without being listed, and these need no description.
 _UNLISTED: Final = frozenset({"all", "deferred", "ignored", "max_chars", "refresh", "timeout", "word"})
-_FILTERS: Final = frozenset({"limit", "no_tests", "path"})
+_FILTERS: Final = frozenset({"limit", "no_private", "no_tests", "path"})
 _PLAIN: Final = _FILTERS | {"answer", "force", "format", "id", "ignore_case", "language", "mode", "regex", "task", "to"}
 
 
@@ -166,6 +167,8 @@ def _check(schema: dict[str, Any], values: dict[str, Any], usage: str) -> None:
 def _argument(parameter: Parameter, value: Any, root: str) -> Any:
     if isinstance(value, list):
         return [_argument(parameter, item, root) for item in value]
+    if parameter.name in _SYMBOLS:
+        return value.removeprefix(".../")  # as answers abbreviate a path; its end is enough to find it
     if INPUT_FILE not in parameter.marks:
         return parameter.type(value)  # JSON Schema takes 2.0 for an integer
     file = os.path.realpath(os.path.join(root, parameter.checked(value)))

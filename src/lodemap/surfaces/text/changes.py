@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from lodemap.operations.follow.changes import Changes
+from lodemap.operations.follow.changes import Changed, Changes
 from lodemap.surfaces.text import counted, left_out
 from lodemap.surfaces.text.impact import dependent_lines
 from lodemap.surfaces.text.symbols import by_file
@@ -14,13 +14,7 @@ def changes(answer: Changes) -> Iterator[str]:
         return
     if answer.total:
         yield counted(answer.total, "change")
-        for path, run in by_file(answer.results):
-            yield path
-            for row in run:
-                what = (
-                    f"{row.kind} {row.name}" if row.name else "top-level code" if row.change == "modified" else "file"
-                )
-                yield f"  {row.line} {row.change} {what}{f', was {row.was}' * bool(row.was)}"
+        yield from by_file(answer.results, lambda run: ("", map(_line, run)))
         yield from left_out(len(answer.results), answer.total)
         yield counted(answer.dependents_total, "dependent")
         yield from dependent_lines(answer.dependents)
@@ -29,3 +23,8 @@ def changes(answer: Changes) -> Iterator[str]:
         yield from (f"  {path}" for path in answer.tests)
         yield from left_out(len(answer.tests), answer.tests_total)
     yield from answer.notes
+
+
+def _line(row: Changed) -> str:
+    what = f"{row.kind} {row.name}" if row.name else "top-level code" if row.change == "modified" else "file"
+    return f"  {row.line} {row.change} {what}{f', was {row.was}' * bool(row.was)}"

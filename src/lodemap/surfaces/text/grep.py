@@ -9,12 +9,19 @@ from lodemap.surfaces.text.symbols import by_file
 
 
 def grep(answer: Page[Hit]) -> Iterator[str]:
-    for path, hits in by_file(answer.results):
-        yield path
-        within = ""
-        for hit in hits:
-            if hit.within and hit.within != within:
-                yield f"  {hit.within}"
-            within = hit.within
-            yield f"{'    ' if within else '  '}{hit.line}{f' @{hit.capture}' * bool(hit.capture)}: {hit.text}"
+    yield from by_file(answer.results, lambda hits: ("", _hits_in_file(hits)))
     yield from closing(answer)
+
+
+def _hits_in_file(hits: list[Hit]) -> Iterator[str]:
+    within, shown = "", {hit.line for hit in hits}
+    for hit, following in zip(hits, [*(hit.line for hit in hits[1:]), None], strict=True):
+        if hit.within and hit.within != within:
+            yield f"  {hit.within}"
+        within = hit.within
+        # Beside other lines a hit keeps its indentation, which tells what holds it.
+        around = dict(hit.around)
+        lines = {hit.line: f"{f' @{hit.capture}' * bool(hit.capture)}: {around.get(hit.line, hit.text)}"}
+        lines |= {n: f"- {text}" for n, text in around.items() if n not in shown and (not following or n < following)}
+        shown.update(lines)
+        yield from (f"{'    ' if within else '  '}{number}{lines[number]}".rstrip() for number in sorted(lines))

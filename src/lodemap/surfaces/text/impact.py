@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from lodemap.operations.follow.impact import Dependent, Impact
 from lodemap.surfaces.text import closing, counted
-from lodemap.surfaces.text.symbols import by_file, evidence, guesses_heading, heading
+from lodemap.surfaces.text.symbols import bracketed, by_file, evidence, guesses_heading, named
 
 
 def impact(answer: Impact) -> Iterator[str]:
     for reach in answer.symbols:
         name = reach.symbol.moniker
-        yield heading(reach.symbol)
+        yield named(reach.symbol)
         files = f"{counted(reach.files, 'file')} ({reach.test_files:,} of tests)"
         yield f"{counted(reach.total, 'dependent')} in {files} within {counted(answer.depth, 'step')}"
         yield from dependent_lines([row for row in answer.results if row.symbol == name])
@@ -21,8 +21,14 @@ def impact(answer: Impact) -> Iterator[str]:
 
 
 def dependent_lines(rows: list[Dependent]) -> Iterator[str]:
-    for path, run in by_file(rows):
-        yield path
-        for row in run:
-            labels = [f"step {row.depth}", *[row.role] * (row.role != "call"), evidence(row.via, row.score)]
-            yield f"  {row.line} {row.name or '(top level)'} -> {row.on} [{', '.join(labels)}]"
+    return by_file(rows, _dependents_in_file)
+
+
+def _dependents_in_file(rows: list[Dependent]) -> tuple[str, list[str]]:
+    shared, labels = bracketed([_labels(row) for row in rows])
+    lines = (f"  {row.line} {row.name or '(top level)'} -> {row.on}" for row in rows)
+    return shared, [line + label for line, label in zip(lines, labels, strict=True)]
+
+
+def _labels(row: Dependent) -> str:
+    return ", ".join([f"step {row.depth}", *[row.role] * (row.role != "call"), evidence(row.via, row.score)])

@@ -1,10 +1,12 @@
 """Text for `callers`, `callees` and `refs`."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
 
 from lodemap.operations.follow.links import Site, Sites
+from lodemap.resolve.excerpts import Symbol
 from lodemap.surfaces.text import counted, left_out
-from lodemap.surfaces.text.symbols import by_file, evidence, guesses_heading, heading
+from lodemap.surfaces.text.symbols import bracketed, by_file, evidence, guesses_heading, heading, named
 
 Lister = Callable[[list[Site]], Iterable[str]]
 
@@ -12,21 +14,21 @@ _LINES_LISTED = 6
 
 
 def callers(answer: Sites) -> Iterator[str]:
-    return _sections(answer, "call site", site_lines)
+    return _sections(answer, "call site", heading, site_lines)
 
 
 def refs(answer: Sites) -> Iterator[str]:
-    return _sections(answer, "reference", site_lines)
+    return _sections(answer, "reference", heading, site_lines)
 
 
 def callees(answer: Sites) -> Iterator[str]:
-    return _sections(answer, "call", target_lines)
+    return _sections(answer, "call", named, target_lines)
 
 
-def _sections(answer: Sites, noun: str, lister: Lister) -> Iterator[str]:
+def _sections(answer: Sites, noun: str, title: Callable[[Symbol], str], lister: Lister) -> Iterator[str]:
     for section in answer.symbols:
         name = section.symbol.moniker
-        yield f"{counted(section.total, noun)} of {heading(section.symbol)}"
+        yield f"{counted(section.total, noun)} of {title(section.symbol)}"
         yield from lister([site for site in answer.results if site.symbol == name])
         guesses = [site for site in answer.guesses if site.symbol == name]
         yield from guesses_heading(len(guesses), section.guesses)
@@ -37,12 +39,23 @@ def _sections(answer: Sites, noun: str, lister: Lister) -> Iterator[str]:
 
 
 def site_lines(sites: list[Site]) -> Iterator[str]:
-    """Under each file, a line for each site: where it is, its text, and the evidence."""
-    for path, run in by_file(sites):
-        yield path
-        yield from dict.fromkeys(
-            f"  {site.line}{f' {site.within}' * bool(site.within)}: {site.text} [{_labels(site)}]" for site in run
-        )
+    """Under each file, the sites: where they are, their text, and the evidence. Those that read alike share a line."""
+    return by_file(sites, _sites_in_file)
+
+
+def _sites_in_file(sites: list[Site]) -> tuple[str, list[str]]:
+    sites = list({(site.line, site.within, site.text, _labels(site)): site for site in sites}.values())
+    shared, labels = bracketed([_labels(site) for site in sites])
+    lines = []
+    for within, rows in groupby(zip(sites, labels, strict=True), lambda row: row[0].within):
+        alike: dict[str, list[str]] = {}
+        for site, label in rows:
+            alike.setdefault(site.text + label, []).append(str(site.line))
+        if within and len(alike) > 1:
+            lines += [f"  {within}", *(f"    {','.join(numbers)}: {text}" for text, numbers in alike.items())]
+        else:
+            lines += [f"  {','.join(numbers)}{f' {within}' * bool(within)}: {text}" for text, numbers in alike.items()]
+    return shared, lines
 
 
 def target_lines(sites: list[Site]) -> Iterator[str]:

@@ -2,19 +2,27 @@
 
 from collections.abc import Iterator
 
-from lodemap.operations.find.search import Hit
+from lodemap.operations.find.search import LEADERS, Hit
 from lodemap.operations.results import Page
 from lodemap.resolve.excerpts import Symbol
-from lodemap.surfaces.text.symbols import heading
+from lodemap.surfaces.text.symbols import abbreviated, heading
 
-_SHOWN_IN_FULL = 5  # later hits get one matching line each
+_LINES_SHOWN = 2
 
 
 def search(answer: Page[Hit]) -> Iterator[str]:
-    for rank, hit in enumerate(answer.results):
-        lines = sorted(hit.lines if rank < _SHOWN_IN_FULL else hit.lines[:1])
-        yield heading(Symbol(*hit[:7], doc="")) if hit.name else f"{hit.path}:{hit.line}"
-        yield from (f"  {line.line} {line.text}" for line in lines)
+    legend, paths = abbreviated([hit.path for hit in answer.results])
+    yield from legend
+    for rank, (hit, path) in enumerate(zip(answer.results, paths, strict=True)):
+        in_full = rank < LEADERS
+        if in_full and hit.name:
+            yield heading(Symbol(path, hit.line, hit.end_line, hit.name, hit.kind, hit.name, hit.signature, ""))
+        else:
+            yield f"{path}:{hit.line} {hit.name}".rstrip()
+        lines = hit.lines[: _LINES_SHOWN if in_full else 0 if hit.name else 1]
+        yield from (f"  {line.line} {line.text}" for line in sorted(lines))
+        if hit.mentions:
+            yield f"  mentions {', '.join(f'{name} (line {line})' for line, name in hit.mentions)}"
     if answer.total > len(answer.results):
         yield f"... {answer.total - len(answer.results):,} weaker matches; a higher limit shows more"
     yield from answer.notes

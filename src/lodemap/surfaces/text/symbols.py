@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby
+from posixpath import commonpath, dirname
 from typing import Protocol, TypeVar
 
 from lodemap.resolve.excerpts import Symbol
@@ -16,6 +18,8 @@ class Placed(Protocol):
 
 Row = TypeVar("Row", bound=Placed)
 
+_WORTH_ABBREVIATING = 200  # characters saved; for less, whole paths are easier to use
+
 
 def heading(symbol: Symbol) -> str:
     """`path:line Outer.name: signature`. The name is left out where the signature tells it."""
@@ -26,16 +30,35 @@ def heading(symbol: Symbol) -> str:
     return f"{symbol.path}:{symbol.line} {'' if told else name + ': '}{symbol.signature}"
 
 
-def by_file(rows: Iterable[Row]) -> Iterator[tuple[str, list[Row]]]:
-    """Runs of rows with the same path."""
-    run: list[Row] = []
-    for row in rows:
-        if run and run[0].path != row.path:
-            yield run[0].path, run
-            run = []
-        run.append(row)
-    if run:
-        yield run[0].path, run
+def named(symbol: Symbol) -> str:
+    """`path:line Outer.name`, where the signature is beside the point."""
+    return f"{symbol.path}:{symbol.line} {symbol.moniker.removeprefix(symbol.path).removeprefix('#')}".rstrip()
+
+
+def abbreviated(paths: Sequence[str]) -> tuple[list[str], list[str]]:
+    """A line that names the folder of all these paths, if that saves much, and the paths as they then read."""
+    folder = commonpath([dirname(path) for path in paths]) if paths else ""
+    if not folder or (len(folder) - len("...")) * (len(paths) - 1) < _WORTH_ABBREVIATING:
+        return [], list(paths)
+    return [f".../ is {folder}/"], [f"...{path.removeprefix(folder)}" for path in paths]
+
+
+def by_file(rows: Iterable[Row], lines: Callable[[list[Row]], tuple[str, Iterable[str]]]) -> Iterator[str]:
+    """Runs of rows under their path. `lines` gives what follows the path on its line, and the lines below it."""
+    runs = [list(run) for _, run in groupby(rows, lambda row: row.path)]
+    legend, paths = abbreviated([run[0].path for run in runs])
+    yield from legend
+    for path, run in zip(paths, runs, strict=True):
+        suffix, below = lines(run)
+        yield path + suffix
+        yield from below
+
+
+def bracketed(labels: Sequence[str]) -> tuple[str, list[str]]:
+    """What to put after a group's heading and after each of its rows. A label that all share is stated once."""
+    if len(labels) > 1 and len(set(labels)) == 1:
+        return f" [all {labels[0]}]", [""] * len(labels)
+    return "", [f" [{label}]" for label in labels]
 
 
 def numbered(first: int, lines: Iterable[str]) -> Iterator[str]:

@@ -9,7 +9,9 @@ from lodemap.surfaces.text.symbols import by_file
 
 
 def unused(answer: Page[Symbol]) -> Iterator[str]:
-    for path, run in by_file(answer.results):
-        yield path
-        yield from (f"  {symbol.line}-{symbol.end_line} {symbol.kind} {symbol.name}" for symbol in run)
+    yield from by_file(answer.results, lambda run: ("", map(_line, run)))
     yield from closing(answer)
+
+
+def _line(symbol: Symbol) -> str:
+    return f"  {symbol.line}-{symbol.end_line} {symbol.kind} {symbol.name}"
