@@ -7,6 +7,7 @@ from typing import Final, NamedTuple
 from lodemap.syntax.facts import GETTER
 
 HOOK: Final = 1 << 40  # beside a definition's own flags: it may be called without being named
+DECORATED: Final = 1 << 41
 
 
 class Node:

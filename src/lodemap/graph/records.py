@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import chain
 from weakref import WeakKeyDictionary
 
-from lodemap.graph.model import HOOK
+from lodemap.graph.model import DECORATED, HOOK
 from lodemap.graph.uses import overrides_reached, receivers_of
 from lodemap.resolve.excerpts import line_of_name, line_span
 from lodemap.resolve.hierarchy import Hierarchy
@@ -43,6 +43,7 @@ def node_table(resolver: Resolver, facts: FileFacts) -> bytes:
     rows = []
     for d in numbers:
         flags = d.flags | HOOK if d.kind in FUNCTION_KINDS and is_hook(resolver, d) else d.flags
+        flags |= DECORATED if d.decorators else 0
         owner = numbers[owner_of(d) or d]
         rows.append((d.index, ".".join(name_parts(d)), d.kind, line_of_name(d), line_span(d)[1], flags, owner))
     return marshal.dumps(rows)

@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable, Iterator
 from posixpath import basename, dirname
 
 from lodemap.files.roles import is_named_as_test, is_test, is_test_module
-from lodemap.graph.model import Edge, Node
+from lodemap.graph.model import DECORATED, Edge, Node
 from lodemap.graph.project import Graph
 from lodemap.graph.reach import heirs_of_bases, landings
 from lodemap.resolve.sources import Sources
@@ -67,7 +67,8 @@ def _implied(graph: Graph, sources: Sources, nodes: Collection[Node]) -> Iterato
         if not node.number and basename(node.path) == "__init__.py":  # loaded with every module of its package
             package = node.path.removesuffix("__init__.py")
             yield from (graph.nodes(path)[0] for path in sources.languages if path.startswith(package))
-        if node.kind in FUNCTION_KINDS and is_test(node.path) and not is_named_as_test(node.short_name + ".py"):
+        is_decorated = node.kind in FUNCTION_KINDS and node.flags & DECORATED
+        if is_decorated and is_test(node.path) and not is_named_as_test(node.short_name + ".py"):
             yield from _fixture_users(graph, sources, node)
 
 
