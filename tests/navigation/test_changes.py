@@ -180,3 +180,14 @@ def test_a_bad_ref_or_no_repository_is_explained(make_project):
     make_project({".gitignore": "out/\n", "out/a.py": ""}, git=True, name="outer")
     with pytest.raises(LodemapError, match="ignores it"):
         make_project(name="outer/out").api.changes()
+
+
+def test_a_stored_answer_is_not_given_for_another_commit_or_depth(make_project):
+    project = make_project(SHOP, git=True)
+    edit(project, "shop/text.py", '"!"', '"?"')
+    project.commit()
+    edit(project, "shop/text.py", '"-"', '"_"')
+    assert [row.name for row in project.api.changes().results] == ["slug"]
+    assert [row.name for row in project.api.changes("HEAD~1").results] == ["slug", "shout"]
+    assert [row.name for row in project.api.changes(depth=1).dependents] == ["url"]
+    assert [row.name for row in project.api.changes().dependents] == ["url", "home", "test_url"]

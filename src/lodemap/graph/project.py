@@ -16,6 +16,8 @@ from lodemap.resolve.links import SURE, Linker
 from lodemap.syntax.facts import Definition
 from lodemap.syntax.keys import DEFINES
 
+NumberedEdges = tuple[str, str, list[Kind], Iterator[Row]]  # source file, target file, kinds and rows
+
 _FILES_WORTH_SAVING_AT_ONCE: Final = 100
 _MOST_NAMES_INFERRED_APART: Final = 100
 _FILES_PER_LOOKUP: Final = 8  # with more targets than one for this many files, linking them all is the quicker way
@@ -83,10 +85,13 @@ class Graph:
         """The proven edges that the sites of these files make."""
         return (edge for edge in self._edges_from(paths, inferred=False) if edge.role != "dispatch")
 
-    def numbered_edges(self, paths: Collection[str]) -> Iterator[tuple[str, str, list[Kind], Iterator[Row]]]:
-        """All edges of these files, without the cost of nodes: source file, target file, kinds and rows."""
-        for path, (kinds, targets) in self._records(paths, inferred=True):
-            yield from ((path, target_path, kinds, _rows(packed)) for target_path, packed in targets.items())
+    def numbered_edges(self, paths: Collection[str]) -> Iterator[NumberedEdges]:
+        """All edges of these files, file by file, without the cost of nodes."""
+        return (
+            (path, target_path, kinds, _rows(packed))
+            for path, (kinds, targets) in self._records(paths, inferred=True)
+            for target_path, packed in targets.items()
+        )
 
     def _edges_from(self, paths: Collection[str], inferred: bool) -> Iterator[Edge]:
         for path, record in self._records(paths, inferred):
@@ -198,13 +203,15 @@ class Graph:
                 inferred.setdefault(path, []).append((sorted(missing[path]), edges))
             self._cache.is_saved = False
 
-    def _records(self, paths: Collection[str], inferred: bool) -> Iterator[tuple[str, Edges]]:
+    def _records(self, paths: Collection[str], inferred: bool) -> list[tuple[str, Edges]]:
         self.link(paths, lambda _: inferred)
         if inferred:
             self._infer({path: self.open_names(path) for path in paths})
+        records = []
         for path in paths:
-            yield path, self._cache.proven[path]
-            yield from ((path, edges) for _, edges in self._cache.inferred.get(path, ()) if inferred)
+            records.append((path, self._cache.proven[path]))
+            records += [(path, edges) for _, edges in self._cache.inferred.get(path, ()) if inferred]
+        return records
 
     def _edges_to(self, targets: Iterable[Node], inferred: bool) -> list[Edge]:
         numbers: dict[str, set[int]] = {}

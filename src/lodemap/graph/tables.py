@@ -16,7 +16,7 @@ from lodemap.files.reading import digest
 from lodemap.files.roles import role_of
 from lodemap.files.writing import make_folder
 from lodemap.graph.model import Node
-from lodemap.graph.project import Graph
+from lodemap.graph.project import Graph, NumberedEdges
 from lodemap.indexing.snapshot import Snapshot
 from lodemap.resolve.sites import SURE
 from lodemap.syntax.facts import PRIVATE
@@ -80,12 +80,12 @@ def _rows(table: str, languages: Mapping[str, str], graph: Callable[[], Graph]) 
         return ((texts[path], language, role_of(path)) for path, language in languages.items())
     if table == "symbols":
         return map(symbol, graph().all_nodes(paths))
-    return _links(graph(), first_ids)
+    return _links(graph().numbered_edges(paths), first_ids)
 
 
-def _links(graph: Graph, first_ids: dict[str, int]) -> Iterator[tuple[Any, ...]]:
+def _links(edges: Iterable[NumberedEdges], first_ids: dict[str, int]) -> Iterator[tuple[Any, ...]]:
     """In order, without repeats."""
-    for path, parts in groupby(graph.numbered_edges(first_ids), key=itemgetter(0)):
+    for path, parts in groupby(edges, key=itemgetter(0)):
         first, links = first_ids[path], set()
         for _, target_path, kinds, rows in parts:
             other = first_ids[target_path]

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Final, TypeVar
 
+from lodemap.errors import LodemapError
 from lodemap.files.reading import digest
 
 if TYPE_CHECKING:
@@ -53,9 +54,9 @@ def stored(
 
     answer = make(reader)
     if whole:
-        make_folder(folder)
-        write_atomically(path, pickle.dumps((state, read)) + pickle.dumps(answer), durable=False)
-        with suppress(OSError):
+        with suppress(LodemapError, OSError):  # on a full disk the answer is still right, and the next one only slower
+            make_folder(folder)
+            write_atomically(path, pickle.dumps((state, read)) + pickle.dumps(answer), durable=False)
             for entry in sorted(os.scandir(folder), key=lambda entry: entry.stat().st_mtime)[:-_KEPT]:
                 os.remove(entry.path)
     return answer
