@@ -36,3 +36,8 @@ def test_of_two_bodies_as_far_away_the_more_general_one_is_meant(make_project):
         """,
     )
     assert [row.score for row in project.api.callers("lib/parse.c#parse").results] == [0.7]
+
+
+def test_a_name_that_the_parser_made_up_defines_nothing(make_project):
+    project = make_project({"a.hpp": "enum : unsigned long long { top = 1 };\nclass Store {};\n"})
+    assert [row.name for row in project.api.outline("a.hpp").results] == ["top", "Store"]

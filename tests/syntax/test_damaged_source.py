@@ -8,6 +8,7 @@ from support import FAMILIES, sample
 
 from lodemap.languages import language_of
 from lodemap.languages.loading import extract
+from lodemap.syntax.facts import HIDDEN
 
 
 def damage(source, chance):
@@ -34,6 +35,7 @@ def test_damaged_source_gives_facts_that_lie_inside_it(family):
             damaged = damage(source, chance)
             facts = extract(language.name, damaged)
             assert all(0 <= d.start <= d.end <= len(damaged) and d.parent < d.index for d in facts.definitions), damaged
+            assert all(d.name or d.flags & HIDDEN for d in facts.definitions), damaged
 
 
 @pytest.mark.parametrize("family", FAMILIES)

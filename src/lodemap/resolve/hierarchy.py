@@ -24,6 +24,7 @@ class Hierarchy:
         self.classes = resolver.classes
         self._subtypes: dict[Definition, list[Definition]] = {}
         self._by_base_name: dict[tuple[str, str], dict[Definition, list[Definition]]] = {}
+        self._interfaces: dict[tuple[str, str], set[Definition]] = {}
         self._blocks: dict[FileFacts, dict[str, list[Definition]]] = {}
 
     def supertypes(self, definition: Definition) -> list[Definition]:
@@ -32,8 +33,8 @@ class Hierarchy:
         bases = [base.definition for base in self.classes.bases(definition) if isinstance(base, Instance)]
         if self._is_structural(definition):
             offered = self._methods(definition)
-            owners = {owner for name in offered for owner in self._owners_of(name, definition)}
-            bases += _in_order({d for d in owners if d.kind == "interface" and self._satisfies(definition, d)})
+            interfaces = {each for name in offered for each in self._interfaces_with(name, definition)}
+            bases += _in_order({d for d in interfaces if self._satisfies(definition, d)})
         if stated := self._stated(definition, upwards=True):  # some compilers list remote ancestors too
             above = {base: self._above(base) for base in (*bases, *stated)}
             bases += [d for d in stated if not any(d in line for base, line in above.items() if base not in above[d])]
@@ -81,7 +82,7 @@ class Hierarchy:
             return []
         ancestors = [a.definition for a in self.classes.ancestors(owner) if isinstance(a, Instance)]
         if self._is_structural(owner):
-            interfaces = {d for d in self._owners_of(member.name, owner) if d.kind == "interface"}
+            interfaces = self._interfaces_with(member.name, owner)
             ancestors += _in_order({d for d in interfaces if self._satisfies(owner, d)})
         return self._counterparts(member, [ancestor for ancestor in ancestors if ancestor is not owner], upwards=True)
 
@@ -146,6 +147,12 @@ class Hierarchy:
         return {
             owner for owner in owners if owner and owner.name and owner.kind in CLASS_KINDS and not owner.file.is_stub
         }
+
+    def _interfaces_with(self, name: str, neighbour: Definition) -> set[Definition]:
+        key = (self.resolver.rules[neighbour.file.language].family, name)
+        if key not in self._interfaces:
+            self._interfaces[key] = {d for d in self._owners_of(name, neighbour) if d.kind == "interface"}
+        return self._interfaces[key]
 
     def _satisfying(self, interface: Definition) -> set[Definition]:
         required = self._methods(interface)

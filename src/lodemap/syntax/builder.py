@@ -157,6 +157,7 @@ class Builder:
         start, end = node.start_byte, node.end_byte
         definitions = self.definitions
         body_start = end if body is None else body.start_byte
+        flags |= 0 if name else HIDDEN  # recovering from an error, a parser may supply an empty name
         definition = Definition(
             self.facts, len(definitions), name, kind, self.scope.index, at, start, start, body_start, end, flags
         )
@@ -166,6 +167,7 @@ class Builder:
     def declare_at(self, name: str, at: int, kind: str, start: int, end: int, flags: int = 0) -> Definition:
         """The same, for one that has no node of its own."""
         index, parent = len(self.definitions), self.scope.index
+        flags |= 0 if name else HIDDEN
         self.definitions.append(Definition(self.facts, index, name, kind, parent, at, start, start, end, end, flags))
         return self.definitions[-1]
 
@@ -177,7 +179,7 @@ class Builder:
 
     def anonymous(self, kind: str, node: Node, body: Node | None = None, flags: int = 0) -> Definition:
         """A lambda, function type, object literal or anonymous class; `(DEFINED, index)` is its value."""
-        return self.declare("", node.start_byte, kind, node, body, flags | HIDDEN)
+        return self.declare("", node.start_byte, kind, node, body, flags)
 
     def publish(self, definition: Definition, name: str | None = None) -> None:
         self.bind(definition.name if name is None else name, (DEFINITION, *self._reach(), definition.index))
