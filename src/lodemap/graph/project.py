@@ -20,6 +20,7 @@ NumberedEdges = tuple[str, str, list[Kind], Iterator[Row]]  # source file, targe
 
 _FILES_WORTH_SAVING_AT_ONCE: Final = 100
 _MOST_NAMES_INFERRED_APART: Final = 100
+_SHARE_OF_A_WIDE_STEP: Final = 1 / 16  # of the project's files
 _FILES_PER_LOOKUP: Final = 8  # with more targets than one for this many files, linking them all is the quicker way
 
 
@@ -80,6 +81,13 @@ class Graph:
         self.files_linked += len(missing)
         if len(missing) >= _FILES_WORTH_SAVING_AT_ONCE:
             cache.save()
+
+    def link_ahead(self, targets: Collection[Node]) -> None:
+        """For a walk of any depth. If one step is wide it seldom stops short, and one pass costs less than several."""
+        everything = self._snapshot.languages
+        missing = sum(path not in self._cache.proven for path in self._files_that_may_use(targets))
+        if missing > len(everything) * _SHARE_OF_A_WIDE_STEP:
+            self.link(everything, lambda _: True)
 
     def edges(self, paths: Collection[str]) -> Iterator[Edge]:
         """The proven edges that the sites of these files make."""

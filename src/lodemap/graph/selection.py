@@ -28,7 +28,9 @@ def tests_reaching(graph: Graph, sources: Sources, changed: Iterable[Node]) -> l
     while frontier:
         found = set(_implied(graph, sources, frontier))
         heirs = heirs_of_bases(graph, frontier)
-        steps = list(landings(graph.edges_to([*frontier, *heirs], guesses=True), heirs))
+        targets = [*frontier, *heirs]
+        graph.link_ahead(targets)
+        steps = list(landings(graph.edges_to(targets, guesses=True), heirs))
         # If a member with no known user runs at all, it is through its class: by reflection or duck typing.
         unnamed = frontier - {on for _, on in steps}
         found.update(node.owner for node in unnamed if node.owner and node.owner.kind in CLASS_KINDS)
