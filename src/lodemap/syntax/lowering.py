@@ -16,7 +16,7 @@ from tree_sitter import Language, Node, Parser, Range
 
 from lodemap.syntax.builder import Builder
 from lodemap.syntax.expressions import BUILTIN, EXTERNAL, INSTANCE, LITERAL, NOTHING, SELF, SUPER, UNKNOWN, Expr
-from lodemap.syntax.facts import GENERATOR, FileFacts
+from lodemap.syntax.facts import GENERATOR, HIDDEN, FileFacts
 
 Handler = Callable[[Node], Expr]
 
@@ -79,6 +79,9 @@ class Lowering(Builder):
             Builder.__init__(self, self.language, self.repair(source.replace(_BOM, b"   ", source.startswith(_BOM))))
             self.lower_file()
             facts = self.facts
+        for definition in facts.definitions:
+            if not definition.name:  # recovering from an error, a parser may supply an empty name
+                definition.flags |= HIDDEN
         whole_lines = BytesIO(source[: source.rfind(b"\n") + 1])
         facts.line_starts = array("I", accumulate(map(len, whole_lines), initial=0))
         if not source.isascii():
