@@ -5,6 +5,7 @@ from __future__ import annotations
 from itertools import islice
 from typing import Final
 
+from lodemap.files.roles import is_test
 from lodemap.resolve.hierarchy import Hierarchy
 from lodemap.resolve.overloads import pair_arguments
 from lodemap.resolve.references import Mentions
@@ -30,6 +31,7 @@ class FlowResolver(Resolver):
         self.classes = first.classes
         self.types.unlisted = first.types.unlisted
         self.namespaces = first.namespaces
+        self.members.memo = first.memo  # which class has which member is the same in both passes
         self.hierarchy = Hierarchy(first)
         self.targets = Targets(self)
         self._callers: dict[Definition, list[tuple[Expr, FileFacts]]] = {}
@@ -80,9 +82,12 @@ class FlowResolver(Resolver):
         callers = []
         for name in rules.names_at_sites(function):
             key = owner.name if owner else name  # whatever the call is spelt, its file names the class
-            if len(first.sources.files_with(key)) > MAX_CALLING_FILES:
+            paths = first.sources.files_with(key)
+            if len(paths) > MAX_CALLING_FILES:
                 continue
-            for file in first.files_with(key, rules.family):
+            # Tests often pass stand-ins, so they speak only where nothing else uses the name.
+            users = [path for path in paths if not is_test(path)] if not is_test(function.file.path) else paths
+            for file in first.of_family(users or paths, rules.family):
                 for _, named, call in self._calls_in(file).get(name, ()):
                     targets = self.mentions.targets.of_call(call, named, file)
                     if any(target in wanted and score >= SURE for target, score, _ in targets):

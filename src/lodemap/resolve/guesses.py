@@ -42,7 +42,7 @@ class SecondPass:
     def __init__(self, resolver: Resolver, mentions: Mentions) -> None:
         self.resolver = resolver
         self.mentions = mentions
-        self._namesakes: dict[tuple[str, str, bool], tuple[list[Definition], bool]] = {}
+        self._defining: dict[tuple[str, str | None], tuple[str, ...]] = {}
         self._candidates: dict[tuple[object, ...], _Candidates] = {}
         self._roots: dict[Definition, Definition] = {}
         self.receivers = Receivers(resolver)
@@ -84,15 +84,14 @@ class SecondPass:
 
     def _candidates_for(self, name: str, is_member: bool, call: Expr | None, file: FileFacts) -> _Candidates:
         rules = self.resolver.rules[file.language]
-        folder = _test_folder(file.path)
+        homes = self._homes(name, _test_folder(file.path))
         shape = call and tuple([a[1] if a[0] == NAMED else a[0] == SPREAD for a in call[2]])
-        key = (rules.family, name, is_member, folder, shape)
+        key = (rules.family, name, is_member, homes, shape)
         if key not in self._candidates:
-            namesakes, is_common = self._named(rules, name, is_member)
+            namesakes, is_common = self._named(rules, name, is_member, homes)
             fitting = [
                 d
                 for d in namesakes
-                if (home := _test_folder(d.file.path)) is None or (folder is not None and _serves(home, folder))
                 if call is None or d.kind not in FUNCTION_KINDS or pair_arguments(d, call[2], False)[1]
             ]
             roots = self._roots_of(fitting)
@@ -101,19 +100,24 @@ class SecondPass:
             self._candidates[key] = _Candidates(fitting, roots, is_common, guesses)
         return self._candidates[key]
 
-    def _named(self, rules: Rules, name: str, is_member: bool) -> tuple[list[Definition], bool]:
+    def _homes(self, name: str, folder: str | None) -> tuple[str, ...]:
+        """The files whose definitions of a name can be meant from a folder of tests, or with None from other code."""
+        if (name, folder) not in self._defining:
+            paths = self.resolver.sources.files_with(DEFINES + name)
+            self._defining[name, folder] = tuple(
+                path
+                for path in (paths if len(paths) <= MAX_DEFINING_FILES else ())
+                if (home := _test_folder(path)) is None or (folder is not None and _serves(home, folder))
+            )
+        return self._defining[name, folder]
+
+    def _named(self, rules: Rules, name: str, is_member: bool, homes: tuple[str, ...]) -> tuple[list[Definition], bool]:
         """The project's definitions of a name, and whether the standard library has one too."""
-        key = (rules.family, name, is_member)
-        if key not in self._namesakes:
-            resolver = self.resolver
-            crowded = len(resolver.sources.files_with(DEFINES + name)) > MAX_DEFINING_FILES
-            files = [] if crowded else resolver.files_with(DEFINES + name, rules.family)
-            named = [d for file in files for d in file.named(name) if not d.flags & (HIDDEN | FILE_LOCAL)]
-            named = [d for d in named if rules.may_be_named(d, is_member)]
-            bodies = [self.mentions.targets.body_of(d) for d in named if not d.file.is_stub]
-            is_common = name.startswith("__") or any(d.file.is_stub for d in named)
-            self._namesakes[key] = (list(dict.fromkeys(bodies)), is_common)
-        return self._namesakes[key]
+        files = self.resolver.of_family(homes, rules.family)
+        named = [d for file in files for d in file.named(name) if not d.flags & (HIDDEN | FILE_LOCAL)]
+        named = [d for d in named if rules.may_be_named(d, is_member)]
+        bodies = [self.mentions.targets.body_of(d) for d in named if not d.file.is_stub]
+        return list(dict.fromkeys(bodies)), name.startswith("__") or any(d.file.is_stub for d in named)
 
     def _roots_of(self, members: list[Definition]) -> list[Definition]:
         """The furthest declarations that these members override."""

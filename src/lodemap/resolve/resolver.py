@@ -88,10 +88,13 @@ class Resolver:
 
     def files_with(self, key: str, family: str) -> list[FileFacts]:
         """The family's files and stubs that have a key."""
+        return self.of_family(self.sources.files_with(key), family)
+
+    def of_family(self, paths: Sequence[str], family: str) -> list[FileFacts]:
         languages, stubs = self.sources.languages, self.sources.stubs(family)
         files = [
             self.facts(path)
-            for path in self.sources.files_with(key)
+            for path in paths
             if (family in _FAMILIES[languages[path]] if path in languages else path in stubs)
         ]
         return [file for file in files if LANGUAGES[file.language].family == family]

@@ -11,7 +11,7 @@ from lodemap.resolve.overloads import MAX_OVERLOADS, pair_arguments
 from lodemap.resolve.sites import BY_NAME
 from lodemap.resolve.types import pick_type
 from lodemap.resolve.values import CALLS, TYPES, VALUES, Class, Found, Function, Instance, Namespace, Value
-from lodemap.syntax.expressions import CALL, GENERIC, NEW, Expr
+from lodemap.syntax.expressions import CALL, GENERIC, MEMBER, NEW, SELF, Expr
 from lodemap.syntax.facts import (
     BODILESS,
     CLASS_KINDS,
@@ -47,6 +47,16 @@ class Targets:
 
     def of_call(self, call: Expr, site: Expr, file: FileFacts) -> list[Target]:
         """`site` is the name in the call's callee."""
+        if site[0] != MEMBER or site[3][0] != SELF or self.resolver.rules[file.language].overloads:
+            return self._of_call(call, site, file)
+        # A class calls the same few methods on itself over and over.
+        own = self.resolver.types.self_in(file.definitions[site[3][1]])
+        if type(own) is not Instance:
+            return self._of_call(call, site, file)
+        key = (own.definition, site[1], call[0], file)
+        return self._called.get(key) or self._called.setdefault(key, self._of_call(call, site, file))
+
+    def _of_call(self, call: Expr, site: Expr, file: FileFacts) -> list[Target]:
         resolver = self.resolver
         found = resolver.resolve_type(site, file) if call[0] == NEW else resolver.calls.named(site, call, file)
         definitions = found.definitions

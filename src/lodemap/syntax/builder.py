@@ -46,6 +46,8 @@ if TYPE_CHECKING:
 MAX_ALTERNATIVES = 12  # assignments or returns kept for one definition; more rarely tell anything new
 
 _EXPECTING = frozenset({DEFINED, NAMED, TUPLE})  # the arguments that may hold a lambda or an object literal
+_MAX_WORDS = 50_000  # kept from file to file
+_LONGEST_WORD = 80
 
 Place = tuple[Definition, int, int]
 
@@ -55,11 +57,27 @@ def either(values: Sequence[Expr]) -> Expr:
     return union([value for value in values if value is not NOTHING][:MAX_ALTERNATIVES])
 
 
+class _Words(dict[bytes, str]):
+    """One string for each spelling, which is then stored and loaded once however often the file uses it."""
+
+    def __missing__(self, spelt: bytes) -> str:
+        word = spelt.decode("utf-8", "replace")
+        if len(spelt) <= _LONGEST_WORD:
+            if len(self) >= _MAX_WORDS:
+                self.clear()
+            self[spelt] = word
+        return word
+
+
+_WORDS = _Words()
+
+
 class Builder:
     """One file in the making. `scope` and the block are where new names go."""
 
     def __init__(self, language: str, source: bytes) -> None:
         self.source = source
+        self.words = _WORDS
         self.facts = FileFacts("", language)
         self.definitions = self.facts.definitions
         self.uses = self.facts.uses
@@ -69,13 +87,13 @@ class Builder:
         self.narrowed_paths: dict[bytes, list[tuple[int, int, Expr]]] = {}
 
     def text(self, node: Node) -> str:
-        return self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
+        return self.words[self.source[node.start_byte : node.end_byte]]
 
     # Sites
 
     def name(self, node: Node) -> Expr:
         at = node.start_byte
-        name = self.source[at : node.end_byte].decode("utf-8", "replace")
+        name = self.words[self.source[at : node.end_byte]]
         scope = self.scope
         expr = (NAME, name, at, scope.index)
         # Nobody asks for the references of a local variable, and most names are those.
@@ -88,7 +106,7 @@ class Builder:
 
     def member(self, node: Node, receiver: Expr) -> Expr:
         at = node.start_byte
-        expr = (MEMBER, self.source[at : node.end_byte].decode("utf-8", "replace"), at, receiver)
+        expr = (MEMBER, self.words[self.source[at : node.end_byte]], at, receiver)
         self.uses.append(expr)
         return expr
 
@@ -157,7 +175,6 @@ class Builder:
         start, end = node.start_byte, node.end_byte
         definitions = self.definitions
         body_start = end if body is None else body.start_byte
-        flags |= 0 if name else HIDDEN  # recovering from an error, a parser may supply an empty name
         definition = Definition(
             self.facts, len(definitions), name, kind, self.scope.index, at, start, start, body_start, end, flags
         )
@@ -167,7 +184,6 @@ class Builder:
     def declare_at(self, name: str, at: int, kind: str, start: int, end: int, flags: int = 0) -> Definition:
         """The same, for one that has no node of its own."""
         index, parent = len(self.definitions), self.scope.index
-        flags |= 0 if name else HIDDEN
         self.definitions.append(Definition(self.facts, index, name, kind, parent, at, start, start, end, end, flags))
         return self.definitions[-1]
 
@@ -179,7 +195,7 @@ class Builder:
 
     def anonymous(self, kind: str, node: Node, body: Node | None = None, flags: int = 0) -> Definition:
         """A lambda, function type, object literal or anonymous class; `(DEFINED, index)` is its value."""
-        return self.declare("", node.start_byte, kind, node, body, flags)
+        return self.declare("", node.start_byte, kind, node, body, flags | HIDDEN)
 
     def publish(self, definition: Definition, name: str | None = None) -> None:
         self.bind(definition.name if name is None else name, (DEFINITION, *self._reach(), definition.index))

@@ -33,16 +33,7 @@ from lodemap.syntax.lowering import Lowering
 
 Bound = tuple[str, Node, Expr]  # a name in a pattern, its node, and the value that it gets
 
-_MAX_WORDS = 50_000  # kept from file to file
 _NAMES_IN_PATTERNS = frozenset({"identifier", "shorthand_property_identifier_pattern"})
-
-
-class Words(dict[bytes, str]):
-    """Decodes each name once. Facts that share one string for it are smaller, and quicker to store and load."""
-
-    def __missing__(self, spelt: bytes) -> str:
-        word = self[spelt] = spelt.decode("utf-8", "replace")
-        return word
 
 
 class Scoping(Lowering):
@@ -51,18 +42,9 @@ class Scoping(Lowering):
     variables: dict[bytes, Expr]  # the type variables in scope; replaced, never changed, on entering a generic
     inferred: dict[bytes, Expr]  # those that `infer` has declared in the conditional type being read
 
-    def __init__(self, language: str, grammar: str) -> None:
-        super().__init__(language, grammar)
-        self.words = Words()
-
     def reset(self) -> None:
         self.this = UNKNOWN
         self.variables, self.inferred = {}, {}
-        if len(self.words) > _MAX_WORDS:
-            self.words.clear()
-
-    def text(self, node: Node) -> str:
-        return self.words[self.source[node.start_byte : node.end_byte]]
 
     def name(self, node: Node) -> Expr:
         at = node.start_byte

@@ -14,6 +14,7 @@ from lodemap.syntax.expressions import (
     NAME,
     NAMED,
     PROTOCOL,
+    SELF,
     SPECIAL,
     SPREAD,
     SUPER,
@@ -23,6 +24,7 @@ from lodemap.syntax.expressions import (
     Expr,
     union,
 )
+from lodemap.syntax.facts import LOCAL
 
 _SAMPLED_ITEMS = 4  # of a list or dict display, enough to tell what it holds
 _OPERATORS = {"|": "or", "&": "and", "+": "add", "-": "sub", "*": "mul", "/": "truediv", "%": "mod", "^": "xor"}
@@ -56,10 +58,17 @@ class Expressions(Conditions):
     # Attributes and calls are half of all the work, so these two make no more nodes than they must.
 
     def on_attribute(self, node: Node) -> Expr:
-        receiver, source, end = node.child(0) or node, self.source, node.end_byte
-        value = self.table[receiver.kind_id](receiver)
+        source, end, names = self.source, node.end_byte, self.scope.names
         at = source.rfind(b".", 0, end) + 1
-        name = source[at:end].decode("utf-8", "replace")
+        name = self.words[source[at:end]]
+        own = names.get("self") if names and at - 5 == node.start_byte and source.startswith(b"self.", at - 5) else None
+        if (
+            own and len(own) == 1 and own[0][0] == LOCAL and own[0][3][0] == SELF
+        ):  # the commonest receiver: no look-up is needed
+            receiver, value = node, own[0][3]
+        else:
+            receiver = node.child(0) or node
+            value = self.table[receiver.kind_id](receiver)
         if not name.isidentifier():
             name, at = self.text(last := node.children[-1]), last.start_byte
         operation = value[0]

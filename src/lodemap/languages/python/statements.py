@@ -196,6 +196,8 @@ class Statements(Expressions):
         return field
 
     def _class_of(self, receiver: Expr) -> Definition | None:
+        if receiver[0] == SELF:
+            return self.definitions[receiver[1]].outer
         scope: Definition | None = self.scope
         while receiver[0] == NAME and scope is not None:
             if scope.names and (bindings := scope.names.get(receiver[1])):

@@ -52,16 +52,15 @@ def _table(linker: Linker, path: str) -> str:
     facts = linker.resolver.facts(path)
     starts, has_wide_characters, cell = facts.line_starts, bool(facts.continuations), _cell(path)
     rows = []
+    endings: dict[tuple[object, ...], str] = {}  # a file calls the same things again and again
     for _, at, name, _, target, score, via, _ in sorted(linker.calls(facts), key=itemgetter(1)):
         line = bisect_right(starts, at)
         column = facts.column_of(at) if has_wide_characters else at - starts[line - 1] + 1
-        name = name if name.isidentifier() else _cell(name)
-        if target is None:
-            rows.append(f"{cell}\t{line}\t{column}\t{name}\t\t\t0\t{via}")
-        else:
-            file = target.file
-            place = f"{cell if file is facts else _cell(file.path)}\t{bisect_right(file.line_starts, target.at)}"
-            rows.append(f"{cell}\t{line}\t{column}\t{name}\t{place}\t{score:.2g}\t{via}")
+        ending = endings.get(key := (name, target, score, via))
+        if ending is None:
+            place = "\t" if target is None else f"{_cell(target.file.path)}\t{target.line}"
+            ending = endings[key] = f"{_cell(name)}\t{place}\t{score:.2g}\t{via}"
+        rows.append(f"{cell}\t{line}\t{column}\t{ending}")
     return "\n".join(rows)
 
 
