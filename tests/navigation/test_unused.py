@@ -82,3 +82,17 @@ def test_a_library_keeps_its_public_api_unless_asked(make_project):
         "A library's public API is left out; `public` includes it.",
     ]
     assert project.api.unused(public=True).total == 6
+
+
+def test_what_asp_net_calls_by_name_is_used(make_project):
+    project = make_project("""
+        --- App.cs
+        class Startup {
+            public void ConfigureServices(IServiceCollection services) {}
+            public void Forgotten() {}
+        }
+        class Program {
+            static void Main() { Host.UseStartup<Startup>(); }
+        }
+    """)
+    assert [row.name for row in project.api.unused(public=True).results] == ["Startup.Forgotten"]

@@ -25,7 +25,8 @@ _KINDS: Final = frozenset({"function", "method", "class", "interface", "struct",
 _CALLED_BY_NAME: Final = frozenset(
     {"main", "Main", "init", "default", "Meta", "Config", "Media", "String", "Error", "Unwrap", "ServeHTTP", "toString",
      "toJSON", "valueOf", "readObject", "writeObject", "readResolve", "writeReplace", "serialVersionUID", "to_s",
-     "inspect", "method_missing", "included", "extended", "inherited", "initialize_copy"}
+     "inspect", "method_missing", "included", "extended", "inherited", "initialize_copy", "Configure",
+     "ConfigureServices", "ConfigureContainer", "Invoke", "InvokeAsync", "Deconstruct", "GetEnumerator", "GetAwaiter"}
 )  # fmt: skip
 _PLAIN_DECORATORS: Final = frozenset(
     {"staticmethod", "classmethod", "property", "cached_property", "dataclass", "cache", "lru_cache", "contextmanager",
