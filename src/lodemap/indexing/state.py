@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import marshal
-import zlib
 from typing import Final, NamedTuple
 
 from lodemap.files.listing import Listing
+from lodemap.store.sealing import seal, unseal
 
 # An entry is (content id, content hash, language, problem, is a config file). A file that was skipped has no
 # language, and its problem says why. Plain tuples, because every question loads them all.
@@ -36,15 +36,11 @@ class Change(NamedTuple):
     size_limit: int = 0
 
     def pack(self) -> bytes:
-        data = marshal.dumps(tuple(self))
-        return zlib.crc32(data).to_bytes(4) + data
+        return seal(tuple(self))
 
     @staticmethod
     def unpack(blob: bytes) -> Change:
-        data = memoryview(blob)[4:]
-        if zlib.crc32(data).to_bytes(4) != blob[:4]:
-            raise ValueError("wrong checksum")
-        return Change(*marshal.loads(data))
+        return Change(*unseal(blob))
 
 
 class State:

@@ -9,6 +9,7 @@ from lodemap.resolve.classes import own_members
 from lodemap.resolve.overloads import DOUBTFUL
 from lodemap.resolve.values import (
     FOUND_EXTERNAL,
+    FOUND_HANDED_BACK,
     FOUND_UNKNOWN,
     NOTHING,
     TYPES,
@@ -57,9 +58,6 @@ class _Inherited(NamedTuple):
 
 
 _NONE = _Inherited((), False)
-# In a dynamic language, what a class with a library's base lacks may just as well have been set from outside.
-_LIBRARYS_OR_SET_LATER = Found((), "external", value=UNKNOWN)
-_HANDED_BACK = Found((), "external", value=UNKNOWN)
 
 
 class Members:
@@ -99,7 +97,7 @@ class Members:
         if receiver is UNKNOWN or receiver is NOTHING:
             return FOUND_UNKNOWN
         if isinstance(receiver, External):
-            return _HANDED_BACK if type(receiver) is Holder and space != TYPES else FOUND_EXTERNAL
+            return FOUND_HANDED_BACK if type(receiver) is Holder and space != TYPES else FOUND_EXTERNAL
         if isinstance(receiver, (Module, Namespace)):
             return self.resolver.namespaces.member(receiver, name, space, file)
         if type(receiver) is Union:
@@ -149,12 +147,10 @@ class Members:
         if found or not inherited.leaves_project:
             return found
         if rules.libraries_hand_back and definition.file.is_stub and space != TYPES and is_projects(receiver):
-            return _HANDED_BACK
-        return (
-            _LIBRARYS_OR_SET_LATER
-            if rules.dynamic and space == VALUES and not definition.file.is_stub
-            else FOUND_EXTERNAL
-        )
+            return FOUND_HANDED_BACK
+        # In a dynamic language, what a class with a library's base lacks may just as well have been set from outside.
+        may_be_set = rules.dynamic and space == VALUES and not definition.file.is_stub
+        return FOUND_HANDED_BACK if may_be_set else FOUND_EXTERNAL
 
     def _static_side(self, definition: Definition, name: str, space: int) -> Found | None:
         resolver = self.resolver

@@ -256,6 +256,7 @@ class Found:
 
 
 FOUND_EXTERNAL: Final = Found((), "external", value=EXTERNAL)
+FOUND_HANDED_BACK: Final = Found((), "external", value=UNKNOWN)  # a library's, but it may give the project's values
 FOUND_UNKNOWN: Final = Found((), "unknown", value=UNKNOWN)
 
 # The spaces that a name is looked up in.

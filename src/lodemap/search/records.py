@@ -6,9 +6,7 @@ and the postings need only say which files to look in, and for which character.
 
 from __future__ import annotations
 
-import marshal
 import sys
-import zlib
 from array import array
 from bisect import bisect_right
 from collections import Counter, defaultdict, deque
@@ -22,6 +20,7 @@ from lodemap.resolve.monikers import visible_definitions
 from lodemap.search.chunks import Chunk, chunks_of
 from lodemap.search.secrets import without_keys
 from lodemap.search.words import terms, terms_in, terms_of_name
+from lodemap.store.sealing import seal, unseal
 from lodemap.syntax.facts import BODILESS, FUNCTION_KINDS, Definition, FileFacts
 
 # A posting is two numbers: the file's id, and `high << LOW_BITS | low`.
@@ -54,15 +53,11 @@ class Record(NamedTuple):
     kinds: Sequence[int]  # a bit for each kind that is declared in the chunk
 
     def pack(self) -> bytes:
-        data = marshal.dumps((self.stream, *(array("I", numbers).tobytes() for numbers in self[1:])))
-        return zlib.crc32(data).to_bytes(4) + data
+        return seal((self.stream, *(array("I", numbers).tobytes() for numbers in self[1:])))
 
     @staticmethod
     def unpack(blob: bytes) -> Record:
-        data = memoryview(blob)[4:]
-        if zlib.crc32(data).to_bytes(4) != blob[:4]:
-            raise ValueError("a record has the wrong checksum")
-        stream, *columns = marshal.loads(data)
+        stream, *columns = unseal(blob)
         return Record(stream, *[array("I", column) for column in columns])
 
 

@@ -12,6 +12,7 @@ from lodemap.resolve.values import (
     CALLS,
     EXTERNAL,
     FOUND_EXTERNAL,
+    FOUND_HANDED_BACK,
     NOTHING,
     UNKNOWN,
     Class,
@@ -34,7 +35,6 @@ from lodemap.syntax.facts import (
 )
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
-_HANDED_BACK = Found((), "external", value=UNKNOWN)
 
 
 def applicable(rules: Rules, found: Found, call: Expr, file: FileFacts) -> Found:
@@ -68,7 +68,7 @@ class _Choice:
             # The code compiles, so it relies on a conversion that is out of sight.
             chosen = [d for d in members if not d.file.is_stub and pair_arguments(d, self.call[2], False)[1]]
         if not chosen:
-            return _HANDED_BACK if definitions[0].file.is_stub and is_projects(self.instance) else FOUND_EXTERNAL
+            return FOUND_HANDED_BACK if definitions[0].file.is_stub and is_projects(self.instance) else FOUND_EXTERNAL
         if len(chosen) > 1:
             chosen.sort(key=self._unlikeliness)
         return Found(tuple(chosen), found.via, found.receiver, None, found.others)

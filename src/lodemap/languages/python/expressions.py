@@ -61,10 +61,9 @@ class Expressions(Conditions):
         source, end, names = self.source, node.end_byte, self.scope.names
         at = source.rfind(b".", 0, end) + 1
         name = self.words[source[at:end]]
+        # `self` is the commonest receiver, and needs no look-up while it is only the method's parameter.
         own = names.get("self") if names and at - 5 == node.start_byte and source.startswith(b"self.", at - 5) else None
-        if (
-            own and len(own) == 1 and own[0][0] == LOCAL and own[0][3][0] == SELF
-        ):  # the commonest receiver: no look-up is needed
+        if own and len(own) == 1 and own[0][0] == LOCAL and own[0][3][0] == SELF:
             receiver, value = node, own[0][3]
         else:
             receiver = node.child(0) or node
