@@ -1,9 +1,10 @@
 import random
 
-import networkx as nx
 import pytest
 
 from lodemap.errors import LodemapError
+from lodemap.graph.digraphs import reaches, successors_in
+from lodemap.orient.clusters import clusters_in
 from lodemap.orient.layers import layers_of
 from lodemap.orient.modules import short_names, split_into_modules
 
@@ -65,6 +66,16 @@ def test_closely_tied_modules_form_clusters(make_project):
     assert make_project(files).api.architecture().clusters == [["a.py", "b.py", "c.py"], ["d.py", "e.py", "f.py"]]
 
 
+@pytest.mark.parametrize("seed", range(20))
+def test_planted_clusters_are_found_despite_stray_ties(seed):
+    chance = random.Random(seed)
+    planted = [[f"{group}{member}" for member in range(chance.randint(4, 8))] for group in "abcde"]
+    modules = [module for group in planted for module in group]
+    weights = {tuple(chance.sample(modules, 2)): 1 for _ in range(15)}
+    weights |= {(a, b): chance.randint(5, 20) for group in planted for a in group for b in group if a < b}
+    assert sorted(map(sorted, clusters_in(weights))) == planted
+
+
 def test_mermaid_keeps_names_as_text(make_project):
     project = make_project({"a];x#.py": "import b\n", "b.py": "", "c.py": ""})
     assert project.text("architecture", "--format", "mermaid", "--limit", 2).splitlines() == [
@@ -110,7 +121,7 @@ def test_only_a_dependency_in_a_cycle_runs_against_the_layers(seed):
     weights = {tuple(chance.sample("abcdefgh", 2)): chance.randint(1, 50) for _ in range(14)}
     layer = layers_of(weights)
     for user, used in weights:
-        assert layer[user] < layer[used] or nx.has_path(nx.DiGraph(list(weights)), used, user)
+        assert layer[user] < layer[used] or reaches(successors_in(weights), used, user)
 
 
 def test_methods_declared_away_from_their_type_count_towards_it(make_project):

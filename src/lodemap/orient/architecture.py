@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from typing import Final
 
-import networkx as nx
-
 from lodemap.graph.model import Edge
 from lodemap.orient.answers import Architecture, Dependency, EntryPoint, Part
-from lodemap.orient.layers import Weights, between_modules, cycles_in, layers_of
+from lodemap.orient.clusters import clusters_in
+from lodemap.orient.layers import between_modules, cycles_in, layers_of
 from lodemap.orient.modules import Module, short_names, split_into_modules
 from lodemap.orient.usage import Usage
 
@@ -37,7 +35,7 @@ def build_architecture(usage: Usage, packages: Collection[str], entry_points: li
         total=len(parts),
         dependencies=dependencies,
         cycles=_named(cycles_in(weights), names),
-        clusters=_named(_clusters(weights), names),
+        clusters=_named(clusters_in(weights), names),
         entry_points=entry_points,
         hotspots=usage.hotspots(usage.most_used()[:_HOTSPOTS]),
         set_aside={},
@@ -50,16 +48,6 @@ def _examples(modules: Sequence[Module], usage: Usage) -> dict[tuple[str, str], 
     """For each dependency, the first reference between the two files that have the most."""
     home = {path: module.path for module in modules for path in module.files}
     return {(home[a], home[b]): usage.examples[a, b] for (a, b), _ in reversed(usage.between_files.most_common())}
-
-
-def _clusters(weights: Weights) -> list[set[str]]:
-    both_ways: Counter[tuple[str, str]] = Counter()
-    for pair, weight in sorted(weights.items()):
-        both_ways[min(pair), max(pair)] += weight
-    graph: nx.Graph[str] = nx.Graph()
-    graph.add_weighted_edges_from((*pair, weight) for pair, weight in both_ways.items())
-    found = nx.community.louvain_communities(graph, seed=0) if both_ways else []
-    return [cluster for cluster in found if 1 < len(cluster) < len(graph)]
 
 
 def _named(groups: Iterable[set[str]], names: dict[str, str]) -> list[list[str]]:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from graphlib import TopologicalSorter
 from typing import Final
 
-import networkx as nx
-
+from lodemap.graph.digraphs import cyclic_groups, reaches, successors_in
 from lodemap.orient.modules import Module
 
 Weights = Mapping[tuple[str, str], int]  # references from the first to the second
@@ -34,20 +34,19 @@ def layers_of(weights: Weights) -> dict[str, int]:
         received[used] += weight
     lead = {(user, used): weight - weights.get((used, user), 0) for (user, used), weight in weights.items()}
     # Within a cycle the most lopsided dependencies decide, and a slight one may stay inside a layer.
-    resting: nx.DiGraph[str] = nx.DiGraph()
+    rests_on: dict[str, dict[str, int]] = {name: {} for pair in weights for name in pair}  # by how many layers
     for user, used in sorted(weights, key=lambda pair: (-lead[pair], pair)):
-        resting.add_nodes_from((user, used))
         if knot.get(user, -1) != knot.get(used):
-            resting.add_edge(user, used, rise=1)
-        elif not nx.has_path(resting, used, user):
-            resting.add_edge(user, used, rise=lead[user, used] >= min(_SLIGHT * spent[user], received[used] / 2))
+            rests_on[user][used] = 1
+        elif not reaches(rests_on, used, user):
+            rests_on[user][used] = int(lead[user, used] >= min(_SLIGHT * spent[user], received[used] / 2))
     height: dict[str, int] = {}
-    for user in reversed(list(nx.topological_sort(resting))):
-        height[user] = max((height[used] + edge["rise"] for used, edge in resting[user].items()), default=0)
+    for user in TopologicalSorter(rests_on).static_order():
+        height[user] = max((height[used] + rise for used, rise in rests_on[user].items()), default=0)
     top = max(height.values(), default=0)
     return {name: 1 + top - level for name, level in height.items()}
 
 
 def cycles_in(weights: Weights) -> list[set[str]]:
     """The groups in which each module reaches all the others."""
-    return [group for group in nx.strongly_connected_components(nx.DiGraph(list(weights))) if len(group) > 1]
+    return cyclic_groups(successors_in(weights))
