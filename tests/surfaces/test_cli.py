@@ -185,7 +185,7 @@ def imported_by(*words, cwd=None):
 def test_a_question_imports_nothing_heavy(make_project):
     project = make_project(SHOP, git=True)
     project.session().sync()
-    heavy = {"asyncio", "dataclasses", "inspect", "json", "logging", "mcp", "pathlib", "shutil", "tqdm", "tree_sitter"}
+    heavy = set("asyncio dataclasses inspect json locale logging mcp pathlib shutil tqdm tree_sitter".split())
     imported = imported_by("-m", "lodemap", "callers", "total", "--no-sync", cwd=project.root)
     assert (imported - imported_by("-c", "pass")) & heavy == set()
 

@@ -30,6 +30,9 @@ COMMON_OPTIONS = (
     ("--no-sync", "no_sync_", "", "Answer from the index as it is, without looking for changes."),
 )
 
+# lodemap speaks only English, and looking for translations of argparse's words would import `locale`.
+vars(argparse)["_"] = lambda message: message
+
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:

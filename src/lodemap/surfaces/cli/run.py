@@ -106,12 +106,17 @@ def _is_closed_pipe(error: Exception) -> bool:
     return isinstance(error, OSError) and error.errno == closed and error.filename is None
 
 
+def _as_utf8(stream: Any, *, write_through: bool) -> Any:
+    stream = stream or open(os.devnull, "w")  # noqa: SIM115 (None if it was closed)
+    stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n", write_through=write_through)
+    return stream
+
+
 def run_and_exit(words: list[str]) -> NoReturn:
     try:
-        for name in ("stdout", "stderr"):
-            stream: Any = getattr(sys, name) or open(os.devnull, "w")  # noqa: SIM115 (None if it was closed)
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
-            setattr(sys, name, stream)
+        # With PYTHONUNBUFFERED set, each line of the answer would otherwise cost a system call.
+        sys.stdout = _as_utf8(sys.stdout, write_through=False)
+        sys.stderr = _as_utf8(sys.stderr, write_through=True)
         try:
             code = run(words)
         except SystemExit:  # argparse has printed a command's help
