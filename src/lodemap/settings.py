@@ -1,7 +1,5 @@
 """Where lodemap keeps things, and the user's settings. Nothing here is ever read from a repository."""
 
-from __future__ import annotations
-
 import os
 import sys
 from collections.abc import Mapping

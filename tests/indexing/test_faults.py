@@ -2,6 +2,7 @@
 
 import os
 import random
+import shutil
 import signal
 import sqlite3
 import subprocess
@@ -189,6 +190,23 @@ def test_another_version_has_its_own_index_and_old_ones_go(make_project, open_in
         assert index.sync().parsed == 1
         os.utime(index.folder, (number, number))
     assert [name for name in layout.names_in(index.project_folder) if name.startswith("v-")] == ["v-three", "v-two"]
+
+
+def test_the_version_follows_the_code_in_a_checkout_and_in_an_installation(tmp_path, monkeypatch):
+    source = Path(layout.__file__).parents[1]
+    package = shutil.copytree(source, tmp_path / "lodemap", ignore=shutil.ignore_patterns("__pycache__"))
+    monkeypatch.setattr(layout, "__file__", str(package / "indexing/layout.py"))
+    version = layout.version.__wrapped__
+    first = version()
+    (package / "surfaces/more.py").touch()
+    assert version() == first
+    (package / "syntax/keys.py").write_text("")
+    versions = {first, version()}
+    (record := tmp_path / "lodemap-1.0.dist-info/RECORD").parent.mkdir()
+    for hashes in ("one", "two"):
+        record.write_text(hashes)
+        versions.add(version())
+    assert len(versions) == 4
 
 
 def test_a_server_follows_a_rebuild_by_another_process(make_project, open_index):

@@ -1,7 +1,5 @@
 """What a listing of a project holds. A folder's path ends with `/`, and the root's is ""."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from typing import Final, NamedTuple
@@ -48,7 +46,7 @@ class Listing(NamedTuple):
             if verdict == KEPT and name[-1] != "/"
         )
 
-    def files_beyond(self, other: Listing) -> set[str]:
+    def files_beyond(self, other: "Listing") -> set[str]:
         """The files that `other` lacks. Only folders that differ are looked into."""
         differing = {
             folder: content for folder, content in self.folders.items() if content != other.folders.get(folder)

@@ -19,11 +19,11 @@ if TYPE_CHECKING:
 BASE_SECONDS = 10.0  # allowed for any batch
 SECONDS_PER_MB: Final = 10.0
 BATCH_BYTES: Final = 300_000
-_FILE_COST: Final = 1000  # in bytes' worth of work
+_LEAST_BATCH_BYTES: Final = 20_000
 
 
 def cost_of(jobs: Iterable[Job]) -> int:
-    return sum(job.size + _FILE_COST for job in jobs)
+    return sum(job.cost for job in jobs)
 
 
 def extract_all(
@@ -31,23 +31,24 @@ def extract_all(
 ) -> Generator[Outcome]:
     """An outcome for each job, in any order. Jobs for an executor must carry their data."""
     task = Task(examine_batch, _seconds, partial(_one_by_one, pool))
-    batches = ((root, size_limit, rows) for rows in _grouped(jobs))
     workers = min(worker_count(workers), 1 + cost // BATCH_BYTES)
+    batches = ((root, size_limit, rows) for rows in _grouped(jobs, cost, workers))
     # After more than a batch, a worker holds too much memory to be kept.
     with closing(pool.map(task, batches, workers, executor, keep=cost < BATCH_BYTES)) as results:
         for rows in results:
             yield from map(Outcome._make, rows)
 
 
-def _grouped(jobs: Iterable[Job]) -> Iterator[Rows]:
+def _grouped(jobs: Iterable[Job], cost: int, workers: int) -> Iterator[Rows]:
+    """Batches, which shrink towards the end so that the workers finish together."""
     rows: Rows = []
     size = 0
     for job in jobs:
         rows.append(tuple(job))
-        size += job.size + _FILE_COST
-        if size >= BATCH_BYTES:
+        size += job.cost
+        if size >= BATCH_BYTES or size >= max(cost // (2 * workers), _LEAST_BATCH_BYTES):
             yield rows
-            rows, size = [], 0
+            rows, size, cost = [], 0, cost - size
     if rows:
         yield rows
 

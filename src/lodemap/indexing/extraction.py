@@ -1,7 +1,5 @@
 """Turns one file into what is stored for it."""
 
-from __future__ import annotations
-
 from importlib.machinery import PathFinder
 from typing import Any, Final, NamedTuple
 
@@ -12,6 +10,7 @@ from lodemap.store.postings import tokens_of
 from lodemap.syntax.facts import HIDDEN, FileFacts
 from lodemap.syntax.keys import keys_of
 
+_FILE_COST: Final = 1000
 _MINIFIED_SIZE: Final = 4096
 _MINIFIED_LINE: Final = 500  # mean bytes in a line
 _MINIFIED_LANGUAGES: Final = ("javascript",)
@@ -27,6 +26,11 @@ class Job(NamedTuple):
     size: int
     data: bytes | None = None  # None: the worker reads it
     stamp: int = 0
+
+    @property
+    def cost(self) -> int:
+        """In bytes' worth of work."""
+        return self.size + _FILE_COST
 
 
 class Outcome(NamedTuple):

@@ -1,7 +1,5 @@
 """A project's index: `sync` makes it equal to the disk, and `snapshot` gives what questions read."""
 
-from __future__ import annotations
-
 import os
 import time
 from _thread import RLock
@@ -70,7 +68,7 @@ class Index:
     def sync(
         self,
         progress: Progress | None = None,
-        executor: Executor | None = None,
+        executor: "Executor | None" = None,
         force: bool = False,
         paths: Sequence[str] = (),
     ) -> Synced:
@@ -126,7 +124,7 @@ class Index:
         """After a sync: equals an earlier mark only if no file at all was touched in between. None if nobody knows."""
         return self.watcher.mark if self.watcher else None
 
-    def watch(self, on_sync: Callable[[Synced], None] | None = None) -> Watcher:
+    def watch(self, on_sync: Callable[[Synced], None] | None = None) -> "Watcher":
         """Builds the index and keeps it fresh in a background thread, until `stop_watching` or `close`."""
         from lodemap.indexing.watching import Watcher
 
@@ -187,7 +185,7 @@ class Index:
         suspects.files.extend(path for path in paths if path in state.file_stamps)
         return suspects
 
-    def _sync(self, progress: Progress, executor: Executor | None, force: bool, paths: Sequence[str]) -> Synced:
+    def _sync(self, progress: Progress, executor: "Executor | None", force: bool, paths: Sequence[str]) -> Synced:
         size_limit = self.settings.get("max_file_size")
         if not os.path.isdir(self.root):
             raise LodemapError(f"the project's folder {self.root} is gone")
@@ -224,7 +222,7 @@ class Index:
                 self._database = Database.create(path, sibling)
         self._database = self._database or Database.create(path)
 
-    def _update(self, suspects: Suspects, size_limit: int, progress: Progress, executor: Executor | None) -> Synced:
+    def _update(self, suspects: Suspects, size_limit: int, progress: Progress, executor: "Executor | None") -> Synced:
         from lodemap.indexing.intake import Intake
         from lodemap.indexing.pool import Pool
         from lodemap.indexing.update import Update

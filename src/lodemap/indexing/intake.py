@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 _COMMIT_BYTES: Final = 4 << 20  # each commit leaves a segment of postings, and a look-up reads them all
+_LAST_STRETCH: Final = 2 * BATCH_BYTES  # keeps the workers busy while all before it is stored
 
 
 class Intake:
@@ -43,9 +44,9 @@ class Intake:
             jobs = [loaded if few else job for job in jobs if (loaded := self._load(job)) and not self._reuse(loaded)]
         if jobs:
             sent = filter(None, map(self._load, jobs)) if executor else jobs
-            outcomes = extract_all(self._pool, self._root, self._size_limit, sent, cost_of(jobs), workers, executor)
-            with closing(outcomes):
-                self._take(outcomes)
+            cost = cost_of(jobs)
+            with closing(extract_all(self._pool, self._root, self._size_limit, sent, cost, workers, executor)) as made:
+                self._take(made, cost)
 
     def _load(self, job: Job) -> Job | None:
         if job.data is not None:
@@ -66,15 +67,18 @@ class Intake:
             self.stamps[job.path] = job.stamp
         return found is not None
 
-    def _take(self, outcomes: Iterable[Outcome]) -> None:
+    def _take(self, outcomes: Iterable[Outcome], cost: int) -> None:
         for outcome in outcomes:
             self.parsed += outcome.facts is not None and outcome.path[0] != STUB_MARK
             self._unsaved.append(outcome)
             self._unsaved_bytes += len(outcome.facts or b"")
             self._progress(len(self.entries) + len(self._unsaved), len(self._jobs))
-            if self._unsaved_bytes > _COMMIT_BYTES:  # a build that is interrupted resumes from here
+            cost -= self._jobs[outcome.path].cost
+            is_nearly_done = cost < _LAST_STRETCH and self._unsaved_bytes > _LAST_STRETCH
+            if self._unsaved_bytes > _COMMIT_BYTES or is_nearly_done:  # a build that is interrupted resumes from here
                 with self._database.transaction():
                     self.save()
+                self._database.shrink_wal()
 
     def save(self) -> None:
         keys = [_key(self._jobs[outcome.path], outcome.hash) for outcome in self._unsaved]

@@ -11,11 +11,13 @@
 import os
 import sys
 import zlib
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from importlib.machinery import PathFinder
 from typing import Final
 
+from lodemap.files.reading import read_file
 from lodemap.files.root import project_key
 from lodemap.settings import cache_home
 from lodemap.store.database import CONDEMNED
@@ -40,9 +42,20 @@ def version_folder(root: str) -> str:
 @cache
 def version() -> str:
     """Changes with anything that stored facts depend on: Python, the grammars and the code that extracts and stores."""
-    package = os.path.dirname(os.path.dirname(__file__))
+    marks = [sys.implementation.cache_tag or "", *_code_marks(os.path.dirname(os.path.dirname(__file__)))]
+    if (parser := PathFinder.find_spec("tree_sitter")) and parser.origin:
+        installed = os.listdir(os.path.dirname(os.path.dirname(parser.origin)))
+        marks += [name for name in installed if name.startswith("tree_sitter")]  # *.dist-info names hold versions
+    return f"{zlib.crc32(os.fsencode(' '.join(sorted(marks)))):08x}"
+
+
+def _code_marks(package: str) -> Iterator[str]:
+    site = os.path.dirname(package)
+    for name in names_in(site):
+        if name.startswith("lodemap-") and (record := read_file(site, f"{name}/RECORD")):
+            yield str(zlib.crc32(record))  # the installer's hashes of every file, which is quicker than the rest
+            return
     folders = [os.path.join(package, name) for name in ("files", "indexing", "languages", "store", "syntax")]
-    marks = [sys.implementation.cache_tag or ""]
     for folder in folders:
         with os.scandir(folder) as entries:
             for entry in entries:
@@ -52,11 +65,7 @@ def version() -> str:
                 elif entry.name not in ("rules.py", "roles.py"):
                     with suppress(FileNotFoundError):
                         status = entry.stat()
-                        marks.append(f"{entry.name} {status.st_size} {status.st_mtime_ns}")
-    if (parser := PathFinder.find_spec("tree_sitter")) and parser.origin:
-        installed = os.listdir(os.path.dirname(os.path.dirname(parser.origin)))
-        marks += [name for name in installed if name.startswith("tree_sitter")]  # *.dist-info names hold versions
-    return f"{zlib.crc32(os.fsencode(' '.join(sorted(marks)))):08x}"
+                        yield f"{entry.name} {status.st_size} {status.st_mtime_ns}"
 
 
 def names_in(folder: str) -> list[str]:

@@ -1,7 +1,5 @@
 """What was on the disk at the last sync. It is stored as a log: one whole state, then the changes since."""
 
-from __future__ import annotations
-
 import marshal
 from typing import Final, NamedTuple
 
@@ -39,7 +37,7 @@ class Change(NamedTuple):
         return seal(tuple(self))
 
     @staticmethod
-    def unpack(blob: bytes) -> Change:
+    def unpack(blob: bytes) -> "Change":
         return Change(*unseal(blob))
 
 

@@ -91,7 +91,7 @@ class Update:
     def _job(self, path: str) -> Job:
         language = language_of(path)
         try:
-            size = os.lstat(os.path.join(self._root, path)).st_size
+            size = os.lstat(f"{self._root}/{path}").st_size
         except OSError:
             size = 0
         entry = self._old.entry(path)
@@ -112,7 +112,7 @@ class Update:
             if change.packed_listing:
                 live = {entry[CONTENT] for entry in change.entries.values()}
                 self._database.compact(old.position + 1, live, tokens_in)
-        self._database.shrink_wal()
+        self._database.shrink_wal(wholly=self._is_first)
         if change.packed_listing:
             return State(change, old.position + 1)
         old.apply(change, old.position + 1)

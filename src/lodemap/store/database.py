@@ -3,10 +3,8 @@
 Contents never change and outlive their last use by a while, so a reader needs no transaction to see one state.
 """
 
-from __future__ import annotations
-
+import _sqlite3 as sqlite3  # without the adapters for dates, whose import takes a millisecond
 import os
-import sqlite3
 import time
 import zlib
 from _thread import RLock
@@ -64,7 +62,7 @@ class Database:
         self._connection = self._connect("rwc" if create else "rw")
 
     @classmethod
-    def create(cls, path: str, seed: str | None = None) -> Database:
+    def create(cls, path: str, seed: str | None = None) -> "Database":
         """A new index, holding the contents of the one at `seed`. It appears at `path` only once it is whole."""
         draft = cls(path + ".new", create=True)
         with draft._guarded() as connection:
@@ -249,7 +247,7 @@ class Database:
                 execute("DELETE FROM contents WHERE id = ?", (content,))
             execute("DELETE FROM unused WHERE id = ?", (content,))
 
-    def shrink_wal(self) -> None:
+    def shrink_wal(self, *, wholly: bool = False) -> None:
         with suppress(OSError), self._guarded() as connection:
-            if os.path.getsize(self.path + "-wal") > WAL_LIMIT:
+            if wholly or os.path.getsize(self.path + "-wal") > WAL_LIMIT:
                 connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
