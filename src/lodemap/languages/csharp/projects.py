@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cached_property
 from posixpath import basename, dirname, join
 from typing import NamedTuple
@@ -13,6 +12,8 @@ from lodemap.resolve.sources import Sources
 
 _SHARED_SETTINGS = ("Directory.Build.targets", "Directory.Build.props")
 _LIBRARY_REFERENCES = ("PackageReference", "Reference")
+_TAG = re.compile(r"""<!--(?s:.*?)(?:-->|\Z)|<(\w+(?:\s+[\w:]+\s*=\s*(?:"[^"<]*"|'[^'<]*'))*+)""")
+_LOST = ("Import", {"Project": ""})  # stands for what damage took, which may have referred to any project
 
 # Libraries put their extensions in the namespaces that an SDK opens unasked, and so do projects.
 _IMPLICIT = (
@@ -146,12 +147,21 @@ def _upwards(folder: str) -> Iterator[str]:
 
 
 def _elements(text: str) -> list[tuple[str, dict[str, str]]]:
-    """The tags and attributes of an XML file, as far as it is well formed."""
+    """The tags and attributes of an XML file. If it is not well formed, those of each tag that is."""
+    if (elements := _well_formed(text.lstrip())) is not None:
+        return elements
+    tags = [_well_formed(f"<{tag}/>") for tag in _TAG.findall(text) if tag]
+    return [*[element for tag in tags for element in tag or ()], _LOST]
+
+
+def _well_formed(xml: str) -> list[tuple[str, dict[str, str]]] | None:
     from xml.parsers import expat
 
     elements: list[tuple[str, dict[str, str]]] = []
     parser = expat.ParserCreate()
     parser.StartElementHandler = lambda tag, attributes: elements.append((tag, attributes))
-    with suppress(expat.ExpatError):
-        parser.Parse(text.lstrip(), True)
+    try:
+        parser.Parse(xml, True)
+    except expat.ExpatError:
+        return None
     return elements

@@ -15,7 +15,9 @@ _INNERMOST: Final = re.compile(r"\(([^()]*)\)")
 
 def is_in_default_build(file: FileFacts) -> bool:
     words = file.path.rpartition("/")[2][:-3].removesuffix("_test").split("_")[1:]
-    if words and (words[-1] in _OTHER_PLATFORMS or (words[-1] in _TAGS and words[-2:][0] in _OTHER_PLATFORMS)):
+    if words[-1:] == ["amd64"]:  # `name_system_amd64`
+        words.pop()
+    if words and words[-1] in _OTHER_PLATFORMS:
         return False
     marks = file.definitions[0].decorators
     constraint = marks[0][2][0][2] if marks else None
@@ -25,9 +27,7 @@ def is_in_default_build(file: FileFacts) -> bool:
 
 def _holds(constraint: str) -> bool:
     while inner := _INNERMOST.search(constraint):
-        constraint = (
-            f"{constraint[: inner.start()]}{'linux' if _holds(inner[1]) else 'never'}{constraint[inner.end() :]}"
-        )
+        constraint = constraint.replace(inner[0], "linux" if _holds(inner[1]) else "never")
     return any(all(map(_is_met, alternative.split("&&"))) for alternative in constraint.split("||"))
 
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import zip_longest
-from posixpath import dirname, join
+from posixpath import basename, dirname, join
 
 from lodemap.languages.go.builds import is_in_default_build
 from lodemap.resolve.namespaces import closeness
@@ -17,7 +17,7 @@ from lodemap.resolve.values import EXTERNAL, FOUND_EXTERNAL, Class, Found, Funct
 from lodemap.syntax.expressions import Expr
 from lodemap.syntax.facts import Definition, FileFacts
 
-_MODULE = re.compile(r'^\s*module\s+"?([^\s"]+)', re.MULTILINE)
+_MODULE = re.compile(r'^[ \t]*module\b[ \t]*(?:\(\s*)?["`]?((?:[^\s"`()/]|/(?!/))+)', re.MULTILINE)
 _STUBS = "<go>"
 _CALL = "()"
 
@@ -39,11 +39,11 @@ class FamilyRules(Rules):
         return files
 
     @cached_property
-    def _modules(self) -> list[tuple[str, str]]:
-        """Each module's path and folder. All that are in the project see each other, as in a workspace."""
-        manifests = [path for path in sorted(self.sources.configs) if path.rpartition("/")[2] == "go.mod"]
-        named = [(_MODULE.search(self.sources.config_text(path) or ""), dirname(path)) for path in manifests]
-        return [(found[1], folder) for found, folder in named if found]
+    def _modules(self) -> dict[str, str]:
+        """Each module's path by its folder, or "" if damage has taken it. All see each other, as in a workspace."""
+        manifests = [path for path in sorted(self.sources.configs) if basename(path) == "go.mod"]
+        named = {dirname(path): _MODULE.search(self.sources.config_text(path) or "") for path in manifests}
+        return {folder: found[1] if found else "" for folder, found in named.items()}
 
     def module(self, written: str, scope: Definition) -> Value:
         folder = self._folder(written, scope.file.path)
@@ -54,19 +54,26 @@ class FamilyRules(Rules):
         return Namespace(self.family, name, _STUBS) if is_stubbed else EXTERNAL
 
     def _folder(self, written: str, importer: str) -> str | None:
-        own = [folder for _, folder in self._modules if not folder or importer.startswith(f"{folder}/")]
+        own = [folder for folder in self._modules if not folder or importer.startswith(f"{folder}/")]
         matches = [
             (len(path), folder in own, join(folder, written[len(path) + 1 :]).rstrip("/"))
-            for path, folder in self._modules
-            if f"{written}/".startswith(f"{path}/")
+            for folder, path in self._modules.items()
+            if path and f"{written}/".startswith(f"{path}/")
         ]
         folders = [match[2] for match in sorted(matches, reverse=True)]
         folders += [join(folder, "vendor", written) for folder in reversed(own)]
-        if not own and "." in written.partition("/")[0]:
-            # Without a manifest the project is a GOPATH, or a part of a module that its folder is named after.
-            _, found, rest = f"{written}/".partition(f"/{os.path.basename(self.sources.root)}/")
-            folders += [written, f"src/{written}", *([rest.rstrip("/")] if found else [])]
+        for home in own or [""]:
+            if not self._modules.get(home):
+                folders += self._presumed_folders(written, home)
         return next((folder for folder in folders if folder in self._files), None)
+
+    def _presumed_folders(self, written: str, home: str) -> list[str]:
+        """Where no manifest names a module, its folder is a GOPATH, or a part of a module that it is named after."""
+        name = basename(home) or os.path.basename(self.sources.root)
+        before, found, rest = f"/{written}/".partition(f"/{name}/")
+        if "." not in written.partition("/")[0]:  # without a host, most are the standard library's
+            return [join(home, rest).rstrip("/")] if found and rest and not before else []
+        return [join(home, path).rstrip("/") for path in (written, f"src/{written}", *([rest] if found else []))]
 
     def _package(self, folder: str, _: None) -> Value:
         for path in sorted(self._files[folder], key=lambda path: (path.endswith("_test.go"), path)):

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from functools import cached_property
 from posixpath import basename, dirname, join, normpath
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from lodemap.languages.rust.manifests import Manifests
 from lodemap.resolve.sources import find_source
 from lodemap.syntax.facts import BODILESS, Definition
 from lodemap.syntax.keys import DEFINES
@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from lodemap.resolve.resolver import Resolver
 
 _FOLDER_OWNERS = ("mod.rs", "lib.rs", "main.rs")
-_SECTIONS = ("dependencies", "dev-dependencies", "build-dependencies")
 
 
 class Crates:
@@ -23,6 +22,7 @@ class Crates:
     def __init__(self, resolver: Resolver) -> None:
         self.resolver = resolver
         self.paths = resolver.sources.languages
+        self.manifests = Manifests(resolver.sources)
         self._parents: dict[Definition, Definition | None] = {}
 
     def around(self, scope: Definition) -> Definition:
@@ -80,76 +80,6 @@ class Crates:
 
     def library(self, name: str, user: str) -> Definition | None:
         """The root of the project's crate that a file calls by this name."""
-        roots = self._libraries.get(_renamed(self._manifest_of(user), name), ())
+        roots = self.manifests.library_roots(name, user)
         nearest = max(roots, key=lambda root: user.startswith(dirname(dirname(root))), default=None)
         return None if nearest is None else self.resolver.facts(nearest).definitions[0]
-
-    def default_features(self, path: str) -> list[str] | None:
-        """With those that the project's other crates ask for. None without a manifest to tell."""
-        manifest = self._manifest_of(path)
-        if not manifest:
-            return None
-        table = _table(manifest, "features")
-        features = ["default", *self._requested.get(str(_table(manifest, "package").get("name")), ())]
-        for feature in features:  # grows
-            implied = table.get(feature)
-            features += [str(f) for f in implied if f not in features] if isinstance(implied, list) else ()
-        return features
-
-    def is_first_edition(self, path: str) -> bool:
-        """In the 2015 edition, the paths of `use` start at the crate's root."""
-        package = _table(self._manifest_of(path), "package")
-        return bool(package) and package.get("edition", "2015") == "2015"
-
-    def _manifest_of(self, path: str) -> dict[str, Any]:
-        while path and path not in self._manifests:
-            path = dirname(path)
-        return self._manifests.get(path, {})
-
-    @cached_property
-    def _manifests(self) -> dict[str, dict[str, Any]]:
-        import tomllib
-
-        sources, manifests = self.resolver.sources, {}
-        for path in sorted(sources.configs):
-            if path.rpartition("/")[2] == "Cargo.toml":
-                try:
-                    manifests[dirname(path)] = tomllib.loads(sources.config_text(path) or "")
-                except tomllib.TOMLDecodeError:
-                    continue  # its crate is then out of sight, as a dependency is
-        return manifests
-
-    @cached_property
-    def _requested(self) -> dict[str, set[str]]:
-        """The features that the project's manifests turn on, by package."""
-        requested: dict[str, set[str]] = {}
-        for manifest in self._manifests.values():
-            for section in [_table(m, name) for m in (manifest, _table(manifest, "workspace")) for name in _SECTIONS]:
-                for name in section:
-                    if isinstance(features := _table(section, name).get("features"), list):
-                        requested.setdefault(name, set()).update(map(str, features))
-        return requested
-
-    @cached_property
-    def _libraries(self) -> dict[str, list[str]]:
-        libraries: dict[str, list[str]] = {}
-        for folder, manifest in self._manifests.items():
-            package, library = _table(manifest, "package"), _table(manifest, "lib")
-            root = normpath(join(folder, str(library.get("path", "src/lib.rs"))))
-            if file := find_source(self.paths, root):
-                libraries.setdefault(str(library.get("name", package.get("name"))).replace("-", "_"), []).append(file)
-        return libraries
-
-
-def _table(parent: dict[str, Any], key: str) -> dict[str, Any]:
-    table = parent.get(key)
-    return table if isinstance(table, dict) else {}
-
-
-def _renamed(manifest: dict[str, Any], name: str) -> str:
-    """The package behind `name = { package = "..." }`."""
-    for section in _SECTIONS:
-        for key in (name, name.replace("_", "-")):
-            if package := _table(_table(manifest, section), key).get("package"):
-                return str(package).replace("-", "_")
-    return name

@@ -89,7 +89,11 @@ class FamilyRules(Rules):
             macros = self._macro(condition[1], path).definitions if condition[0] == MEMBER else ()
             written = macros[0].value if macros else condition
             is_stated = written is not None and written[0] == LITERAL and written[2]
-            if is_stated and written and not holds_in_default_build(written[2], self.crates.default_features(path)):
+            if (
+                is_stated
+                and written
+                and not holds_in_default_build(written[2], self.crates.manifests.default_features(path))
+            ):
                 return False
         return True
 
@@ -115,16 +119,13 @@ class FamilyRules(Rules):
         return self._opened(value)
 
     def _head(self, name: str, scope: Definition) -> Value:
-        module = self.crates.around(scope)
-        if name in ("crate", "self", "super"):
-            meant = (
-                self.crates.root(scope)
-                if name == "crate"
-                else self.crates.parent(module)
-                if name == "super"
-                else module
-            )
-            return UNKNOWN if meant is None else Module(meant)
+        if name == "crate":
+            return Module(self.crates.root(scope))
+        if name == "self":
+            return Module(self.crates.around(scope))
+        if name == "super":
+            parent = self.crates.parent(self.crates.around(scope))
+            return UNKNOWN if parent is None else Module(parent)
         # The item that a `use` brings in may have the name of the crate that it comes from.
         value = self.resolver.value_of(self.resolver.scopes.lookup(name, scope.end - 1, scope, TYPES))
         return self._crate(name, scope) if value is UNKNOWN or isinstance(value, External) else value
@@ -133,9 +134,9 @@ class FamilyRules(Rules):
         root = self.crates.library(name, scope.file.path)
         if root is not None:
             return Module(root)
-        own = self.crates.is_first_edition(scope.file.path) and self.resolver.scopes.declared(
-            self.crates.root(scope), name, TYPES
-        )
+        if not self.crates.manifests.is_first_edition(scope.file.path):
+            return _LIBRARY
+        own = self.resolver.scopes.declared(self.crates.root(scope), name, TYPES)
         return self.resolver.value_of(own) if own and own.via == "scope" else _LIBRARY
 
     def _opened(self, value: Value) -> Value:

@@ -1,0 +1,136 @@
+"""Reads Cargo's manifests: what each crate is called, where its root is, and which features are on."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+from posixpath import basename, dirname, join, normpath
+from typing import Any
+
+from lodemap.resolve.sources import Sources, find_source
+
+Table = dict[str, Any]
+
+_SECTIONS = ("dependencies", "dev-dependencies", "build-dependencies")
+_HEADER = re.compile(r"^[ \t]*\[+([^\]\r\n]*).*", re.MULTILINE)
+_ENTRY = re.compile(r"""^(?=[ \t]*[\w"'.-]+[ \t]*=|[<=>|]{7})""", re.MULTILINE)  # or the mark of a merge conflict
+
+
+class Manifests:
+    def __init__(self, sources: Sources) -> None:
+        self.sources = sources
+
+    def library_roots(self, name: str, user: str) -> list[str]:
+        """The root files of the project's crates that a file may call by this name."""
+        return self._libraries.get(self._package_behind(name, user), [])
+
+    def default_features(self, path: str) -> list[str] | None:
+        """With those that the project's other crates ask for. None without a manifest to tell."""
+        manifest = self._nearest(path)
+        if "package" not in manifest:
+            return None
+        table = _table(manifest, "features")
+        features = ["default", *self._requested.get(str(_table(manifest, "package").get("name")), ())]
+        for feature in features:  # grows
+            implied = table.get(feature)
+            features += [str(f) for f in implied if f not in features] if isinstance(implied, list) else ()
+        return features
+
+    def is_first_edition(self, path: str) -> bool:
+        """In the 2015 edition, the paths of `use` start at the crate's root."""
+        package = _table(self._nearest(path), "package")
+        return bool(package) and package.get("edition", "2015") == "2015"
+
+    def _package_behind(self, name: str, user: str) -> str:
+        """What `name = { package = "..." }` renames, in the user's manifest or else in its workspace's."""
+        return next((self._packages[f][name] for f in self._above(user) if name in self._packages[f]), name)
+
+    def _nearest(self, path: str) -> Table:
+        return next((self._by_folder[folder] for folder in self._above(path)), {})
+
+    def _above(self, path: str) -> Iterator[str]:
+        """The folders around a file that have a manifest, nearest first."""
+        while path:
+            path = dirname(path)
+            if path in self._by_folder:
+                yield path
+
+    @cached_property
+    def _by_folder(self) -> dict[str, Table]:
+        paths = [path for path in sorted(self.sources.configs) if basename(path) == "Cargo.toml"]
+        return {dirname(path): _parse(self.sources.config_text(path) or "") for path in paths}
+
+    @cached_property
+    def _packages(self) -> dict[str, dict[str, str]]:
+        """For each manifest, the package behind each dependency that it does not leave to its workspace."""
+        return {
+            folder: {
+                _as_crate(name): _as_crate(dependency.get("package", name))
+                for name, dependency in _dependencies(manifest)
+                if not dependency.get("workspace")
+            }
+            for folder, manifest in self._by_folder.items()
+        }
+
+    @cached_property
+    def _requested(self) -> dict[str, set[str]]:
+        """The features that the project's manifests turn on, by package."""
+        requested: dict[str, set[str]] = {}
+        for manifest in self._by_folder.values():
+            for name, dependency in _dependencies(manifest):
+                if isinstance(features := dependency.get("features"), list):
+                    requested.setdefault(str(dependency.get("package", name)), set()).update(map(str, features))
+        return requested
+
+    @cached_property
+    def _libraries(self) -> dict[str, list[str]]:
+        libraries: dict[str, list[str]] = {}
+        for folder, manifest in self._by_folder.items():
+            library = _table(manifest, "lib")
+            # By custom a crate is named after its folder, which serves where damage has taken the name.
+            name = library.get("name") or _table(manifest, "package").get("name")
+            name = name or basename(folder) or os.path.basename(self.sources.root)
+            root = normpath(join(folder, str(library.get("path", "src/lib.rs"))))
+            if file := find_source(self.sources.languages, root):
+                libraries.setdefault(_as_crate(name), []).append(file)
+        return libraries
+
+
+def _parse(text: str) -> Table:
+    """Of a manifest that is not valid TOML, as in the middle of an edit or a merge, each entry that is."""
+    import tomllib
+
+    with suppress(tomllib.TOMLDecodeError, RecursionError):
+        return tomllib.loads(text)
+    manifest: Table = {}
+    _, *sections = _HEADER.split(text)
+    for header, body in zip(sections[::2], sections[1::2], strict=True):
+        for entry in _ENTRY.split(body):
+            with suppress(tomllib.TOMLDecodeError, RecursionError):
+                _merge(manifest, tomllib.loads(f"[{header}]\n{entry}"))
+    return manifest
+
+
+def _merge(table: Table, more: Table) -> None:
+    for key, value in more.items():
+        if isinstance(known := table.setdefault(key, value), dict) and isinstance(value, dict) and known is not value:
+            _merge(known, value)
+
+
+def _table(parent: Table, key: str) -> Table:
+    table = parent.get(key)
+    return table if isinstance(table, dict) else {}
+
+
+def _dependencies(manifest: Table) -> Iterator[tuple[str, Table]]:
+    targets = _table(manifest, "target")
+    for holder in (manifest, *[_table(targets, target) for target in targets], _table(manifest, "workspace")):
+        for section in [_table(holder, name) for name in _SECTIONS]:
+            yield from [(name, _table(section, name)) for name in section]
+
+
+def _as_crate(package: object) -> str:
+    return str(package).replace("-", "_")
