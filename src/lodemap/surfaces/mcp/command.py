@@ -13,6 +13,10 @@ def mcp(session: Session, *, tools: Literal["default", "all"] = "default") -> No
         tools: `default` groups the operations into a few tools; `all` lists one tool for each.
     """
     parent = os.getppid()  # before the slow import, during which the client may die
+    from pydantic import BaseModel
+
+    # The SDK declares hundreds of messages. Build each one's validator when it is first used, not on import.
+    BaseModel.model_config["defer_build"] = True
     from lodemap.surfaces.mcp.server import serve
 
     serve(session.root, tools, parent)
