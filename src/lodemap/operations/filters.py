@@ -1,12 +1,14 @@
-"""The `path` and `no_tests` options that list answers share."""
+"""The `path`, `no_tests` and `language` options that list answers share."""
 
 from __future__ import annotations
 
 import re
 from typing import TYPE_CHECKING
 
+from lodemap.errors import UsageError
 from lodemap.files.roles import is_test, is_test_module
 from lodemap.files.root import project_path
+from lodemap.languages import LANGUAGES
 
 if TYPE_CHECKING:
     from lodemap.syntax.facts import FileFacts
@@ -42,3 +44,8 @@ class PathFilter:
 
 def path_filter(root: str, pattern: str | None, no_tests: bool = False) -> PathFilter:
     return PathFilter(project_path(root, pattern or ""), no_tests)
+
+
+def check_language(language: str | None) -> None:
+    if language and language not in LANGUAGES:
+        raise UsageError(f"There is no language {language!r}. Choose from: {', '.join(sorted(LANGUAGES))}.")

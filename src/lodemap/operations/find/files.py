@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from lodemap.errors import UsageError
 from lodemap.files.roles import reading_order
 from lodemap.files.root import project_path
 from lodemap.indexing.snapshot import Snapshot, reason_for
-from lodemap.languages import LANGUAGES, language_of
-from lodemap.operations.filters import path_filter
+from lodemap.languages import language_of
+from lodemap.operations.filters import check_language, path_filter
 from lodemap.operations.results import DEFAULT_LIMIT, Page
 from lodemap.operations.session import Session
 
@@ -42,15 +41,16 @@ def files(
         ignored: Only what .gitignore and .lodemapignore leave out.
         all: Files that are not source too.
     """
-    if language and language not in LANGUAGES:
-        raise UsageError(f"There is no language {language!r}. Choose from: {', '.join(sorted(LANGUAGES))}.")
+    check_language(language)
     snapshot = session.snapshot
     if skipped or ignored:
         paths = [*((*snapshot.skipped, *snapshot.problems) if skipped else ()), *(snapshot.ignored if ignored else ())]
     else:
         paths = list({*(snapshot.all_files if all else snapshot.languages), *snapshot.skipped})
     matches, accepts = path_filter(session.root, pattern), path_filter(session.root, path, no_tests)
-    paths = [item for item in paths if matches(item) and accepts(item) and language in (None, _language(item))]
+    paths = [item for item in paths if matches(item) and accepts(item)]
+    if language:
+        paths = [item for item in paths if _language(item) == language]
     paths.sort(key=reading_order)
     notes = []
     if not paths and not (skipped or ignored) and (place := project_path(session.root, pattern or path or "")):

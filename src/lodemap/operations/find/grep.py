@@ -9,11 +9,11 @@ from typing import Annotated
 from regex import IGNORECASE, MULTILINE, Pattern, escape
 
 from lodemap.errors import UsageError
-from lodemap.files.reading import is_binary
+from lodemap.files.reading import digest, is_binary
 from lodemap.files.roles import reading_order
 from lodemap.operations.deadline import Deadline
 from lodemap.operations.filters import path_filter
-from lodemap.operations.find.hits import TIME_LIMIT, Hit, compile_regex, stopped, within
+from lodemap.operations.find.hits import TIME_LIMIT, Hit, compile_regex, read_each, stopped, within
 from lodemap.operations.results import DEFAULT_LIMIT, Page
 from lodemap.operations.session import Session
 from lodemap.resolve.excerpts import clip, decode, shorten
@@ -58,14 +58,15 @@ def grep(
     deadline = Deadline(timeout)
     hits: list[Hit] = []
     total, notes = 0, []
-    for done, file in enumerate(paths):
+    for done, (file, source) in enumerate(read_each(session.root, paths, snapshot.size_limit)):
         session.check_cancelled()
-        source = snapshot.source(file)
         if source is None or needle not in source or is_binary(source):
             continue
         content = decode(source).replace("\r\n", "\n")
-        lines = content.removesuffix("\n").split("\n") if around else []
         try:
+            if not compiled.search(content, timeout=deadline.remaining()) or _has_changed(session, file, source):
+                continue
+            lines = content.removesuffix("\n").split("\n") if around else []
             for line, column, text in _matching_lines(compiled, content, deadline):
                 total += 1
                 if total <= limit:
@@ -79,6 +80,12 @@ def grep(
         looks_like_regex = not regex and any(mark in pattern for mark in ("|", "\\", ".*", "^", "$", "["))
         notes.append(f"No match in {len(paths):,} files." + " The pattern was read as plain text." * looks_like_regex)
     return Page(hits, total, notes)
+
+
+def _has_changed(session: Session, path: str, source: bytes) -> bool:
+    """Whether a file is no longer what the index has. Hashing is slow enough to leave until a file has a hit."""
+    indexed = session.snapshot.content_hash(path)
+    return indexed is not None and digest(source) != indexed
 
 
 def _matching_lines(pattern: Pattern[str], text: str, deadline: Deadline) -> Iterator[tuple[int, int, str]]:

@@ -1,14 +1,16 @@
-"""What `grep` and `match` share: a time limit, and hits placed under their definitions."""
+"""What `grep` and `match` share: reading many files, a time limit, and hits placed under their definitions."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 import regex
 
 from lodemap.errors import UsageError
+from lodemap.files.reading import read_file
 from lodemap.resolve.monikers import enclosing, name_parts
 from lodemap.syntax.facts import FileFacts
 
@@ -25,6 +27,18 @@ class Hit(NamedTuple):
     text: str
     capture: str = ""  # of a tree-sitter query
     around: Sequence[tuple[int, str]] = ()  # if asked for: this line and its neighbours, with their numbers
+
+
+def read_each(root: str, paths: Iterable[str], size_limit: int) -> Iterator[tuple[str, bytes | None]]:
+    """Files as they are on the disk. For a run of files in one folder, the way there is checked for symlinks once."""
+    checked, checked_path = "", root
+    for path in paths:
+        folder, _, name = path.rpartition("/")
+        if folder == checked:
+            data = read_file(checked_path, name, size_limit)
+        elif (data := read_file(root, path, size_limit)) is not None:
+            checked, checked_path = folder, os.path.normpath(os.path.join(root, folder))
+        yield path, data
 
 
 def stopped(seconds: float, path: str, done: int, total: int) -> str:

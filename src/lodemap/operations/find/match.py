@@ -3,27 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Literal
+from contextlib import closing
+from typing import Any, Final
 
-import regex
-from tree_sitter import Node, Parser, Query, QueryCursor, QueryError
-
-from lodemap.errors import UsageError
+from lodemap.errors import LodemapError, UsageError
 from lodemap.files.roles import reading_order
-from lodemap.languages import LANGUAGES
-from lodemap.languages.loading import lowering_of
+from lodemap.indexing.pool import Pool, Task, worker_count
 from lodemap.operations.deadline import Deadline
-from lodemap.operations.filters import path_filter
-from lodemap.operations.find.hits import TIME_LIMIT, Hit, compile_regex, stopped, within
+from lodemap.operations.filters import check_language, path_filter
+from lodemap.operations.find.captures import Batch, Outcome, search_batch
+from lodemap.operations.find.hits import TIME_LIMIT, Hit, stopped, within
 from lodemap.operations.results import DEFAULT_LIMIT, Page
 from lodemap.operations.session import Session
+from lodemap.operations.symbols import source_reader
 from lodemap.resolve.excerpts import decode, shorten
 
-_STRING_OR_COMMENT = r'"(?:\\.|[^"\\])*"|;[^\n]*'
-_PREDICATE = regex.compile(rf"{_STRING_OR_COMMENT}|[#.](?P<name>[\w.-]+[?!])")
-_BUILT_IN = {"eq?", "not-eq?", "any-eq?", "any-not-eq?", "any-of?", "not-any-of?", "is?", "is-not?", "set!"}
-_MATCHING = {"match?", "not-match?", "any-match?", "any-not-match?"}
-_POSITION = regex.compile(r"row (\d+), column (\d+)")
+_FILES_PER_BATCH: Final = 32
+_GRACE_SECONDS: Final = 1.0  # after the timeout, for a worker to hand in what it has before it is ended
+_LONGEST_READ: Final = 2000  # bytes of a captured node, which are enough for the line that is shown
 
 
 def match(
@@ -43,83 +40,81 @@ def match(
         language: Only files of this language. By default, of every language whose grammar accepts the query.
         timeout: Stop after this many seconds.
     """
-    if language is not None and language not in LANGUAGES:
-        raise UsageError(f"Unknown language {language!r}. Choose from {', '.join(LANGUAGES)}.")
+    check_language(language)
+    languages = session.snapshot.languages
+    paths: dict[str, list[str]] = {}
+    for file in sorted(filter(path_filter(session.root, path, no_tests), languages), key=reading_order):
+        if not language or languages[file] == language:
+            paths.setdefault(languages[file], []).append(file)
+    outcomes = list(_search(session, list(_batches(session, paths, query, limit, Deadline(timeout)))))
+    refused = _refusing_languages(outcomes)
+    eligible = sum(len(files) for name, files in paths.items() if name not in refused)
+    total = sum(outcome.total for outcome in outcomes)
+    notes = []
+    if unfinished := [outcome.stopped_in for outcome in outcomes if outcome.stopped_in]:
+        searched = sum(outcome.searched for outcome in outcomes)
+        notes.append(stopped(timeout, min(unfinished, key=reading_order), searched, eligible))
+    elif not total:
+        notes.append(f"No match in {eligible:,} files.")
+    return Page(list(_first_hits(session, outcomes, limit)), total, notes)
+
+
+def _batches(
+    session: Session, paths: dict[str, list[str]], query: str, limit: int, deadline: Deadline
+) -> Iterator[Batch]:
     snapshot = session.snapshot
-    accepts = path_filter(session.root, path, no_tests)
-    files = {file: name for file, name in snapshot.languages.items() if language in (None, name) and accepts(file)}
-    queries = _compile(query, sorted(set(files.values())))
-    paths = sorted((file for file, name in files.items() if name in queries), key=reading_order)
-    deadline = Deadline(timeout)
-    hits: list[Hit] = []
-    total, notes = 0, []
-    for done, file in enumerate(paths):
-        session.progress("Matching", done, len(paths))
-        source = snapshot.source(file)
-        if source is None:
-            continue
-        lowering = lowering_of(files[file])
-        root = Parser(lowering.grammar).parse(source).root_node
-        try:
-            captured = sorted(set(_captures(queries[files[file]], root, deadline)))
-        except TimeoutError:
-            notes.append(stopped(timeout, file, done, len(paths)))
-            break
-        total += len(captured)
-        for start, end, capture in captured[: limit - len(hits)]:
-            facts = snapshot.facts(file)
-            text = shorten(" ".join(decode(source[start : min(end, start + 2000)]).split()))
-            hits.append(Hit(file, facts.line_of(start), facts.column_of(start), within(facts, start), text, capture))
-    if not total and not notes:
-        notes.append(f"No match in {len(paths):,} files.")
-    return Page(hits, total, notes)
+    for language, files in paths.items():
+        for start in range(0, len(files), _FILES_PER_BATCH):
+            hashes = {file: snapshot.content_hash(file) for file in files[start : start + _FILES_PER_BATCH]}
+            yield Batch(
+                session.root, snapshot.size_limit, query, language, hashes, limit, deadline.seconds, deadline.started
+            )
 
 
-def _compile(query: str, languages: list[str]) -> dict[str, Query]:
-    """The query for each language whose grammar accepts it."""
-    stoppable = _PREDICATE.sub(_take_over, query)
-    queries: dict[str, Query] = {}
-    faults: dict[str, list[str]] = {}
-    for language in languages:
-        try:
-            queries[language] = Query(lowering_of(language).grammar, stoppable)
-        except QueryError as error:
-            fault = _POSITION.sub(lambda at: f"line {int(at[1]) + 1}, column {int(at[2]) + 1}", str(error))
-            faults.setdefault(fault.replace("EOF", "end of the query: a bracket is not closed"), []).append(language)
-    if faults and not queries:
-        causes = "; ".join(f"{fault} ({', '.join(names)})" for fault, names in faults.items())
-        raise UsageError(f"The query is not valid. {causes}.")
-    if any(not compiled.capture_count for compiled in queries.values()):
-        raise UsageError("The query captures nothing. Put @name after the node to show, as in (identifier) @name.")
-    return queries
+def _search(session: Session, batches: list[Batch]) -> Iterator[Outcome]:
+    """Each batch's outcome, in any order."""
+    files, done = sum(len(batch.hashes) for batch in batches), 0
+    workers = 1 if files <= _FILES_PER_BATCH else worker_count(session.settings.get("workers"))
+    task = Task(search_batch, lambda row: Batch(*row).deadline.left() + _GRACE_SECONDS, _after_death)
+    with closing(Pool().map(task, map(tuple, batches), workers, None)) as rows:
+        for outcome in map(Outcome._make, rows):
+            if outcome.mistake:
+                raise UsageError(outcome.mistake)
+            done += outcome.searched
+            session.progress("Matching", done, files)
+            yield outcome
+            if outcome.stopped_in:
+                return
 
 
-def _take_over(found: regex.Match[str]) -> str:
-    """Respell `#match?` as `#Match?`, which tree-sitter hands to us: its own would run a regex with no time limit."""
-    name = found["name"]
-    if name is None or name in _BUILT_IN:
-        return found[0]
-    if name not in _MATCHING:
-        raise UsageError(f"Unknown predicate #{name}. Use one of #{', #'.join(sorted(_BUILT_IN | _MATCHING))}.")
-    return found[0].replace("match?", "Match?")
+def _after_death(row: tuple[Any, ...]) -> Outcome:
+    batch = Batch(*row)
+    first = next(iter(batch.hashes))
+    if batch.deadline.passed():
+        return Outcome(batch.language, stopped_in=first)
+    raise LodemapError(
+        f"tree-sitter crashed or ran out of memory on this query, in {first} or a file soon after it. "
+        "Simplify the query, or narrow the path."
+    )
 
 
-def _captures(query: Query, root: Node, deadline: Deadline) -> Iterator[tuple[int, int, str]]:
-    def matches(
-        predicate: str,
-        args: list[tuple[str, Literal["capture", "string"]]],
-        pattern_index: int,
-        captures: dict[str, list[Node]],
-    ) -> bool:
-        if [kind for _, kind in args] != ["capture", "string"]:
-            raise UsageError(f"#{predicate.lower()} takes a capture and a quoted regular expression.")
-        pattern = compile_regex(args[1][0])
-        texts = (decode(node.text or b"") for node in captures.get(args[0][0], ()))
-        agreed = (bool(pattern.search(text, timeout=deadline.remaining())) != ("not-" in predicate) for text in texts)
-        return any(agreed) if predicate.startswith("any-") else all(agreed)
+def _refusing_languages(outcomes: list[Outcome]) -> set[str]:
+    """Those whose grammar does not accept the query. It is an error if none does."""
+    refusals = {outcome.language: outcome.refusal for outcome in outcomes if outcome.refusal}
+    if refusals and all(outcome.refusal for outcome in outcomes):
+        causes: dict[str, list[str]] = {}
+        for language, refusal in sorted(refusals.items()):
+            causes.setdefault(refusal, []).append(language)
+        listed = "; ".join(f"{cause} ({', '.join(names)})" for cause, names in causes.items())
+        raise UsageError(f"The query is not valid. {listed}.")
+    return set(refusals)
 
-    found = QueryCursor(query).matches(root, matches, lambda _: deadline.passed())
-    deadline.remaining()
-    for _, captures in found:
-        shown = [name for name in captures if not name.startswith("_")] or captures
-        yield from ((node.start_byte, node.end_byte, name) for name in shown for node in captures[name])
+
+def _first_hits(session: Session, outcomes: list[Outcome], limit: int) -> Iterator[Hit]:
+    found = sorted((reading_order(path), path, capture) for outcome in outcomes for path, capture in outcome.first)
+    read = source_reader(session)
+    for _, path, (start, end, name) in found[:limit]:
+        facts = session.snapshot.facts(path)
+        text = decode((read(path) or b"")[start : min(end, start + _LONGEST_READ)])
+        line = shorten(" ".join(text.split()))
+        yield Hit(path, facts.line_of(start), facts.column_of(start), within(facts, start), line, name)
