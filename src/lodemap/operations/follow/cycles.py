@@ -5,9 +5,8 @@ from __future__ import annotations
 from itertools import pairwise
 from typing import NamedTuple
 
-import networkx
-
 from lodemap.files.roles import reading_order
+from lodemap.graph.digraphs import Successors, cyclic_groups, shortest_cycle
 from lodemap.graph.model import Node
 from lodemap.operations.filters import path_filter
 from lodemap.operations.graphs import graph_of
@@ -47,15 +46,15 @@ def cycles(
         deferred: Also count imports inside functions, which are the usual way to break a cycle.
     """
     paths = dict.fromkeys(filter(path_filter(session.root, path, no_tests), session.snapshot.languages))
-    imports: networkx.DiGraph[str] = networkx.DiGraph()
+    imports: dict[str, dict[str, int]] = {}  # the line of each
     for edge in graph_of(session).imports(paths):
         if edge.target.path in paths and (deferred or not _is_in_function(edge.source)):
-            imports.add_edge(edge.source.path, edge.target.path, line=edge.line)
-    groups = [sorted(group) for group in networkx.strongly_connected_components(imports) if len(group) > 1]
+            imports.setdefault(edge.source.path, {})[edge.target.path] = edge.line
+    groups = [sorted(group) for group in cyclic_groups(imports)]
     groups.sort(key=lambda files: (min(map(reading_order, files))[0], -len(files), files))
     rows = []
     for files in groups[:limit]:
-        hops = [Import(a, imports[a][b]["line"], b) for a, b in pairwise(_shortest_cycle(imports, files))]
+        hops = [Import(a, imports[a][b], b) for a, b in pairwise(_shortest_cycle(imports, files))]
         rows.append(Cycle(hops[0].path, hops[0].line, files, hops))
     return Page(rows, len(groups), [] if groups else [f"No import cycles among {len(paths):,} files."])
 
@@ -64,12 +63,10 @@ def _is_in_function(node: Node | None) -> bool:
     return node is not None and (node.kind in FUNCTION_KINDS or _is_in_function(node.owner))
 
 
-def _shortest_cycle(imports: networkx.DiGraph[str], files: list[str]) -> list[str]:
+def _shortest_cycle(imports: Successors, files: list[str]) -> list[str]:
     members = set(files)
-    group: networkx.DiGraph[str] = networkx.DiGraph(sorted(edge for edge in imports.edges(files) if edge[1] in members))
+    group = {path: sorted(members.intersection(imports[path]) - {path}) for path in files}
     best: list[str] = []
     for start in files[:_STARTS_TRIED]:
-        ways = networkx.single_source_shortest_path(group, start, cutoff=len(best) - 3 if best else None)
-        if closing := [ways[last] for last in group.predecessors(start) if last in ways]:
-            best = [*min(closing, key=len), start]
+        best = shortest_cycle(group, start, len(best) - 2 if best else len(files)) or best
     return best
