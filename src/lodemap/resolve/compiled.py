@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Final, Protocol
 
-from lodemap.resolve.monikers import definitions_by_name, moniker, name_parts
+from lodemap.resolve.monikers import moniker, name_parts, visible_named
 from lodemap.resolve.sites import SURE
 from lodemap.resolve.targets import Target, Targets
 from lodemap.resolve.values import ALL_SPACES, External, Found, Instance, Value
@@ -65,7 +65,7 @@ class Ruling:
 def anchors(file: FileFacts, name: str) -> dict[Definition, Anchor]:
     """An overload's anchor counts its peers, since one more or less could change what a call means."""
     peers: dict[str, list[Definition]] = {}
-    for definition in definitions_by_name(file).get(name, ()):
+    for definition in visible_named(file, name):
         peers.setdefault(".".join(name_parts(definition)), []).append(definition)
     return {
         d: (file.path, name, qualified if len(group) == 1 else f"{moniker(d)[len(file.path) :]} of {len(group)}")

@@ -32,6 +32,7 @@ from lodemap.syntax.facts import (
     Definition,
     FileFacts,
 )
+from lodemap.syntax.parts import Part
 
 _FILES_KEPT = 512
 
@@ -45,15 +46,24 @@ def visible_definitions(facts: FileFacts) -> list[Definition]:
     return [definition for definition in facts.definitions[1:] if not definition.flags & HIDDEN]
 
 
+def visible_named(facts: FileFacts, name: str) -> list[Definition]:
+    return [definition for definition in facts.named(name) if is_visible(definition)]
+
+
 def enclosing(facts: FileFacts, at: int) -> Definition:
     """The innermost visible definition around a byte offset, or else the file's own definition."""
-    starts, holders = stretches(facts)
+    starts, holders = _stretches(facts, *facts.parts_around(at))
     return holders[bisect_right(starts, at) - 1]
 
 
-@lru_cache(maxsize=_FILES_KEPT)
 def stretches(facts: FileFacts) -> tuple[list[int], list[Definition]]:
     """The offsets at which the enclosing definition changes, and that definition from each of them on."""
+    return _stretches(facts, facts.whole)
+
+
+@lru_cache(maxsize=_FILES_KEPT)
+def _stretches(facts: FileFacts, *parts: Part) -> tuple[list[int], list[Definition]]:
+    visible = [d for part in parts for d in part.definitions if not d.flags & HIDDEN]
     starts, holders = [0], [facts.definitions[0]]
     around: list[Definition] = []
 
@@ -62,7 +72,7 @@ def stretches(facts: FileFacts) -> tuple[list[int], list[Definition]]:
             starts.append(max(around.pop().end, starts[-1]))
             holders.append(around[-1] if around else holders[0])
 
-    for definition in sorted(visible_definitions(facts), key=lambda d: (d.start, -d.end)):
+    for definition in sorted(visible, key=lambda d: (d.start, -d.end)):
         close(definition.start)
         # What runs in `self.size = measure()` belongs to the function, not to the field.
         if definition.kind in VARIABLE_KINDS and around and around[-1].kind in FUNCTION_KINDS:
@@ -129,7 +139,7 @@ def moniker(definition: Definition) -> str:
 def _labels(facts: FileFacts, name: str) -> dict[Definition, str]:
     """What follows the path in the monikers of a file's namesakes."""
     by_parts: dict[tuple[str, ...], list[Definition]] = {}
-    for definition in definitions_by_name(facts)[name]:
+    for definition in visible_named(facts, name):
         by_parts.setdefault(tuple(name_parts(definition)), []).append(definition)
     return {
         definition: ".".join(parts) + distinction

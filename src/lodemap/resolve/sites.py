@@ -28,20 +28,22 @@ class Link(NamedTuple):
 
 def call_sites(file: FileFacts, name: str | None = None) -> list[Site]:
     sites = []
-    for call in file.calls:
-        named = call[1]
-        while named[0] == GENERIC:
-            named = named[1]
-        if name is None or named[1] == name:
-            sites.append(("new" if call[0] == NEW else "call", named, call))
+    for part in file.parts_naming(name):
+        for call in part.calls:
+            named = call[1]
+            while named[0] == GENERIC:
+                named = named[1]
+            if name is None or named[1] == name:
+                sites.append(("new" if call[0] == NEW else "call", named, call))
     return sites
 
 
 def read_sites(file: FileFacts, name: str | None = None) -> list[Site]:
-    uses = file.uses if name is None else [use for use in file.uses if use[1] == name]
+    parts = file.parts_naming(name)
+    uses = [use for part in parts for use in part.uses if name is None or use[1] == name]
     if not uses:
         return []
-    bases = {named[2] for d in file.definitions for base in d.bases if (named := name_in(base))}
+    bases = {named[2] for part in parts for d in part.definitions for base in d.bases if (named := name_in(base))}
     return [("inherit" if use[2] in bases else "read" if use[0] <= MEMBER else "type", use, use) for use in uses]
 
 
@@ -52,5 +54,5 @@ def bare_keys(file: FileFacts) -> list[str]:
 
 
 def other_sites(file: FileFacts, name: str | None = None) -> list[Site]:
-    listed = (("write", file.writes), ("import", file.imports))
+    listed = [*[("write", part.writes) for part in file.parts_naming(name)], ("import", file.imports)]
     return [(role, site, site) for role, sites in listed for site in sites if name is None or site[1] == name]

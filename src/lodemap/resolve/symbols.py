@@ -19,6 +19,7 @@ from lodemap.resolve.monikers import (
     name_parts,
     owner_of,
     parameter_label,
+    visible_named,
 )
 from lodemap.resolve.sources import Sources
 from lodemap.syntax.facts import (
@@ -71,7 +72,7 @@ def find_symbols(sources: Sources, text: str) -> list[list[Definition]]:
 def definitions_named(sources: Sources, name: str, among: Callable[[str], bool] | None = None) -> Iterator[Definition]:
     for path in filter(among, sources.files_with(DEFINES + name)):
         if not path.startswith(STUB_MARK):
-            yield from definitions_by_name(sources.facts(path)).get(name, ())
+            yield from visible_named(sources.facts(path), name)
 
 
 def declarations_of(sources: Sources, definition: Definition) -> list[Definition]:

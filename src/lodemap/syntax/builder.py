@@ -79,8 +79,8 @@ class Builder:
         self.source = source
         self.words = _WORDS
         self.facts = FileFacts("", language)
-        self.definitions = self.facts.definitions
-        self.uses = self.facts.uses
+        whole = self.facts.whole
+        self.definitions, self.calls, self.uses = whole.definitions, whole.calls, whole.uses
         self.module = self.scope = Definition(self.facts, 0, "", "module", -1, 0, 0, 0, 0, len(source), HIDDEN)
         self.definitions.append(self.module)
         self.block_start, self.block_end = 0, EVERYWHERE
@@ -146,7 +146,7 @@ class Builder:
         while named[0] == GENERIC:
             named = named[1]
         if named[0] <= TYPE_MEMBER:
-            self.facts.calls.append(call)
+            self.calls.append(call)
         for position, argument in enumerate(arguments):
             if argument[0] in _EXPECTING:
                 self.expect(argument[2] if argument[0] == NAMED else argument, (ARGUMENT, call, position))

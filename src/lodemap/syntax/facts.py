@@ -5,12 +5,13 @@ from __future__ import annotations
 import marshal
 from array import array
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, Final, cast
 
 from isal import isal_zlib
 
 from lodemap.syntax.expressions import Expr
+from lodemap.syntax.parts import Part, StoredParts
 
 # Kinds of definition. Languages use the nearest of these, so that filters mean the same everywhere.
 FUNCTION_KINDS: Final = frozenset({"function", "method", "constructor", "macro"})
@@ -18,6 +19,7 @@ CLASS_KINDS: Final = frozenset({"class", "interface", "struct", "enum", "trait",
 TYPE_KINDS: Final = CLASS_KINDS | {"type", "type_parameter"}
 VARIABLE_KINDS: Final = frozenset({"variable", "constant", "field", "property", "variant"})
 NAMESPACE_KINDS: Final = frozenset({"module", "namespace"})
+_ROOMY: Final = CLASS_KINDS | NAMESPACE_KINDS  # hold declarations that are independent of each other
 
 # Flags of a definition.
 HIDDEN: Final = 1  # only the resolver sees it: a lambda, an object literal, a type parameter
@@ -54,6 +56,8 @@ NARROWED: Final = 4  # payload: the value that a test proved for start..end
 EVERYWHERE: Final = 2**31 - 1  # the end of a binding that holds in its whole scope
 
 DamagedFacts: Final = cast("type[Exception]", isal_zlib.error)  # raised by `unpack`
+
+PART_SIZE = 4000  # bytes of source after which the stored facts may begin another part
 
 STUB_MARK: Final = "<"  # opens the path of a language's built-in declarations, as in "<python>/builtins.py"
 
@@ -144,18 +148,16 @@ class FileFacts:
     """The definitions and sites of one file. `path` is only a label: no fact depends on it."""
 
     __slots__ = (
-        "_named", "_scopes", "_shared", "calls", "continuations", "definitions", "exports", "imports", "is_stub",
-        "language", "line_starts", "path", "problem", "uses", "writes",
+        "_named", "_parts", "_scopes", "_shared", "continuations", "definitions", "exports", "imports", "is_stub",
+        "language", "line_starts", "path", "problem",
     )  # fmt: skip
 
     def __init__(self, path: str, language: str) -> None:
         self.path = path
         self.language = language
         self.is_stub = path.startswith(STUB_MARK)
-        self.definitions: list[Definition] = []  # a scope comes before what it holds
-        self.calls: list[Expr] = []  # CALL and NEW, where the callee has a name
-        self.uses: list[Expr] = []  # names and members that are read, and types that are named
-        self.writes: list[Expr] = []
+        self._parts: Part | StoredParts = Part([], [], [], [])
+        self.definitions: Sequence[Definition] = self._parts.definitions
         self.imports: list[Expr] = []
         self.exports = 0  # index of the definition whose names importers see
         self.line_starts = array("I")
@@ -163,7 +165,35 @@ class FileFacts:
         self.problem = ""  # why these facts may be incomplete
         self._named: dict[str, list[Definition]] | None = None
         self._scopes: tuple[list[int], list[Definition]] | None = None
-        self._shared: list[Definition] | None = None
+        self._shared: list[int] | None = None
+
+    @property
+    def whole(self) -> Part:
+        """Decodes whatever is still only stored, as going through all definitions or sites does."""
+        if not isinstance(self._parts, Part):
+            self._parts = self._parts.joined()
+            self.definitions = self._parts.definitions
+        return self._parts
+
+    @property
+    def calls(self) -> list[Expr]:
+        return self.whole.calls
+
+    @property
+    def uses(self) -> list[Expr]:
+        return self.whole.uses
+
+    @property
+    def writes(self) -> list[Expr]:
+        return self.whole.writes
+
+    def parts_naming(self, name: str | None) -> list[Part]:
+        """Those that may define or use a name; for None, any name."""
+        return [self.whole] if name is None or isinstance(self._parts, Part) else self._parts.naming(name)
+
+    def parts_around(self, at: int) -> list[Part]:
+        """Those that may have a definition around a position, other than the file's own."""
+        return [self._parts] if isinstance(self._parts, Part) else self._parts.around(at)
 
     def line_of(self, at: int) -> int:
         return bisect_right(self.line_starts, at)
@@ -173,6 +203,8 @@ class FileFacts:
         return 1 + at - start - (bisect_left(self.continuations, at) - bisect_left(self.continuations, start))
 
     def named(self, name: str) -> list[Definition]:
+        if not isinstance(self._parts, Part):
+            return [d for part in self._parts.naming(name) for d in part.definitions if d.name == name]
         if self._named is None:
             self._named = {}
             for definition in self.definitions:
@@ -191,24 +223,52 @@ class FileFacts:
         return scope
 
     def shared_scopes(self, namespace: str) -> list[Definition]:
+        scopes = map(self.definitions.__getitem__, self._shared_indexes())
+        return [scope for scope in scopes if scope.shared == namespace]
+
+    def _shared_indexes(self) -> list[int]:
         if self._shared is None:
-            self._shared = [definition for definition in self.definitions if definition.shared is not None]
-        return [scope for scope in self._shared if scope.shared == namespace]
+            self._shared = [definition.index for definition in self.definitions if definition.shared is not None]
+        return self._shared
 
     def pack(self) -> bytes:
-        # marshal stores an expression once however many sites share it, and loads faster than anything else.
-        rows = [definition.row() for definition in self.definitions]
-        sites = (self.calls, self.uses, self.writes, self.imports)
+        openers = self._openers() if self.definitions[0].end > 2 * PART_SIZE else ()
+        parts = [part.dump() for part in (self.whole.split(openers) if openers else [self.whole])]
         layout = (self.line_starts.tobytes(), self.continuations.tobytes())
-        return isal_zlib.compress(marshal.dumps((self.language, sites, rows, layout, self.exports, self.problem), 4), 1)
+        shared, entries = self._shared_indexes(), [entry for entry, _ in parts]
+        head = marshal.dumps((self.language, self.imports, self.exports, self.problem, shared, layout, entries), 4)
+        return isal_zlib.compress(b"".join([head, *[data for _, data in parts]]), 1)
+
+    def _openers(self) -> list[Definition]:
+        """The definitions at which parts begin: none inside a function, a value or what has type variables."""
+        openers = []
+        earliest = PART_SIZE
+        for definition in self.definitions[1:]:
+            is_hidden = definition.flags & HIDDEN
+            if definition.start >= earliest and not is_hidden:
+                openers.append(definition)
+                earliest = definition.start + PART_SIZE
+            if definition.end > earliest and (is_hidden or definition.type_parameters or definition.kind not in _ROOMY):
+                earliest = definition.end
+        return openers
 
     @staticmethod
     def unpack(path: str, blob: bytes) -> FileFacts:
-        language, sites, rows, layout, exports, problem = marshal.loads(isal_zlib.decompress(blob))
+        data = isal_zlib.decompress(blob)
+        language, imports, exports, problem, shared, layout, entries = marshal.loads(data)
         facts = FileFacts(path, language)
-        facts.definitions = [Definition(facts, index, *row) for index, row in enumerate(rows)]
-        facts.calls, facts.uses, facts.writes, facts.imports = sites
+        facts.imports, facts.exports, facts.problem, facts._shared = imports, exports, problem, shared
         facts.line_starts.frombytes(layout[0])
         facts.continuations.frombytes(layout[1])
-        facts.exports, facts.problem = exports, problem
+        stored = StoredParts(data, entries, facts._define)
+        facts._parts = stored if len(entries) > 1 else stored.part(0)
+        facts.definitions = stored if len(entries) > 1 else facts.whole.definitions
         return facts
+
+    def _define(self, first: int, rows: list[tuple[Any, ...]]) -> list[Definition]:
+        return [Definition(self, index, *row) for index, row in enumerate(rows, first)]
+
+    def release(self) -> None:
+        """Lets the facts be freed without the cycle collector, which is off in workers."""
+        self._parts = Part([], [], [], [])
+        self.definitions, self._named, self._scopes = (), None, None
