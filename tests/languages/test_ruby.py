@@ -196,3 +196,173 @@ def test_methods_defined_in_blocks_stay_in_them(make_project):
         end
     """,
     )
+
+
+def test_active_record_queries_scopes_and_associations_give_models(make_project):
+    check_links(
+        make_project,
+        """
+        --- app/models.rb
+        class ApplicationRecord < ActiveRecord::Base; end
+        class Story < ApplicationRecord
+          belongs_to :author, class_name: "User"
+          belongs_to :subject, polymorphic: true
+          scope :recent, -> { order(:at) } # @recent
+          def self.hottest; end # @hottest
+          def hide; end # @story
+        end
+        class User < ApplicationRecord
+          has_many :stories
+          has_many :liked, through: :likes, source: :story
+          def hide; end # @user
+        end
+        --- app/run.rb
+        Story.find(1).hide # hide->story find->external
+        Story.where(a: 1).recent.first.author.hide # hide->user recent->recent
+        User.last.stories.hottest # hottest->hottest
+        User.last.stories.recent.each { |one| one.hide } # hide->story
+        User.last.liked.map(&:hide) # hide->story
+        User.find_each { |one| one.hide } # hide->user
+        Story.last.subject.hide # hide->unknown
+        Story.friendly_find(1).hide # hide->unknown
+        --- spec/story_spec.rb
+        describe "stories" do
+          let(:written) { create(:story) }
+          it("hides") { written.hide } # hide->story
+        end
+    """,
+    )
+
+
+def test_symbols_that_name_a_method_call_it(make_project):
+    check_links(
+        make_project,
+        """
+        --- a.rb
+        class Clock
+          def tick; end # @tick
+        end
+        class Other; def tick; end; def wind; end; def late?; end; end
+        class Tower < Library::Base
+          before_save :wind, if: :late? # wind->wind late?->late
+          delegate :tick, to: :clock, prefix: true # @prefixed tick->tick clock->clock
+          def_delegator :@spare, :tick, :tock # @tock tick->tick
+          def clock = @spare = Clock.new # @clock
+          def wind; end # @wind
+          def late?; end # @late
+          def run
+            send(:clock).tick # clock->clock tick->tick
+            clock.try(:tick) # tick->tick
+            [1].each(&method(:wind)) # wind->wind
+            clock_tick; tock # clock_tick->prefixed tock->tock
+          end
+        end
+        class BellJob < Library::Job
+          def perform; end # @perform
+        end
+        class BellMailer < Library::Mailer
+          def rung; end # @rung
+        end
+        BellJob.perform_later # perform_later->perform
+        BellMailer.rung # rung->rung
+    """,
+    )
+
+
+def test_classes_gain_methods_from_outside_their_bodies(make_project):
+    check_links(
+        make_project,
+        """
+        --- a.rb
+        class Cat
+          def speak; end # @speak
+        end
+        class Other; def purr; end; def breed; end; def nap; end; def second; end; end
+        --- b.rb
+        module Purring
+          def purr; end # @purr
+          def speak; end
+        end
+        module Breeding
+          def breed; end # @breed
+        end
+        Cat.prepend(Purring)
+        Cat.send(:extend, Breeding)
+        Cat.class_eval do
+          def nap; speak; end # @nap speak->speak
+        end
+        class Array
+          def second; end # @second
+        end
+        --- c.rb
+        Cat.new.purr # purr->purr
+        Cat.breed # breed->breed
+        Cat.new.nap # nap->nap
+        [Cat.new].second # second->second
+        [Cat.new].first.speak # speak->speak
+        Array.new # new->external
+    """,
+    )
+
+
+def test_specs_and_scripts_reach_the_modules_that_they_include(make_project):
+    project = check_links(
+        make_project,
+        """
+        --- lib/zoo.rb
+        module Zoo
+          class Cat; end # @cat
+        end
+        module Feeding
+          def feed; end # @feed
+        end
+        module Washing
+          def wash; end
+          def wash_all; end # @wash
+        end
+        --- spec/helper.rb
+        include Zoo
+        --- spec/cat_spec.rb
+        describe "cats" do
+          include Feeding
+          attr_reader :bowl # @bowl
+          define_method(:fill) { } # @fill
+          it "eats" do
+            Cat.new # new->cat
+            feed; bowl; fill # feed->feed bowl->bowl fill->fill
+            wash_all; wash # wash_all->wash wash->unknown
+            expect(1) # expect->external
+          end
+        end
+    """,
+    )
+    assert project.api.implementers("Zoo").results == []
+
+
+def test_containers_hold_what_is_put_into_them(make_project):
+    check_links(
+        make_project,
+        """
+        --- a.rb
+        class Cat
+          def speak; end # @cat
+        end
+        class Dog; def speak; end; end
+        class Home
+          def add(name) = (@named[name] ||= Cat.new)
+          def run(pet)
+            @named["Tom"].speak # speak->cat
+            cats = []
+            3.times { cats << Cat.new }
+            cats.last.speak # speak->cat
+            cats.each_slice(2).first.first.speak # speak->unknown
+            next_pet unless pet.is_a?(Dog)
+            pet.speak # speak->unknown
+            unless pet.is_a?(Cat)
+              return
+            end
+            pet.speak # speak->cat
+          end
+        end
+    """,
+    )

@@ -1,8 +1,10 @@
 """Lowers Ruby's control flow, all of which has a value."""
 
+import re
+
 from tree_sitter import Node
 
-from lodemap.languages.ruby.expressions import SHORT_LIST, Expressions
+from lodemap.languages.ruby.expressions import SHORT_LIST, Expressions, is_class_name
 from lodemap.syntax.expressions import (
     EXTERNAL,
     INSTANCE,
@@ -10,16 +12,15 @@ from lodemap.syntax.expressions import (
     NOTHING,
     PROTOCOL,
     TUPLE,
-    TYPE_MEMBER,
-    TYPE_NAME,
     UNION,
     UNKNOWN,
     Expr,
     union,
 )
-from lodemap.syntax.facts import (
-    CLASS_KINDS,
-)
+from lodemap.syntax.facts import CLASS_KINDS
+from lodemap.syntax.lowering import parts_of
+
+_LEAVING = re.compile(rb"(?:return|raise|fail|next|break)\b")
 
 
 class Control(Expressions):
@@ -42,14 +43,10 @@ class Control(Expressions):
 
     def on_rescue(self, node: Node) -> Expr:
         place = self.enter_block(node)
-        classes, variable = (
-            self.lower_each(node.child_by_field_name("exceptions")),
-            node.child_by_field_name("variable"),
-        )
-        if variable is not None:
-            self.assign_to(
-                variable.children[-1], (INSTANCE, union(classes)) if classes else EXTERNAL, variable.end_byte
-            )
+        classes = self.lower_each(node.child_by_field_name("exceptions"))
+        if (variable := node.child_by_field_name("variable")) is not None:
+            caught = (INSTANCE, union(classes)) if classes else EXTERNAL
+            self.assign_to(variable.children[-1], caught, variable.end_byte)
         value = self.lower_field(node, "body")
         self.leave(place)
         return value
@@ -66,7 +63,7 @@ class Control(Expressions):
         self.lower(test)
         if body is not None and "unless" not in node.type:
             self.narrow_by(test, body.start_byte, body.end_byte)
-        elif body is not None and self.source.startswith((b"return", b"raise", b"next"), body.start_byte):
+        elif body is not None and self._leaves(body):
             self.narrow_by(test, node.end_byte, self.block_end)
         place = self.enter_block(body or node)
         value = self.lower(body)
@@ -74,12 +71,16 @@ class Control(Expressions):
         other = node.child_by_field_name("alternative")
         return value if other is None else (UNION, (value, self.lower(other)))
 
+    def _leaves(self, body: Node) -> bool:
+        last = (parts_of(body) or [body])[-1] if body.type == "then" else body
+        return _LEAVING.match(self.source, last.start_byte) is not None
+
     def on_case(self, node: Node) -> Expr:
         subject, values = self.lower_field(node, "value"), []
         for branch in node.named_children:
             if branch.type == "when":
                 tested = [self.lower_last(pattern) for pattern in branch.children_by_field_name("pattern")]
-                classes = [each for each in tested if TYPE_NAME <= each[0] <= TYPE_MEMBER and not each[1].isupper()]
+                classes = list(filter(is_class_name, tested))
                 if subject[0] == NAME and classes:
                     self.narrow(subject[1], (INSTANCE, union(classes)), branch.start_byte, branch.end_byte)
                 values.append(self.lower_field(branch, "body"))

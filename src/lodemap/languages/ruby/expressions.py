@@ -32,6 +32,7 @@ from lodemap.syntax.expressions import (
 )
 from lodemap.syntax.facts import (
     ALIAS,
+    ASSIGNED,
     CLASS_KINDS,
     KEYWORD_ONLY,
     KEYWORDS,
@@ -47,6 +48,14 @@ SHORT_LIST = 8
 _PARAMETER_FLAGS = {"splat_parameter": VARIADIC, "forward_parameter": VARIADIC, "hash_splat_parameter": KEYWORDS}
 _CLASS_TESTS = ("is_a?", "kind_of?", "instance_of?")
 _UNPACKING = frozenset({"left_assignment_list", "destructured_left_assignment", "destructured_parameter"})
+
+
+def is_constant(expr: Expr) -> bool:
+    return expr[0] in (TYPE_NAME, TYPE_MEMBER)
+
+
+def is_class_name(expr: Expr) -> bool:
+    return is_constant(expr) and not expr[1].isupper()
 
 
 class Expressions(Lowering):
@@ -68,7 +77,8 @@ class Expressions(Lowering):
 
     _other_self: tuple[Definition, Expr] | None = None  # in the block of an `instance_eval`, with the method around it
 
-    def lower_macro(self, name: str, node: Node, arguments: list[Expr]) -> None:
+    def lower_special_call(self, callee: Expr, node: Node, arguments: list[Expr]) -> Expr | None:
+        """Do what a call does besides calling. It may return one more value that the call can have."""
         raise NotImplementedError
 
     def define_constant(self, target: Node, value: Expr) -> None:
@@ -114,14 +124,7 @@ class Expressions(Lowering):
 
     def on_scope_resolution(self, node: Node) -> Expr:
         parts = node.children
-        return self.use(
-            (
-                TYPE_MEMBER,
-                self.text(parts[-1]),
-                parts[-1].start_byte,
-                self.lower(parts[0]) if len(parts) > 2 else TOP_LEVEL,
-            )
-        )
+        return self.type_member(parts[-1], self.lower(parts[0]) if len(parts) > 2 else TOP_LEVEL)
 
     def _state(self, node: Node) -> Expr:
         if self.enclosing_class() is None:
@@ -142,20 +145,19 @@ class Expressions(Lowering):
             callee = self._inherited(method) if name == "super" else self._on_self(name, method)
         listed = node.child_by_field_name("arguments")
         arguments = self.lower_each(listed)
-        if receiver is None:
-            self.lower_macro(name, node, arguments)
-        elif name == "class":
+        if receiver is not None and name == "class":
             return (CLASS_OF, callee[3])
-        elif name in ("let", "cast") and len(arguments) == 2 and self.text(receiver) == "T":
+        if receiver is not None and name in ("let", "cast") and len(arguments) == 2 and self.text(receiver) == "T":
             return (INSTANCE, arguments[1])  # Sorbet
+        if receiver is not None and name in ("push", "unshift", "append") and arguments:
+            self._may_contain(callee[3], "Array", arguments[0], node.end_byte)
+        special = None if name == "super" else self.lower_special_call(callee, node, arguments)
         if (block := node.child_by_field_name("block")) is not None:
             arguments.append((NAMED, "", self.lower_block_of(callee, arguments, block)))
         call = self.call(callee, arguments)
-        if (
-            name == "new" and callee[0] == MEMBER and callee[3][:2] == (TYPE_NAME, "Class")
-        ):  # a subclass, which may get any members
-            return (UNION, (*arguments[:1], UNKNOWN))
-        return call
+        if name == "new" and callee[0] == MEMBER and callee[3][:2] == (TYPE_NAME, "Class"):
+            return (UNION, (*arguments[:1], UNKNOWN))  # a subclass, which may get any members
+        return call if special is None else (UNION, (special, call))
 
     def lower_block_of(self, callee: Expr, arguments: list[Expr], block: Node) -> Expr:
         name = callee[1] if callee[0] <= MEMBER else ""
@@ -166,7 +168,7 @@ class Expressions(Lowering):
             finally:
                 self._other_self = outer
         # RSpec names the class under test, and the value of a `let`, for the examples that follow.
-        if name == "describe" and arguments and arguments[0][0] in (TYPE_NAME, TYPE_MEMBER):
+        if name == "describe" and arguments and is_constant(arguments[0]):
             return self.lower_closure(block, described=arguments[0])
         closure = self.lower(block)
         if name in ("let", "let!", "subject") and closure[0] == DEFINED and self.scope is not self.around():
@@ -287,7 +289,7 @@ class Expressions(Lowering):
 
     def on_element_reference(self, node: Node) -> Expr:
         operand, *keys = self.lower_each(node)
-        if operand[0] in (TYPE_NAME, TYPE_MEMBER) and not operand[1].isupper():  # a class's own `[]`
+        if is_class_name(operand):  # its own `[]`
             return self.call((MEMBER, "[]", node.children[0].end_byte, operand), keys)
         return (INDEX, operand, UNKNOWN)
 
@@ -300,7 +302,7 @@ class Expressions(Lowering):
             return self.lower(right)
         second = self.lower(right)
         if kind == "<<":
-            self._may_hold(first, (CONTAINER, "Array", (second,)), node.end_byte)
+            self._may_contain(first, "Array", second, node.end_byte)
         return (UNION, (first, second)) if kind in ("||", "or") else first if kind in ("+", "-", "<<") else EXTERNAL
 
     # Assignment
@@ -341,11 +343,19 @@ class Expressions(Lowering):
         elif kind == "rest_assignment" and target.named_child_count:
             self.assign_to(target.named_children[0], (CONTAINER, "Array", ()), start)
         elif kind == "call" and (method := target.child_by_field_name("method")):
-            self.call(
-                (MEMBER, f"{self.text(method)}=", method.start_byte, self.lower_field(target, "receiver")), (value,)
-            )
+            setter = (MEMBER, f"{self.text(method)}=", method.start_byte, self.lower_field(target, "receiver"))
+            self.call(setter, (value,))
+        elif (element := self.lower(target))[0] == INDEX:
+            self._may_contain(element[1], "Hash", value, start)
+
+    def _may_contain(self, holder: Expr, container: str, item: Expr, start: int) -> None:
+        """A local or an instance variable that is given an item is a container of such items."""
+        if item[0] == LITERAL or item is EXTERNAL:
+            return
+        if holder[0] == NAME and (scope := self._holder(holder[1])):
+            self.bind(holder[1], (ASSIGNED, start, start - 1, (CONTAINER, container, (item,))), scope)
         else:
-            self.lower(target)
+            self._may_hold(holder, (CONTAINER, container, (item,)), start)
 
     def _may_hold(self, member: Expr, value: Expr, start: int) -> None:
         """Give an instance variable a value, and a definition if it has none."""
@@ -367,9 +377,7 @@ class Expressions(Lowering):
         if test.type == "binary" and test.children[1].type in ("&&", "and"):
             self.narrow_by(test.children[0], start, end)
             self.narrow_by(test.children[-1], start, end)
-        elif (
-            test.type == "call" and (method := test.child_by_field_name("method")) and self.text(method) in _CLASS_TESTS
-        ):
+        elif (method := test.child_by_field_name("method")) and self.text(method) in _CLASS_TESTS:
             call = next((c for c in reversed(self.facts.calls) if c[1][2] == method.start_byte), None)
             if call and call[2] and call[1][0] == MEMBER and call[1][3][0] == NAME:
                 self.narrow(call[1][3][1], (INSTANCE, call[2][0]), start, end)

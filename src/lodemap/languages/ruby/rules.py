@@ -6,12 +6,16 @@ from collections.abc import Sequence
 from functools import cached_property
 from posixpath import dirname, join, normpath
 
+from lodemap.languages.ruby.names import INCLUDED
+from lodemap.languages.ruby.rails import ENQUEUERS, action_of
 from lodemap.resolve.rules import Protocol, Rules
+from lodemap.resolve.targets import RIVAL
 from lodemap.resolve.types import instance_of
 from lodemap.resolve.values import (
     CALLS,
     EXTERNAL,
     FOUND_EXTERNAL,
+    FOUND_UNKNOWN,
     TYPES,
     UNKNOWN,
     VALUES,
@@ -22,10 +26,14 @@ from lodemap.resolve.values import (
     Module,
     Namespace,
     Value,
+    alternatives,
+    is_projects,
 )
-from lodemap.syntax.expressions import NAMED, Expr
-from lodemap.syntax.facts import Definition, FileFacts
+from lodemap.syntax.expressions import MEMBER, NAME, NAMED, SELF, SELF_TYPE, UNION, Expr
+from lodemap.syntax.facts import STATIC, Definition, FileFacts
+from lodemap.syntax.keys import DEFINES
 
+_BLOCK_RUNNERS = ("instance_eval", "instance_exec")
 _MAPPERS = frozenset({"map", "collect", "filter_map"})
 
 
@@ -40,6 +48,7 @@ class FamilyRules(Rules):
     separate_statics = True
     locals_are_called = False
     dynamic = True
+    unbound_names_are_guessed = True
     root_type = "Object"
     tuple_type = "Array"
     protocols = {"index": Protocol(("[]",)), "each": Protocol(("first",))}
@@ -73,42 +82,86 @@ class FamilyRules(Rules):
 
     def linearise(self, own: Instance, lines: list[list[Value]]) -> list[Value]:
         order = super().linearise(own, lines)
-        parts = self.resolver.classes.parts(own.definition)
-        prepended = [
-            self.resolver.types.instance(m, part.file) for part in parts for mark in part.decorators for m in mark[2]
-        ]
+        marks = [(mark, part.file) for part in self.resolver.classes.parts(own.definition) for mark in part.decorators]
+        prepended = [self.resolver.types.instance(module, file) for mark, file in marks for module in mark[2]]
         return sorted(order, key=lambda ancestor: ancestor not in prepended) if prepended else order
 
     def names_at_sites(self, definition: Definition) -> Sequence[str]:
         is_made = definition.kind in ("class", "constructor")
-        return (definition.name, "new") if is_made else (definition.name,)
+        return (definition.name, *(["new"] if is_made else ENQUEUERS if definition.name == "perform" else []))
+
+    def unbound(self, name: str, scope: Definition, space: int) -> Found:
+        builtin = super().unbound(name, scope, space)
+        if builtin.definitions or space == VALUES or self._on_object(name):
+            return builtin
+        return self.resolver.memo.get(("ruby", name, space), FOUND_UNKNOWN, self._from_anywhere, name, space)
+
+    def _from_anywhere(self, name: str, space: int) -> Found:
+        files = [file for file in self.resolver.files_with(DEFINES + name, self.family) if not file.is_stub]
+        namesakes = [d for file in files for d in file.named(name) if self.space_of(d) & space]
+        if space == CALLS:  # outside any class, `self` may have any module, or be whatever runs the block
+            return FOUND_UNKNOWN if any(self.may_be_named(d, False) for d in namesakes) else FOUND_EXTERNAL
+        included = [d for d in namesakes if d.outer and self._is_included_everywhere(d.outer)]
+        return Found((self.resolver.classes.parts(included[0])[0],), "scope") if included else FOUND_EXTERNAL
+
+    def _is_included_everywhere(self, module: Definition) -> bool:
+        """An `include` at the top of any file gives all files the module's constants."""
+        marks = self.resolver.namespaces.published(Namespace(self.family, ""), INCLUDED + module.name)
+        return bool(marks) and not module.parent
+
+    def may_be_named(self, definition: Definition, as_member: bool) -> bool:
+        owner = self.resolver.classes.owner(definition)
+        if as_member or owner is None:
+            return owner is not None
+        runs_blocks = any(definition.file.path in self.sources.files_with(name) for name in _BLOCK_RUNNERS)
+        return definition.kind == "method" and not definition.flags & STATIC and (owner.kind == "trait" or runs_blocks)
+
+    def name_score(self, site: Expr, definition: Definition) -> float:
+        """Libraries for specs and scripts have many bare words of their own."""
+        return RIVAL if site[0] == NAME and "_" not in site[1] else super().name_score(site, definition)
 
     def missing_member(self, receiver: Value, name: str, space: int) -> Found | None:
-        resolver = self.resolver
         if space != CALLS:
             return None
         if isinstance(receiver, Class) and isinstance(receiver.instance, Instance):
-            definition = receiver.instance.definition
-            if name == "new":
-                parts = resolver.classes.parts(definition)  # a core class stays external when it is reopened
-                return Found((parts[-1] if parts[-1].file.is_stub else definition,), "type", value=receiver)
-            # By custom, including a module extends the class with the module's `ClassMethods`.
-            for ancestor in resolver.classes.ancestors(definition):
-                inner = (
-                    resolver.classes.table(ancestor.definition).get("ClassMethods")
-                    if isinstance(ancestor, Instance)
-                    else None
-                )
-                found = inner and resolver.members.lookup(instance_of(resolver.worth(inner[0])), name, CALLS)
-                if found and found.definitions:
-                    return Found(found.definitions, "type", receiver)
-            # A class is an object too.
-            found = resolver.members.lookup(resolver.types.builtin(self.family, self.root_type), name, CALLS)
-            return Found(found.definitions, "type", receiver) if found and found.definitions else None
-        top_level = resolver.namespaces.published(Namespace(self.family, ""), name)
-        return (
-            Found(top_level[:1], "scope") if top_level and isinstance(receiver, Instance) and receiver.is_self else None
-        )
+            return self._on_class(receiver, receiver.instance.definition, name)
+        top_level = self.resolver.namespaces.published(Namespace(self.family, ""), name)
+        is_self = isinstance(receiver, Instance) and receiver.is_self
+        return Found(top_level[:1], "scope") if top_level and is_self else None
+
+    def _on_class(self, receiver: Class, definition: Definition, name: str) -> Found | None:
+        resolver = self.resolver
+        if name == "new":
+            parts = resolver.classes.parts(definition)  # a core class stays external when it is reopened
+            return Found((parts[-1] if parts[-1].file.is_stub else definition,), "type", value=receiver)
+        # By custom, including a module extends the class with the module's `ClassMethods`.
+        ancestors = [a.definition for a in resolver.classes.ancestors(definition) if isinstance(a, Instance)]
+        for inner in [d for ancestor in ancestors for d in resolver.classes.table(ancestor).get("ClassMethods", ())]:
+            found = resolver.members.lookup(instance_of(resolver.worth(inner)), name, CALLS)
+            if found and found.definitions:
+                return Found(found.definitions, "type", receiver)
+        action = action_of(definition.name, name)
+        if action and (found := resolver.members.lookup(receiver.instance, action, CALLS)) and found.definitions:
+            return Found(found.definitions, "type", value=EXTERNAL)
+        methods = self._on_object(name)  # a class is an object too
+        return Found(methods, "type", receiver) if methods else None
+
+    def _on_object(self, name: str) -> tuple[Definition, ...]:
+        found = self.resolver.members.lookup(self.resolver.types.builtin(self.family, self.root_type), name, CALLS)
+        return found.definitions if found else ()
+
+    def library_result(self, call: Expr, file: FileFacts) -> Value | None:
+        """What a library's method takes out of one of the project's objects or containers may be the project's."""
+        callee = call[1]
+        if callee[0] != MEMBER or callee[3][0] in (SELF, SELF_TYPE, UNION):
+            return None
+        receivers = alternatives(self.resolver.evaluate(callee[3], file))
+        return UNKNOWN if any(map(_may_hold_projects, receivers)) else None
+
+    def special(self, name: str, operands: tuple[Expr, ...], file: FileFacts) -> Value:
+        """The only such expression is `rails.MODEL`."""
+        record = self.resolver.types.instance(operands[0], file)
+        return record if is_projects(record) else UNKNOWN
 
     def call_result(self, function: Definition, receiver: Value | None, call: Expr, file: FileFacts) -> Value | None:
         if not function.file.is_stub:
@@ -122,3 +175,9 @@ class FamilyRules(Rules):
     def _constructed(self, function: Definition, receiver: Value | None) -> Value | None:
         """A class's own `new` still makes an instance of it."""
         return receiver.instance if function.name == "new" and isinstance(receiver, Class) else None
+
+
+def _may_hold_projects(receiver: Value) -> bool:
+    if isinstance(receiver, Class):
+        return is_projects(receiver.instance)
+    return is_projects(receiver) or (isinstance(receiver, Instance) and UNKNOWN in receiver.arguments)
