@@ -295,6 +295,323 @@ CASES = {
         POST /api/ping
         """,
     ),
+    "aiohttp": (
+        """
+        --- app.py
+        from aiohttp import web
+        table = web.RouteTableDef()
+        @table.get("/users")
+        async def users(request): ...
+        async def save(request): ...
+        def make():
+            admin, app = web.Application(), web.Application()
+            admin.add_routes(table)
+            admin.add_routes([web.post("/save", save)])
+            app.add_subapp("/admin", admin)
+            app.router.add_route("PUT", "/save", save)
+            return app.get("setting", save)
+        """,
+        """
+        GET /admin/users users
+        POST /admin/save save
+        PUT /save save
+        """,
+    ),
+    "Koa": (
+        """
+        --- app.js
+        import Koa from "koa";
+        import Router from "@koa/router";
+        function show() {}
+        const posts = new Router({ prefix: "/posts" });
+        posts.get("post", "/:id", show).del("/:id", show);
+        const api = new Router();
+        api.use("/api", posts.routes(), posts.allowedMethods());
+        new Koa().use(api.routes());
+        """,
+        """
+        GET /api/posts/:id show
+        DELETE /api/posts/:id show
+        """,
+    ),
+    "Hono": (
+        """
+        --- app.ts
+        import { Hono } from "hono";
+        function list() {}
+        const books = new Hono().get("/", list).on(["PUT", "DELETE"], "/:id", (c) => c.get("user", list));
+        const app = new Hono().basePath("/api");
+        app.route("/books", books);
+        """,
+        """
+        GET /api/books list
+        PUT /api/books/:id
+        DELETE /api/books/:id
+        """,
+    ),
+    "Fastify": (
+        """
+        --- app.js
+        import Fastify from "fastify";
+        import users from "./users.js";
+        const app = Fastify();
+        app.register(async (api) => { api.register(users, { prefix: "/users" }) }, { prefix: "/v1" });
+        --- loaded.js
+        export default async function (fastify) { fastify.get("/loaded", () => 1) }
+        --- users.js
+        function show() {}
+        function handler() {}
+        export default async function (server) {
+          server.get("/:id", { schema: {} }, show);
+          server.delete("/:id", { handler });
+          server.route({ method: ["PUT", "PATCH"], url: "/:id", handler: show });
+        }
+        """,
+        """
+        GET …/loaded
+        GET /v1/users/:id show
+        DELETE /v1/users/:id handler
+        PUT /v1/users/:id show
+        PATCH /v1/users/:id show
+        """,
+    ),
+    "Next.js": (
+        """
+        --- web/package.json
+        {"dependencies": {"next": "15"}}
+        --- web/app/(shop)/cart/page.tsx
+        export default function Cart() {}
+        --- web/app/_parts/page.tsx
+        export default function Private() {}
+        --- web/app/api/[id]/route.ts
+        function save() {}
+        export async function GET() {}
+        export { save as PUT };
+        --- web/pages/_app.tsx
+        export default function App() {}
+        --- web/pages/api/old/index.ts
+        export default function old() {}
+        --- other/app/page.tsx
+        export default function NotNext() {}
+        """,
+        """
+        GET /cart Cart
+        PUT /api/[id] save
+        GET /api/[id] GET
+        ANY /api/old old
+        """,
+    ),
+    "SvelteKit": (
+        """
+        --- package.json
+        {"devDependencies": {"@sveltejs/kit": "2"}}
+        --- src/routes/(app)/login/+page.server.ts
+        export const actions = {};
+        --- src/routes/(app)/login/+page.svelte
+        <p>Log in</p>
+        --- src/routes/api/+server.ts
+        export const POST = async () => 1;
+        """,
+        """
+        POST /login actions
+        GET /login (page)
+        POST /api POST
+        """,
+    ),
+    "gorilla/mux": (
+        """
+        --- go.mod
+        module example.com/app
+        --- main.go
+        package main
+        import ("net/http"; "github.com/gorilla/mux")
+        const base = "/shop"
+        func show(w http.ResponseWriter, r *http.Request) {}
+        func items(r *mux.Router) {
+            r.HandleFunc("/{id}", show).Name("item").Methods(http.MethodGet, "HEAD")
+            r.Methods("POST").Path("/new").HandlerFunc(show)
+        }
+        func main() {
+            r := mux.NewRouter().StrictSlash(true)
+            items(r.PathPrefix("/items").Subrouter())
+            r.HandleFunc(base+"/cart", show)
+            r.PathPrefix("/static/").Handler(http.FileServer(nil))
+        }
+        """,
+        """
+        GET /items/{id} show
+        HEAD /items/{id} show
+        POST /items/new show
+        ANY /shop/cart show
+        ANY /static/… http.FileServer()
+        """,
+    ),
+    "chi": (
+        """
+        --- go.mod
+        module example.com/app
+        --- main.go
+        package main
+        import "github.com/go-chi/chi/v5"
+        func show() {}
+        func admin() chi.Router {
+            r := chi.NewRouter()
+            r.Method("PUT", "/flags", show)
+            return r
+        }
+        func comments(r chi.Router) { r.Post("/", show) }
+        func main() {
+            r := chi.NewRouter()
+            r.Route("/posts", func(r chi.Router) {
+                r.Group(func(r chi.Router) { r.With(auth).Get("/{id}", show) })
+                r.Route("/comments", comments)
+            })
+            r.Mount("/admin", admin())
+            r.Mount("/debug", other.Handler())
+        }
+        """,
+        """
+        PUT /admin/flags show
+        POST /posts/comments show
+        GET /posts/{id} show
+        ANY /debug/… other.Handler()
+        """,
+    ),
+    "Echo": (
+        """
+        --- go.mod
+        module example.com/app
+        --- main.go
+        package main
+        import "github.com/labstack/echo/v4"
+        func show() {}
+        func auth() {}
+        func users(g *echo.Group) { g.GET("/:id", show, auth); g.Add("PUT", "/:id", allow(show, "admin")) }
+        func main() { users(echo.New().Group("/users", auth)) }
+        """,
+        """
+        GET /users/:id show
+        PUT /users/:id show
+        """,
+    ),
+    "Fiber": (
+        """
+        --- go.mod
+        module example.com/app
+        --- main.go
+        package main
+        import "github.com/gofiber/fiber/v2"
+        func show() {}
+        func main() {
+            app, inner := fiber.New(), fiber.New()
+            inner.Get("/doe", auth, show)
+            app.Mount("/john", inner)
+            app.Group("/api").Route("/v1", func(v1 fiber.Router) { v1.All("/x", show) })
+        }
+        """,
+        """
+        GET /john/doe show
+        ANY /api/v1/x show
+        """,
+    ),
+    "JAX-RS": (
+        """
+        --- src/App.java
+        import jakarta.ws.rs.*;
+        @ApplicationPath("api") class App {}
+        @Path("/fruits") class Fruits {
+            @GET Object all() { return null; }
+            @DELETE @Path("{id}") void remove() {}
+        }
+        class Part { @PUT void save() {} }
+        --- src/Client.java
+        import retrofit2.http.GET;
+        interface Client { @GET("/remote") Object get(); }
+        """,
+        """
+        GET /api/fruits Fruits.all
+        DELETE /api/fruits/{id} Fruits.remove
+        PUT /api/… Part.save
+        """,
+    ),
+    "Ktor": (
+        """
+        --- App.kt
+        import io.ktor.server.routing.*
+        fun Application.module() {
+            routing {
+                route("/api") { authenticate { users() } }
+                get("/") { client.get("/remote") { } }
+            }
+        }
+        fun Route.users() {
+            route("users") { post { } }
+        }
+        """,
+        """
+        GET /
+        POST /api/users
+        """,
+    ),
+    "Sinatra": (
+        """
+        --- app.rb
+        require "sinatra/base"
+        class App < Sinatra::Base
+          get "/" do
+            client.get("/remote") { 1 }
+          end
+          namespace "/admin" do
+            post("/flags") { 2 }
+          end
+        end
+        """,
+        """
+        GET /
+        POST /admin/flags
+        """,
+    ),
+    "Symfony": (
+        """
+        --- src/Blog.php
+        <?php
+        use Symfony\\Component\\Routing\\Attribute\\Route;
+        #[Route('/blog', name: 'blog_')]
+        class Blog {
+            #[Route(path: '/{id}', methods: ['GET', 'HEAD'])] function show() {}
+            function helper() {}
+        }
+        #[Route('/ping')] class Ping { function __invoke() {} }
+        """,
+        """
+        GET /blog/{id} Blog.show
+        HEAD /blog/{id} Blog.show
+        ANY /ping Ping.__invoke
+        """,
+    ),
+    "Actix Web": (
+        """
+        --- Cargo.toml
+        [package]
+        name = "app"
+        --- src/main.rs
+        use actix_web::{get, web, App};
+        #[get("/{id}")]
+        async fn show() {}
+        async fn add() {}
+        fn users(config: &mut web::ServiceConfig) {
+            config.service(show).service(web::resource("/new").route(web::post().to(add)));
+        }
+        fn main() {
+            App::new().service(web::scope("/users").configure(users)).route("/add", web::put().to(add));
+        }
+        """,
+        """
+        GET /users/{id} show
+        POST /users/new add
+        PUT /add add
+        """,
+    ),
     "Axum": (
         """
         --- Cargo.toml
@@ -322,11 +639,71 @@ CASES = {
 @pytest.mark.parametrize("framework", CASES)
 def test_routes_have_their_prefixes_and_handlers(make_project, framework):
     files, expected = CASES[framework]
-    found = make_project(files).api.routes().results
-    assert [f"{r.method} {r.url} {r.handler}".strip() for r in found] == [
+    answer = make_project(files).api.routes()
+    assert [f"{r.method} {r.url} {r.handler}".strip() for r in answer.results] == [
         line.strip() for line in expected.strip().splitlines()
     ]
-    assert {route.framework for route in found} == {framework}
+    assert {route.framework for route in answer.results} == {framework}
+    assert [note for note in answer.notes if not note.startswith("…")] == []
+
+
+@pytest.mark.parametrize(
+    ("path", "url"),
+    [
+        ('base + "/b"', "/a/b"),
+        ('"/b" + base', "/b/a"),
+        ('base + "/b/" + other', "/a/b/…"),
+        ('os.Getenv("X") + "/b"', "…"),
+        ('prefix() + "/b"', "…/b"),
+        ("longer", "/a/c"),
+    ],
+)
+def test_no_part_of_a_joined_path_is_dropped(make_project, path, url):
+    source = f"""
+        --- main.go
+        package main
+        import "net/http"
+        const base = "/a"
+        const longer = base + "/c"
+        func main() {{ http.HandleFunc({path}, show) }}
+    """
+    assert [route.url for route in make_project(source).api.routes().results] == [url]
+
+
+def test_an_answer_says_where_routes_may_be_missing(make_project):
+    project = make_project("""
+        --- requirements.txt
+        flask
+        sanic
+        --- app.py
+        import flask, home_made
+        app, other = flask.Flask("x"), home_made.App()
+        @app.get("/listed")
+        @other.route("/missed")
+        def show():
+            return client.get("/remote", show), table.get("/key", 1)
+        other.post("/missed", show)
+        --- lib/web/router.ex
+    """)
+    answer = project.api.routes()
+    assert [route.url for route in answer.results] == ["/listed"]
+    assert answer.notes == [
+        "The project depends on Sanic, whose routes are not read.",
+        "Routes in lib/web/router.ex are not read.",
+        "These look like routes, but of no known router: app.py:4, app.py:7.",
+    ]
+
+
+def test_two_frameworks_do_not_both_claim_a_route(make_project):
+    project = make_project("""
+        --- new.js
+        import Router from "koa-router";
+        new Router().get("/new", show);
+        --- old.js
+        import express from "express";
+        express().get("/old", show);
+    """)
+    assert [(r.url, r.framework) for r in project.api.routes().results] == [("/new", "Koa"), ("/old", "Express")]
 
 
 def test_a_route_is_shown_with_where_it_is_declared_and_handled(make_project):

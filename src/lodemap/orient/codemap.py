@@ -11,7 +11,6 @@ from lodemap.languages import language_of
 from lodemap.orient.answers import Codemap
 from lodemap.orient.entry_points import find_entry_points
 from lodemap.orient.folders import describe_folders
-from lodemap.orient.frameworks import frameworks_among
 from lodemap.orient.survey import Survey
 from lodemap.orient.tree import folder_of
 
@@ -34,8 +33,6 @@ def build_codemap(survey: Survey, folder_name: str, sources: Sources | None, usa
             if len(listed := names[folder]) < _NAMES_PER_FOLDER and node.name not in listed:
                 listed.append(node.name)
     languages = (language_of(path) for path in survey.sources if role_of(path) != VENDORED)
-    needed = survey.dependencies()
-    frameworks = frameworks_among(needed, (name for m in survey.manifests for name in m.dev_dependencies))
     return Codemap(
         name=" ".join(survey.name(folder_name).split())[:100],
         description=survey.description(),
@@ -43,8 +40,8 @@ def build_codemap(survey: Survey, folder_name: str, sources: Sources | None, usa
         languages=dict(Counter(language.name for language in languages if language).most_common()),
         package_managers=list(dict.fromkeys(manifest.manager for manifest in survey.manifests if manifest.manager)),
         workspaces=survey.workspaces(),
-        frameworks=frameworks,
-        dependencies=needed,
+        frameworks=survey.frameworks(),
+        dependencies=survey.dependencies(),
         folders=describe_folders(survey, names),
         entry_points=find_entry_points(survey, sources),
         commands={

@@ -18,7 +18,11 @@ Answer = TypeVar("Answer")
 Reader = Callable[[str], bytes | None]
 
 _KEPT: Final = 32
-_CODE: Final = ("orient", "graph", "resolve", "languages")  # another release of these may answer differently
+# Another release of the code in these folders may answer differently.
+_CODE: Final = (
+    "orient", "orient/manifests", "orient/routes", "orient/routes/routers", "orient/tours", "orient/view",
+    "operations/orient", "graph", "resolve", "languages",
+)  # fmt: skip
 
 
 def stored(

@@ -11,6 +11,7 @@ from typing import Final, TypeVar
 
 from lodemap.files.roles import DOC, SOURCE, role_of
 from lodemap.languages import language_of
+from lodemap.orient.frameworks import frameworks_among
 from lodemap.orient.landmarks import CONVENTIONS, KEY_FILES, find_landmarks, task_scripts
 from lodemap.orient.manifests import is_manifest, read_manifests
 from lodemap.orient.manifests.model import PURPOSES, Manifest
@@ -83,6 +84,9 @@ class Survey:
                 needed = (name for name in manifest.dependencies if name.split(":")[-1] not in own)
                 named.setdefault(manifest.manager, Counter()).update(dict.fromkeys(needed, 1))
         return _in_turns([name for name, _ in counts.most_common()] for counts in named.values())
+
+    def frameworks(self) -> list[str]:
+        return frameworks_among(self.dependencies(), (name for m in self.manifests for name in m.dev_dependencies))
 
     def commands(self) -> dict[str, list[tuple[str, str]]]:
         """By purpose, each (command line from the root, the file that it comes from). Manifests take turns."""

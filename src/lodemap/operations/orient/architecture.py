@@ -30,7 +30,7 @@ def architecture(
     """
     whole = recalled(
         session,
-        ("architecture", path, session.compiled_version),
+        ("architecture", path),
         lambda read: _make(session, path, read),
     )
     shown = {module.name for module in sorted(whole.modules, key=lambda m: (not m.layer, -m.lines))[:limit]}

@@ -29,7 +29,7 @@ def map(session: Session, *, refresh: bool = False, max_chars: int = DEFAULT_CHA
         raise UsageError(f"A map needs at least {FEWEST_CHARACTERS} characters.")
     return recalled(
         session,
-        ("map", max_chars, session.compiled_version),
+        ("map", max_chars),
         lambda read: _make(session, read, max_chars),
         refresh,
     )
@@ -41,7 +41,7 @@ def map_at_once(session: Session) -> Codemap:
         return map_without_index(session)
     return recalled(
         session,
-        ("map at once", session.compiled_version),
+        ("map at once",),
         lambda read: _make(session, read, linked=QUICKLY_LINKED),
     )
 

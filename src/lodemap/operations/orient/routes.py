@@ -8,6 +8,7 @@ from lodemap.operations.filters import path_filter
 from lodemap.operations.orient.recalling import recalled
 from lodemap.operations.results import DEFAULT_LIMIT, Page, page
 from lodemap.operations.session import Session
+from lodemap.orient.stored import Reader
 
 
 class HttpRoute(NamedTuple):
@@ -26,33 +27,37 @@ def routes(
 ) -> Page[HttpRoute]:
     """HTTP routes: method, URL with its prefixes, and handler.
 
-    Knows Django, Flask, FastAPI, Express, NestJS, net/http, Gin, Spring, ASP.NET, Rails, Laravel and Axum.
+    Knows the common frameworks of the main languages, and says where it may have missed some.
 
     Args:
         text: Only routes whose method, URL or handler holds this text.
     """
-    found, frameworks = recalled(session, ("routes", session.compiled_version), lambda _: _make(session))
+    found, gaps = recalled(session, ("routes",), lambda read: _make(session, read))
     accepts = path_filter(session.root, path, no_tests)
     rows = [r for r in found if accepts(r.path) and text.casefold() in f"{r.method} {r.url} {r.handler}".casefold()]
     notes = []
-    if not found:
-        notes.append(f"No routes were found. These frameworks are read: {frameworks}.")
-    elif not rows:
+    if found and not rows:
         notes.append(f"None of the project's {len(found):,} routes passes these filters.")
     elif any("…" in row.url for row in rows[:limit]):
         notes.append("… is a part of the URL that this project's source does not fix.")
-    return page(rows, limit, notes)
+    return page(rows, limit, notes + gaps)
 
 
-def _make(session: Session) -> tuple[list[HttpRoute], str]:
+def _make(session: Session, read: Reader) -> tuple[list[HttpRoute], list[str]]:
+    """The routes, and notes on those that may be missing."""
+    from lodemap.operations.orient.inputs import survey_of
     from lodemap.orient.routes import FRAMEWORKS, find_routes
+    from lodemap.orient.routes.gaps import gaps
     from lodemap.orient.routes.values import Values
     from lodemap.resolve.excerpts import line_of_name
     from lodemap.resolve.monikers import qualified_name
 
+    values = Values(session.linker, survey_of(session.snapshot.all_files, read), read)
+    found = find_routes(values)
     rows = []
-    for framework, (method, url, (written, target), file, at) in find_routes(Values(session.linker)):
+    for framework, (method, url, (written, target), file, at) in found:
         name = qualified_name(target) if target and target.name else written
         path, line = (target.file.path, line_of_name(target)) if target else (None, None)
         rows.append(HttpRoute(file.path, file.line_of(at), method, url, name, path, line, framework))
-    return rows, ", ".join(FRAMEWORKS)
+    notes = [] if rows else [f"No routes were found. These frameworks are read: {', '.join(FRAMEWORKS)}."]
+    return rows, [*notes, *gaps(values, {(route.file.path, route.at) for _, route in found})]

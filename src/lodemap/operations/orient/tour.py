@@ -23,7 +23,7 @@ def tour(session: Session, topic: str = "", *, limit: int = DEFAULT_STOPS) -> To
     topic, limit = " ".join(topic.split()), max(1, min(limit, MOST_STOPS))
     return recalled(
         session,
-        ("tour", topic, limit, session.compiled_version),
+        ("tour", topic, limit),
         lambda read: _make(session, topic, limit, read),
     )
 

@@ -43,7 +43,7 @@ def view(
         raise LodemapError(f"{output} exists and is not a page that `view` made. Name a new file.")
     files, page = recalled(
         session,
-        ("view", path, session.compiled_version),
+        ("view", path),
         lambda read: _make(session, path, read),
     )
     write_atomically(target, page, durable=False)

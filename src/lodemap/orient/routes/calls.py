@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from lodemap.syntax.expressions import (
@@ -26,7 +27,9 @@ from lodemap.syntax.expressions import (
     Expr,
     name_in,
 )
-from lodemap.syntax.facts import Definition, FileFacts
+from lodemap.syntax.facts import FileFacts
+
+Places = tuple[int | str, ...]  # where an argument may be given
 
 
 def is_call(expr: Expr) -> bool:
@@ -112,6 +115,6 @@ def blocks_around(facts: FileFacts, at: int) -> list[Expr]:
     ]
 
 
-def decorated(facts: FileFacts) -> dict[int, Definition]:
-    """What each decorator decorates, by the decorator's position."""
-    return {position(mark): d for d in facts.definitions for mark in d.decorators if is_call(mark)}
+def imports(facts: FileFacts, module: str) -> bool:
+    """`module` is a pattern."""
+    return any(re.fullmatch(module, site[3]) for site in facts.imports)

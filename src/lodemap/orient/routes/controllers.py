@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Final
 
-from lodemap.orient.routes.calls import argument, called, position, words
-from lodemap.orient.routes.model import ANY, UNKNOWN_PART, VERBS, Handler, Route, join, join_trimmed
+from lodemap.orient.routes.calls import argument, called, imports, position, words
+from lodemap.orient.routes.model import ANY, UNKNOWN_PART, VERBS, Handler, Route, join, join_trimmed, method_named
 from lodemap.orient.routes.values import MAX_STEPS, Term, Values
 from lodemap.orient.tree import folder_of, is_inside
 from lodemap.syntax.expressions import DEFINED, Expr
@@ -29,6 +29,38 @@ def spring(values: Values) -> Iterator[Route]:
                     yield from (_route(verb, join(prefix, path), method, mark) for prefix in prefixes)
 
 
+def jax_rs(values: Values) -> Iterator[Route]:
+    applications = {
+        facts.path.partition("src/")[0]: _paths(values, definition, mark)[0]
+        for facts in values.files("jvm", ["ApplicationPath"])
+        for definition in facts.definitions
+        for mark in _marks(definition, "ApplicationPath")
+    }
+    for owner, method in _methods(values, "jvm", VERBS):
+        verbs = _marks(method, *VERBS)
+        if not verbs or not imports(owner.file, r"(javax|jakarta)\.ws\.rs") or _marks(owner, "RegisterRestClient"):
+            continue
+        application = applications.get(owner.file.path.partition("src/")[0], "")
+        # A class without a path is reached through a method of another.
+        prefix = next(iter(_inherited_paths(values, owner, "Path")), UNKNOWN_PART)
+        path = next((_paths(values, method, mark)[0] for mark in _marks(method, "Path")), "")
+        yield from (_route(called(mark), join_trimmed(application, prefix, path), method, mark) for mark in verbs)
+
+
+def symfony(values: Values) -> Iterator[Route]:
+    for owner, method in _methods(values, "php", ["Route"]):
+        if not imports(owner.file, r"Symfony\.Component\.Routing\..*"):
+            continue
+        marks, outer = _marks(method, "Route"), _marks(owner, "Route")
+        if method.name == "__invoke" and not marks:
+            marks, outer = outer, []
+        prefix = _paths(values, owner, outer[0])[0] if outer else ""
+        for mark in marks:
+            verbs = [word for each in (*outer[:1], mark) for word in words(argument(each, "methods"))]
+            for path in _paths(values, method, mark):
+                yield from (_route(method_named(verb), join(prefix + path), method, mark) for verb in verbs or [ANY])
+
+
 def nest(values: Values) -> Iterator[Route]:
     everywhere = [
         (folder_of(facts.path), values.texts(facts, argument(call, 0))[0])
@@ -37,7 +69,7 @@ def nest(values: Values) -> Iterator[Route]:
         if called(call) == "setGlobalPrefix"
     ]
     for owner, method in _methods(values, "ecmascript", ["Controller"]):
-        if not any(mark[3].startswith("@nestjs/") for mark in owner.file.imports):
+        if not imports(owner.file, "@nestjs/.*"):
             continue
         application = max((entry for entry in everywhere if is_inside(owner.file.path, entry[0])), default=("", ""))
         for prefix in _inherited_paths(values, owner, "Controller"):
@@ -77,7 +109,7 @@ def _asp_net_templates(values: Values, method: Definition, routed: bool) -> Iter
         yield ANY, "", None
 
 
-def _methods(values: Values, family: str, names: list[str] | dict[str, str]) -> Iterator[tuple[Definition, Definition]]:
+def _methods(values: Values, family: str, names: Iterable[str]) -> Iterator[tuple[Definition, Definition]]:
     for facts in values.files(family, names):
         for definition in facts.definitions:
             if definition.kind == "method" and (owner := definition.outer):

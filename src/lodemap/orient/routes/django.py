@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Final, NamedTuple
 
 from lodemap.files.roles import is_production
-from lodemap.orient.routes.calls import argument, called, is_call, items, literal, position, receiver, written
+from lodemap.orient.routes.calls import argument, called, imports, is_call, items, literal, position, receiver, written
 from lodemap.orient.routes.model import ANY, UNKNOWN_PART, Route
 from lodemap.orient.routes.values import MAX_STEPS, Term, Values, is_mountable
 from lodemap.resolve.monikers import enclosing
@@ -35,9 +35,7 @@ def django(values: Values) -> Iterator[Route]:
     patterns = [
         pattern
         for facts in values.files("python", (*_PATTERNS, "DefaultRouter", "SimpleRouter"))
-        if any(
-            imported[3].startswith(("django.urls", "django.conf.urls", "rest_framework")) for imported in facts.imports
-        )
+        if imports(facts, r"(django\.(conf\.)?urls|rest_framework).*")
         for pattern in _patterns_in(values, facts)
     ]
     holders = {pattern.holder for pattern in patterns}

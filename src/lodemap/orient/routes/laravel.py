@@ -90,7 +90,7 @@ def _single(
 
 
 def _resource(values: Values, facts: FileFacts, call: Expr, _: list[Expr]) -> Iterator[tuple[str, str, Handler]]:
-    longest = max((later for later in facts.calls if any(link is call for link in chain(later))), key=position)
+    longest = values.whole_chain(facts, call)
     options = {called(link): [word for given in link[2] for word in words(given)] for link in chain(longest)}
     folder, _slash, dotted = values.texts(facts, argument(call, 0))[0].rpartition("/")
     *outer, last = (f"{name}/{{{singular(name).replace('-', '_')}}}" for name in dotted.split("."))

@@ -25,6 +25,12 @@ class Route(NamedTuple):
     at: int  # where it is declared
 
 
+def method_named(word: str) -> str:
+    """From `get`, `GET` or Go's `MethodGet`. The name of a variable tells no method."""
+    name = word.upper().removeprefix("METHOD").removeprefix("_")
+    return name if name in VERBS else ANY
+
+
 def join(*parts: str) -> str:
     """One `/` between the parts and one in front. A closing `/` is kept, as most frameworks tell the two apart."""
     url = re.sub(f"{UNKNOWN_PART}(/{UNKNOWN_PART})+", UNKNOWN_PART, re.sub("/+", "/", "/".join(filter(None, parts))))

@@ -98,7 +98,7 @@ class Guide:
     @cached_property
     def _served(self) -> dict[Node, str]:
         """Only of routes that the project mounts itself: a library's are not where a reader starts."""
-        found = find_routes(Values(self.linker, production_only=True))
+        found = find_routes(Values(self.linker, self.survey, self.snapshot.source, production_only=True))
         routes = [route for _, route in found if route.url.startswith("/")]
         return {
             self.graph.node(handler): f"{route.method} {route.url}"
