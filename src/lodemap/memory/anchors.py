@@ -35,7 +35,7 @@ def subject_of(snapshot: Snapshot, memory: Memory) -> tuple[Definition | None, s
     if path in snapshot.languages:
         facts = snapshot.facts(path)
         named = (d for own, same in definitions_by_name(facts).items() if own in tail for d in same)
-        here = [d for d in named if qualified_name(d) == name] if tail else facts.definitions[:1]
+        here = [d for d in named if qualified_name(d) == name] if tail else [facts.definitions[0]]
     # A new overload changes a moniker and a move changes its path, but neither changes the code.
     exact = [d for d in here if moniker(d) == memory.about]
     for definition in exact + here:

@@ -99,7 +99,7 @@ def record_batch(files: list[tuple[int, str, bytes, bytes | None]]) -> tuple[lis
             post(id, [IN_PATH + term for term in in_path], in_path.values())
             post(id, [NAMED + definition.name.casefold() for definition in definitions], map(_named, definitions))
         if facts:
-            facts.definitions = []  # they point back at the facts, and a worker's cycle collector is off
+            facts.release()
     return rows, dict(postings)
 
 

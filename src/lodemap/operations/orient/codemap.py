@@ -49,13 +49,13 @@ def map_at_once(session: Session) -> Codemap:
 def map_without_index(session: Session) -> Codemap:
     from lodemap.files.reading import read_file
     from lodemap.files.root import require_project
-    from lodemap.files.walking import Walk
+    from lodemap.files.walking import list_files
     from lodemap.operations.orient.inputs import folder_name, survey_of
     from lodemap.orient.budget import within_budget
     from lodemap.orient.codemap import build_codemap
 
     require_project(session.root)
-    survey = survey_of(Walk(session.root).listing.files(), lambda path: read_file(session.root, path))
+    survey = survey_of(list_files(session.root), lambda path: read_file(session.root, path))
     return within_budget(build_codemap(survey, folder_name(session), None, None), DEFAULT_CHARACTERS, plain)
 
 

@@ -25,7 +25,7 @@ _NOT_READ: Final = (
 _ROUTE_TABLE: Final = re.compile(r"(.*/)?(router\.ex|conf/routes|config/routes\.(ya?ml|xml|php)|routes\.swift)")
 _VERBS: Final = {spelling for verb in VERBS[:5] for spelling in (verb, verb.lower(), verb.title())}
 _ADDERS: Final = {"HandleFunc", "add_route", "add_get", "add_post", "add_url_rule"}
-_CLIENT: Final = re.compile(r"(?i)\$|jquery|axios|request|.*(http|client|cache)")
+_CLIENT: Final = re.compile(r"(?i)\$|jquery|axios|request|.*(http|client|cache)\W*")
 _MOST_PLACES: Final = 3
 
 
