@@ -25,6 +25,7 @@ class Classes:
         self.memo = resolver.memo
         self._known_parts: dict[Definition, tuple[Definition, ...]] = {}
         self._declared: dict[Definition, MemberTable] = {}
+        self._may_attach: dict[str, bool] = {}  # by language
         self._by_receiver: dict[FileFacts, dict[str, list[Definition]]] = {}
 
     def parts(self, definition: Definition) -> tuple[Definition, ...]:
@@ -70,12 +71,15 @@ class Classes:
 
     def attachments(self, definition: Definition) -> list[Definition]:
         """The functions and blocks elsewhere that name this class as their receiver."""
+        language = definition.file.language
+        if language not in self._may_attach:  # most languages never do, and a look-up for each class is costly
+            self._may_attach[language] = self.resolver.has_key(ATTACHES, self.resolver.rules[language].family)
+        if not definition.name or not self._may_attach[language]:
+            return []
         return self.memo.get(("attached", definition), [], self._attachments, definition, None)
 
     def _attachments(self, definition: Definition, _: None) -> list[Definition]:
         resolver, name = self.resolver, definition.name
-        if not name:
-            return []
         attached: list[Definition] = []
         for file in resolver.files_with(ATTACHES + name, resolver.rules[definition.file.language].family):
             attached += [d for d in self._receiving(file).get(name, ()) if self.owner(d) is definition]
@@ -108,11 +112,13 @@ class Classes:
         """Every scope that holds members of the class."""
         return [*self.parts(definition), *[d for d in self.attachments(definition) if d.kind in CLASS_KINDS]]
 
-    def blocks_with_wildcards(self, definition: Definition) -> list[Definition]:
-        return self.memo.get(("wild", definition), [], self._blocks_with_wildcards, definition, None)
+    def static_sides(self, definition: Definition) -> list[Definition]:
+        """The blocks of a class and its ancestors that have wildcards."""
+        return self.memo.get(("static sides", definition), [], self._static_sides, definition, None)
 
-    def _blocks_with_wildcards(self, definition: Definition, _: None) -> list[Definition]:
-        return [block for block in self.blocks(definition) if block.wildcards]
+    def _static_sides(self, definition: Definition, _: None) -> list[Definition]:
+        ancestors = [a.definition for a in self.ancestors(definition) if isinstance(a, Instance)]
+        return [block for ancestor in ancestors for block in self.blocks(ancestor) if block.wildcards]
 
     def table(self, definition: Definition) -> MemberTable:
         """The members that a class has of its own, by name."""
@@ -122,12 +128,15 @@ class Classes:
 
     def _table(self, definition: Definition, _: None) -> MemberTable:
         table: MemberTable = {}
-        # A block that implements a trait comes after those that don't, as inherent members win.
-        for block in sorted(
-            self.blocks(definition), key=lambda block: block.receiver is not None and bool(block.bases)
-        ):
-            for name in block.names or ():
-                table.setdefault(name, []).extend(self._members_in(block, name))
+        for block in sorted(self.blocks(definition), key=_implements_trait):  # inherent members win
+            definitions = block.file.definitions
+            for name, bindings in block.names.items() if block.names else ():
+                kind, _start, _end, index = bindings[0]
+                if kind == DEFINITION and len(bindings) == 1 and name not in table:
+                    member = definitions[index]
+                    table[name] = [] if member.kind == "type_parameter" else [member]
+                else:
+                    table.setdefault(name, []).extend(self._members_in(block, name))
         for attached in self.attachments(definition):
             if attached.kind not in CLASS_KINDS:
                 table.setdefault(attached.name, []).append(attached)
@@ -203,6 +212,10 @@ class Classes:
                 viewed = substitute(candidate, self.resolver.types.solution_of(instance))
                 return viewed if isinstance(viewed, Instance) else None
         return None
+
+
+def _implements_trait(block: Definition) -> bool:
+    return block.receiver is not None and bool(block.bases)
 
 
 def own_members(scope: Definition, name: str) -> list[Definition]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import cached_property, lru_cache
 from posixpath import dirname
-from typing import TYPE_CHECKING, Final, NamedTuple
+from typing import TYPE_CHECKING, Final
 
 from lodemap.files.roles import is_test
 from lodemap.resolve.overloads import pair_arguments
@@ -31,11 +31,16 @@ BY_FLOW: Final = 0.93
 GUESSED: Final = 0.4  # shared out among the candidates
 
 
-class _Candidates(NamedTuple):
-    definitions: list[Definition]
-    roots: list[Definition]  # those that override no other
-    is_common: bool  # the standard library has a member of this name too
-    guesses: list[Target]
+class _Candidates:
+    __slots__ = ("definitions", "guesses", "is_common", "owners", "roots")
+
+    def __init__(self, definitions: list[Definition], roots: list[Definition], is_common: bool) -> None:
+        self.definitions = definitions
+        self.roots = roots  # those that override no other
+        self.is_common = is_common  # the standard library has a member of this name too
+        listed = definitions if len(definitions) <= MAX_GUESSES else roots if len(roots) <= MAX_GUESSES else []
+        self.guesses: list[Target] = [(d, round(GUESSED / len(listed), 2), "guess") for d in listed]
+        self.owners: dict[Definition, Definition] | None = None
 
 
 class SecondPass:
@@ -88,17 +93,13 @@ class SecondPass:
         shape = call and tuple([a[1] if a[0] == NAMED else a[0] == SPREAD for a in call[2]])
         key = (rules.family, name, is_member, homes, shape)
         if key not in self._candidates:
-            namesakes, is_common = self._named(rules, name, is_member, homes)
-            fitting = [
-                d
-                for d in namesakes
-                if call is None or d.kind not in FUNCTION_KINDS or pair_arguments(d, call[2], False)[1]
-            ]
-            roots = self._roots_of(fitting)
-            listed = fitting if len(fitting) <= MAX_GUESSES else roots if len(roots) <= MAX_GUESSES else []
-            guesses: list[Target] = [(d, round(GUESSED / len(listed), 2), "guess") for d in listed]
-            self._candidates[key] = _Candidates(fitting, roots, is_common, guesses)
+            self._candidates[key] = self._fitting(*self._named(rules, name, is_member, homes), call)
         return self._candidates[key]
+
+    def _fitting(self, namesakes: list[Definition], is_common: bool, call: Expr | None) -> _Candidates:
+        if call is not None:
+            namesakes = [d for d in namesakes if d.kind not in FUNCTION_KINDS or pair_arguments(d, call[2], False)[1]]
+        return _Candidates(namesakes, self._roots_of(namesakes), is_common)
 
     def _homes(self, name: str, folder: str | None) -> tuple[str, ...]:
         """The files whose definitions of a name can be meant from a folder of tests, or with None from other code."""
@@ -133,8 +134,10 @@ class SecondPass:
         receiver = site[3][1] if site[3][0] == CALL else site[3]
         if receiver[0] > MEMBER:
             return None
-        owners = {d: owner for d in candidates.definitions if (owner := self.resolver.classes.owner(d))}
-        spelt = receiver[1].replace("_", "").lower()
+        if candidates.owners is None:
+            owner_of = self.resolver.classes.owner
+            candidates.owners = {d: owner for d in candidates.definitions if (owner := owner_of(d))}
+        owners, spelt = candidates.owners, receiver[1].replace("_", "").lower()
         fitting = [d for d, owner in owners.items() if owner.name.lower() == spelt]
         if len(fitting) != 1 and site[3][0] == NAME and not candidates.is_common:
             used = {name for called in (True, False) for name in self.receivers.members_used(receiver, file, called)}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from lodemap.resolve.classes import own_members
 from lodemap.resolve.overloads import DOUBTFUL
@@ -42,22 +42,14 @@ from lodemap.syntax.keys import DEFINES, EXTENDS
 
 if TYPE_CHECKING:
     from lodemap.resolve.resolver import Resolver
+    from lodemap.resolve.rules import Rules
 
 
-class _Wanted(NamedTuple):
-    definition: Definition
-    name: str
-    space: int
-    static: bool
-    after: Definition | None
+_Wanted = tuple[Definition, str, int, bool, Definition | None]  # class, name, space, whether static, and `after` whom
+# The members, and whether the search ended at an ancestor outside the project.
+_Inherited = tuple[tuple[Definition, ...], bool]
 
-
-class _Inherited(NamedTuple):
-    definitions: tuple[Definition, ...]
-    leaves_project: bool  # the search ended at an ancestor outside the project
-
-
-_NONE = _Inherited((), False)
+_NONE: _Inherited = ((), False)
 
 
 class Members:
@@ -136,15 +128,15 @@ class Members:
         self, receiver: Value, definition: Definition, name: str, space: int, static: bool, after: Definition | None
     ) -> Found | None:
         key = (definition, name, space, static, after)
-        inherited = self.memo.done.get(key) or self.memo.get(key, _NONE, self._inherited, _Wanted(*key), None)
-        if inherited.definitions:
-            return Found(inherited.definitions, "type", receiver)
+        members, leaves_project = self.memo.done.get(key) or self.memo.get(key, _NONE, self._inherited, key, None)
+        if members:
+            return Found(members, "type", receiver)
         resolver = self.resolver
         if static and (found := self._static_side(definition, name, space)):
             return found
         rules = resolver.rules[definition.file.language]
         found = rules.missing_member(receiver, name, space)
-        if found or not inherited.leaves_project:
+        if found or not leaves_project:
             return found
         if rules.libraries_hand_back and definition.file.is_stub and space != TYPES and is_projects(receiver):
             return FOUND_HANDED_BACK
@@ -153,45 +145,40 @@ class Members:
         return FOUND_HANDED_BACK if may_be_set else FOUND_EXTERNAL
 
     def _static_side(self, definition: Definition, name: str, space: int) -> Found | None:
-        resolver = self.resolver
-        for ancestor in resolver.classes.ancestors(definition):
-            if not isinstance(ancestor, Instance):
-                continue
-            for block in resolver.classes.blocks_with_wildcards(ancestor.definition):
-                if found := resolver.namespaces.through_wildcards(name, block, space):
-                    return found
+        for block in self.resolver.classes.static_sides(definition):
+            if found := self.resolver.namespaces.through_wildcards(name, block, space):
+                return found
         return None
 
     def _inherited(self, wanted: _Wanted, _: None) -> _Inherited:
         definition, name, space, static, after = wanted
         classes = self.resolver.classes
         rules = self.resolver.rules[definition.file.language]
-        if space == TYPES and after is None:  # without asking for the bases, which may be what is being worked out
-            nested = [d for d in classes.declared(definition, name) if d.kind in TYPE_KINDS]
-            if nested := [d for d in nested if d.kind != "type_parameter" and rules.space_of(d) & TYPES]:
-                return _Inherited(tuple(nested[:1]), False)
+        # Without asking for the bases, which may be what is being worked out.
+        if space == TYPES and after is None and (nested := self._nested_type(definition, name, rules)):
+            return (nested,), False
         gathered: list[Definition] = []
         leaves_project = False
         ancestors = classes.ancestors(definition)
-        if after is not None:
-            own = next((i for i, a in enumerate(ancestors) if isinstance(a, Instance) and a.definition is after), 0)
-            ancestors = ancestors[own + 1 :]
-        for ancestor in ancestors:
-            if not isinstance(ancestor, Instance):
+        for ancestor in ancestors if after is None else _after(after, ancestors):
+            if type(ancestor) is not Instance:
                 leaves_project |= ancestor is not UNKNOWN
                 continue
             owner = ancestor.definition
             leaves_project |= owner.file.is_stub and owner.name != rules.root_type
-            members = [d for d in classes.table(owner).get(name, ()) if rules.space_of(d) & space]
-            if rules.separate_statics and after is None:
-                members = [d for d in members if bool(d.flags & STATIC) == static or d.kind in TYPE_KINDS]
-            if gathered:
-                gathered += [d for d in members if d.kind in FUNCTION_KINDS]
-            else:
-                gathered = members
+            only_functions = bool(gathered)
+            for member in classes.table(owner).get(name, ()):
+                if not rules.space_of(member) & space or (only_functions and member.kind not in FUNCTION_KINDS):
+                    continue
+                if after or not rules.separate_statics or _is_on_side(member, static):
+                    gathered.append(member)
             if gathered and not (rules.overloads_inherit and _has_function(gathered)):
                 break
-        return _Inherited(tuple(gathered), leaves_project)
+        return tuple(gathered), leaves_project
+
+    def _nested_type(self, definition: Definition, name: str, rules: Rules) -> Definition | None:
+        nested = (d for d in self.resolver.classes.declared(definition, name) if d.kind in TYPE_KINDS)
+        return next((d for d in nested if d.kind != "type_parameter" and rules.space_of(d) & TYPES), None)
 
     def extensions_named(self, family: str, name: str) -> list[Definition]:
         key = (family, name)
@@ -248,6 +235,15 @@ class Members:
         fitting.sort(key=lambda pair: (pair[0], pair[1].file.is_stub))
         extensions = tuple([extension for _, extension in fitting])
         return Found(members + extensions, "type", found.receiver if found and members else receiver)
+
+
+def _after(passed: Definition, ancestors: list[Value]) -> list[Value]:
+    own = next((i for i, a in enumerate(ancestors) if isinstance(a, Instance) and a.definition is passed), 0)
+    return ancestors[own + 1 :]
+
+
+def _is_on_side(member: Definition, static: bool) -> bool:
+    return bool(member.flags & STATIC) == static or member.kind in TYPE_KINDS
 
 
 def _has_function(members: Sequence[Definition]) -> bool:

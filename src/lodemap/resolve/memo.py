@@ -33,6 +33,7 @@ class Memo:
         self._too_deep: tuple[Any, ...] | None = None  # the arguments of the first `get` that had no room
         self._attempted: set[Hashable] = set()
         self._restarts = 0
+        self.cycles_entered = 0  # how often a result was given that holds only outside its cycle
 
     @property
     def met_cycle(self) -> bool:
@@ -43,47 +44,57 @@ class Memo:
         if result is not _MISSING:
             return result
         opened = self._open
-        if key in opened:
-            position, result = opened[key]
-            self._earliest = min(self._earliest, position)
-            return result
-        if key in self._entries:
-            result, cycle = self._entries[key]
-            if opened.keys().isdisjoint(cycle):
-                return result
-        if self._depth >= MAX_DEPTH:
-            self._earliest = -1
-            self._too_deep = self._too_deep or (key, fallback, compute, first, second)
-            return fallback
         position = len(opened)
+        if key in opened or self._depth >= MAX_DEPTH or (self._entries and key in self._entries):
+            result = self._without_computing(key, fallback, compute, first, second)
+            if result is not _MISSING:
+                return result
         opened[key] = (position, fallback)
         outer, self._earliest = self._earliest, _NEVER
         self._depth += 1
         try:
             result = compute(first, second)
         except BaseException:
-            while len(opened) > position:
-                opened.popitem()
+            self._close_from(position)
             self._earliest = outer
             raise
         finally:
             self._depth -= 1
-        earliest = self._earliest
+        earliest, self._earliest = self._earliest, outer
         if earliest < position and position:
             opened[key] = (position, result)
             self._earliest = min(outer, earliest)
-            return result
-        self._earliest = outer
-        if len(opened) == position + 1 and earliest >= 0:
+        elif len(opened) == position + 1 and earliest >= 0:
             opened.popitem()
             self.done[key] = result
         else:
-            cycle = frozenset([opened.popitem()[0] for _ in range(len(opened) - position)])
+            cycle = self._close_from(position)
+            self.cycles_entered += 1
             if earliest >= 0:
                 self._entries[key] = (result, cycle)
             elif self._settle_deepest():
                 return self.get(key, fallback, compute, first, second)
         return result
+
+    def _without_computing(self, key: Hashable, fallback: Any, *computation: Any) -> Any:
+        """The result inside a cycle, of a cycle that is over, or where there is no room; else `_MISSING`."""
+        if key in self._open:
+            position, result = self._open[key]
+            self._earliest = min(self._earliest, position)
+            return result
+        if key in self._entries:
+            result, cycle = self._entries[key]
+            if self._open.keys().isdisjoint(cycle):
+                self.cycles_entered += 1
+                return result
+        if self._depth < MAX_DEPTH:
+            return _MISSING
+        self._earliest = -1
+        self._too_deep = self._too_deep or (key, fallback, *computation)
+        return fallback
+
+    def _close_from(self, position: int) -> frozenset[Hashable]:
+        return frozenset([self._open.popitem()[0] for _ in range(len(self._open) - position)])
 
     def _settle_deepest(self) -> bool:
         """With nothing else in progress, compute what had no room. True if that makes another attempt worthwhile."""

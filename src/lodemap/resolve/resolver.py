@@ -91,13 +91,16 @@ class Resolver:
         return self.of_family(self.sources.files_with(key), family)
 
     def of_family(self, paths: Sequence[str], family: str) -> list[FileFacts]:
-        languages, stubs = self.sources.languages, self.sources.stubs(family)
-        files = [
-            self.facts(path)
-            for path in paths
-            if (family in _FAMILIES[languages[path]] if path in languages else path in stubs)
-        ]
+        files = [self.facts(path) for path in paths if self._may_be_of(path, family)]
         return [file for file in files if LANGUAGES[file.language].family == family]
+
+    def has_key(self, key: str, family: str) -> bool:
+        """Whether some file or stub of the family may have a key. It decodes none of them."""
+        return any(self._may_be_of(path, family) for path in self.sources.files_with(key))
+
+    def _may_be_of(self, path: str, family: str) -> bool:
+        language = self.sources.languages.get(path)
+        return family in _FAMILIES[language] if language else path in self.sources.stubs(family)
 
     def resolve(self, site: Expr, file: FileFacts, space: int = VALUES) -> Found:
         """What a naming expression means."""
@@ -185,13 +188,13 @@ class Resolver:
         value = found.value
         if value is None:
             definitions, receiver = found.definitions, found.receiver
-            if len(definitions) == 1:
-                value = self._read(definitions[0], receiver)
-            else:
-                functions = tuple([d for d in definitions if d.kind in FUNCTION_KINDS and not d.flags & GETTER])
-                values = [self._read(d, receiver) for d in definitions if d not in functions]
-                value = join([*values, Function(functions, receiver)] if functions else values)
-        return join([value, *[self.value_of(other) for other in found.others]]) if found.others else value
+            value = self._read(definitions[0], receiver) if len(definitions) == 1 else self._read_all(found)
+        return join([value, *map(self.value_of, found.others)]) if found.others else value
+
+    def _read_all(self, found: Found) -> Value:
+        functions = tuple([d for d in found.definitions if d.kind in FUNCTION_KINDS and not d.flags & GETTER])
+        values = [self._read(d, found.receiver) for d in found.definitions if d not in functions]
+        return join([*values, Function(functions, found.receiver)] if functions else values)
 
     def worth(self, definition: Definition) -> Value:
         """A definition's value, in terms of the type variables around it."""

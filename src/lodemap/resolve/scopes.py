@@ -57,23 +57,25 @@ class Scopes:
         rules = self.resolver.rules[file.language]
         if rules.locals_hide_members and space != TYPES:
             return next(self.meanings(name, at, scope, space))
+        has_receivers = rules.implicit_receiver
         while True:
             names = scope.names
             bindings = names.get(name) if names else None
             if not scope.index:
                 break
-            if scope.kind in CLASS_KINDS:
-                found = self._in_class(name, at, scope, space, bindings, scope is start, rules)
-            else:
-                found = self._in_force(bindings, at, file, space, rules) if bindings else None
-                if found is None and rules.implicit_receiver and scope.kind in FUNCTION_KINDS:
-                    found = self._on_receivers(name, scope, start, space, rules)
-                if scope.shared is not None and (found is None or found.via == "scope"):
-                    found = self.resolver.namespaces.shared(name, scope, space) or found
-                if found is None and scope.wildcards:
-                    found = self.resolver.namespaces.through_wildcards(name, scope, space)
-            if found is not None:
-                return found
+            if bindings or has_receivers or scope.wildcards or scope.shared is not None:
+                if scope.kind in CLASS_KINDS:
+                    found = self._in_class(name, at, scope, space, bindings, scope is start, rules)
+                else:
+                    found = self._in_force(bindings, at, file, space, rules) if bindings else None
+                    if found is None and has_receivers and scope.kind in FUNCTION_KINDS:
+                        found = self._on_receivers(name, scope, start, space, rules)
+                    if scope.shared is not None and (found is None or found.via == "scope"):
+                        found = self.resolver.namespaces.shared(name, scope, space) or found
+                    if found is None and scope.wildcards:
+                        found = self.resolver.namespaces.through_wildcards(name, scope, space)
+                if found is not None:
+                    return found
             scope = file.definitions[scope.parent]
         if bindings and (bindings[-1][0] > ALIAS or bindings[-1][2] != EVERYWHERE):
             found = self._in_force(bindings, at, file, space, rules)
@@ -191,14 +193,20 @@ class Scopes:
 
     def _in_force(self, bindings: list[Binding], at: int, file: FileFacts, space: int, rules: Rules) -> Found | None:
         """What the bindings of one name in one scope make of it at a position."""
-        if len(bindings) == 1 and bindings[0][0] == LOCAL and (space != CALLS or rules.locals_are_called):
-            _, start, end, value = bindings[0]
-            if not start <= at <= end or (space == TYPES and not rules.types_are_values):
-                return None
-            return self._locals.get(id(value)) or self._local(value, file)
-        skips_values = (space == TYPES and not rules.types_are_values) or (
-            space == CALLS and not rules.locals_are_called
-        )
+        sees_values = rules.types_are_values if space == TYPES else space != CALLS or rules.locals_are_called
+        if len(bindings) == 1 and sees_values:
+            kind, start, end, value = bindings[0]
+            if kind == LOCAL:
+                return self._locals.get(id(value)) or self._local(value, file) if start <= at <= end else None
+            if kind == ASSIGNED and start <= at:
+                found = self._locals.get(id(value)) or self._local(value, file)
+                if found.value is not NOTHING:
+                    return found
+        return self._weighed(bindings, at, file, space, rules, sees_values)
+
+    def _weighed(
+        self, bindings: list[Binding], at: int, file: FileFacts, space: int, rules: Rules, sees_values: bool
+    ) -> Found | None:
         values: list[Value] = []
         assigned = False
         nearby = bindings if len(bindings) <= MAX_BINDINGS else self._nearby(bindings, at)
@@ -208,7 +216,7 @@ class Scopes:
                     live = [binding for binding in bindings if binding[0] <= ALIAS and binding[1] <= at <= binding[2]]
                     if found := self._static(live, file, space, rules):
                         return found
-            elif not skips_values:
+            elif sees_values:
                 assigned |= kind == ASSIGNED
                 if start <= at and (at <= end or kind == ASSIGNED):
                     values.append(self._value(value, file))

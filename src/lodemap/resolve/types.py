@@ -146,6 +146,8 @@ class Types:
 
     def self_in(self, scope: Definition) -> Value:
         """What `this` is inside a scope."""
+        if scope.kind == "method" and scope.name and scope.receiver is None:  # the commonest case needs no entry
+            scope = scope.file.definitions[scope.parent]
         key = id(scope) + 1
         return self.memo.done.get(key) or self.memo.get(key, UNKNOWN, self._self_in, scope, scope.file)
 

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable
+from operator import attrgetter
 from typing import Any, Final
 
 from lodemap.syntax.facts import Definition
+
+_IS_OPEN: Final = attrgetter("is_open")
 
 
 class Value:
@@ -23,6 +26,10 @@ class Value:
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.key()})"
+
+
+def _any_open(values: tuple[Value, ...]) -> bool:
+    return any(map(_IS_OPEN, values))
 
 
 class Marker(Value):
@@ -91,7 +98,7 @@ class Instance(Value):
     __slots__ = ("arguments", "definition", "is_self")
 
     def __init__(self, definition: Definition, arguments: tuple[Value, ...] = (), is_self: bool = False) -> None:
-        self.is_open = is_self or (bool(arguments) and any(argument.is_open for argument in arguments))
+        self.is_open = is_self or (_any_open(arguments) if arguments else False)
         self.definition = definition
         self.arguments = arguments
         self.is_self = is_self
@@ -184,7 +191,7 @@ class Tuple(Value):
     __slots__ = ("family", "items")
 
     def __init__(self, family: str, items: tuple[Value, ...]) -> None:
-        self.is_open = any(item.is_open for item in items)
+        self.is_open = _any_open(items)
         self.family = family
         self.items = items
 
@@ -198,7 +205,7 @@ class Union(Value):
     __slots__ = ("members",)
 
     def __init__(self, members: tuple[Value, ...]) -> None:
-        self.is_open = any(member.is_open for member in members)
+        self.is_open = _any_open(members)
         self.members = members
 
     def key(self) -> Any:

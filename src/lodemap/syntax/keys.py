@@ -20,7 +20,7 @@ from lodemap.syntax.facts import (
 DEFINES: Final = "="  # + name
 PUBLISHES: Final = "@"  # + namespace + "." + name
 OPENS: Final = "#"  # + namespace, or one around it
-ATTACHES: Final = "+"  # + name of the type that gains members
+ATTACHES: Final = "+"  # + name of the type that gains members; alone, in any file that has such a key
 EXTENDS: Final = "~"  # + name of an extension member
 INHERITS: Final = "^"  # + name of a base
 IMPORTS: Final = "/"  # + last word of an imported module, in a file that keeps its exports apart
@@ -52,7 +52,7 @@ def keys_of(facts: FileFacts) -> set[str]:
                 members = definition.names if definition.kind in CLASS_KINDS else None
                 keys.update(EXTENDS + name for name in members or (definition.name,))
             elif named := name_in(definition.receiver):
-                keys.add(ATTACHES + named[1])
+                keys.update((ATTACHES, ATTACHES + named[1]))
         if definition.shared is not None:
             namespace = definition.shared
             for name, bindings in (definition.names or {}).items():

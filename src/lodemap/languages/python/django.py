@@ -39,6 +39,7 @@ class Django:
     def __init__(self, resolver: Resolver) -> None:
         self.resolver = resolver
         self._roles: dict[Definition, str] = {}
+        self._classes: dict[str, Definition | None] = {}
 
     def role(self, value: Value) -> str:
         """Which of Django's classes a value is an instance of, if any."""
@@ -112,10 +113,11 @@ class Django:
 
     def _queryset(self, manager: Instance) -> Value:
         row = manager.arguments[0] if manager.arguments else UNKNOWN
-        declared = [a.arguments[1] for a in (manager, *self.resolver.classes.ancestors(manager.definition))
-                    if isinstance(a, Instance) and len(a.arguments) > 1]  # fmt: skip
-        if declared and isinstance(declared[0], Instance):
-            return Instance(declared[0].definition, (row,))
+        for each in (manager, *self.resolver.classes.ancestors(manager.definition)):
+            if type(each) is Instance and len(each.arguments) > 1:
+                if isinstance(declared := each.arguments[1], Instance):
+                    return Instance(declared.definition, (row,))
+                break
         return self._instance("QuerySet", row)
 
     def _related(self, field: Definition) -> Value:
@@ -172,10 +174,12 @@ class Django:
 
     def _instance(self, name: str, *arguments: Value) -> Value:
         """One of Django's classes: the real one where Django is the project, else the stub's."""
-        definition = self.resolver.memo.get(("django", name), None, self._class, name, None)
+        if name not in self._classes:
+            self._classes[name] = self._class(name)
+        definition = self._classes[name]
         return UNKNOWN if definition is None else Instance(definition, arguments)
 
-    def _class(self, name: str, _: None) -> Definition | None:
+    def _class(self, name: str) -> Definition | None:
         paths = [p for p in self.resolver.sources.files_with(DEFINES + name) if p == STUB or "django/db/models/" in p]
         classes = [d for p in paths for d in self.resolver.facts(p).named(name) if d.kind == "class"]
         return min(classes, key=lambda d: d.file.is_stub, default=None)

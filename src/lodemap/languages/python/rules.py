@@ -5,14 +5,13 @@ from __future__ import annotations
 import builtins
 import os
 import sys
-from functools import cached_property
-from posixpath import dirname
 
 from lodemap.languages.python.django import STUB, STUBBED_MODULES, Django
 from lodemap.languages.python.modules import ModuleFinder
 from lodemap.languages.python.narrowing import narrowed
 from lodemap.languages.python.pytest import fixture_value
 from lodemap.resolve.namespaces import declared_names
+from lodemap.resolve.resolver import Resolver
 from lodemap.resolve.rules import Protocol, Rules
 from lodemap.resolve.types import instance_of
 from lodemap.resolve.values import (
@@ -76,25 +75,22 @@ class FamilyRules(Rules):
         **{name: Protocol((f"__{name}__",)) for name in ("or", "and", "add", "sub", "mul", "truediv", "mod", "xor")},
     }
 
-    @cached_property
-    def finder(self) -> ModuleFinder:
-        return ModuleFinder(self.sources.languages)
-
-    @cached_property
-    def django(self) -> Django:
-        return Django(self.resolver)
+    def __init__(self, resolver: Resolver, family: str) -> None:
+        super().__init__(resolver, family)
+        self.finder = ModuleFinder(self.sources.languages)
+        self.django = Django(resolver)
+        self._modules: dict[tuple[str, tuple[str, ...]], Value] = {}
 
     def module(self, written: str, scope: Definition) -> Value:
         path = scope.file.path
         if written.startswith("."):
             return self._at(self.finder.relative(written, path)) or UNKNOWN
-        return self.resolver.memo.get(
-            ("python", written, dirname(path)), UNKNOWN, self._absolute, written, dirname(path)
-        )
+        key = (written, self.finder.roots_above(path))
+        return self._modules.get(key) or self._modules.setdefault(key, self._absolute(*key))
 
-    def _absolute(self, written: str, folder: str) -> Value:
+    def _absolute(self, written: str, roots: tuple[str, ...]) -> Value:
         top, _, rest = written.partition(".")
-        stem = self.finder.absolute(written, folder, top in sys.stdlib_module_names)
+        stem = self.finder.absolute(written, roots, top in sys.stdlib_module_names)
         if stem is None and top == os.path.basename(self.sources.root) and self.finder.file_at(""):
             stem = rest.replace(".", "/")  # the project's folder is itself the package
         if stem is not None and (module := self._at(stem)):
