@@ -297,3 +297,68 @@ def test_references_and_impact_pass_over_a_static_namesake(make_project):
     assert [(row.line, row.role) for row in api.refs("side").results] == [(2, "read"), (3, "write")]
     assert [row.name for row in api.impact("shape.c#area").results] == ["total"]
     assert api.implementers("shape.h#shape").results == api.supertypes("square").results == []  # C has no inheritance
+
+
+def test_conditions_are_decided_as_a_build_on_linux_would(make_project):
+    check_links(
+        make_project,
+        """
+        --- clock.c
+        #if defined(__APPLE__) && defined(__MACH__)
+        void tick(void) {}
+        #else /* !(defined(__APPLE__) && defined(__MACH__)) */
+        void tick(void) {} // @tick
+        #endif
+        #if defined(__APPLE__) || \\
+            (defined(__unix__) && !defined(__FreeBSD__))
+        void tock(void) {} // @tock
+        #else
+        void tock(void) {}
+        #endif
+        #if defined(_AIX) || (defined(_MSC_VER) && _MSC_VER < 1900)
+        void wind(void) {}
+        #elif SPRINGS > 1
+        void wind(void) {} // @wind
+        #endif
+        --- other/clock.c
+        void tick(void) {}
+        --- main.c
+        void run(void) { tick(); tock(); wind(); } // tick->tick tock->tock wind->wind
+    """,
+    )
+
+
+def test_of_equally_near_bodies_the_one_for_the_callers_system_is_meant(make_project):
+    check_links(
+        make_project,
+        """
+        --- src/aix.c
+        void watch(void) {}
+        --- src/darwin-watch.c
+        void watch(void) {} // @darwin
+        --- src/linux.c
+        void watch(void) {} // @linux
+        --- src/darwin.c
+        void start(void) { watch(); } // watch->darwin
+        --- src/loop.c
+        void run(void) { watch(); } // watch->linux
+    """,
+    )
+
+
+def test_a_macro_may_wrap_the_whole_head_of_a_function(make_project):
+    project = check_links(
+        make_project,
+        """
+        --- heap.c
+        EXPORT(struct node* heap_min(const struct heap* heap));
+        UNUSED(static void tick(struct clock* clock)) { // @tick
+        }
+        EXPORT(struct node* heap_min(const struct heap* heap)) { // @min
+            tick(0); // tick->tick
+        }
+        CHECK(sizeof(int));
+        void run(void) { heap_min(0); } // heap_min->min
+    """,
+    )
+    assert {row.name for row in project.api.outline("heap.c").results} == {"tick", "heap_min", "run"}

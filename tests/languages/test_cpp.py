@@ -333,3 +333,42 @@ def test_a_forward_declaration_makes_no_cycle(make_project):
         class Camera {};
     """)
     assert [cycle.files for cycle in project.api.cycles().results] == [["lens.hpp", "mount.hpp"]]
+
+
+def test_a_file_s_own_function_overloads_those_of_its_namespace(make_project):
+    check_links(
+        make_project,
+        """
+        --- path.h
+        void Clean(char* path, int size); // @shared
+        --- path_test.cc
+        #include "path.h"
+        namespace {
+        void Clean(char* path) {} // @own
+        }
+        void Run(char* path) {
+            Clean(path); // Clean->own
+            Clean(path, 1); // Clean->shared
+        }
+    """,
+    )
+
+
+def test_a_namespace_that_a_macro_opens_may_also_be_written_out(make_project):
+    check_links(
+        make_project,
+        """
+        --- format.hpp
+        #define BEGIN_DETAIL namespace detail {
+        #define END_DETAIL }
+        namespace detail {
+        inline int bits() { return 8; } // @bits
+        }
+        namespace other {
+        inline int bytes() { return 1; }
+        }
+        BEGIN_DETAIL
+        inline int width() { return bits() + bytes(); } // bits->bits bytes->external
+        END_DETAIL
+    """,
+    )

@@ -28,7 +28,7 @@ from lodemap.resolve.values import (
     join,
 )
 from lodemap.syntax.expressions import CALL, GENERIC, LITERAL, NAME, Expr
-from lodemap.syntax.facts import BODILESS, CLASS_KINDS, FUNCTION_KINDS, STATIC, Definition, FileFacts
+from lodemap.syntax.facts import BODILESS, CLASS_KINDS, FILE_LOCAL, FUNCTION_KINDS, STATIC, Definition, FileFacts
 from lodemap.syntax.keys import DEFINES
 
 _FLOATS = frozenset({"float", "double", "long double"})
@@ -80,7 +80,17 @@ class CppRules(FamilyRules):
             for header in headers:
                 if found := self.resolver.namespaces.through_wildcards(name, header, space):
                     return found
+            if (found := self._in_namespace_opened_by_macro(name, space, file)) and found.definitions:
+                return found
         return super().unbound(name, scope, space)
+
+    def _in_namespace_opened_by_macro(self, name: str, space: int, file: FileFacts) -> Found | None:
+        """The name may stand after such a macro, and its definition in a part of the namespace that is written out."""
+        namesakes = [d for other in self.resolver.files_with(DEFINES + name, self.family) for d in other.named(name)]
+        for home in sorted({d.outer.shared for d in namesakes if d.outer and d.outer.shared}):
+            if all(map(self.is_opened_by_macro, home.split("."))):
+                return self.resolver.members.lookup(Namespace(self.family, home), name, space, file)
+        return None
 
     def _with_directives(self, file: FileFacts, _: None) -> list[Definition]:
         """The included files that have a `using namespace` outside all namespaces."""
@@ -98,17 +108,23 @@ class CppRules(FamilyRules):
         if site[0] != NAME or found.via == "local" or not is_free or not self.sources.files_with(DEFINES + name):
             return found
         given = [resolver.evaluate(argument, file) for argument in call[2]]
-        beside = [d for d in self._beside(name, given, file) if d not in found.definitions]
+        homes = self._homes_of(given)
+        if found.definitions and found.definitions[0].flags & FILE_LOCAL:  # it overloads the rest of its namespace
+            homes += self._namespaces_of(found.definitions[0])[:1]
+        beside = [d for d in self._functions_in(homes, name, file) if d not in found.definitions]
         return Found((*found.definitions, *beside), found.via if found.definitions else "type") if beside else found
 
-    def _beside(self, name: str, given: list[Value], file: FileFacts) -> list[Definition]:
-        """The functions of a name in the namespaces of the arguments' classes."""
+    def _homes_of(self, given: list[Value]) -> list[Value]:
+        """The namespaces of the arguments' classes."""
         homes: list[Value] = []
         for value in given:
             value = pointee_of(value) or value
             if isinstance(value, Instance) and not value.definition.file.is_stub:
                 for ancestor in self.resolver.classes.ancestors(value.definition):
                     homes += self._namespaces_of(ancestor.definition)[:1] if isinstance(ancestor, Instance) else ()
+        return homes
+
+    def _functions_in(self, homes: list[Value], name: str, file: FileFacts) -> list[Definition]:
         found = [self.resolver.members.lookup(home, name, CALLS, file) for home in dict.fromkeys(homes)]
         return [d for each in found if each for d in each.definitions if d.kind in FUNCTION_KINDS]
 
@@ -125,8 +141,7 @@ class CppRules(FamilyRules):
         if name != "operator[]" and name != "operator=" and any(map(is_projects, given)):
             scope = file.definitions[site[3]]
             homes = [Namespace(self.family, scope.shared)] if scope.shared is not None else self._namespaces_of(scope)
-            found = [resolver.members.lookup(home, name, CALLS, file) for home in homes]
-            free = [d for each in found if each for d in each.definitions] + self._beside(name, given, file)
+            free = self._functions_in([*homes, *self._homes_of(given)], name, file)
             ranked += [(self._fits(d, given, None), d, UNKNOWN) for d in free]
         fit, best, receiver = max(ranked, key=lambda entry: entry[0], default=((MISFIT,), None, UNKNOWN))
         if best is None or fit[0] == MISFIT or (receiver is UNKNOWN and fit[-1] < _CONVERTED):

@@ -7,6 +7,8 @@ import re
 from bisect import bisect_left
 from typing import Final, NamedTuple
 
+from lodemap.languages.cfamily.builds import holds, is_option
+
 Span = tuple[int, int]
 
 WORD: Final = rb"[A-Za-z_$\x80-\xff][\w$\x80-\xff]*+"
@@ -24,12 +26,6 @@ _NUMBER, _DIRECTIVE, _RAW_STRING = 1, 2, 3
 _DEFINED = re.compile(rb"(?:\s|\\)+(%s)(\([^()]*\))?" % WORD)
 _INCLUDED = re.compile(rb'\s*("[^"\n]+"|<[^>\n]+>)')
 _NEVER = re.compile(rb"\s+0\s*(?:/[/*].*)?", re.DOTALL)
-_OTHER_SYSTEM = re.compile(
-    rb"(!\s*)?(?:defined[\s(]*)?\b"
-    rb"(?:_*WIN(?:32|64|DOWS)_*|_MSC_VER|__(?:APPLE|MINGW32|CYGWIN|ASSEMBLY|ASSEMBLER)__|(HAVE_\w+|__linux__))\b"
-)
-# A switch that is off unless a build turns it on, unlike what a compiler or a configure script finds out.
-_OPTION = re.compile(rb"\s*+(?:defined[\s(]*+)?+(?![_\d]|CONFIG_|\w*HA(?:S|VE)_)\w++[\s)]*+(?:$|/|&&)")
 _QUOTE, _SLASH = b'"/'
 
 
@@ -110,11 +106,11 @@ class Preprocessed:
                 self._discard(start, stop)
                 continue
             self.conditions.append(condition)
-            system = _OTHER_SYSTEM.search(self.source, *condition)
-            holds = system is not None and bool(system[1] or keyword.endswith(b"ndef")) != bool(system[2])
-            is_option = stop != end and not keyword.endswith(b"ndef") and _OPTION.match(self.source, *condition)
-            branches.append(Branch(start, stop, is_settled or (not holds and bool(system or is_option))))
-            is_settled |= holds
+            written = b"" if keyword == b"else" else self.source[slice(*condition)]
+            verdict = holds(keyword, written)
+            is_off = verdict is False or (verdict is None and stop != end and is_option(keyword, written))
+            branches.append(Branch(start, stop, is_settled or is_off))
+            is_settled |= verdict is True
         self.branches += branches
         if len(branches) > 1 and not all(_stands_alone(self.text[b.start : b.end]) for b in branches):
             for branch in sorted(branches, key=lambda branch: branch.is_unlikely)[1:]:

@@ -29,6 +29,8 @@ _PLAIN = re.compile(
     % (_TYPED, _FUNCTION, _VARIABLE, _POINTER, _UNTYPED)
 )
 _PLAIN_FUNCTION = re.compile(rb"%s%s(?=\{)" % (_TYPED, _FUNCTION))
+# `UNUSED(static void tick(struct clock *clock))`
+_WRAPPED = re.compile(rb"\s*+([A-Z][A-Z0-9_]++)(\()%s(?<!\w)%s(\))\s*+" % (_TYPED, _FUNCTION))
 _HEAD = re.compile(rb"(?:[^;{}()]++|%s|[()])*+" % PARENTHESES)
 _BRACE = re.compile(rb"[{}]")
 _STRUCTURED = re.compile(rb"\.[A-Za-z_]\w*+\s*=|\]\s*[({]")
@@ -79,6 +81,10 @@ class Repaired(Preprocessed):
                     at = self._body(plain.end(), Opens.CODE)
                     continue
             end = _end(_HEAD, text, at)
+            if wrapped := _WRAPPED.fullmatch(text, at, end):
+                self.set_aside(*wrapped.span(1))
+                self.blank(*wrapped.span(2))
+                self.blank(*wrapped.span(3))
             if not text.startswith(b"{", end):
                 if text[at:end].strip():
                     self._repair(Head(self, at, end, owner), is_typed)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from lodemap.languages.cfamily.builds import kinship
 from lodemap.languages.cfamily.includes import Includes, is_header
 from lodemap.languages.cfamily.names import C_STRING, OPENED_BY_MACRO, POINTER, USING
 from lodemap.languages.cfamily.standard import LIBRARY_FUNCTIONS
@@ -123,10 +124,15 @@ class FamilyRules(Rules):
             chosen = self._reachable(usual, file) if any(self._is_included(d, file) for d in usual) else []
         else:
             chosen = self._reachable(usual, file) or self._reachable(declared, file)
+        if len(chosen) > 1:  # of those that are equally near, the first is meant
+            chosen.sort(key=lambda d: -self.likelihood(d, file))
         for using in candidates:
             if using.kind == USING and using.context and self._is_included(using, file):
                 chosen += self.resolver.memo.get(("using", using), (), self._used, using.context, using.file)
         return tuple(chosen)
+
+    def likelihood(self, definition: Definition, file: FileFacts) -> int:
+        return -2 if definition.flags & OTHER_SYSTEM else kinship(definition.file.path, file.path)
 
     def _used(self, named: Expr, file: FileFacts) -> tuple[Definition, ...]:
         return self.resolver.resolve(named, file, ALL_SPACES).definitions
