@@ -93,11 +93,11 @@ class Graph:
         """The proven edges that the sites of these files make."""
         return (edge for edge in self._edges_from(paths, inferred=False) if edge.role != "dispatch")
 
-    def numbered_edges(self, paths: Collection[str]) -> Iterator[NumberedEdges]:
+    def numbered_edges(self, paths: Collection[str], inferred: bool = True) -> Iterator[NumberedEdges]:
         """All edges of these files, file by file, without the cost of nodes."""
         return (
             (path, target_path, kinds, _rows(packed))
-            for path, (kinds, targets) in self._records(paths, inferred=True)
+            for path, (kinds, targets) in self._records(paths, inferred)
             for target_path, packed in targets.items()
         )
 

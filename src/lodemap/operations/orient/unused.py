@@ -86,7 +86,10 @@ def _make(session: Session, read: Reader, public: bool) -> tuple[list[Symbol], b
 
     definitions = [graph.definition(node) for node in find_unused(graph, snapshot, read, is_exempt)]
     handlers = (
-        {route.handler.definition for _, route in find_routes(Values(session.linker, production_only=True))}
+        {
+            route.handler.definition
+            for _, route in find_routes(Values(session.linker, survey, read, production_only=True))
+        }
         if definitions
         else set()
     )
