@@ -196,6 +196,7 @@ def test_the_version_follows_the_code_in_a_checkout_and_in_an_installation(tmp_p
     source = Path(layout.__file__).parents[1]
     package = shutil.copytree(source, tmp_path / "lodemap", ignore=shutil.ignore_patterns("__pycache__"))
     monkeypatch.setattr(layout, "__file__", str(package / "indexing/layout.py"))
+    monkeypatch.setattr(layout, "code_version", layout.code_version.__wrapped__)
     version = layout.version.__wrapped__
     first = version()
     (package / "surfaces/more.py").touch()

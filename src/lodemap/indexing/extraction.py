@@ -71,7 +71,7 @@ def examine(root: str, size_limit: int, job: Job) -> Outcome:
         outcome = Outcome(*read, facts.problem, text, facts.pack(), tokens_of(keys_of(facts)), visible)
     except Exception as error:
         return Outcome(*read, _failure(job.language, error), text)
-    facts.definitions = []  # they point back at the facts, and the cycle collector is off
+    facts.release()
     return outcome
 
 

@@ -42,27 +42,34 @@ def version_folder(root: str) -> str:
 @cache
 def version() -> str:
     """Changes with anything that stored facts depend on: Python, the grammars and the code that extracts and stores."""
-    marks = [sys.implementation.cache_tag or "", *_code_marks(os.path.dirname(os.path.dirname(__file__)))]
+    marks = [sys.implementation.cache_tag or "", code_version("files", "indexing", "languages", "store", "syntax")]
     if (parser := PathFinder.find_spec("tree_sitter")) and parser.origin:
         installed = os.listdir(os.path.dirname(os.path.dirname(parser.origin)))
         marks += [name for name in installed if name.startswith("tree_sitter")]  # *.dist-info names hold versions
     return f"{zlib.crc32(os.fsencode(' '.join(sorted(marks)))):08x}"
 
 
-def _code_marks(package: str) -> Iterator[str]:
+@cache
+def code_version(*packages: str) -> str:
+    """Changes with the code of these packages of lodemap's. Caches beside an index name those that `version` lacks."""
+    marks = _code_marks(os.path.dirname(os.path.dirname(__file__)), packages)
+    return str(zlib.crc32(os.fsencode(" ".join(sorted(marks)))))
+
+
+def _code_marks(package: str, parts: tuple[str, ...]) -> Iterator[str]:
     site = os.path.dirname(package)
     for name in names_in(site):
         if name.startswith("lodemap-") and (record := read_file(site, f"{name}/RECORD")):
             yield str(zlib.crc32(record))  # the installer's hashes of every file, which is quicker than the rest
             return
-    folders = [os.path.join(package, name) for name in ("files", "indexing", "languages", "store", "syntax")]
+    folders = [os.path.join(package, name) for name in parts]
     for folder in folders:
         with os.scandir(folder) as entries:
             for entry in entries:
                 if entry.is_dir():
                     if entry.name != "__pycache__":
                         folders.append(entry.path)
-                elif entry.name not in ("rules.py", "roles.py"):
+                else:
                     with suppress(FileNotFoundError):
                         status = entry.stat()
                         yield f"{entry.name} {status.st_size} {status.st_mtime_ns}"
