@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from lodemap.operations.graphs import passes_of
 from lodemap.operations.session import Session
-from lodemap.resolve.links import Linker
+from lodemap.resolve.links import Link, Linker
 
 
 class Call(NamedTuple):
@@ -50,18 +50,22 @@ def export_calls(session: Session) -> Calls:
 
 def _table(linker: Linker, path: str) -> str:
     facts = linker.resolver.facts(path)
-    starts, has_wide_characters, cell = facts.line_starts, bool(facts.continuations), _cell(path)
+    starts, cell = facts.line_starts.tolist(), _cell(path)
+    wide_lines = {bisect_right(starts, at) for at in facts.continuations}
     rows = []
     endings: dict[tuple[object, ...], str] = {}  # a file calls the same things again and again
-    for _, at, name, _, target, score, via, _ in sorted(linker.calls(facts), key=itemgetter(1)):
+    for link in sorted(linker.calls(facts), key=itemgetter(1)):
+        at, said = link.at, link[2:7]
         line = bisect_right(starts, at)
-        column = facts.column_of(at) if has_wide_characters else at - starts[line - 1] + 1
-        ending = endings.get(key := (name, target, score, via))
-        if ending is None:
-            place = "\t" if target is None else f"{_cell(target.file.path)}\t{target.line}"
-            ending = endings[key] = f"{_cell(name)}\t{place}\t{score:.2g}\t{via}"
-        rows.append(f"{cell}\t{line}\t{column}\t{ending}")
+        column = facts.column_of(at) if line in wide_lines else at - starts[line - 1] + 1
+        rows.append(f"{cell}\t{line}\t{column}\t{endings.get(said) or endings.setdefault(said, _ending(link))}")
     return "\n".join(rows)
+
+
+def _ending(link: Link) -> str:
+    _, _, name, _, target, score, via, _ = link
+    place = "\t" if target is None else f"{_cell(target.file.path)}\t{target.line}"
+    return f"{_cell(name)}\t{place}\t{score:.2g}\t{via}"
 
 
 def _cell(text: str) -> str:
