@@ -229,3 +229,25 @@ def test_standard_generic_functions_hand_back_their_argument(make_project):
         }
     """,
     )
+
+
+def test_iterator_functions_and_libraries_generics_carry_the_project_s_values(make_project):
+    check_links(
+        make_project,
+        """
+        --- pets.go
+        package pets
+        import ("example.com/lists"; "example.com/lru")
+        type Cat struct{}
+        func (Cat) Speak() {} // @cat
+        type Dog struct{}
+        func (Dog) Speak() {}
+        func named(yield func(string, Cat) bool) {}
+        func run(cats []Cat, cache lru.Cache[Cat]) {
+            for _, cat := range named { cat.Speak() } // Speak->cat
+            cache.Get().Speak() // Speak->unknown
+            lists.First(cats).Speak() // Speak->unknown
+            lists.New("a").Speak() // Speak->external
+        }
+    """,
+    )

@@ -162,8 +162,60 @@ def test_what_a_method_inherits_and_what_frameworks_make(make_project):
                 foreach ($this->all() as $each) $each->play(); // play->play
                 app(Song::class)->play(); // play->play
                 Song::findOrFail(1)->play(); // play->play
-                Song::count()->play(); // play->external
+                Song::where('a')->first()->play(); // play->unknown
             }
+        }
+    """,
+    )
+
+
+def test_enums_callable_arrays_and_type_aliases(make_project):
+    check_links(
+        make_project,
+        """
+        --- app.php
+        <?php
+        class Song { function play() {} } // @play
+        class Film { function play() {} function label() {} }
+        enum Kind: string { case Rock = 'rock'; function label() {} } // @label
+        /** @phpstan-type Songs = array<Song> */
+        class Player {
+            /** @param Songs $songs */
+            function run($songs, $any) { // @run
+                $songs[0]->play(); // play->play
+                Kind::from('rock')->label(); // label->label
+                foreach (Kind::cases() as $kind) $kind->label(); // label->label
+                array_map([$this, 'run'], []); // run->run
+                Route::get('/', [Song::class, 'play']); // play->play
+                $first ??= new Song;
+                $first->play(); // play->play
+                static $last = new Song;
+                $last->play(); // play->play
+                if (!$any instanceof Song) { returnLater(); }
+                $any->play(); // play->unknown
+            }
+        }
+    """,
+    )
+
+
+def test_a_library_may_hand_back_what_it_is_given(make_project):
+    check_links(
+        make_project,
+        """
+        --- app.php
+        <?php
+        class Song extends Library\\Model {
+            function markPlayed() {} // @mark
+            function scopeRecent($query) {} // @recent
+        }
+        /** @param Library\\Collection<int, Song> $songs */
+        function run($songs, array $list) {
+            $songs->first()->markPlayed(); // markPlayed->mark
+            collect($list)->first()->markPlayed(); // markPlayed->mark
+            Song::recent(); // recent->recent
+            Song::query()->recent(); // recent->recent
+            Clock::now()->markPlayed(); // markPlayed->external
         }
     """,
     )

@@ -328,3 +328,77 @@ def test_traits_on_ranges_and_containers_and_parsing(make_project):
         }
     """,
     )
+
+
+def test_a_local_takes_its_type_from_what_it_is_given_later(make_project):
+    check_links(
+        make_project,
+        PETS
+        + """
+        fn find() -> Result<Cat, ()> { todo!() }
+        fn run(names: Vec<String>) {
+            let late;
+            late = Cat::new();
+            late.speak(); // speak->cat
+            let mut best = None;
+            names.iter().for_each(|_| best = Some(Cat::new()));
+            best.unwrap().speak(); // speak->cat
+            let mut list = Vec::new();
+            list.insert(0, Cat::new());
+            list[0].speak(); // speak->cat
+            let mut named = HashMap::new();
+            named.insert("Tom", Cat::new());
+            named["Tom"].speak(); // speak->cat
+            let all = names.iter().map(|_| find()).collect::<Result<Vec<_>, _>>().unwrap();
+            all[0].speak(); // speak->cat
+            let by_name: HashMap<_, _> = names.iter().map(|name| (name, Cat::new())).collect();
+            by_name.get("Tom").unwrap().speak(); // speak->cat
+            Arc::clone(&Arc::new(late)).speak(); // speak->cat
+        }
+    """,
+    )
+
+
+def test_a_library_may_hand_back_what_it_is_given(make_project):
+    check_links(
+        make_project,
+        PETS
+        + """
+        lazy_static! { static ref TOM: Cat = Cat::new(); }
+        fn run(Json(cat): Json<Cat>, shared: web::Data<Cat>, queue: Receiver<Cat>, clock: Clock) {
+            cat.speak(); // speak->cat
+            TOM.speak(); // speak->cat
+            shared.speak(); // speak->unknown
+            queue.recv().unwrap().speak(); // recv->external speak->unknown
+            clock.now().speak(); // speak->external
+        }
+    """,
+    )
+
+
+def test_a_function_in_a_macro_belongs_to_the_types_beside_its_calls(make_project):
+    project = check_links(
+        make_project,
+        """
+        --- lib.rs
+        macro_rules! flags {
+            ($name:ident) => { impl $name {
+                pub fn is_set(&self) -> bool { true } // @set
+                pub fn never_called(&self) {}
+            } };
+        }
+        mod modes;
+        mod other;
+        fn run(modes: modes::Modes, other: other::Other) {
+            modes.is_set(); // is_set->set
+            other.is_set(); // is_set->unknown
+        }
+        --- modes.rs
+        pub struct Modes;
+        flags!(Modes);
+        --- other.rs
+        pub struct Other;
+    """,
+    )
+    assert [(row.path, row.line) for row in project.api.callers("flags.is_set").results] == [("lib.rs", 10)]
+    assert [row.name for row in project.api.unused().results] == ["run"]

@@ -42,7 +42,7 @@ from lodemap.syntax.expressions import (
 from lodemap.syntax.facts import LOCAL
 from lodemap.syntax.lowering import child_of
 
-_CASTS = frozenset("static_cast dynamic_cast const_cast reinterpret_cast".split())
+_CASTS = frozenset("static_cast dynamic_cast const_cast reinterpret_cast qobject_cast".split())
 _MAKERS = frozenset("make_unique make_shared".split())
 _TEMPLATES = frozenset("template_type template_function template_method".split())
 _NEVER_OVERLOADED = frozenset({"&&", "||", "and", "or"})

@@ -13,18 +13,33 @@ from lodemap.languages.go.builds import is_in_default_build
 from lodemap.resolve.namespaces import closeness
 from lodemap.resolve.rules import Protocol, Rules
 from lodemap.resolve.types import substitute
-from lodemap.resolve.values import EXTERNAL, FOUND_EXTERNAL, Class, Found, Function, Instance, Module, Namespace, Value
+from lodemap.resolve.values import (
+    EXTERNAL,
+    FOUND_EXTERNAL,
+    UNKNOWN,
+    VALUES,
+    Class,
+    Found,
+    Function,
+    Instance,
+    Module,
+    Namespace,
+    Value,
+    is_projects,
+)
 from lodemap.syntax.expressions import Expr
 from lodemap.syntax.facts import Definition, FileFacts
 
 _MODULE = re.compile(r'^[ \t]*module\b[ \t]*(?:\(\s*)?["`]?((?:[^\s"`()/]|/(?!/))+)', re.MULTILINE)
 _STUBS = "<go>"
 _CALL = "()"
+_RANGED = ("rangeKey", "rangeValue")
 
 
 class FamilyRules(Rules):
     namespace_is_folder = True
     structural_interfaces = True
+    libraries_hand_back = True
     call_members = (_CALL,)
     any_types = frozenset({"any", "comparable"})
     protocols = {"index": Protocol(("rangeValue",)), "key": Protocol(("rangeKey",))}
@@ -111,10 +126,26 @@ class FamilyRules(Rules):
 
     def missing_member(self, receiver: Value, name: str, space: int) -> Found | None:
         """A named type has the fields, the elements or the signature of the type under it."""
+        if isinstance(receiver, Function):
+            return self._yielded(receiver, name)
         if isinstance(receiver, Class) or not isinstance(named := self.resolver.types.concrete(receiver), Instance):
             return None
         key = ("underlying", named, name, space)
         return self.resolver.memo.get(key, None, self._underlying_member, named, (name, space))
+
+    def _yielded(self, iterator: Function, name: str) -> Found | None:
+        """Ranging over a function gives what it passes to its parameter."""
+        calls = self.resolver.calls
+        consumer = calls.signature(calls.parameter_of(iterator, 0)) if name in _RANGED else None
+        if consumer is None:
+            return None
+        items = (calls.parameter_of(consumer, 0), calls.parameter_of(consumer, 1))
+        return self.resolver.members.lookup(self.resolver.types.builtin(self.family, "mapping", items), name, VALUES)
+
+    def library_result(self, call: Expr, file: FileFacts) -> Value | None:
+        """A generic function that is given a slice or a map of the project's values may hand some of them back."""
+        first = self.resolver.evaluate(call[2][0], file) if call[2] else None
+        return UNKNOWN if isinstance(first, Instance) and first.definition.file.is_stub and is_projects(first) else None
 
     def _underlying_member(self, named: Instance, wanted: tuple[str, int]) -> Found | None:
         definition, types = named.definition, self.resolver.types

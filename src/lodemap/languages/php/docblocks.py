@@ -61,10 +61,11 @@ class Docblocks(Types):
 
     def documented(self, tags: list[Tag], *names: str) -> Iterator[tuple[Expr, str, int]]:
         """The type in each such tag, with the word after it and that word's position."""
-        for tag in tags:
-            if tag.name in names:
-                declared = self.type_at(tag.at)
-                yield declared, *self.word_at(self._position)
+        return (self.typed_word_at(tag.at) for tag in tags if tag.name in names)
+
+    def typed_word_at(self, at: int) -> tuple[Expr, str, int]:
+        declared = self.type_at(at)
+        return declared, *self.word_at(self._position)
 
     def declare_in_tag(self, name: str, at: int, kind: str, flags: int = 0) -> Definition:
         """A definition that only the docblock makes."""

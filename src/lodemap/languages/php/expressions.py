@@ -1,5 +1,7 @@
 """Lowers PHP's expressions and statements. A variable's name keeps its `$`; a property's does not."""
 
+import re
+
 from tree_sitter import Node
 
 from lodemap.languages.php.docblocks import Docblocks
@@ -20,6 +22,7 @@ from lodemap.syntax.expressions import (
     SELF_TYPE,
     SPREAD,
     SUPER,
+    TYPE_MEMBER,
     TYPE_NAME,
     UNION,
     UNKNOWN,
@@ -30,7 +33,7 @@ from lodemap.syntax.facts import ASSIGNED, GENERATOR
 
 _SHORT_LIST = 8
 _NAMES = frozenset({"name", "qualified_name", "relative_name", "relative_scope"})
-_LEAVING = (b"return", b"throw", b"continue", b"break", b"exit", b"die")
+_LEAVING = re.compile(rb"(?:return|throw|continue|break|exit|die)\b")
 
 
 class Expressions(Docblocks):
@@ -132,10 +135,18 @@ class Expressions(Docblocks):
 
     def on_array_creation_expression(self, node: Node) -> Expr:
         pairs = [self.lower_each(item) for item in node.named_children]
+        if len(pairs) == 2 and len(pairs[0]) == len(pairs[1]) == 1:
+            self._callable(pairs[0][0], pairs[1][0], node.named_children[1].start_byte + 1)
         pairs = [pair for pair in pairs[:_SHORT_LIST] if pair]
         keys = union([pair[0] for pair in pairs if len(pair) > 1])
         values = [(PROTOCOL, "index", pair[-1][1]) if pair[-1][0] == SPREAD else pair[-1] for pair in pairs]
         return (CONTAINER, ARRAY[1], (keys, union(values)))
+
+    def _callable(self, receiver: Expr, method: Expr, at: int) -> None:
+        """Whoever gets `[$this, 'name']` or `[Cart::class, 'name']` will call that method."""
+        is_name = method[:2] == (LITERAL, "string") and (method[2] or "").isidentifier()
+        if is_name and receiver[0] in (SELF, SELF_TYPE, TYPE_NAME, TYPE_MEMBER):
+            self.call((MEMBER, method[2], at, receiver), ((SPREAD, UNKNOWN),))
 
     def on_binary_expression(self, node: Node) -> Expr:
         left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
@@ -195,6 +206,19 @@ class Expressions(Docblocks):
         self.assign_to(parts[0], value, node.end_byte)
         return value
 
+    def on_augmented_assignment_expression(self, node: Node) -> Expr:
+        parts = node.children
+        if parts[1].type != "??=":
+            return self.lower_children(node)
+        target = self.lower(parts[0])
+        value = self.lower(parts[-1])
+        self._may_hold(target, value, node.end_byte)
+        return (UNION, (target, value))
+
+    def on_static_variable_declaration(self, node: Node) -> Expr:
+        self._may_hold(self.lower_field(node, "name"), self.lower_field(node, "value"), node.end_byte)
+        return UNKNOWN
+
     def assign_to(self, target: Node, value: Expr, start: int) -> None:
         kind = target.type
         if kind == "variable_name":
@@ -245,7 +269,7 @@ class Expressions(Docblocks):
         self.narrow_by(test, True, body.start_byte, body.end_byte)
         self.lower(body)
         last = body.named_children[-1] if body.type == "compound_statement" and body.named_child_count else body
-        leaves = node.type == "if_statement" and self.source.startswith(_LEAVING, last.start_byte)
+        leaves = node.type == "if_statement" and _LEAVING.match(self.source, last.start_byte)
         self.narrow_by(test, False, body.end_byte, self.block_end if leaves else node.end_byte)
         for alternative in node.children_by_field_name("alternative"):
             self.lower(alternative)

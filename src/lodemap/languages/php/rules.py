@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from lodemap.resolve.classes import own_members
 from lodemap.resolve.rules import Protocol, Rules
 from lodemap.resolve.values import (
@@ -11,6 +13,7 @@ from lodemap.resolve.values import (
     UNKNOWN,
     VALUES,
     Class,
+    External,
     Found,
     Function,
     Instance,
@@ -18,15 +21,18 @@ from lodemap.resolve.values import (
     Namespace,
     Value,
 )
-from lodemap.syntax.expressions import BUILTIN, CALL, MEMBER, Expr
+from lodemap.syntax.expressions import BUILTIN, CALL, MEMBER, NAME, Expr
 from lodemap.syntax.expressions import UNKNOWN as NO_CALLEE
 from lodemap.syntax.facts import ABSTRACT, CLASS_KINDS, Definition, FileFacts
+from lodemap.syntax.keys import DEFINES
 
 # By custom, these give an instance of the class that they are passed, and those of the class that they are called on.
 _MAKERS = frozenset("app resolve make get mock spy partialMock createMock createStub createPartialMock".split())
 _FINDERS = frozenset(
     "find findOrFail findOrNew first firstOrFail firstOrNew firstOrCreate updateOrCreate create".split()
 )
+_WRAPPERS = frozenset("collect tap with optional value".split())  # Laravel's, which hand back what they are given
+_SCOPE = "scope"
 
 
 class FamilyRules(Rules):
@@ -36,6 +42,7 @@ class FamilyRules(Rules):
         **dict.fromkeys(("field", "constant", "variant"), VALUES),
     }
     dynamic = True
+    libraries_hand_back = True
     types_are_values = True
     call_members = ("__invoke",)
     generator_type = "Yielded"
@@ -87,14 +94,32 @@ class FamilyRules(Rules):
         return None
 
     def library_result(self, call: Expr, file: FileFacts) -> Value | None:
-        callee = call[1]
-        if callee[0] <= MEMBER and callee[1] in _MAKERS and call[2]:
-            made = self.resolver.evaluate(call[2][0], file)
-        elif callee[0] == MEMBER and callee[1] in _FINDERS:
-            made = self.resolver.evaluate(callee[3], file)
-        else:
+        callee, evaluate = call[1], self.resolver.evaluate
+        if callee[0] > MEMBER:
             return None
-        return made.instance if isinstance(made, Class) else None
+        if callee[1] in _MAKERS and call[2] and isinstance(made := evaluate(call[2][0], file), Class):
+            return made.instance
+        if callee[0] == MEMBER and isinstance(model := evaluate(callee[3], file), Class):
+            return model.instance if callee[1] in _FINDERS else UNKNOWN  # a query or a factory, which ends in one
+        return UNKNOWN if callee[0] == NAME and callee[1] in _WRAPPERS else None
+
+    def adapted_member(self, receiver: Value, name: str, space: int, file: FileFacts, at: int) -> Found | None:
+        """Eloquent calls a model's `scopeRecent` for `recent`, on the model or on a query."""
+        scope = _SCOPE + name[:1].upper() + name[1:]
+        if space != CALLS or not self.sources.files_with(DEFINES + scope):
+            return None
+        if receiver is not UNKNOWN and not isinstance(receiver, External):
+            found = self.resolver.members.lookup(receiver, scope, CALLS)
+            return Found(found.definitions, "type", value=UNKNOWN) if found and found.definitions else None
+        scopes = [d for other in self.resolver.files_with(DEFINES + scope, self.family) for d in other.named(scope)]
+        is_only = len(scopes) == 1 and not self.sources.files_with(DEFINES + name)
+        return Found((scopes[0],), "name", value=UNKNOWN) if is_only else None
+
+    def names_at_sites(self, definition: Definition) -> Sequence[str]:
+        rest = definition.name.removeprefix(_SCOPE)
+        if definition.kind == "method" and rest != definition.name and rest[:1].isupper():
+            return (definition.name, rest[0].lower() + rest[1:])
+        return super().names_at_sites(definition)
 
     def _iterated(self, receiver: Instance, file: FileFacts) -> Value | None:
         """A class of the project says what it yields through `getIterator` or `current`."""

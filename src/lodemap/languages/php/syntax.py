@@ -1,11 +1,14 @@
 """Lowers PHP's namespaces, classes and functions."""
 
+import re
+
 from tree_sitter import Node
 
 from lodemap.languages.php.docblocks import Tag
 from lodemap.languages.php.expressions import Expressions
 from lodemap.languages.php.types import ARRAY
 from lodemap.syntax.expressions import (
+    BUILTIN,
     CONTAINER,
     DEFINED,
     GENERIC,
@@ -30,6 +33,7 @@ from lodemap.syntax.facts import (
     Parameter,
 )
 
+_ALIAS = re.compile(rb"(\w++)[ \t=]++(?!\$)")
 _MODIFIERS = {"static": STATIC, "abstract": ABSTRACT, "private": PRIVATE}
 
 
@@ -101,6 +105,14 @@ class Php(Expressions):
                 keyword, at = self.word_at(at + len(name.encode()))
                 variable.type = self.type_at(at + 2) if keyword in ("of", "as") else None
 
+    def _type_aliases(self, tags: list[Tag]) -> None:
+        """`@phpstan-type Name = type` acts as a type parameter with that bound, and an imported one as one without."""
+        for tag in tags:
+            if tag.name in ("type", "import") and (head := _ALIAS.match(self.source, tag.at)):
+                alias = self.declare_in_tag(head[1].decode(), tag.at, "type_parameter", HIDDEN)
+                alias.type = self.type_at(head.end()) if tag.name == "type" else None
+                self.publish(alias)
+
     # Classes
 
     def on_class_declaration(self, node: Node) -> Expr:
@@ -109,6 +121,7 @@ class Php(Expressions):
         definition = self._declared(node.child_by_field_name("name"), kind, node, body)
         place = self.enter(definition)
         self._templates(tags)
+        self._type_aliases(tags)
         generic = [base for base, _, _ in self.documented(tags, "extends", "implements")]
         for part in node.named_children:
             if part.type in ("base_clause", "class_interface_clause"):
@@ -116,6 +129,8 @@ class Php(Expressions):
             elif part.type == "arguments":
                 self.lower(part)
         definition.bases += tuple([base for base, _, _ in self.documented(tags, "mixin")])
+        if kind == "enum":
+            definition.bases += ((BUILTIN, "UnitEnum"),)
         self._magic_members(tags)
         if body is not None:
             self.lower_children(body)
@@ -126,18 +141,17 @@ class Php(Expressions):
 
     def _magic_members(self, tags: list[Tag]) -> None:
         for tag in tags:
-            if tag.name in ("method", "property"):
-                word, at = self.word_at(tag.at)
-                is_static = tag.name == "method" and word == "static"
-                ((declared, name, at),) = self.documented(
-                    [Tag(tag.name, at + len(word) if is_static else tag.at)], tag.name
-                )
-                if name:
-                    member = self.declare_in_tag(
-                        name, at, "method" if tag.name == "method" else "field", STATIC * is_static
-                    )
-                    member.type, member.parameters = declared, (("", None, None, VARIADIC),) * (tag.name == "method")
-                    self.publish(member)
+            if tag.name not in ("method", "property"):
+                continue
+            is_method = tag.name == "method"
+            word, at = self.word_at(tag.at)
+            is_static = is_method and word == "static"
+            declared, name, at = self.typed_word_at(at + len(word) if is_static else tag.at)
+            if name:
+                member = self.declare_in_tag(name, at, "method" if is_method else "field", STATIC if is_static else 0)
+                member.type = declared
+                member.parameters = (("", None, None, VARIADIC),) if is_method else ()
+                self.publish(member)
 
     def on_use_declaration(self, node: Node) -> Expr:
         """Traits come before the parent class."""

@@ -6,6 +6,7 @@ from tree_sitter import Node
 
 from lodemap.languages.rust.patterns import Patterns
 from lodemap.syntax.expressions import (
+    CALL,
     CONTAINER,
     DEFINED,
     EXTERNAL,
@@ -14,6 +15,7 @@ from lodemap.syntax.expressions import (
     INSTANCE,
     LITERAL,
     MEMBER,
+    NAME,
     NEW,
     NOTHING,
     PARAMETER,
@@ -21,6 +23,7 @@ from lodemap.syntax.expressions import (
     SELF_TYPE,
     SPECIAL,
     TUPLE,
+    TYPE_NAME,
     UNKNOWN,
     Expr,
     union,
@@ -30,7 +33,10 @@ from lodemap.syntax.facts import Parameter
 _SHORT_LIST = 8
 _MAX_MACRO_DEPTH = 8  # each level is parsed once more
 _NAMES_SOMETHING = re.compile(rb"[(.A-Z{]|::")
-_LEAVES_TO_INFERENCE = re.compile(rb"_|Vec<_>")
+_PLACEHOLDER = re.compile(rb"(?<![\w'])_\b")
+_EMPTY = re.compile(rb"(?:None|vec!\[\]|\w*(?:Vec|Deque|Heap|Set|Map)::(?:new|default|with_capacity)\([^;\n]*\));")
+_COUNTED_POINTERS = ((TYPE_NAME, "Arc"), (TYPE_NAME, "Rc"))
+_ADDERS = frozenset({"push", "push_back", "push_front", "insert"})
 _NEVER_RETURNS = frozenset({"panic", "unreachable", "todo", "unimplemented", "bail"})
 _OPERATORS = {"+": "add", "-": "sub", "*": "mul", "/": "div", "|": "bitor", "&": "bitand"}
 _MACROS = (SPECIAL, "macros", ())
@@ -46,9 +52,15 @@ class Expressions(Patterns):
     handlers = {
         "assignment_expression compound_assignment_expr": "_assignment",
         "scoped_type_identifier generic_type type_identifier": "lower_type",
-        "while_expression loop_expression": "lower_block",
+        "break_expression": "lower_jump",
+        "while_expression": "lower_block",
     }
     macro_depth = 0
+    _open_ended: set[int]  # where each local starts whose `let` does not say all of its type
+
+    def lower_file(self) -> None:
+        self._open_ended = set()
+        super().lower_file()
 
     def on_identifier(self, node: Node) -> Expr:
         expr = self.name(node)
@@ -78,7 +90,30 @@ class Expressions(Patterns):
 
     def on_call_expression(self, node: Node) -> Expr:
         parts = node.children
-        return self.call(self.callee(self.table[parts[0].kind_id](parts[0])), self.lower_each(parts[-1]))
+        callee = self.callee(self.table[parts[0].kind_id](parts[0]))
+        arguments = self.lower_each(parts[-1])
+        call = self.call(callee, arguments)
+        if callee[0] == MEMBER and callee[1] in _ADDERS and arguments:
+            self._tell(callee[3], "added to", *arguments)
+        elif callee[:2] == (MEMBER, "clone") and callee[3][:2] in _COUNTED_POINTERS and arguments:
+            return arguments[0]
+        elif callee[0] == GENERIC and callee[1][:2] == (MEMBER, "collect") and callee[2]:
+            return (SPECIAL, "collected", ((INSTANCE, callee[2][0]), call))
+        return call
+
+    def _tell(self, variable: Expr, how: str, *values: Expr) -> None:
+        """Complete the type of a local whose `let` left it open, by the first thing that the local is given."""
+        if variable[0] != NAME or not self._open_ended:
+            return
+        for scope in self.scope.outwards():
+            bindings = (scope.names or {}).get(variable[1], [])
+            for position in reversed(range(len(bindings))[-_SHORT_LIST:]):
+                kind, start, end, first = bindings[position]
+                if start <= variable[2] <= end:
+                    if start in self._open_ended:
+                        self._open_ended.remove(start)
+                        bindings[position] = (kind, start, end, (SPECIAL, how, (first, *values)))
+                    return
 
     def on_struct_expression(self, node: Node) -> Expr:
         parts = node.children
@@ -131,8 +166,9 @@ class Expressions(Patterns):
         return left if left[0] == PROTOCOL and left[1] == method else (PROTOCOL, method, left)
 
     def _assignment(self, node: Node) -> Expr:
-        self.write(self.lower_field(node, "left"))
-        self.lower_field(node, "right")
+        target = self.lower_field(node, "left")
+        self.write(target)
+        self._tell(target, "first known", self.lower_field(node, "right"))
         return NOTHING
 
     def on_expression_statement(self, node: Node) -> Expr:
@@ -146,18 +182,22 @@ class Expressions(Patterns):
             self.add_value(self.scope, value)
         return NOTHING
 
-    def on_break_expression(self, node: Node) -> Expr:
-        self.lower_children(node)
-        return NOTHING
-
     def on_let_declaration(self, node: Node) -> Expr:
-        value, written = self.lower_field(node, "value"), node.child_by_field_name("type")
+        given, written = node.child_by_field_name("value"), node.child_by_field_name("type")
+        value = self.lower(given)
         self.lower_field(node, "alternative")
-        if written is not None:
+        if written is None:
+            if given is None or _EMPTY.match(self.source, given.start_byte):
+                self._open_ended.add(node.end_byte)
+        else:
             declared = (INSTANCE, self.lower_type(written))
             self.expect(value, declared)
-            if not _LEAVES_TO_INFERENCE.fullmatch(self.source, written.start_byte, written.end_byte):
+            if not _PLACEHOLDER.search(self.source, written.start_byte, written.end_byte):
                 value = declared
+            elif value[0] == CALL and value[1][:2] == (MEMBER, "collect"):
+                value = (SPECIAL, "collected", (declared, value))
+            else:
+                value = (SPECIAL, "first known", (declared, value))
         self.bind_pattern(node.child_by_field_name("pattern"), value, node.end_byte)
         return NOTHING
 
@@ -195,6 +235,11 @@ class Expressions(Patterns):
         self.lower(body)
         self.leave(place)
         return NOTHING
+
+    def on_loop_expression(self, node: Node) -> Expr:
+        """It is worth what a `break` gives, which is not worked out."""
+        self.lower_statements(node)
+        return UNKNOWN
 
     def on_closure_expression(self, node: Node) -> Expr:
         body = node.child_by_field_name("body")
@@ -249,7 +294,8 @@ class Expressions(Patterns):
         self.macro_depth += 1
         try:
             if holds_items:
-                return self.lower_children(self.reparse(start + 1, end - 1))
+                items = self.source.replace(b"static ref ", b"static     ") if macro[1] == "lazy_static" else None
+                return self.lower_children(self.reparse(start + 1, end - 1, items))
             root = self.reparse(start, end + self.source.startswith(b";", end))
             values = [self.lower(s.child(0) if s.type == "expression_statement" else s) for s in root.named_children]
             return values[0] if values else UNKNOWN

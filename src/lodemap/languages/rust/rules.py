@@ -7,6 +7,7 @@ from functools import cached_property
 
 from lodemap.languages.rust.builds import holds_in_default_build
 from lodemap.languages.rust.crates import Crates
+from lodemap.languages.rust.inference import best_known, filled
 from lodemap.resolve.classes import own_members
 from lodemap.resolve.namespaces import closeness
 from lodemap.resolve.overloads import POSSIBLE, type_name
@@ -18,7 +19,7 @@ from lodemap.resolve.values import (
     CALLS,
     EXTERNAL,
     FOUND_EXTERNAL,
-    NOTHING,
+    FOUND_UNKNOWN,
     TYPES,
     UNKNOWN,
     VALUES,
@@ -26,6 +27,7 @@ from lodemap.resolve.values import (
     External,
     Found,
     Function,
+    Holder,
     Instance,
     Module,
     Namespace,
@@ -56,6 +58,7 @@ class FamilyRules(Rules):
     }
     overloads = True  # one type may implement `From` many times
     overloads_inherit = True
+    libraries_hand_back = True
     root_type = "Any"
     async_type = "Future"
     conversions = {**dict.fromkeys(_INTEGERS, _INTEGERS), "String": ("str",), "str": (), "bool": (), "char": ()}
@@ -102,11 +105,9 @@ class FamilyRules(Rules):
 
     def bases(self, definition: Definition, declared: list[Value]) -> list[Value]:
         is_root = definition.file.is_stub and definition.name == self.root_type
-        return (
-            declared
-            if is_root or not declared
-            else [*declared, self.resolver.types.builtin(self.family, self.root_type)]
-        )
+        if is_root or not declared:
+            return declared
+        return [*declared, self.resolver.types.builtin(self.family, self.root_type)]
 
     # Paths
 
@@ -147,10 +148,10 @@ class FamilyRules(Rules):
         return UNKNOWN if body is None else Module(body)
 
     def module_member(self, module: Module | Namespace, name: str, space: int) -> Found | None:
+        if isinstance(module, Namespace) and module.name == _MACROS:
+            return self._macro(name, module.folder or "")
         if isinstance(module, Namespace):
-            return (
-                self._macro(name, module.folder or "") if module.name == _MACROS else self._library_member(name, space)
-            )
+            return self._library_member(name, space)
         if module.scope.flags & BODILESS:
             return self.resolver.members.lookup(self._opened(module), name, space)
         if name == "super":
@@ -199,11 +200,26 @@ class FamilyRules(Rules):
 
     def missing_member(self, receiver: Value, name: str, space: int) -> Found | None:
         members = self.resolver.members
+        if space == CALLS and (written := self._written_by_macro(receiver, name)):
+            return Found((written,), "name", receiver)
         if isinstance(receiver, Class):  # `Type::method` as a value
             return members.lookup(receiver, name, CALLS) if space == VALUES else None
         if isinstance(receiver, Instance) and receiver.definition.name == "Parsed" and receiver.definition.file.is_stub:
             return members.lookup(Class(receiver.arguments[0]), "from_str", CALLS)
         return self.resolver.memo.get(("deref", receiver, name, space), None, self._behind, receiver, (name, space))
+
+    def _written_by_macro(self, receiver: Value, name: str) -> Definition | None:
+        """The one `fn` of a name in the bodies of the macros that are called beside the receiver's type."""
+        instance = receiver.instance if isinstance(receiver, Class) else receiver
+        if not isinstance(instance, Instance) or instance.definition.file.is_stub:
+            return None
+        home = instance.definition.file.path
+        namesakes = [d for file in self.resolver.files_with(DEFINES + name, self.family) for d in file.named(name)]
+        written = [d for d in namesakes if (macro := _macro_around(d)) and home in self.sources.files_with(macro.name)]
+        return written[0] if len(written) == 1 else None
+
+    def may_be_named(self, definition: Definition, as_member: bool) -> bool:
+        return _macro_around(definition) is not None or super().may_be_named(definition, as_member)
 
     def _behind(self, pointer: Value, wanted: tuple[str, int]) -> Found | None:
         target = self._deref(pointer)
@@ -220,6 +236,14 @@ class FamilyRules(Rules):
         return None
 
     def adapted_member(self, receiver: Value, name: str, space: int, file: FileFacts, at: int) -> Found | None:
+        found = self._through_open_impl(receiver, name, space, file, at)
+        if found is None and isinstance(receiver, Holder):  # a library's wrapper may pass the name on to what it holds
+            held = self.resolver.members.lookup(receiver.arguments[0], name, space)
+            if held and held.definitions and not held.definitions[0].file.is_stub:
+                return FOUND_UNKNOWN
+        return found
+
+    def _through_open_impl(self, receiver: Value, name: str, space: int, file: FileFacts, at: int) -> Found | None:
         """A method of a trait in scope that is implemented for every type, or for one from a library."""
         resolver = self.resolver
         actual: Value | None = receiver.instance if isinstance(receiver, Class) else receiver
@@ -284,7 +308,16 @@ class FamilyRules(Rules):
         if name == "payload":
             return self._payload(evaluate(operands[0], file), evaluate(operands[1], file), operands[2][2])
         values = [evaluate(operand, file) for operand in operands]
-        return self._parsed(*values) if name == "parsed" else max(values, key=_knowledge)  # "first known"
+        if name == "parsed":
+            return self._parsed(*values)
+        if name == "added to":
+            collection, *arguments = values
+            is_map = type_name(collection) == "HashMap"
+            return filled(collection, Tuple(self.family, tuple(arguments)) if is_map else arguments[-1])
+        if name == "collected":
+            declared, items = values
+            return filled(declared, self.resolver.apply_protocol(self, "for", items))
+        return best_known(values)
 
     def _parsed(self, text: Value, made: Value) -> Value:
         """The receiver in `text.parse::<T>()`, which on a string calls `T::from_str`."""
@@ -305,10 +338,17 @@ class FamilyRules(Rules):
             resolver.types.unify(resolver.calls.returned(variant), subject, solution)
             value = substitute(resolver.overloads.parameter_type(variant, position), solution)
             return UNKNOWN if not solution and isinstance(value, TypeVariable) else value
+        if isinstance(subject, Holder):  # `Json(body): Json<Order>`
+            return subject.arguments[0] if len(subject.arguments) == 1 and field == "0" else UNKNOWN
         if isinstance(subject, Tuple):
             return subject.items[int(field)] if field.isdecimal() and int(field) < len(subject.items) else UNKNOWN
         found = resolver.members.lookup(subject if isinstance(subject, Instance) else instance_of(shape), field, VALUES)
         return UNKNOWN if found is None else resolver.value_of(found)
+
+
+def _macro_around(definition: Definition) -> Definition | None:
+    outer = definition.outer
+    return outer if outer and outer.kind == "macro" else None
 
 
 def _wraps_namesake(block: Definition, name: str) -> bool:
@@ -321,12 +361,6 @@ def _wraps_namesake(block: Definition, name: str) -> bool:
     ]
     own = block.receiver and name_in(block.receiver)
     return any(r[0] in (SELF, SELF_TYPE) or (own and r[:2] == (TYPE_NAME, own[1])) for r in receivers)
-
-
-def _knowledge(value: Value) -> int:
-    if isinstance(value, (Instance, Tuple)):
-        return 2 + sum(map(_knowledge, value.arguments if isinstance(value, Instance) else value.items))
-    return 0 if value is UNKNOWN or value is NOTHING else 1
 
 
 def _depth(value: Value) -> int:

@@ -30,6 +30,7 @@ from lodemap.syntax.facts import (
     PRIVATE,
     SELF_PARAMETER,
     STATIC,
+    VARIADIC,
     Definition,
     Parameter,
 )
@@ -39,6 +40,7 @@ _CONTAINERS = frozenset(
     "Box Rc Arc Pin Cow Range RangeInclusive slice Vec VecDeque BinaryHeap LinkedList HashSet BTreeSet HashMap "
     "BTreeMap".split()
 )
+_LONGEST_SIGNATURE = 60  # tokens, of a function in a macro's body
 _CONDITION_ON_ITEMS = re.compile(rb"#\[cfg(\([^\]]*\))\]\s*(?:#\[[^\]]*\]\s*)*\$\w")
 
 
@@ -318,18 +320,30 @@ class Rust(Expressions):
         """A macro's body is not yet code, but a path with parentheses after it will be a call."""
         path: list[Node] = []
         previous = ""
-        for token in tokens.children:
+        children = tokens.children
+        for position, token in enumerate(children):
             kind = token.type
             if kind in ("token_tree", "token_repetition"):
                 if path and previous == "identifier" and self.source.startswith(b"(", token.start_byte):
                     self.call(self.callee(self._template_path(path)), ())
                 self._calls_in_template(token)
                 path = []
+            elif kind == "identifier" and previous == "fn":
+                self._function_in_template(children[position - 1 : position + _LONGEST_SIGNATURE])
+                path = []
             elif kind == "identifier" or (kind == "metavariable" and self.text(token) == "$crate"):
-                path = [*path, token] if previous == "::" and path else [] if previous in (".", "fn", "::") else [token]
+                path = [*path, token] if previous == "::" and path else [] if previous in (".", "::") else [token]
             elif kind != "::":
                 path = []
             previous = kind
+
+    def _function_in_template(self, tokens: list[Node]) -> None:
+        """The tokens start at `fn`. Its owner is out of sight, so it may implement a trait's method."""
+        start, name = tokens[0].start_byte, tokens[1]
+        last = next((token for token in tokens if self.source.startswith((b"{", b";"), token.start_byte)), name)
+        function = self.declare_at(self.text(name), name.start_byte, "function", start, last.end_byte, OVERRIDE)
+        function.body = function.end if last is name else last.start_byte
+        function.parameters = (("", None, None, VARIADIC),)
 
     def _template_path(self, path: list[Node]) -> Expr:
         if len(path) == 1:

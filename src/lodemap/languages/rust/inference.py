@@ -1,0 +1,28 @@
+"""Fills in what Rust leaves to inference after the fact: the contents of a collection, the type of a bare `let`."""
+
+from lodemap.resolve.values import NOTHING, UNKNOWN, Instance, Tuple, Value, is_projects
+
+
+def best_known(values: list[Value]) -> Value:
+    """Of several views of one value, the one that says most."""
+    return max(values, key=_knowledge)
+
+
+def _knowledge(value: Value) -> int:
+    if isinstance(value, (Instance, Tuple)):
+        return 2 + sum(map(_knowledge, value.arguments if isinstance(value, Instance) else value.items))
+    return 0 if value is UNKNOWN or value is NOTHING else 1
+
+
+def filled(collection: Value, item: Value) -> Value:
+    """A standard collection of unknown contents, once it is known to be given such items."""
+    if not isinstance(collection, Instance) or not collection.definition.file.is_stub:
+        return collection
+    name, arguments = collection.definition.name, collection.arguments
+    if name == "Vec" and not is_projects(collection):
+        arguments = (item,)
+    elif name == "HashMap" and isinstance(item, Tuple) and not any(map(is_projects, arguments[1:])):
+        arguments = item.items
+    elif name in ("Option", "Result") and arguments and isinstance(item, Instance) and item.arguments:
+        arguments = (filled(arguments[0], item.arguments[0]), *arguments[1:])  # as `collect` turns them inside out
+    return Instance(collection.definition, arguments)
