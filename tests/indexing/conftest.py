@@ -32,7 +32,7 @@ def contents():
             "configs": {path: snapshot.config_text(path) for path in snapshot.configs},
             "facts": {path: [d.row() for d in snapshot.facts(path).definitions] for path in snapshot.languages},
             "postings": {key: snapshot.files_with(key) for key in snapshot.keys("")},
-            "stubs": snapshot.stubs("python"),
+            "stubs": [snapshot.stubs(family) for family in ("python", "go", "ecmascript")],
         }
 
     return contents

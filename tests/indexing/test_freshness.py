@@ -97,6 +97,19 @@ def test_gits_index_and_private_rules_are_followed(make_project, open_following,
     assert names(index) == ["a"]
 
 
+def test_an_ignored_file_that_returns_counts_only_while_git_tracks_it(make_project, open_following, open_index):
+    project = make_project({".gitignore": "a.py\n", "a.py": "a = 1\n"}, git=True)
+    index = open_following(project)
+    for command, expected in ((("add", "-f"), ["a"]), (("rm", "--cached"), [])):
+        project.git(*command, "a.py")
+        time.sleep(0.06)
+        open_index(project).sync()  # so that `index` hears of it only through the log
+        (project.root / "a.py").unlink()
+        assert names(index) == []
+        project.write({"a.py": "a = 1\n"})
+        assert names(index) == expected
+
+
 def test_a_replaced_root_is_seen(make_project, open_following):
     project = make_project({"a.py": "a = 1\n"}, name="parent/project")
     index = open_following(project)
@@ -138,7 +151,7 @@ def change_at_random(project, chance):
     existing = chance.choice(files) if files else root / "none"
     code = f"from a import f{chance.randrange(4)}\ndef f{chance.randrange(4)}(): g{chance.randrange(4)}()\n"
     place = root / chance.choice(["a", "b", "a/b"])
-    action = chance.randrange(16)
+    action = chance.randrange(20)
     if action < 3:
         project.write({f"{folder}m{chance.randrange(3)}.py": code})
     elif action < 6 and existing.suffix == ".py":
@@ -164,15 +177,18 @@ def change_at_random(project, chance):
         project.git("add", "-A", chance.choice(["-f", "--"]))
     elif action == 14:
         (root / folder).mkdir(parents=True, exist_ok=True)
+    elif action >= 16 and files:  # a file comes or goes, and nothing else
+        file = existing.with_name(chance.choice(["m0.py", "m1.py", "x.go", "x.ts", "go.mod", "x.txt"]))
+        file.unlink() if file.exists() else file.write_text(code)
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("PROPERTY_SEEDS", "2"))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("PROPERTY_SEEDS", "3"))))
 def test_after_random_changes_an_index_equals_a_fresh_one(
     make_project, open_following, open_index, contents, fresh, monkeypatch, seed
 ):
     # Stamps are trusted at once, so that only they reveal a change; the pause lets the clock tick first.
     monkeypatch.setattr(stamps, "_FINE_TICK_NS", -(10**9))
-    monkeypatch.setattr(update, "_MIN_BACKLOG", 6)
+    monkeypatch.setattr(update, "_MIN_BACKLOG", 6 if seed % 3 == 2 else 128)
     monkeypatch.setattr(database, "GRACE_SECONDS", 0)
     chance = random.Random(seed)
     project = make_project({"a/m0.py": "def f0(): pass\n", "b/m1.py": "def f1(): f0()\n"}, git=seed % 2 == 0)
@@ -182,5 +198,5 @@ def test_after_random_changes_an_index_equals_a_fresh_one(
         for _ in range(chance.randint(1, 3)):
             change_at_random(project, chance)
         (other if chance.random() < 0.25 else index).sync()
-        if step % 2:
+        if chance.random() < 0.5 or step == 29:
             assert contents(index) == fresh(project), step

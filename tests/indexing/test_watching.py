@@ -7,7 +7,7 @@ import time
 import pytest
 from support import LODEMAP
 
-from lodemap.files import inotify
+from lodemap.files import inotify, stamps
 from lodemap.indexing import watching
 from lodemap.indexing.presence import watchers
 
@@ -59,6 +59,32 @@ def test_with_inotify_a_save_needs_no_sweep_and_no_walk(watched, monkeypatch):
     project.write({"a.py~": "c = 1\n"})
     (project.root / "a.py~").replace(project.root / "a.py")
     assert index.sync().changed == ["a.py"]
+
+
+@linux_only
+@pytest.mark.parametrize("git", [False, True])
+def test_a_file_comes_and_goes_without_a_look_at_other_folders(make_project, open_index, monkeypatch, git):
+    monkeypatch.setattr(watching.Watcher, "_run", lambda self: None)
+    monkeypatch.setattr(stamps, "_FINE_TICK_NS", -(10**9))
+    rules = {".gitignore": "made*\n", ".lodemapignore": "theirs.py\n"}
+    project = make_project({"a/one.py": "", "b/two.py": "", **rules}, git=git)
+    index = open_index(project)
+    index.watch()
+    index.sync()
+    index.sync()
+    before = index.snapshot()
+    monkeypatch.delattr(watching, "sweep")
+    monkeypatch.delattr("lodemap.files.walking.Walk.run")
+    monkeypatch.delattr("lodemap.indexing.update.Update._whole_state")
+    project.write({"a/new.py": "", "a/made.py": "", "a/theirs.py": "", "a/notes.md": ""})
+    assert index.sync()[:2] == (["a/new.py"], [])
+    (project.root / "a/one.py").unlink()
+    assert index.sync()[:2] == ([], ["a/one.py"])
+    for snapshot in (index.snapshot(), open_index(project).snapshot()):
+        assert list(snapshot.languages) == ["a/new.py", "b/two.py"]
+        assert snapshot.all_files == [*rules, "a/new.py", "a/notes.md", "b/two.py"]
+        assert list(snapshot.ignored) == ["a/made.py", "a/theirs.py"]
+    assert (before.all_files, before.ignored) == ([*rules, "a/one.py", "b/two.py"], {})
 
 
 @linux_only

@@ -118,6 +118,9 @@ class GitRules:
         return [path in found for path in paths]
 
 
+Rules = GitRules | PlainRules
+
+
 def consult_git(root: str) -> tuple[bool, dict[str, int]]:
     """Whether git's rules govern this folder, and stamps of the files outside it that they depend on."""
     paths = [os.path.join(root, ".git", "config")]

@@ -1,7 +1,7 @@
 """What a listing of a project holds. A folder's path ends with `/`, and the root's is ""."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, MutableMapping
 from typing import Final, NamedTuple
 
 from lodemap.files.reading import IRREGULAR, is_link
@@ -32,11 +32,14 @@ REASONS: Final = {
 }
 SPECIAL_MARK: Final = "\0"  # ends the name of an entry that is neither a file nor a folder
 
+# Why a folder's entries are left out by default (else KEPT), and each one's verdict.
+Folder = tuple[int, dict[str, int]]
+Folders = dict[str, Folder]
+
 
 class Listing(NamedTuple):
     governed: bool  # by git
-    # For each folder that was entered: why its entries are left out by default (else KEPT), and each one's verdict.
-    folders: dict[str, tuple[int, dict[str, int]]]
+    folders: MutableMapping[str, Folder]  # each that was entered
 
     def files(self) -> list[str]:
         return sorted(

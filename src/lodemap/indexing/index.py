@@ -108,11 +108,11 @@ class Index:
             if self._cache.weight > MAX_CACHED_BYTES:
                 self._cache, self._snapshot = FactsCache(), None
             if self._snapshot is None or self._snapshot.generation != state.generation:
-                if self._tables is None or self._tables.state is not state:
-                    self._tables = Tables(state)
-                edits = dict(state.edits)
+                base, edits = state.base_and_edits()
+                if self._tables is None or self._tables.entries is not base:
+                    self._tables = Tables(base, state.listing, state.size_limit)
                 self._snapshot = Snapshot(self.root, state.generation, database, self._tables, edits, self._cache)
-            self._snapshot.follow(state)
+            self._snapshot.follow(state.listing)
             return self._snapshot
 
     @property
@@ -229,7 +229,8 @@ class Index:
 
         assert self._database
         self._pool = self._pool or Pool()
-        intake = Intake(self.root, self._database, self._pool, size_limit, progress)
-        update = Update(self.root, self._database, self._state, size_limit, suspects)
-        self._state = update.run(intake, self.settings.get("workers"), executor)
+        workers = self.settings.get("workers")
+        intake = Intake(self.root, self._database, self._pool, size_limit, progress, workers, executor)
+        update = Update(self.root, self._database, self._state or State.empty(), size_limit, suspects)
+        self._state = update.run(intake)
         return Synced(update.changed, update.removed, intake.parsed)

@@ -23,10 +23,17 @@ _LAST_STRETCH: Final = 2 * BATCH_BYTES  # keeps the workers busy while all befor
 
 class Intake:
     def __init__(
-        self, root: str, database: Database, pool: Pool, size_limit: int, progress: Callable[[int, int], None]
+        self,
+        root: str,
+        database: Database,
+        pool: Pool,
+        size_limit: int,
+        progress: Callable[[int, int], None],
+        workers: int,
+        executor: Executor | None,
     ) -> None:
         self._root, self._database, self._pool, self._size_limit = root, database, pool, size_limit
-        self._progress = progress
+        self._progress, self._workers, self._executor = progress, workers, executor
         self._jobs: dict[str, Job] = {}
         self._unsaved: list[Outcome] = []
         self._unsaved_bytes = 0
@@ -34,7 +41,7 @@ class Intake:
         self.stamps: dict[str, int] = {}
         self.parsed = 0
 
-    def run(self, jobs: list[Job], workers: int, executor: Executor | None) -> None:
+    def run(self, jobs: list[Job]) -> None:
         """Examines the jobs. The last outcomes are stored by `save`, in the caller's transaction."""
         self._jobs = {job.path: job for job in jobs}
         jobs = sorted(jobs, key=lambda job: -job.size)  # so that no worker ends on a long file
@@ -43,10 +50,11 @@ class Intake:
             # The bytes of many are dropped and read again, which keeps memory flat.
             jobs = [loaded if few else job for job in jobs if (loaded := self._load(job)) and not self._reuse(loaded)]
         if jobs:
-            sent = filter(None, map(self._load, jobs)) if executor else jobs
+            sent = filter(None, map(self._load, jobs)) if self._executor else jobs
             cost = cost_of(jobs)
-            with closing(extract_all(self._pool, self._root, self._size_limit, sent, cost, workers, executor)) as made:
-                self._take(made, cost)
+            outcomes = extract_all(self._pool, self._root, self._size_limit, sent, cost, self._workers, self._executor)
+            with closing(outcomes):
+                self._take(outcomes, cost)
 
     def _load(self, job: Job) -> Job | None:
         if job.data is not None:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from lodemap.files.listing import EXCLUDED, IGNORED, REASONS
 from lodemap.files.reading import digest, read_file
-from lodemap.indexing.state import CONTENT, HASH, IS_CONFIG, LANGUAGE, PROBLEM, Entry, State, content_key
+from lodemap.indexing.state import CONTENT, HASH, IS_CONFIG, LANGUAGE, PROBLEM, Entry, StoredListing, content_key
 from lodemap.languages import language_of
 from lodemap.store.database import Database
 from lodemap.syntax.facts import STUB_MARK, DamagedFacts, FileFacts
@@ -26,9 +26,8 @@ class FactsCache:
 class Tables:
     """Lookups over a whole state's entries. Edits leave them true, so successive snapshots share them."""
 
-    def __init__(self, state: State) -> None:
-        self.state = state
-        self.entries = state.base
+    def __init__(self, entries: dict[str, Entry], listing: StoredListing, size_limit: int) -> None:
+        self.entries, self.listing, self.size_limit = entries, listing, size_limit
 
     @cached_property
     def languages(self) -> dict[str, str]:
@@ -54,7 +53,7 @@ class Tables:
 
     @cached_property
     def all_files(self) -> list[str]:
-        return self.state.listing.files()
+        return self.listing.get().files()
 
 
 class Snapshot:
@@ -65,19 +64,19 @@ class Snapshot:
     ) -> None:
         self.root = root
         self.generation = generation  # changes with the list of files, or any source or config file; never repeats
-        self.size_limit = tables.state.size_limit
+        self.size_limit = tables.size_limit
         self._database = database
         self._tables = tables
-        self._state = tables.state
+        self._listing = tables.listing
         self._edits = edits
         self._cache = cache
         self._facts: dict[str, FileFacts] = {}
         self._files_with: dict[str, list[str]] = {}
 
-    def follow(self, state: State) -> None:
+    def follow(self, listing: StoredListing) -> None:
         """For the index: what is left out of a project, such as build output, comes and goes within a generation."""
-        if state is not self._state:
-            self._state = state
+        if listing is not self._listing:
+            self._listing = listing
             for name in ("skipped", "ignored"):
                 self.__dict__.pop(name, None)
 
@@ -102,14 +101,14 @@ class Snapshot:
     def skipped(self) -> Mapping[str, str]:
         """Why each source file has no facts, and why symlinks, nested repositories and the like are left out."""
         skipped = {path: reason for path, reason in self._problems() if path not in self.languages}
-        left_out = self._state.listing.left_out()
+        left_out = self._listing.get().left_out()
         skipped.update((path, REASONS[verdict]) for path, verdict in left_out if verdict not in (IGNORED, EXCLUDED))
         return dict(sorted(skipped.items()))
 
     @cached_property
     def ignored(self) -> Mapping[str, str]:
         """The files and whole folders (ending with `/`) that ignore rules leave out, and which rules."""
-        left_out = sorted(self._state.listing.left_out())
+        left_out = sorted(self._listing.get().left_out())
         return {path: REASONS[verdict] for path, verdict in left_out if verdict in (IGNORED, EXCLUDED)}
 
     @cached_property

@@ -78,7 +78,7 @@ class Watcher:
         files = [path for path in events.paths if path in state.file_stamps]
         folders = [folder for folder in events.folders if folder in state.folder_stamps]
         rules = not state.rule_stamps.keys().isdisjoint(events.paths)
-        if self._sweep_due or events.lost or self._watched != (state.packed_listing, os.stat(root).st_ino):
+        if self._sweep_due or events.lost or self._watched != (state.listing.packed, os.stat(root).st_ino):
             swept = sweep(root, state)
             return Suspects(files + swept.files, folders + swept.folders, rules or swept.rules)
         return Suspects(files, folders, rules or outer_rules_touched(state))
@@ -88,7 +88,7 @@ class Watcher:
         if events is None or not self._trusting:
             return
         self._sweep_due = False
-        watched = (state.packed_listing, os.stat(self._index.root).st_ino)
+        watched = (state.listing.packed, os.stat(self._index.root).st_ino)
         moved = events.lost or watched[1] != self._watched[1]
         if moved or (watched != self._watched and not events.covers(state.folder_stamps.keys())):
             try:
