@@ -106,7 +106,7 @@ class Index:
             state, database = self._state, self._database
             assert state and database
             if self._cache.weight > MAX_CACHED_BYTES:
-                self._cache, self._snapshot = FactsCache(), None
+                self.drop_facts()
             if self._snapshot is None or self._snapshot.generation != state.generation:
                 base, edits = state.base_and_edits()
                 if self._tables is None or self._tables.entries is not base:
@@ -114,6 +114,11 @@ class Index:
                 self._snapshot = Snapshot(self.root, state.generation, database, self._tables, edits, self._cache)
             self._snapshot.follow(state.listing)
             return self._snapshot
+
+    def drop_facts(self) -> None:
+        """The next snapshot starts with none in memory."""
+        with self._mutex:
+            self._cache, self._snapshot = FactsCache(), None
 
     @property
     def last_change(self) -> float:

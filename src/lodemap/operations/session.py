@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 from collections.abc import Callable, Hashable, Sequence
 from typing import TYPE_CHECKING, Any, Final, TypeVar
@@ -52,6 +53,7 @@ class Session:
         self.no_sync = False
         self.may_compile = True  # false where an answer can't wait for the TypeScript compiler
         self.settings = Settings(root)
+        self._index: Index | None = None
         self._compilers: Compilers | None = None
         self._snapshot: Snapshot | None = None
         self._checked = False
@@ -66,9 +68,11 @@ class Session:
 
     @property
     def index(self) -> Index:
-        from lodemap.indexing.index import Index
+        if self._index is None:
+            from lodemap.indexing.index import Index
 
-        return self.keep(Index, lambda: Index(self.root, self.settings))
+            self._index = Index(self.root, self.settings)
+        return self._index
 
     def sync(self, force: bool = False, paths: Sequence[str] = ()) -> Synced:
         """Bring the index up to date now, and return its report."""
@@ -100,6 +104,7 @@ class Session:
 
     def _renew(self) -> None:
         snapshot = self.index.snapshot()
+        was_heavy = self._snapshot is not None and self._snapshot.weight > snapshot.weight
         if not self._compilers and (self.settings.get("typed") or os.path.exists(self.imported_path)):
             from lodemap.operations.compilers import Compilers
 
@@ -107,6 +112,8 @@ class Session:
         has_other_facts = self._compilers and self._compilers.renew(snapshot)
         if has_other_facts or snapshot is not self._snapshot:
             self._snapshot, self._memos = snapshot, {}
+        if was_heavy:  # the index has let go of its facts, which are cycles that a command's process seldom collects
+            gc.collect()
         self._checked = True
 
     @property
@@ -155,7 +162,7 @@ class Session:
         return _once(self._memos, key, make)
 
     def keep(self, key: Hashable, make: Callable[[], Value]) -> Value:
-        """A value that is kept until the session ends, when its `close` is called if it has one."""
+        """A value that is kept until the session rests or ends, when its `close` is called if it has one."""
         return _once(self._kept, key, make)
 
     def progress(self, label: str, done: int, total: int) -> None:
@@ -171,7 +178,20 @@ class Session:
         """Say something that is no part of the answer."""
         self.listener.notice(text)
 
+    def rest(self) -> None:
+        """Between questions, gives up all that is kept for speed. The index stays open, and goes on being watched."""
+        self._drop_everything()
+        if self._index:
+            self._index.drop_facts()
+        gc.collect()
+
     def close(self) -> None:
+        self._drop_everything()
+        if self._index:
+            self._index.close()
+            self._index = None
+
+    def _drop_everything(self) -> None:
         self._snapshot, self._memos, self._checked = None, {}, False
         if self._compilers:
             self._compilers.close()

@@ -1,0 +1,44 @@
+"""A process that lives long does not keep what its questions no longer need."""
+
+import gc
+
+import pytest
+
+from lodemap.indexing import index
+from lodemap.syntax.facts import FileFacts
+
+FILES = {"held_a.py": "def a(): pass\n", "held_b.py": "from held_a import a\ndef b():\n    a()\n"}
+
+
+@pytest.fixture
+def held():
+    """The project's files whose facts are in memory. Nothing is collected unasked, as in a server."""
+    gc.collect()
+    gc.disable()
+    yield lambda: sorted(each.path for each in gc.get_objects() if type(each) is FileFacts and each.path in FILES)
+    gc.enable()
+
+
+def ask(project):
+    session = project.session()
+    assert session.linker and [session.snapshot.facts(path).path for path in FILES] == list(FILES)
+
+
+def test_a_session_that_rests_holds_no_facts_and_still_follows_the_disk(make_project, held):
+    project = make_project(FILES)
+    watcher = project.session().index.watch()
+    ask(project)
+    assert held() == list(FILES)
+    project.session().rest()
+    assert held() == []
+    assert project.session().index.watcher is watcher
+    project.write({"held_a.py": "def c(): pass\n"})
+    assert project.session().snapshot.keys("=") == ["=b", "=c"]
+
+
+def test_too_many_facts_are_freed_before_the_next_question(make_project, held, monkeypatch):
+    monkeypatch.setattr(index, "MAX_CACHED_BYTES", 1)
+    project = make_project(FILES)
+    for _ in range(3):
+        ask(project)
+        assert held() == list(FILES)
