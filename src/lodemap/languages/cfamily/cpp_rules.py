@@ -80,17 +80,16 @@ class CppRules(FamilyRules):
             for header in headers:
                 if found := self.resolver.namespaces.through_wildcards(name, header, space):
                     return found
-            if (found := self._in_namespace_opened_by_macro(name, space, file)) and found.definitions:
+            home = self.resolver.memo.get(("opened", name), None, self._home_opened_by_macro, name, None)
+            if home and (found := self.resolver.members.lookup(home, name, space, file)) and found.definitions:
                 return found
         return super().unbound(name, scope, space)
 
-    def _in_namespace_opened_by_macro(self, name: str, space: int, file: FileFacts) -> Found | None:
-        """The name may stand after such a macro, and its definition in a part of the namespace that is written out."""
-        namesakes = [d for other in self.resolver.files_with(DEFINES + name, self.family) for d in other.named(name)]
-        for home in sorted({d.outer.shared for d in namesakes if d.outer and d.outer.shared}):
-            if all(map(self.is_opened_by_macro, home.split("."))):
-                return self.resolver.members.lookup(Namespace(self.family, home), name, space, file)
-        return None
+    def _home_opened_by_macro(self, name: str, _: None) -> Namespace | None:
+        """A name may stand after such a macro, and its definition in a part of the namespace that is written out."""
+        namesakes = [d for file in self.resolver.files_with(DEFINES + name, self.family) for d in file.named(name)]
+        homes = sorted({d.outer.shared for d in namesakes if d.outer and d.outer.shared})
+        return next((Namespace(self.family, h) for h in homes if all(map(self.is_opened_by_macro, h.split(".")))), None)
 
     def _with_directives(self, file: FileFacts, _: None) -> list[Definition]:
         """The included files that have a `using namespace` outside all namespaces."""

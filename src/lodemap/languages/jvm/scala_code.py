@@ -17,7 +17,6 @@ from lodemap.syntax.expressions import (
     MEMBER,
     NAME,
     NAMED,
-    NOTHING,
     PARAMETER,
     SELF,
     SPECIAL,
@@ -42,7 +41,7 @@ class ScalaCode(ScalaTypes):
     nulls = "null_literal"
     plain = "unit while_expression do_while_expression xml_expression"
     literals = {"character_literal": "Character", "boolean_literal": "Boolean"}
-    handlers = {"case_block indented_cases": "_partial_function", "return_expression throw_expression": "_jump"}
+    handlers = {"case_block indented_cases": "_partial_function", "return_expression throw_expression": "lower_jump"}
 
     # The expression that a `_` would turn into a function: its node, or that function once there is one.
     placeholder_owner: Node | Definition | None
@@ -287,10 +286,6 @@ class ScalaCode(ScalaTypes):
         body = self.lower_whole(node.child_by_field_name("body"))
         self.leave(place)
         return (SPECIAL, "yield", (sources[0], body)) if sources and child_of(node, "yield") else EXTERNAL
-
-    def _jump(self, node: Node) -> Expr:
-        self.lower_last(node)
-        return NOTHING
 
     def on_string(self, node: Node) -> Expr:
         start = node.start_byte
