@@ -1,7 +1,5 @@
 """Follows a name through the imports, exports and constants that rename it."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from typing import TYPE_CHECKING, Final, NamedTuple
 
@@ -22,7 +20,7 @@ class Spellings(NamedTuple):
 
 
 def spellings(
-    resolver: Resolver, own: list[tuple[str, FileFacts]], meant: Collection[Definition], checks_all: bool
+    resolver: "Resolver", own: list[tuple[str, FileFacts]], meant: Collection[Definition], checks_all: bool
 ) -> Spellings:
     """All the names for some definitions, given their own. Without `checks_all`, those of namesakes come too."""
     rules = resolver.rules[own[0][1].language]

@@ -3,8 +3,6 @@
 `source` is the file's bytes, or None when they are no longer what was indexed; the text is then empty.
 """
 
-from __future__ import annotations
-
 from codecs import BOM_UTF8
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Links sites to definitions: all those of a file, or all those that name one definition."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, NamedTuple
 
 from lodemap.resolve.guesses import SecondPass
@@ -37,7 +35,7 @@ class Linker:
         self.mentions = Mentions(resolver, self.targets)
         self.second_pass = SecondPass(resolver, self.mentions)
 
-    def first_pass(self) -> Linker:
+    def first_pass(self) -> "Linker":
         """A linker that leaves unknown whatever proof can't bind."""
         return Linker(self.resolver, infers=False)
 
@@ -81,7 +79,7 @@ class Linker:
             return [k if r == k.role else k._replace(role=r) for k, r in zip(links, roles, strict=True) if r]
         return links
 
-    def bind(self, role: str, named: Expr, whole: Expr, file: FileFacts, ruling: Ruling | None) -> list[Target]:
+    def bind(self, role: str, named: Expr, whole: Expr, file: FileFacts, ruling: "Ruling | None") -> list[Target]:
         if ruling and ruling.definitions and (compiled := self.resolver.compiled):
             return compiled.targets(ruling, role, named, None if whole is named else whole, file)
         if whole is not named:

@@ -1,7 +1,5 @@
 """What differs between families of languages once their syntax is lowered. Each family subclasses `Rules`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from importlib import import_module
 from importlib.util import find_spec
@@ -88,12 +86,12 @@ class Rules:
     generator_type: ClassVar[str] = ""
     async_generator_type: ClassVar[str] = ""
 
-    def __init__(self, resolver: Resolver, family: str) -> None:
+    def __init__(self, resolver: "Resolver", family: str) -> None:
         self.resolver = resolver
         self.sources = resolver.sources
         self.family = family
 
-    def of_language(self, language: str) -> Rules:
+    def of_language(self, language: str) -> "Rules":
         """The rules for one language of the family, where they differ."""
         return self
 
@@ -270,7 +268,7 @@ class Rules:
         return UNKNOWN
 
 
-def load_rules(resolver: Resolver, family: str) -> Rules:
+def load_rules(resolver: "Resolver", family: str) -> Rules:
     """The class `FamilyRules` in the family's `rules` module; a family without one has only its table."""
     package = f"lodemap.languages.{family}"
     module = import_module(f"{package if find_spec(package) else 'lodemap.languages.tabled'}.rules")

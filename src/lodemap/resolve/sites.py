@@ -1,7 +1,5 @@
 """Sites, the places where a file names something, and links, which say what is named there."""
 
-from __future__ import annotations
-
 from typing import Final, NamedTuple
 
 from lodemap.syntax.expressions import GENERIC, MEMBER, NAME, NEW, TYPE_NAME, Expr, keys_in, name_in

@@ -1,7 +1,5 @@
 """Reads the tsconfig.json, jsconfig.json and package.json files that steer imports."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from posixpath import dirname, join, normpath
