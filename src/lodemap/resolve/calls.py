@@ -42,6 +42,7 @@ from lodemap.syntax.facts import (
     VARIADIC,
     Definition,
     FileFacts,
+    derived,
 )
 
 if TYPE_CHECKING:
@@ -83,7 +84,8 @@ class Calls:
         else:
             meanings = [resolver.resolve(site, file, CALLS)]
         rules = resolver.rules[file.language]
-        found = next((found for found in meanings if rules.can_take(found, call, file)), FOUND_EXTERNAL)
+        takers = (m for m in meanings if len(m.definitions) > MAX_OVERLOADS or rules.can_take(m, call, file))
+        found = next(takers, FOUND_EXTERNAL)
         if len(found.definitions) <= MAX_OVERLOADS:
             found = rules.applicable(found, call, file)
         first = found.definitions[0] if found.definitions else None
@@ -245,8 +247,7 @@ class Calls:
         resolver = self.resolver
         if all(isinstance(v, TypeVariable) and v.definition in solution for v in resolver.types.variables_of(function)):
             return
-        none: dict[int, tuple[Expr, int]] = {}
-        outer, index = self.memo.get(("outer calls", file), none, _outer_calls, file, None).get(id(call), (None, 0))
+        outer, index = _outer_calls(file).get(id(call), (None, 0))
         if outer is None or outer[0] == NEW or outer[1][0] > IMPORT:
             return
         # Choosing among overloads would need this very result.
@@ -369,6 +370,7 @@ class Calls:
         return passed if default is None else join((resolver.evaluate(default, file), passed))
 
 
-def _outer_calls(file: FileFacts, _: None) -> dict[int, tuple[Expr, int]]:
+@derived
+def _outer_calls(file: FileFacts) -> dict[int, tuple[Expr, int]]:
     """For each call that is an argument, the call around it and its position there."""
     return {id(inner): (call, i) for call in file.calls for i, inner in enumerate(call[2]) if inner[0] == CALL}

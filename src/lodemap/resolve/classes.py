@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Final
 from lodemap.resolve.types import substitute
 from lodemap.resolve.values import ALL_SPACES, UNKNOWN, External, Instance, Value, alternatives
 from lodemap.syntax.expressions import Expr, name_in
-from lodemap.syntax.facts import CLASS_KINDS, DEFINITION, EXTENSION, PARTIAL, Definition, FileFacts
+from lodemap.syntax.facts import CLASS_KINDS, DEFINITION, EXTENSION, PARTIAL, Definition, FileFacts, derived
 from lodemap.syntax.keys import ATTACHES
 
 if TYPE_CHECKING:
@@ -26,7 +26,6 @@ class Classes:
         self._known_parts: dict[Definition, tuple[Definition, ...]] = {}
         self._declared: dict[Definition, MemberTable] = {}
         self._may_attach: dict[str, bool] = {}  # by language
-        self._by_receiver: dict[FileFacts, dict[str, list[Definition]]] = {}
 
     def parts(self, definition: Definition) -> tuple[Definition, ...]:
         """The declarations of a partial or reopened class. The first stands for them all."""
@@ -82,16 +81,8 @@ class Classes:
         resolver, name = self.resolver, definition.name
         attached: list[Definition] = []
         for file in resolver.files_with(ATTACHES + name, resolver.rules[definition.file.language].family):
-            attached += [d for d in self._receiving(file).get(name, ()) if self.owner(d) is definition]
+            attached += [d for d in _by_receiver(file).get(name, ()) if self.owner(d) is definition]
         return attached
-
-    def _receiving(self, file: FileFacts) -> MemberTable:
-        if file not in self._by_receiver:
-            table = self._by_receiver[file] = {}
-            for d in file.definitions:
-                if d.receiver is not None and not d.flags & EXTENSION and (named := name_in(d.receiver)):
-                    table.setdefault(named[1], []).append(d)
-        return self._by_receiver[file]
 
     def owner(self, member: Definition) -> Definition | None:
         """The class that a definition is a member of; for a block that adds to a class, that class."""
@@ -212,6 +203,15 @@ class Classes:
                 viewed = substitute(candidate, self.resolver.types.solution_of(instance))
                 return viewed if isinstance(viewed, Instance) else None
         return None
+
+
+@derived
+def _by_receiver(file: FileFacts) -> MemberTable:
+    table: MemberTable = {}
+    for d in file.definitions:
+        if d.receiver is not None and not d.flags & EXTENSION and (named := name_in(d.receiver)):
+            table.setdefault(named[1], []).append(d)
+    return table
 
 
 def _implements_trait(block: Definition) -> bool:

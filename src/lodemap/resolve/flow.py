@@ -14,7 +14,7 @@ from lodemap.resolve.sites import SURE, Site, call_sites
 from lodemap.resolve.targets import Target, Targets
 from lodemap.resolve.values import CALLS, UNKNOWN, VALUES, Class, Found, Instance, Super, Value, join
 from lodemap.syntax.expressions import MEMBER, Expr
-from lodemap.syntax.facts import SELF_PARAMETER, Definition, FileFacts
+from lodemap.syntax.facts import SELF_PARAMETER, Definition, FileFacts, derived
 
 MAX_CALLING_FILES: Final = 16  # a name used more widely costs too much to trace, and its callers rarely agree
 MAX_CALLERS: Final = 12  # whose arguments are looked at
@@ -35,7 +35,6 @@ class FlowResolver(Resolver):
         self.hierarchy = Hierarchy(first)
         self.targets = Targets(self)
         self._callers: dict[Definition, list[tuple[Expr, FileFacts]]] = {}
-        self._sites: dict[FileFacts, dict[str, list[Site]]] = {}
 
     def bind(self, site: Expr, call: Expr | None, file: FileFacts) -> list[Target]:
         space = VALUES if call is None else CALLS
@@ -88,7 +87,7 @@ class FlowResolver(Resolver):
             # Tests often pass stand-ins, so they speak only where nothing else uses the name.
             users = [path for path in paths if not is_test(path)] if not is_test(function.file.path) else paths
             for file in first.of_family(users or paths, rules.family):
-                for _, named, call in self._calls_in(file).get(name, ()):
+                for _, named, call in _calls_by_name(file).get(name, ()):
                     targets = self.mentions.targets.of_call(call, named, file)
                     if any(target in wanted and score >= SURE for target, score, _ in targets):
                         callers.append((call, file))
@@ -96,9 +95,10 @@ class FlowResolver(Resolver):
                             return callers
         return callers
 
-    def _calls_in(self, file: FileFacts) -> dict[str, list[Site]]:
-        if file not in self._sites:
-            by_name = self._sites[file] = {}
-            for site in call_sites(file):
-                by_name.setdefault(site[1][1], []).append(site)
-        return self._sites[file]
+
+@derived
+def _calls_by_name(file: FileFacts) -> dict[str, list[Site]]:
+    by_name: dict[str, list[Site]] = {}
+    for site in call_sites(file):
+        by_name.setdefault(site[1][1], []).append(site)
+    return by_name

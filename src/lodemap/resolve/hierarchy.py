@@ -9,7 +9,7 @@ from lodemap.resolve.aliases import spellings
 from lodemap.resolve.overloads import type_name
 from lodemap.resolve.values import Instance
 from lodemap.syntax.expressions import name_in
-from lodemap.syntax.facts import BODILESS, CLASS_KINDS, FUNCTION_KINDS, Definition, FileFacts
+from lodemap.syntax.facts import BODILESS, CLASS_KINDS, FUNCTION_KINDS, Definition, FileFacts, derived
 from lodemap.syntax.keys import DEFINES, INHERITS
 
 if TYPE_CHECKING:
@@ -25,7 +25,6 @@ class Hierarchy:
         self._subtypes: dict[Definition, list[Definition]] = {}
         self._by_base_name: dict[tuple[str, str], dict[Definition, list[Definition]]] = {}
         self._interfaces: dict[tuple[str, str], set[Definition]] = {}
-        self._blocks: dict[FileFacts, dict[str, list[Definition]]] = {}
 
     def supertypes(self, definition: Definition) -> list[Definition]:
         """The direct bases of a class, and where the language is structural, the interfaces that it satisfies."""
@@ -116,20 +115,12 @@ class Hierarchy:
         if (family, name) not in self._by_base_name:
             heirs = self._by_base_name[family, name] = {}
             for file in self.resolver.files_with(INHERITS + name, family):
-                for block in () if file.is_stub else self._blocks_by_base(file).get(name, ()):
+                for block in () if file.is_stub else _blocks_by_base(file).get(name, ()):
                     heir = self.classes.owner(block) if block.receiver else self.classes.parts(block)[0]
                     for base in self.classes.bases(heir) if heir and not heir.file.is_stub else ():
                         if heir and isinstance(base, Instance):
                             heirs.setdefault(base.definition, []).append(heir)
         return self._by_base_name[family, name]
-
-    def _blocks_by_base(self, file: FileFacts) -> dict[str, list[Definition]]:
-        if file not in self._blocks:
-            blocks = self._blocks[file] = {}
-            for block in file.definitions:
-                for named in filter(None, map(name_in, block.bases)):
-                    blocks.setdefault(named[1], []).append(block)
-        return self._blocks[file]
 
     def _is_structural(self, definition: Definition) -> bool:
         return self.resolver.rules[definition.file.language].structural_interfaces
@@ -170,6 +161,15 @@ class Hierarchy:
         return definition.kind != "interface" and all(
             name in offered and same(offered[name], d) for name, d in required.items()
         )
+
+
+@derived
+def _blocks_by_base(file: FileFacts) -> dict[str, list[Definition]]:
+    blocks: dict[str, list[Definition]] = {}
+    for block in file.definitions:
+        for named in filter(None, map(name_in, block.bases)):
+            blocks.setdefault(named[1], []).append(block)
+    return blocks
 
 
 def _in_order(definitions: set[Definition]) -> list[Definition]:

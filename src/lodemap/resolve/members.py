@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from lodemap.resolve.classes import own_members
-from lodemap.resolve.overloads import DOUBTFUL
+from lodemap.resolve.overloads import DOUBTFUL, MAX_OVERLOADS
 from lodemap.resolve.values import (
     FOUND_EXTERNAL,
     FOUND_HANDED_BACK,
@@ -50,6 +50,8 @@ _Wanted = tuple[Definition, str, int, bool, Definition | None]  # class, name, s
 _Inherited = tuple[tuple[Definition, ...], bool]
 
 _NONE: _Inherited = ((), False)
+_NO_CLASSES: dict[Definition | None, list[int]] = {}
+_FEW = 16  # extensions of one name, which are quicker to go through than to index
 
 
 class Members:
@@ -193,6 +195,28 @@ class Members:
             ]
         return self._extensions[key]
 
+    def _extended_by(self, extension: Definition) -> Value:
+        block = extension if extension.receiver is not None else extension.file.definitions[extension.parent]
+        return UNKNOWN if block.receiver is None else self.resolver.types.instance(block.receiver, block.file)
+
+    def _worth_trying(self, receiver: Value, family: str, name: str) -> list[Definition]:
+        """Of many extensions with one name, those for the project's other classes need no weighing."""
+        extensions = self.extensions_named(family, name)
+        if len(extensions) > _FEW and type(receiver) is Instance:
+            by_class = self.resolver.memo.get(("extended", family, name), _NO_CLASSES, self._by_class, extensions, None)
+            ancestors = self.resolver.classes.ancestors(receiver.definition)
+            classes = [None, *[ancestor.definition for ancestor in ancestors if type(ancestor) is Instance]]
+            extensions = [extensions[at] for at in sorted(at for each in classes for at in by_class.get(each, ()))]
+        return extensions if len(extensions) <= MAX_OVERLOADS else []
+
+    def _by_class(self, extensions: list[Definition], _: None) -> dict[Definition | None, list[int]]:
+        """Their positions, by the project's class that they extend; under None, those for any other type."""
+        positions: dict[Definition | None, list[int]] = {}
+        for at, extended in enumerate(map(self._extended_by, extensions)):
+            own = extended.definition if type(extended) is Instance and not extended.definition.file.is_stub else None
+            positions.setdefault(own, []).append(at)
+        return positions
+
     def _is_member_name(self, family: str, name: str) -> bool:
         """Whether some class of the project has a member of this name, which would win over any extension."""
         files = self.resolver.files_with(DEFINES + name, family)
@@ -213,17 +237,10 @@ class Members:
         if isinstance(receiver, (Module, Namespace, Super)):
             return found
         fitting = []
-        for extension in self.extensions_named(rules.family, name):
-            block = extension if extension.receiver is not None else extension.outer
-            if (
-                block
-                and block.receiver
-                and rules.space_of(extension) & space
-                and rules.sees_extension(extension, scope)
-            ):
-                wanted = resolver.types.instance(block.receiver, block.file)
-                if fit := resolver.overloads.fit(receiver, wanted, rules):
-                    fitting.append((-fit, extension))
+        for extension in self._worth_trying(receiver, rules.family, name):
+            is_seen = rules.space_of(extension) & space and rules.sees_extension(extension, scope)
+            if is_seen and (fit := resolver.overloads.fit(receiver, self._extended_by(extension), rules)):
+                fitting.append((-fit, extension))
         if not fitting:
             return found
         # Where too little is known of the receiver, an extension is meant only if nothing else has its name.

@@ -7,7 +7,6 @@ Memories store monikers, so their form is permanent: `path#Outer.name`, plus `(p
 from __future__ import annotations
 
 from bisect import bisect_right
-from functools import lru_cache
 
 from lodemap.syntax.expressions import (
     BUILTIN,
@@ -31,10 +30,9 @@ from lodemap.syntax.facts import (
     VARIADIC,
     Definition,
     FileFacts,
+    derived,
 )
 from lodemap.syntax.parts import Part
-
-_FILES_KEPT = 512
 
 
 def is_visible(definition: Definition) -> bool:
@@ -61,7 +59,7 @@ def stretches(facts: FileFacts) -> tuple[list[int], list[Definition]]:
     return _stretches(facts, facts.whole)
 
 
-@lru_cache(maxsize=_FILES_KEPT)
+@derived
 def _stretches(facts: FileFacts, *parts: Part) -> tuple[list[int], list[Definition]]:
     visible = [d for part in parts for d in part.definitions if not d.flags & HIDDEN]
     starts, holders = [0], [facts.definitions[0]]
@@ -135,7 +133,7 @@ def moniker(definition: Definition) -> str:
     return f"{path}#{_labels(definition.file, definition.name)[definition]}"
 
 
-@lru_cache(maxsize=_FILES_KEPT)
+@derived
 def _labels(facts: FileFacts, name: str) -> dict[Definition, str]:
     """What follows the path in the monikers of a file's namesakes."""
     by_parts: dict[tuple[str, ...], list[Definition]] = {}
@@ -148,7 +146,7 @@ def _labels(facts: FileFacts, name: str) -> dict[Definition, str]:
     }
 
 
-@lru_cache(maxsize=_FILES_KEPT)
+@derived
 def definitions_by_name(facts: FileFacts) -> dict[str, list[Definition]]:
     named: dict[str, list[Definition]] = {}
     for definition in visible_definitions(facts):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from posixpath import dirname
 from typing import TYPE_CHECKING, Final
 
@@ -72,13 +72,18 @@ class Namespaces:
 
     def member(self, module: Module | Namespace, name: str, space: int, file: FileFacts | None) -> Found | None:
         if isinstance(module, Module):
-            key = ("member", module.scope, name, space)
-            return self.memo.get(key, None, self._module_member, module, (name, space))
-        rules = self.resolver.rules[module.family]
-        definitions = self._chosen(module, name, space, file)
-        if definitions:
+            return self.memo.get(
+                ("member", module.scope, name, space), None, self._module_member, module, (name, space)
+            )
+        key = ("member", module.family, module.name, module.folder, name, space, file)
+        return self.memo.get(key, None, self._namespace_member, module, (name, space, file))
+
+    def _namespace_member(self, namespace: Namespace, wanted: tuple[str, int, FileFacts | None]) -> Found | None:
+        name, space, file = wanted
+        if definitions := self._chosen(namespace, name, space, file):
             return Found(definitions, "import")
-        return self._inner(module, name) or rules.module_member(module, name, space)
+        rules = self.resolver.rules[namespace.family]
+        return self._inner(namespace, name) or rules.module_member(namespace, name, space)
 
     def _module_member(self, module: Module, wanted: tuple[str, int]) -> Found | None:
         name, space = wanted
@@ -121,18 +126,41 @@ class Namespaces:
         if len(scope.wildcards) > _FEW and (
             offers := self.memo.get(("offers", scope), None, self._offers, scope, None)
         ):
-            return [scope.wildcards[at] for at in sorted([*offers.get(name, ()), *offers[None]])]
+            positions = {at for group in (*offers.get(name, ()), *offers[None]) for at in group}
+            return [scope.wildcards[at] for at in sorted(positions)]
         return scope.wildcards
 
-    def _offers(self, scope: Definition, _: None) -> dict[str | None, list[int]]:
-        """The positions of a scope's wildcards by each name that they bring; under None, those that may bring any."""
-        rules = self.resolver.rules[scope.file.language]
-        offers: dict[str | None, list[int]] = {None: []}
-        for at, wildcard in enumerate(scope.wildcards):
-            names = rules.offered_names(wildcard, scope.file)
-            for name in (None,) if names is None else names:
-                offers.setdefault(name, []).append(at)
+    def _offers(self, barrel: Definition, _: None) -> dict[str | None, list[list[int]]]:
+        """By name, the positions of the wildcards that lead to each module with it; under None, to anything else."""
+        leading: dict[Definition, list[int]] = {}
+        uncharted = []
+        for at, wildcard in enumerate(barrel.wildcards):
+            modules = self._modules_behind(wildcard, barrel)
+            if modules is None:
+                uncharted.append(at)
+            for module in modules or ():
+                leading.setdefault(module, []).append(at)
+        offers: dict[str | None, list[list[int]]] = {None: [uncharted]}
+        for module, positions in leading.items():
+            for name in {*(module.names or ()), *(_exports(module).names or ())}:
+                offers.setdefault(name, []).append(positions)
         return offers
+
+    def _modules_behind(self, wildcard: Expr, barrel: Definition) -> Collection[Definition] | None:
+        """Those whose own names are all that a wildcard can bring, if that is known without a search."""
+        rules = self.resolver.rules[barrel.file.language]
+        modules: dict[Definition, None] = {}
+        origins = [self.origin(wildcard, barrel.file)]
+        for origin in origins:  # grows
+            if type(origin) is Module and (origin.scope in modules or _exports(origin.scope) is barrel):
+                continue
+            if type(origin) is Module and rules.binds_all_members(origin):
+                modules[origin.scope] = None
+                for scope in {origin.scope, _exports(origin.scope)}:
+                    origins += [self.origin(each, scope.file) for each in scope.wildcards]
+            elif not isinstance(origin, External):
+                return None
+        return modules
 
     def around(self, scope: Definition) -> Namespace:
         """The shared namespace that a scope is a part of."""
@@ -249,14 +277,6 @@ def closeness(candidate: FileFacts, asker: FileFacts | None) -> int:
         common += 1
     down, up = len(first) - common, len(second) - common
     return -1000 * (down + up) - down  # of two as many steps away, the one less deep in its own branch
-
-
-def declared_names(module: Module) -> set[str] | None:
-    """The names that a module declares; None if it passes on those of others too."""
-    exports = _exports(module.scope)
-    return (
-        None if exports.wildcards or module.scope.wildcards else {*(exports.names or ()), *(module.scope.names or ())}
-    )
 
 
 def _exports(scope: Definition) -> Definition:

@@ -193,7 +193,8 @@ class Resolver:
 
     def _read_all(self, found: Found) -> Value:
         functions = tuple([d for d in found.definitions if d.kind in FUNCTION_KINDS and not d.flags & GETTER])
-        values = [self._read(d, found.receiver) for d in found.definitions if d not in functions]
+        others = [d for d in found.definitions if d.kind not in FUNCTION_KINDS or d.flags & GETTER]
+        values = [self._read(d, found.receiver) for d in others]
         return join([*values, Function(functions, found.receiver)] if functions else values)
 
     def worth(self, definition: Definition) -> Value:

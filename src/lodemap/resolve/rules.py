@@ -1,6 +1,6 @@
 """What differs between families of languages once their syntax is lowered. Each family subclasses `Rules`."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
@@ -131,9 +131,9 @@ class Rules:
         """A member that the module does not bind itself, such as a submodule."""
         return None
 
-    def offered_names(self, wildcard: Expr, file: FileFacts) -> Iterable[str] | None:
-        """Every name that a wildcard can bring, if that is known without a search. It makes large barrels quick."""
-        return None
+    def binds_all_members(self, module: Module) -> bool:
+        """Whether `module_member` adds nothing that a wildcard would bring. It makes large barrels quick."""
+        return False
 
     def passes_wildcard(self, origin: Value, name: str) -> bool:
         """Whether importing everything from `origin` brings this name."""

@@ -5,8 +5,8 @@ from __future__ import annotations
 import marshal
 from array import array
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
-from typing import Any, Final, cast
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from typing import Any, Final, TypeVar, cast
 
 from isal import isal_zlib
 
@@ -60,6 +60,8 @@ DamagedFacts: Final = cast("type[Exception]", isal_zlib.error)  # raised by `unp
 PART_SIZE = 4000  # bytes of source after which the stored facts may begin another part
 
 STUB_MARK: Final = "<"  # opens the path of a language's built-in declarations, as in "<python>/builtins.py"
+
+Result = TypeVar("Result")
 
 
 class Definition:
@@ -148,8 +150,8 @@ class FileFacts:
     """The definitions and sites of one file. `path` is only a label: no fact depends on it."""
 
     __slots__ = (
-        "_named", "_parts", "_scopes", "_shared", "continuations", "definitions", "exports", "imports", "is_stub",
-        "language", "line_starts", "path", "problem",
+        "_parts", "_shared", "continuations", "definitions", "derived", "exports", "imports", "is_stub", "language",
+        "line_starts", "path", "problem",
     )  # fmt: skip
 
     def __init__(self, path: str, language: str) -> None:
@@ -163,8 +165,7 @@ class FileFacts:
         self.line_starts = array("I")
         self.continuations = array("I")  # offsets of the bytes that begin no character
         self.problem = ""  # why these facts may be incomplete
-        self._named: dict[str, list[Definition]] | None = None
-        self._scopes: tuple[list[int], list[Definition]] | None = None
+        self.derived: dict[Hashable, Any] = {}  # see `derived`
         self._shared: list[int] | None = None
 
     @property
@@ -205,18 +206,11 @@ class FileFacts:
     def named(self, name: str) -> list[Definition]:
         if not isinstance(self._parts, Part):
             return [d for part in self._parts.naming(name) for d in part.definitions if d.name == name]
-        if self._named is None:
-            self._named = {}
-            for definition in self.definitions:
-                self._named.setdefault(definition.name, []).append(definition)
-        return self._named.get(name, [])
+        return _by_name(self).get(name, [])
 
     def scope_at(self, at: int) -> Definition:
         """The innermost function, class or namespace around a position."""
-        if self._scopes is None:
-            scopes = sorted((d for d in self.definitions if d.kind not in VARIABLE_KINDS), key=lambda d: d.start)
-            self._scopes = ([scope.start for scope in scopes], scopes)
-        starts, scopes = self._scopes
+        starts, scopes = _scopes_in_order(self)
         scope = scopes[max(bisect_right(starts, at) - 1, 0)]
         while scope.parent >= 0 and not scope.start <= at < scope.end:
             scope = self.definitions[scope.parent]
@@ -271,4 +265,31 @@ class FileFacts:
     def release(self) -> None:
         """Lets the facts be freed without the cycle collector, which is off in workers."""
         self._parts = Part([], [], [], [])
-        self.definitions, self._named, self._scopes = (), None, None
+        self.definitions, self.derived = (), {}
+
+
+def derived(work_out: Callable[..., Result]) -> Callable[..., Result]:
+    """Remembers a function of a file's facts. The result is kept in those facts, so it is freed with them."""
+
+    def remembered(facts: FileFacts, *arguments: Hashable) -> Result:
+        key = (work_out, *arguments) if arguments else work_out
+        if key not in facts.derived:
+            facts.derived[key] = work_out(facts, *arguments)
+        result: Result = facts.derived[key]
+        return result
+
+    return remembered
+
+
+@derived
+def _by_name(facts: FileFacts) -> dict[str, list[Definition]]:
+    named: dict[str, list[Definition]] = {}
+    for definition in facts.definitions:
+        named.setdefault(definition.name, []).append(definition)
+    return named
+
+
+@derived
+def _scopes_in_order(facts: FileFacts) -> tuple[list[int], list[Definition]]:
+    scopes = sorted((d for d in facts.definitions if d.kind not in VARIABLE_KINDS), key=lambda d: d.start)
+    return [scope.start for scope in scopes], scopes

@@ -18,7 +18,6 @@ from lodemap.languages.ecmascript.names import (
     ambient_namespace,
 )
 from lodemap.resolve.classes import own_members
-from lodemap.resolve.namespaces import declared_names
 from lodemap.resolve.rules import Protocol, Rules
 from lodemap.resolve.values import (
     CALLS,
@@ -134,9 +133,8 @@ class FamilyRules(Rules):
         passes_on_a_library = any(isinstance(resolver.evaluate(each, file), External) for each in exports.wildcards)
         return FOUND_EXTERNAL if passes_on_a_library else None
 
-    def offered_names(self, wildcard: Expr, file: FileFacts) -> set[str] | None:
-        origin = self.resolver.namespaces.origin(wildcard, file)
-        return declared_names(origin) if isinstance(origin, Module) else None
+    def binds_all_members(self, module: Module) -> bool:
+        return True
 
     def passes_wildcard(self, origin: Value, name: str) -> bool:
         return name != DEFAULT or not isinstance(origin, Module)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from lodemap.resolve.values import VALUES, Instance, Value
 from lodemap.syntax.expressions import LITERAL, NAMED, Expr, name_in
-from lodemap.syntax.facts import ASYNC, GENERATOR, Definition
+from lodemap.syntax.facts import ASYNC, GENERATOR, Definition, FileFacts, derived
 
 if TYPE_CHECKING:
     from lodemap.resolve.resolver import Resolver
@@ -37,19 +37,16 @@ def _find(resolver: Resolver, function: Definition, name: str) -> Definition | N
     candidates = list(member.definitions) if member else []
     for module in modules:
         candidates += resolver.scopes.lookup(name, 0, module, VALUES).definitions
-        candidates += _renamed(resolver, module).get(name, ())
+        candidates += _renamed(module.file).get(name, ())
     return next((d for d in candidates if d is not function and _fixture_mark(d) is not None), None)
 
 
-def _renamed(resolver: Resolver, module: Definition) -> dict[str, list[Definition]]:
-    return resolver.memo.get(("fixtures", module), {}, _named_fixtures, module, None)
-
-
-def _named_fixtures(module: Definition, _: None) -> dict[str, list[Definition]]:
+@derived
+def _renamed(file: FileFacts) -> dict[str, list[Definition]]:
     """The fixtures declared with `name="..."`."""
     return {
         argument[2][2]: [definition]
-        for definition in module.file.definitions
+        for definition in file.definitions
         if definition.decorators and (mark := _fixture_mark(definition))
         for argument in mark[2]
         if argument[0] == NAMED and argument[1] == "name" and argument[2][0] == LITERAL

@@ -10,7 +10,6 @@ from lodemap.languages.python.django import STUB, STUBBED_MODULES, Django
 from lodemap.languages.python.modules import ModuleFinder
 from lodemap.languages.python.narrowing import narrowed
 from lodemap.languages.python.pytest import fixture_value
-from lodemap.resolve.namespaces import declared_names
 from lodemap.resolve.resolver import Resolver
 from lodemap.resolve.rules import Protocol, Rules
 from lodemap.resolve.types import instance_of
@@ -139,11 +138,9 @@ class FamilyRules(Rules):
             return self._library_member("builtins", name, space)
         return FOUND_EXTERNAL
 
-    def offered_names(self, wildcard: Expr, file: FileFacts) -> set[str] | None:
-        origin = self.resolver.namespaces.origin(wildcard, file)
-        if not isinstance(origin, Module) or "__init__." in (path := origin.scope.file.path):
-            return None
-        return None if f"{path}i" in self.sources.languages else declared_names(origin)
+    def binds_all_members(self, module: Module) -> bool:
+        path = module.scope.file.path
+        return "__init__." not in path and f"{path}i" not in self.sources.languages
 
     def passes_wildcard(self, origin: Value, name: str) -> bool:
         listed = isinstance(origin, Module) and self.resolver.scopes.declared(origin.scope, "__all__", VALUES)
