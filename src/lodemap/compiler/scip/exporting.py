@@ -88,7 +88,8 @@ def encode_file(snapshot: Snapshot, linker: Linker, path: str) -> tuple[bytes, i
     for key, roles in sorted(found.items()):
         at, name = key[0], _unicode(key[1]).encode()
         if name and b"\n" not in name and source.startswith(name, at):  # `export default` is written without its name
-            (line, start), end = _position(facts, at), _position(facts, at)[1] + len(name)
+            line, start = _position(facts, at)
+            end = start + len(name)
             single = {"line": line, "start_character": start, "end_character": end}
             # Both forms of range: readers that predate the typed one would otherwise see none.
             occurrence = document.occurrences.add(

@@ -52,9 +52,8 @@ def _program_folders(root: str) -> list[str]:
 def _packages(root: str, node: str, settings: Settings) -> Iterator[str]:
     places = []
     for folder in _program_folders(root):
-        if os.path.exists(
-            tsc := os.path.join(folder, "tsc")
-        ):  # a link into the package; on Windows, a script beside it
+        tsc = os.path.join(folder, "tsc")  # a link into the package; on Windows, a script beside it
+        if os.path.exists(tsc):
             places += [os.path.join(os.path.realpath(tsc), "..", ".."), os.path.join(folder, _PACKAGE)]
     places.append(os.path.join(os.path.dirname(os.path.dirname(node)), "lib", _PACKAGE))
     places += [os.path.join(folder, "typescript") for folder in os.environ.get("NODE_PATH", "").split(os.pathsep)]

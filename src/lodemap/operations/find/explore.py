@@ -24,6 +24,7 @@ LONGEST_MEMORY: Final = 300
 _ROOM_PER_SYMBOL: Final = 1200  # with less, a definition is only named
 _TITLE: Final = 48  # characters set aside for the title of a list
 _MOST_NAMED: Final = 8
+_ALL: Final = 10**9  # as a limit
 _FILES_FOR_REACH: Final = 80  # past this, the second step costs more than a quick answer should
 
 
@@ -81,65 +82,96 @@ def explore(
     return Explored(results, len(found), [], others)
 
 
+class _Offer(NamedTuple):
+    """A list that competes for room in the answer."""
+
+    rows: Sequence[Any]
+    total: int  # of which `rows` may be only the start
+    cost: Callable[[Any], int]  # of a row, in characters
+    per_round: int
+
+
 def _explore(session: Session, group: list[Definition], room: int, accepts: PathFilter) -> tuple[Exploration, int]:
+    """One symbol's section, and the characters that it takes."""
     definition = group[0]
     (symbol,) = described(session, [definition])
     symbol = symbol._replace(signature=shorten(symbol.signature, room // 5), doc=shorten(symbol.doc, room // 6))
-    most = room // 30
-    is_function = definition.kind in FUNCTION_KINDS
-    members = [] if is_function else members_of(session, group)
-    used = (callers_of if is_function else refs_of)(session, [group], 10**9, accepts)
-    calls = [] if members else callees_of(session, [group], 10**9, accepts).results
-    callees = list({site.target: site for site in reversed(calls)}.values())[::-1]
-    above, below = (relatives(session, [group], upwards, most, accepts, []) for upwards in (True, False))
-    first, last = line_span(definition)
-    inner = [
-        line_span(d)[0] for d in members if d.file is definition.file and definition.start < d.start < definition.end
-    ]
-    head = min(last, first + most, *(line - 1 for line in inner))
+    most = room // 30  # no more rows of one list than this can fit
+    members = [] if definition.kind in FUNCTION_KINDS else members_of(session, group)
     # The public members, and of those the ones that are declared and not merely set, tell most about a type.
     members.sort(key=lambda d: (bool(d.flags & PRIVATE), d.kind in VARIABLE_KINDS and enclosing(d.file, d.at) is not d))
-    source = source_lines(definition.file, session.snapshot.source(symbol.path), first, max(first, head))
+    sites, guesses = _outside_uses(session, group, symbol.name, accepts)
+    callees = [] if members else _first_call_of_each_target(session, group, accepts)
+    above, below = (relatives(session, [group], upwards, most, accepts, []) for upwards in (True, False))
+    first, last = line_span(definition)
     memories = memories_about(session, group)
-    inside = f"{symbol.name}."
-    sites = [s for s in used.results if is_function or not (s.role == "import" or s.within.startswith(inside))]
-    reach = _reach(session, sites, used.symbols[0].guesses)
-
-    # Each list: its rows, their cost in characters, and how many it takes in a round.
-    lists: dict[str, tuple[Sequence[Any], Callable[[Any], int], int]] = {
-        "memories": (memories, lambda m: 110 + len(m.about) + len(m.text[:LONGEST_MEMORY]) + 2 * m.text.count("\n"), 2),
-        "source": ([shorten(line, LONGEST_LINE) for line in source], lambda line: len(line) + 8, 6),
-        "callers": (sites, _site_cost, 2),
-        "members": (described(session, members[:most]), lambda m: len(m.signature or m.name + m.kind) + 12, 4),
-        "callees": (callees, lambda s: len(s.target) + len(s.via) + 38, 2),
-        "supertypes": (above.results, lambda r: len(r.name) + len(r.path) + 12, 2),
-        "subtypes": (below.results, lambda r: len(r.name) + len(r.path) + 12, 1),
+    reach = _reach(session, sites, guesses)
+    offers = {
+        "memories": _Offer(memories, len(memories), _memory_cost, 2),
+        "source": _Offer(_head(session, definition, members, most), last - first + 1, lambda line: len(line) + 8, 6),
+        "callers": _Offer(sites, len(sites), _site_cost, 2),
+        "members": _Offer(described(session, members[:most]), len(members), _member_cost, 4),
+        "callees": _Offer(callees, len(callees), lambda site: len(site.target) + len(site.via) + 38, 2),
+        "supertypes": _Offer(above.results, above.total, _relative_cost, 2),
+        "subtypes": _Offer(below.results, below.total, _relative_cost, 1),
     }
-    totals = {name: len(rows) for name, (rows, _, _) in lists.items()}
-    totals |= {"source": last - first + 1, "members": len(members), "supertypes": above.total, "subtypes": below.total}
-    totals = {name: total for name, total in totals.items() if total}
+    totals = {name: offer.total for name, offer in offers.items() if offer.total}
     fixed = len(symbol.moniker) + len(symbol.signature) + len(symbol.doc) + len(reach) + 30 + _TITLE * len(totals) // 2
-    kept, spent = _pack(lists, room - fixed)
-    rows = (kept["members"], kept["supertypes"], kept["subtypes"], kept["callers"], kept["callees"])
-    place = (symbol.path, symbol.line, symbol)
-    return Exploration(*place, kept["memories"], kept["source"], first, *rows, totals, reach), fixed + spent
+    kept, spent = _pack(offers, room - fixed)
+    found = Exploration(symbol.path, symbol.line, symbol, source_line=first, totals=totals, reach=reach, **kept)
+    return found, fixed + spent
+
+
+def _outside_uses(session: Session, group: list[Definition], name: str, accepts: PathFilter) -> tuple[list[Site], int]:
+    """The calls of a function, or what uses anything else from outside it; and the number of guesses."""
+    is_function = group[0].kind in FUNCTION_KINDS
+    used = (callers_of if is_function else refs_of)(session, [group], _ALL, accepts)
+    sites = [s for s in used.results if is_function or not (s.role == "import" or s.within.startswith(f"{name}."))]
+    return sites, used.symbols[0].guesses
+
+
+def _first_call_of_each_target(session: Session, group: list[Definition], accepts: PathFilter) -> list[Site]:
+    calls: dict[str, Site] = {}
+    for site in callees_of(session, [group], _ALL, accepts).results:
+        calls.setdefault(site.target, site)
+    return list(calls.values())
+
+
+def _head(session: Session, definition: Definition, members: list[Definition], most: int) -> list[str]:
+    """The source of a definition, up to its first member."""
+    first, last = line_span(definition)
+    inner = (d for d in members if d.file is definition.file and definition.start < d.start < definition.end)
+    end = max(first, min(last, first + most, *(line_span(member)[0] - 1 for member in inner)))
+    lines = source_lines(definition.file, session.snapshot.source(definition.file.path), first, end)
+    return [shorten(line, LONGEST_LINE) for line in lines]
+
+
+def _memory_cost(memory: Remembered) -> int:
+    return 110 + len(memory.about) + len(memory.text[:LONGEST_MEMORY]) + 2 * memory.text.count("\n")
+
+
+def _member_cost(member: Symbol) -> int:
+    return len(member.signature or member.name + member.kind) + 12
+
+
+def _relative_cost(relative: Relative) -> int:
+    return len(relative.name) + len(relative.path) + 12
 
 
 def _site_cost(site: Site) -> int:
     return len(site.path) + len(site.within) + len(site.text) + 34 + (len(site.target) + 16) * site.dispatch
 
 
-def _pack(
-    lists: dict[str, tuple[Sequence[Any], Callable[[Any], int], int]], room: int
-) -> tuple[dict[str, list[Any]], int]:
+def _pack(offers: dict[str, _Offer], room: int) -> tuple[dict[str, list[Any]], int]:
     """The start of each list, taken in rounds until nothing more fits."""
-    kept: dict[str, list[Any]] = {name: [] for name in lists}
+    kept: dict[str, list[Any]] = {name: [] for name in offers}
     spent, growing = 0, True
     while growing:
         growing = False
-        for name, (rows, cost, share) in lists.items():
-            for row in rows[len(kept[name]) : len(kept[name]) + share]:
-                price = cost(row) + (0 if kept[name] else _TITLE // 2)
+        for name, offer in offers.items():
+            taken = len(kept[name])
+            for row in offer.rows[taken : taken + offer.per_round]:
+                price = offer.cost(row) + (0 if kept[name] else _TITLE // 2)
                 if spent + price > room:
                     break
                 kept[name].append(row)

@@ -180,10 +180,8 @@ class _Clients:
         key = (*words, repr(variables))
         if key not in self._started:
             try:
-                self._started[key] = (
-                    True,
-                    f"starts, with {counted(count_tools(words, environment, self._root), 'tool')}",
-                )
+                tools = count_tools(words, environment, self._root)
+                self._started[key] = True, f"starts, with {counted(tools, 'tool')}"
             except LodemapError as error:
                 self._started[key] = False, f"`{' '.join(words)}` does not start: {error}"
         works, detail = self._started[key]

@@ -46,9 +46,8 @@ def uninstall(session: Session, clients: Sequence[str] = (), *, project: bool = 
         dry_run: Show the changes and make none.
     """
     plan = _plan(session, project, dry_run)
-    return _answer(
-        [change for name in _known(clients) or list(CLIENTS)[::-1] for change in plan.uninstall(name)], dry_run
-    )
+    names = _known(clients) or list(CLIENTS)[::-1]
+    return _answer([change for name in names for change in plan.uninstall(name)], dry_run)
 
 
 def _plan(session: Session, project: bool, dry_run: bool) -> Plan:

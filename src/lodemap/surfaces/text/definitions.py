@@ -42,8 +42,9 @@ def outline(answer: Outline) -> Iterator[str]:
         if symbol.path != path:
             yield (path := symbol.path)
         # Members that are declared away from their type stand under its name, unless their signatures tell it.
-        owner = "" if depth else symbol.name.rpartition(".")[0]
-        owner = "" if owner in symbol.signature.partition(f" {symbol.name.rpartition('.')[2]}(")[0] else owner
+        owner, _, name = symbol.name.rpartition(".")
+        if depth or owner in symbol.signature.partition(f" {name}(")[0]:
+            owner = ""
         if owner and owner != added_to:
             yield f"  of {owner}:"
         added_to = added_to if depth else owner

@@ -13,8 +13,8 @@ def explore(answer: Explored) -> Iterator[str]:
     for exploration in answer.results:
         yield from _section(exploration)
     if more := answer.total - len(answer.results):
-        unnamed = ", … (see `def`)" * (more > len(answer.others))
-        yield f"{more:,} more of that name: {', '.join(answer.others)}{unnamed}".replace(": ,", ":")
+        names = answer.others + ["… (see `def`)"] * (more > len(answer.others))
+        yield f"{more:,} more of that name: {', '.join(names)}"
 
 
 def _section(found: Exploration) -> Iterator[str]:
@@ -22,11 +22,8 @@ def _section(found: Exploration) -> Iterator[str]:
 
     def part(name: str, title: str, rows: Sized, lines: Iterable[str]) -> Iterator[str]:
         if total := found.totals.get(name):
-            yield (
-                f"{title} ({total:,}):"
-                if len(rows) == total
-                else f"{title} ({len(rows)} of {total:,}){':' * bool(rows)}"
-            )
+            count = f"{total:,}" if len(rows) == total else f"{len(rows)} of {total:,}"
+            yield f"{title} ({count}){':' * bool(rows)}"
             yield from lines
 
     yield heading(symbol)

@@ -21,7 +21,10 @@ def import_scip(answer: ScipImport) -> Iterator[str]:
 
 def export_scip(answer: ScipExport) -> Iterator[str]:
     counts = (
-        counted(getattr(answer, noun + "s"), noun) for noun in ("file", "definition", "reference", "relationship")
+        counted(answer.files, "file"),
+        counted(answer.definitions, "definition"),
+        counted(answer.references, "reference"),
+        counted(answer.relationships, "relationship"),
     )
     yield f"{answer.output}: {', '.join(counts)}"
     yield from answer.notes
