@@ -143,7 +143,7 @@ def test_an_interrupt_ends_it_without_a_traceback(make_project):
     with started(make_project({"many.py": "def f(): ...\n" + "f()\n" * 9000}), "export", "calls") as process:
         process.stdout.readline()  # the rest does not fit in the pipe, so it is still writing
         process.send_signal(signal.SIGINT)
-        assert (process.stderr.read(), process.wait()) == (b"", 130)
+        assert (process.communicate()[1], process.returncode) == (b"", 130)
 
 
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")

@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Iterable
 from errno import EINVAL, EPIPE
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn, TextIO
 
 import lodemap
 from lodemap.errors import UsageError
@@ -106,17 +106,16 @@ def _is_closed_pipe(error: Exception) -> bool:
     return isinstance(error, OSError) and error.errno == closed and error.filename is None
 
 
-def _as_utf8(stream: Any, *, write_through: bool) -> Any:
-    stream = stream or open(os.devnull, "w")  # noqa: SIM115 (None if it was closed)
-    stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n", write_through=write_through)
-    return stream
+def _reopened(stream: TextIO | None, *, by_line: bool) -> TextIO:
+    """As buffered UTF-8, whatever the locale or PYTHONUNBUFFERED say. A stream that was closed is None."""
+    if stream is None:
+        return open(os.devnull, "w", encoding="utf-8", errors="replace")
+    return open(stream.fileno(), "w", 1 if by_line else -1, "utf-8", "backslashreplace", "\n", closefd=False)
 
 
 def run_and_exit(words: list[str]) -> NoReturn:
     try:
-        # With PYTHONUNBUFFERED set, each line of the answer would otherwise cost a system call.
-        sys.stdout = _as_utf8(sys.stdout, write_through=False)
-        sys.stderr = _as_utf8(sys.stderr, write_through=True)
+        sys.stdout, sys.stderr = _reopened(sys.stdout, by_line=False), _reopened(sys.stderr, by_line=True)
         try:
             code = run(words)
         except SystemExit:  # argparse has printed a command's help
