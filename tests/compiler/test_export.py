@@ -86,6 +86,14 @@ def test_only_an_earlier_export_is_replaced(make_project):
     assert target.read_bytes() == theirs
 
 
+def test_a_link_named_like_the_export_is_not_followed(make_project, tmp_path):
+    project = make_project(ZOO)
+    (project.root / "index.scip").symlink_to(tmp_path / "planted")
+    done = project.run("export", "scip")
+    assert (done.returncode, done.stderr) == (1, "lodemap: index.scip is a symbolic link. Name the file itself.\n")
+    assert not (tmp_path / "planted").exists()
+
+
 @pytest.mark.external
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.name)
 def test_an_export_parses_under_the_upstream_schema_with_every_range_on_its_name(

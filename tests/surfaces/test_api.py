@@ -44,6 +44,27 @@ def test_wrong_questions_raise(make_project):
         lodemap.open(Path(api.root) / "prices.py")
 
 
+@pytest.mark.parametrize(
+    ("method", "arguments", "message"),
+    [
+        ("callers", {"symbol": None}, "symbol must be text, not NoneType."),
+        ("callers", {"symbol": "total", "limit": "3"}, "limit must be a whole number, not str."),
+        ("callers", {"symbol": "total", "no_tests": "false"}, "no_tests must be True or False, not str."),
+        ("import_memories", {"file": 1}, "file must be text, not int."),
+        ("index_file", {"paths": [b"cart.py"]}, "paths must be text, not bytes."),
+    ],
+)
+def test_an_argument_of_the_wrong_type_is_named(make_project, method, arguments, message):
+    with pytest.raises(lodemap.UsageError) as raised:
+        getattr(make_project(SHOP).api, method)(**arguments)
+    assert str(raised.value) == message
+
+
+def test_a_path_object_stands_for_its_text(make_project):
+    project = make_project(SHOP)
+    assert [row.name for row in project.api.outline(project.root / "prices.py").results] == ["total"]
+
+
 def test_one_string_stands_for_a_list_of_one(make_project):
     assert make_project(SHOP).api.cache_put("Why?", "Because.", cites="cart.py").cites == ["cart.py"]
 

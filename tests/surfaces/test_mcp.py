@@ -177,6 +177,16 @@ async def test_a_call_cannot_turn_on_typed_or_name_a_file_outside_the_project(ma
     assert not (tmp_path / "page.html").exists()
 
 
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs a FIFO")
+@in_event_loop
+async def test_a_fifo_and_a_huge_number_are_refused(make_project):
+    project = make_project({"a.py": ""})
+    os.mkfifo(project.root / "pipe")
+    async with embedded(project.root, "all") as client:
+        assert await refusal(client, "import_memories", file="pipe") == "pipe is not a regular file."
+        assert await refusal(client, "grep", pattern="a", timeout=10**30) == f"timeout can't be {10**30}."
+
+
 @in_event_loop
 async def test_a_huge_answer_is_cut_and_says_so(make_project):
     project = make_project({"many.py": "def f(): ...\n" + "f()\n" * 5000})

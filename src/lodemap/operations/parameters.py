@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Final, Literal, Union, get_args, get_origin
@@ -19,6 +20,12 @@ _COMMON_HELP: Final = {
     "limit": "The most results to show.",
     "path": "Only files under this folder or matching this glob.",
     "no_tests": "Leave out test code.",
+}
+_ACCEPTED: Final[dict[type, tuple[Any, str]]] = {
+    str: (str, "text"),
+    int: (int, "a whole number"),
+    float: (int | float, "a number"),
+    bool: (int, "True or False"),
 }
 
 
@@ -52,16 +59,28 @@ class Parameter:
         return self.name.rstrip("_")
 
     def checked(self, value: Any) -> Any:
-        if self.is_list and isinstance(value, str):
-            value = [value]
-        for item in value if self.is_list and value else [value]:
-            if self.choices and item is not None and item != self.default and item not in self.choices:
-                raise UsageError(f"{self.label} must be one of {', '.join(self.choices)}, not {item!r}.")
-            if type(item) in (int, float) and not 0 <= item <= sys.maxsize:
+        """The value as the operation takes it. One item stands for a list of one, and a path object for its text."""
+        if value is self.default and not self.required:
+            return value
+        if not self.is_list:
+            return self._checked_item(value)
+        is_many = isinstance(value, Iterable) and not isinstance(value, str | bytes)
+        return [self._checked_item(item) for item in (value if is_many else [value])]
+
+    def _checked_item(self, item: Any) -> Any:
+        if isinstance(item, os.PathLike):
+            item = os.fspath(item)
+        accepted, wording = _ACCEPTED[self.type]
+        if not isinstance(item, accepted):
+            raise UsageError(f"{self.label} must be {wording}, not {type(item).__name__}.")
+        if not isinstance(item, str):
+            if not 0 <= item <= sys.maxsize:
                 raise UsageError(f"{self.label} can't be {item}.")
-            if isinstance(item, str) and ("\0" in item or item.encode(errors="replace").decode() != item):
-                raise UsageError(f"{self.label} must be UTF-8 text, without NUL characters.")
-        return value
+        elif self.choices and item not in (*self.choices, self.default):
+            raise UsageError(f"{self.label} must be one of {', '.join(self.choices)}, not {item!r}.")
+        elif "\0" in item or item.encode(errors="replace").decode() != item:
+            raise UsageError(f"{self.label} must be UTF-8 text, without NUL characters.")
+        return item
 
 
 def _sections(function: Callable[..., Any]) -> tuple[str, str]:

@@ -12,6 +12,7 @@ from lodemap.files.root import project_path
 from lodemap.files.writing import make_folder, write_atomically
 from lodemap.operations.parameters import INPUT_FILE, USER_ONLY
 from lodemap.operations.session import Session
+from lodemap.operations.symbols import some
 
 _EXAMPLES: Final = 3
 _LEFT_OUT: Final = {
@@ -68,7 +69,7 @@ def import_scip(
     inside = None if folder is None else project_path(session.root, folder)
     reading = read_index(file, session.snapshot, inside, partial(session.progress, "Importing"))
     counts = reading.counts
-    notes = [f"{_LEFT_OUT[why]}: {_some(paths)}" for why, paths in reading.left_out.items() if paths]
+    notes = [f"{_LEFT_OUT[why]}: {some(paths, _EXAMPLES)}" for why, paths in reading.left_out.items() if paths]
     if not counts["used"]:
         raise LodemapError("\n".join([f"Nothing in {file} matches this project, so nothing was imported.", *notes]))
     if clear:
@@ -90,6 +91,8 @@ def export_scip(session: Session, *, output: Annotated[str, USER_ONLY, "-o"] = "
     from lodemap.operations.graphs import passes_of
 
     target = os.path.abspath(os.path.expanduser(output))
+    if os.path.islink(target):  # a cloned repository chooses where its index.scip leads
+        raise LodemapError(f"{output} is a symbolic link. Name the file itself.")
     if os.path.exists(target) and not (os.path.isfile(target) and is_own_export(target)):
         raise LodemapError(f"{output} exists and is not an index that lodemap exported. Name a new file.")
     paths = list(session.snapshot.languages)
@@ -103,9 +106,5 @@ def export_scip(session: Session, *, output: Annotated[str, USER_ONLY, "-o"] = "
         sum(file.definitions for file in files),
         sum(file.references for file in files),
         sum(file.relationships for file in files),
-        [f"Left out, as changed meanwhile or not named in Unicode: {_some(left_out)}"] if left_out else [],
+        [f"Left out, as changed meanwhile or not named in Unicode: {some(left_out, _EXAMPLES)}"] if left_out else [],
     )
-
-
-def _some(paths: list[str]) -> str:
-    return ", ".join(paths[:_EXAMPLES]) + f" and {len(paths) - _EXAMPLES:,} more" * (len(paths) > _EXAMPLES)

@@ -159,7 +159,7 @@ def _joined_schema(operations: dict[str, Operation]) -> dict[str, Any]:
 def _check(schema: dict[str, Any], values: dict[str, Any], usage: str) -> None:
     from jsonschema import Draft202012Validator
 
-    for error in Draft202012Validator(schema).iter_errors(values):
+    if error := next(Draft202012Validator(schema).iter_errors(values), None):
         place = f"{error.path[0]}: " if error.path else ""
         raise UsageError(f"{place}{error.message}. Call {usage} again with that mended.")
 
@@ -170,8 +170,10 @@ def _argument(parameter: Parameter, value: Any, root: str) -> Any:
     if parameter.name in _SYMBOLS:
         return value.removeprefix(".../")  # as answers abbreviate a path; its end is enough to find it
     if INPUT_FILE not in parameter.marks:
-        return parameter.type(value)  # JSON Schema takes 2.0 for an integer
+        return int(value) if parameter.type is int else value  # JSON Schema takes 2.0 for an integer
     file = os.path.realpath(os.path.join(root, parameter.checked(value)))
     if not file.startswith(os.path.join(root, "")):
         raise UsageError(f"{value} is outside the project. Ask the user to run this command themselves.")
+    if os.path.exists(file) and not (os.path.isfile(file) or os.path.isdir(file)):  # a FIFO would hold up the server
+        raise UsageError(f"{value} is not a regular file.")
     return file
