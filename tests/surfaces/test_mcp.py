@@ -10,6 +10,7 @@ from mcp_support import answer, embedded, in_event_loop, refusal, spawned
 
 from lodemap.operations.parameters import USER_ONLY, parameters
 from lodemap.operations.registry import OPERATIONS
+from lodemap.operations.session import Session
 from lodemap.surfaces.mcp import server
 from lodemap.surfaces.mcp.tools import tool_table
 
@@ -268,3 +269,14 @@ async def test_odd_arguments_get_an_answer_or_a_reason(make_project):
                     if text.startswith("Internal error"):
                         faults.append(f"{tool.name}({name}={value!r:.20}): {text}")
     assert faults == []
+
+
+@in_event_loop
+async def test_a_server_that_is_not_asked_for_a_while_lets_go_and_then_answers_again(make_project, monkeypatch):
+    monkeypatch.setattr(server, "REST_SECONDS", 0.01)
+    rested, rest = threading.Event(), Session.rest
+    monkeypatch.setattr(Session, "rest", lambda session: (rest(session), rested.set()))
+    async with embedded(make_project(SHOP).root) as client:
+        first = await answer(client, "follow", symbol="total")
+        assert await asyncio.to_thread(rested.wait, 30)
+        assert await answer(client, "follow", symbol="total") == first

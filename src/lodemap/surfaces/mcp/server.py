@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 MAX_ANSWER_CHARACTERS: Final = 40_000  # clients put a longer answer in a file, or drop it
 PATIENCE_SECONDS: Final = 45.0  # clients give up after a minute without progress
+REST_SECONDS: Final = 300.0  # without a question, after which the sessions give up their memory
 _HANDSHAKE_SECONDS: Final = 0.3
 _TICK_SECONDS: Final = 0.25
 _FAREWELL_SECONDS: Final = 2.0
@@ -40,6 +41,7 @@ class Service:
         self._worker = Worker()
         self._watched: dict[str, Index] = {}
         self._table: dict[str, Tool] = {}
+        self._rest_timer: asyncio.TimerHandle | None = None
 
     def server(self) -> Server[Any]:
         return Server(
@@ -86,6 +88,7 @@ class Service:
             if os.environ.get("LODEMAP_DEBUG"):
                 traceback.print_exc()
             text, failed = explain(error), True
+        self._rest_later()
         # A file's name need not be UTF-8, and the wire must be.
         text = text.encode(errors="backslashreplace").decode()
         return types.CallToolResult(content=[types.TextContent(type="text", text=text)], is_error=failed)
@@ -124,6 +127,16 @@ class Service:
             if total:
                 return INDEXING, done, total
         return self._worker.progress or ("Working", 0, 0)
+
+    def _rest_later(self) -> None:
+        if self._rest_timer:
+            self._rest_timer.cancel()
+        self._rest_timer = asyncio.get_running_loop().call_later(REST_SECONDS, self._worker.submit, self._rest)
+
+    def _rest(self, _: Job) -> str:
+        for session in self._workspace.sessions:
+            session.rest()
+        return ""
 
     def start_indexing(self) -> None:
         self._worker.submit(self._watch)
