@@ -28,16 +28,7 @@ KEYS: Final = {
     "vectors.dimensions": Key(0, "The length of a vector; 0 is the model's own."),
 }
 
-_TRUTHS: Final = {
-    "true": True,
-    "yes": True,
-    "on": True,
-    "1": True,
-    "false": False,
-    "no": False,
-    "off": False,
-    "0": False,
-}
+_TRUTHS: Final = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
 
 
 def cache_home() -> str:
@@ -105,7 +96,7 @@ class Settings:
             _known(key)
         checked = {key: None if value is None else _checked(key, value, key) for key, value in values.items()}
         with exclusive(self.path + ".lock"):
-            self._document()
+            self._document()  # reads the file afresh, and refuses one that is malformed
             document = tomlkit.parse(self._parsed[0].decode("utf-8-sig"))
             for key, value in checked.items():
                 *parents, name = (["projects", self.root or ""] if project else []) + key.split(".")

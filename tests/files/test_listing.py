@@ -96,6 +96,17 @@ def random_pattern(chance):
     return chance.choice(["", "", "!"]) + chance.choice(["", "/"]) + "/".join(steps) + chance.choice(["", "", "/"])
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="FIFOs")
+@pytest.mark.parametrize("git", [False, True])
+def test_an_ignore_file_that_is_a_fifo_is_passed_over(make_project, monkeypatch, git):
+    monkeypatch.setattr("lodemap.files.git.TIMEOUT_SECONDS", 10)
+    project = make_project({".gitignore": "*.o\n"}, git=git)
+    project.write(dict.fromkeys(("a.py", "a.o", "sub/b.py", "sub/deep/c.py", "sub/deep/c.o"), ""))
+    for name in (".gitignore", ".lodemapignore"):
+        os.mkfifo(project.root / "sub" / name)
+    assert list_files(str(project.root)) == [".gitignore", "a.py", "sub/b.py", "sub/deep/c.py"]
+
+
 def test_outside_git_random_rules_give_what_git_gives(make_project):
     folders = ["", "a/", "b/", "a/a/", "a/b/", "b/y/", "a/b/a/"]
     files = empty(*(folder + name for folder in folders for name in ("x.py", "y.c")))

@@ -157,6 +157,18 @@ def test_a_damaged_database_is_rebuilt(make_project, open_index, contents, fresh
     assert contents(open_index(project)) == fresh(project)
 
 
+def test_any_one_page_may_be_lost(make_project):
+    project = make_project({f"m{n}.py": f"from m0 import f0\ndef f{n}():\n    f0()\n" for n in range(20)})
+    file, chance = built(project), random.Random(3)
+    whole, expected = file.read_bytes(), project.text("callers", "f0")
+    assert expected.startswith("20 call sites")
+    for start in range(0, len(whole), 4096):
+        for page in (bytes(4096), chance.randbytes(4096)):
+            layout.clear(str(file.parent))
+            file.write_bytes(whole[:start] + page + whole[start + 4096 :])
+            assert project.text("callers", "f0") == expected, start
+
+
 def test_a_damaged_database_that_cannot_be_removed_is_left_behind(make_project, open_index, monkeypatch):
     def refuse(path):  # as Windows does for a file that is open
         raise PermissionError(path)

@@ -1,6 +1,7 @@
 """A process that lives long does not keep what its questions no longer need."""
 
 import gc
+import sys
 
 import pytest
 
@@ -42,3 +43,16 @@ def test_too_many_facts_are_freed_before_the_next_question(make_project, held, m
     for _ in range(3):
         ask(project)
         assert held() == list(FILES)
+
+
+def test_edits_do_not_pile_up_in_memory(make_project):
+    project, blocks = make_project(FILES), []
+    for turn in range(60):
+        names = "".join(f"name_{turn}_{n} = {n}\n" for n in range(200))
+        project.write({"held_a.py": FILES["held_a.py"] + names, f"new_{turn}.py": ""})
+        (project.root / f"new_{turn - 1}.py").unlink(missing_ok=True)
+        assert project.session().snapshot.facts("held_a.py").definitions[2].name == f"name_{turn}_0"
+        if turn in (19, 59):
+            gc.collect()
+            blocks.append(sys.getallocatedblocks())
+    assert blocks[1] - blocks[0] < 2000  # one edit's facts are over 500 blocks

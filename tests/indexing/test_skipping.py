@@ -2,11 +2,14 @@
 
 import os
 import sys
+import time
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
+from types import SimpleNamespace
 
 import pytest
 
+from lodemap.files import reading
 from lodemap.indexing import batches, extraction, pool
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="FIFOs, signals and memory caps")
@@ -105,13 +108,51 @@ def test_a_missing_grammar_names_its_extra(monkeypatch):
     assert outcome.problem == "no absent grammar: install lodemap[languages]"
 
 
-def test_monstrous_source_is_skipped_or_cut_short(make_project, open_index):
+def test_monstrous_source_is_cut_short(make_project, open_index, monkeypatch):
+    monkeypatch.setattr(pool, "can_fork", lambda: False)  # a fork would inherit this process's limit on recursion
     monsters = {"nested.py": "x = " + "[" * 100_000 + "]" * 100_000, "chain.py": "x = a" + ".b()" * 5000}
     index = open_index(make_project({**monsters, "ok.py": "def fine(): pass\n"}))
     snapshot = index.snapshot()
     assert snapshot.files_with("=fine") == ["ok.py"]
-    assert "nested.py" in {**snapshot.skipped, **snapshot.problems}
-    assert "chain.py" in {**snapshot.skipped, **snapshot.problems} or snapshot.files_with("b") == ["chain.py"]
+    assert snapshot.skipped == {}
+    assert snapshot.problems == dict.fromkeys(monsters, "a statement is nested too deeply and was cut short")
+
+
+MEDDLING = {
+    "rewritten": lambda file: file.write_text("c = 1\n"),
+    "grown": lambda file: file.write_text("b = 1\nc = 1\n"),
+    "replaced": lambda file: (file.with_name("new").write_text("c = 1\n"), file.with_name("new").replace(file)),
+    "removed": lambda file: file.unlink(),
+    "a FIFO": lambda file: (file.unlink(), os.mkfifo(file)),
+}
+
+
+@linux_only
+@pytest.mark.parametrize("moment", ["open", "fstat"])
+@pytest.mark.parametrize("meddling", MEDDLING)
+def test_a_file_that_changes_in_the_middle_of_its_read(
+    make_project, open_following, contents, fresh, monkeypatch, meddling, moment
+):
+    project = make_project({"a.py": "a = 1\n"})
+    index, file = open_following(project), project.root / "a.py"
+    index.sync()
+    project.write({"a.py": "b = 1\n"})
+    time.sleep(0.06)  # its stamp is trusted now, so one that is taken too late would hide the change
+
+    def meddle(*arguments):
+        if moment == "open":
+            MEDDLING[meddling](file)
+        result = getattr(os, moment)(*arguments)
+        if moment == "fstat":
+            MEDDLING[meddling](file)
+        time.sleep(0.06)
+        return result
+
+    with monkeypatch.context() as patch:
+        patch.setattr(reading, "os", SimpleNamespace(**{**vars(os), moment: meddle}))
+        index.sync()
+    assert contents(index) == fresh(project)
+    assert ("=c" in index.snapshot().keys("=")) == file.is_file()
 
 
 def test_a_file_that_vanishes_or_changes_during_a_build(make_project, open_index, contents, fresh, many_files):

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 import re
+import stat
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import cached_property
 
 from lodemap.files.git import GitError, git, split_paths
-from lodemap.files.listing import GIT_IGNORE, SPECIAL_MARK
+from lodemap.files.listing import GIT_IGNORE, SPECIAL_MARK, parent_of
 from lodemap.files.reading import read_file
 from lodemap.files.root import enclosing_repository
 from lodemap.files.stamps import stamp_at
@@ -74,7 +75,7 @@ class IgnoreFiles:
     def _stack(self, folder: str) -> list[tuple[str, _Patterns]]:
         """The files in force in a folder, the nearest first."""
         if folder not in self._stacks:
-            stack = self._stack(folder[: folder.rfind("/", 0, -1) + 1]) if folder else []
+            stack = self._stack(parent_of(folder)) if folder else []
             path = folder + self._name
             if os.access(f"{self._root}/{path}", os.F_OK) and (data := read_file(self._root, path)):
                 stack = [(folder, _Patterns(data, self._inherited)), *stack]
@@ -88,11 +89,13 @@ class PlainRules:
     tracked: frozenset[str] = frozenset()
 
     def __init__(self, root: str) -> None:
-        self._root = root
         self._files = IgnoreFiles(root, GIT_IGNORE)
 
     def ignored(self, entries: list[tuple[str, str]]) -> list[bool]:
-        return [bool(self._files.verdict(folder, name.rstrip(SPECIAL_MARK))) for folder, name in entries]
+        return [self.is_ignored(folder, name) for folder, name in entries]
+
+    def is_ignored(self, folder: str, name: str) -> bool:
+        return bool(self._files.verdict(folder, name.rstrip(SPECIAL_MARK)))
 
 
 class GitRules:
@@ -104,18 +107,27 @@ class GitRules:
         """The tracked files, and the folders that hold them."""
         paths = set(split_paths(git(self._root, "ls-files", "-z")))
         folders = paths
-        while folders := {path[: path.rfind("/", 0, -1) + 1] for path in folders} - paths:
+        while folders := set(map(parent_of, folders)) - paths:
             paths |= folders
         return paths
 
     def ignored(self, entries: list[tuple[str, str]]) -> list[bool]:
-        # "./" keeps a leading ":" literal.
-        paths = ["./" + folder + name.rstrip("/" + SPECIAL_MARK) for folder, name in entries]
-        question = os.fsencode("".join(f"{path}\0" for path in paths))
-        found = set(
-            split_paths(git(self._root, "check-ignore", "--no-index", "-z", "--stdin", stdin=question, ok=(0, 1)))
-        )
-        return [path in found for path in paths]
+        blocked = set(filter(self._would_block, {folder for folder, _ in entries}))
+        question = os.fsencode("".join(f"{_for_git(*entry)}\0" for entry in entries if entry[0] not in blocked))
+        answer = git(self._root, "check-ignore", "--no-index", "-z", "--stdin", stdin=question, ok=(0, 1))
+        found, plain = set(split_paths(answer)), PlainRules(self._root)
+        return [plain.is_ignored(*entry) if entry[0] in blocked else _for_git(*entry) in found for entry in entries]
+
+    def _would_block(self, folder: str) -> bool:
+        """Whether an ignore file in force here is a FIFO, on which git would wait for ever."""
+        with suppress(OSError):
+            if stat.S_ISFIFO(os.lstat(f"{self._root}/{folder}{GIT_IGNORE}").st_mode):
+                return True
+        return bool(folder) and self._would_block(parent_of(folder))
+
+
+def _for_git(folder: str, name: str) -> str:
+    return "./" + folder + name.rstrip("/" + SPECIAL_MARK)  # "./" keeps a leading ":" literal
 
 
 Rules = GitRules | PlainRules
@@ -127,16 +139,21 @@ def consult_git(root: str) -> tuple[bool, dict[str, int]]:
     governed = False
     if repository := enclosing_repository(root):
         with suppress(GitError):
-            wanted = ("--git-path", "index", "--git-path", "info/exclude", "--git-path", "config")
-            own = os.fsdecode(git(root, "rev-parse", *wanted)).splitlines()
-            user = os.path.join(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git")
-            excludes = split_paths(git(root, "config", "-z", "--path", "--get", "core.excludesFile", ok=(0, 1)))
-            paths += [os.path.join(root, path) for path in (*own, *(excludes or [os.path.join(user, "ignore")]))]
-            paths += [os.path.expanduser("~/.gitconfig"), os.path.join(user, "config")]
-            folder = root
-            while folder != repository:
-                folder = os.path.dirname(folder)
-                paths.append(os.path.join(folder, ".gitignore"))
+            paths += _outer_rule_files(root, repository)
             inner = os.path.relpath(root, repository).replace(os.sep, "/")
             governed = root == repository or not GitRules(repository).ignored([("", inner)])[0]
     return governed, {path: stamp_at(path, follow=True) for path in paths}
+
+
+def _outer_rule_files(root: str, repository: str) -> list[str]:
+    wanted = ("--git-path", "index", "--git-path", "info/exclude", "--git-path", "config")
+    paths = os.fsdecode(git(root, "rev-parse", *wanted)).splitlines()
+    user = os.path.join(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git")
+    excludes = split_paths(git(root, "config", "-z", "--path", "--get", "core.excludesFile", ok=(0, 1)))
+    paths += excludes or [os.path.join(user, "ignore")]
+    paths += [os.path.expanduser("~/.gitconfig"), os.path.join(user, "config")]
+    folder = root
+    while folder != repository:
+        folder = os.path.dirname(folder)
+        paths.append(os.path.join(folder, GIT_IGNORE))
+    return [os.path.join(root, path) for path in paths]

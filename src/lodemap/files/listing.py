@@ -68,6 +68,11 @@ class Listing(NamedTuple):
                     yield os.fsencode(folder + name.rstrip(SPECIAL_MARK)).decode(errors="replace"), verdict
 
 
+def parent_of(path: str) -> str:
+    """The folder that holds a file or a folder."""
+    return path[: path.rfind("/", 0, -1) + 1]
+
+
 def entry_names(folder: str) -> list[str] | None:
     """The names in a folder, each marked with its type. None if it can't be read."""
     try:

@@ -13,12 +13,16 @@ def unwritable(path: str, error: OSError) -> LodemapError:
     return LodemapError(f"can't write {path}: {error.strerror or error}")
 
 
+def _unwritable_home(path: str, error: OSError) -> LodemapError:
+    return LodemapError(f"{unwritable(path, error)}; set LODEMAP_HOME to a writable folder")
+
+
 def make_folder(folder: str) -> None:
     """Creates one of lodemap's own folders. They hold pieces of source, so only the user may enter."""
     try:
         os.makedirs(folder, 0o700, exist_ok=True)
     except OSError as error:
-        raise LodemapError(f"{unwritable(folder, error)}; set LODEMAP_HOME to a writable folder") from error
+        raise _unwritable_home(folder, error) from error
 
 
 def write_atomically(path: str | os.PathLike[str], data: bytes, *, durable: bool = True) -> None:
@@ -49,7 +53,7 @@ def exclusive(path: str, waiting: Callable[[], None] | None = None) -> Iterator[
     try:
         descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
     except OSError as error:
-        raise LodemapError(f"{unwritable(path, error)}; set LODEMAP_HOME to a writable folder") from error
+        raise _unwritable_home(path, error) from error
     try:
         pause = 0.001
         while not try_lock(descriptor):

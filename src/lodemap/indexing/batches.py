@@ -20,6 +20,7 @@ BASE_SECONDS = 10.0  # allowed for any batch
 SECONDS_PER_MB: Final = 10.0
 BATCH_BYTES: Final = 300_000
 _LEAST_BATCH_BYTES: Final = 20_000
+_CRASHED: Final = "the parser crashed on it, or ran out of memory"
 
 
 def cost_of(jobs: Iterable[Job]) -> int:
@@ -67,10 +68,6 @@ def _one_by_one(pool: Pool, batch: Batch) -> Rows:
         try:
             outcomes += pool.call(task, single)
         except Died as death:
-            late = f"parsing it takes over {_seconds(single):.0f} s"
-            outcomes.append(
-                Outcome(
-                    job.path, stamp, problem=late if death.late else "the parser crashed on it, or ran out of memory"
-                )
-            )
+            problem = f"parsing it takes over {_seconds(single):.0f} s" if death.late else _CRASHED
+            outcomes.append(Outcome(job.path, stamp, problem=problem))
     return outcomes

@@ -185,7 +185,7 @@ class Index:
     def _suspects(self, paths: Sequence[str]) -> Suspects:
         state = self._state
         if state is None:
-            return Suspects([], [], True)
+            return Suspects([], [], rules=True)
         suspects = self.watcher.suspects(state) if self.watcher else sweep(self.root, state)
         suspects.files.extend(path for path in paths if path in state.file_stamps)
         return suspects
@@ -201,17 +201,20 @@ class Index:
 
             if self._state is None:
                 require_project(self.root)
-            seen = self._state, self._state and self._state.position
+            seen = self._place_in_log()
             with exclusive(os.path.join(self.project_folder, "writer.lock"), lambda: progress(0, 0)):
                 self._catch_up()
                 if force or self._database is None:
                     self._create(force)
-                if seen != (self._state, self._state and self._state.position):
+                if seen != self._place_in_log():
                     suspects = self._suspects(paths)
                 synced = self._update(suspects, size_limit, progress, executor)
         if self.watcher and self._state:
             self.watcher.settle(self._state)
         return synced
+
+    def _place_in_log(self) -> tuple[State, int] | None:
+        return (self._state, self._state.position) if self._state else None
 
     def _create(self, force: bool) -> None:
         from lodemap.files.writing import make_folder, write_atomically

@@ -45,10 +45,10 @@ class Intake:
         """Examines the jobs. The last outcomes are stored by `save`, in the caller's transaction."""
         self._jobs = {job.path: job for job in jobs}
         jobs = sorted(jobs, key=lambda job: -job.size)  # so that no worker ends on a long file
-        few = cost_of(jobs) < BATCH_BYTES
-        if few or not self._database.is_empty():
-            # The bytes of many are dropped and read again, which keeps memory flat.
-            jobs = [loaded if few else job for job in jobs if (loaded := self._load(job)) and not self._reuse(loaded)]
+        if cost_of(jobs) < BATCH_BYTES:
+            jobs = [job for job in map(self._load, jobs) if job and not self._reuse(job)]
+        elif not self._database.is_empty():  # their bytes are dropped and read again, which keeps memory flat
+            jobs = [job for job in jobs if (loaded := self._load(job)) and not self._reuse(loaded)]
         if jobs:
             sent = filter(None, map(self._load, jobs)) if self._executor else jobs
             cost = cost_of(jobs)

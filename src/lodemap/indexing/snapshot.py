@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
 
 from lodemap.files.listing import EXCLUDED, IGNORED, REASONS
@@ -14,13 +14,19 @@ from lodemap.syntax.facts import STUB_MARK, DamagedFacts, FileFacts
 
 
 class FactsCache:
-    """Decoded facts by path and content hash. Nothing is ever evicted: a full cache is replaced between questions."""
-
-    __slots__ = ("facts", "weight")
+    """The facts that were last decoded for each path. A full cache is replaced between questions."""
 
     def __init__(self) -> None:
-        self.facts: dict[tuple[str, str], FileFacts] = {}
+        self._kept: dict[str, tuple[str | None, FileFacts, int]] = {}
         self.weight = 0  # in stored bytes
+
+    def get(self, path: str, content_hash: str | None, decode: Callable[[str], tuple[FileFacts, int]]) -> FileFacts:
+        kept_hash, facts, old_weight = self._kept.get(path, (None, None, 0))
+        if facts is None or kept_hash != content_hash:
+            facts, weight = decode(path)
+            self._kept[path] = content_hash, facts, weight
+            self.weight += weight - old_weight
+        return facts
 
 
 class Tables:
@@ -31,7 +37,9 @@ class Tables:
 
     @cached_property
     def languages(self) -> dict[str, str]:
-        return {path: entry[2] for path, entry in self.entries.items() if entry[2] and path[0] != STUB_MARK}
+        return {
+            path: entry[LANGUAGE] for path, entry in self.entries.items() if entry[LANGUAGE] and path[0] != STUB_MARK
+        }
 
     @cached_property
     def configs(self) -> dict[str, None]:
@@ -43,13 +51,7 @@ class Tables:
 
     @cached_property
     def paths(self) -> dict[int, list[str]]:
-        paths: dict[int, list[str]] = {}
-        for path, entry in self.entries.items():
-            if entry[0] in paths:
-                paths[entry[0]].append(path)
-            else:
-                paths[entry[0]] = [path]
-        return paths
+        return _paths_by_content(self.entries)
 
     @cached_property
     def all_files(self) -> list[str]:
@@ -117,7 +119,7 @@ class Snapshot:
         return {path: reason for path, reason in self._problems() if path in self.languages}
 
     def _problems(self) -> list[tuple[str, str]]:
-        entries = {**self._tables.entries, **self._edits}
+        entries = self._tables.entries | self._edits
         return [(path, entry[PROBLEM]) for path, entry in entries.items() if entry[PROBLEM] and path[0] != STUB_MARK]
 
     def content_hash(self, path: str) -> str | None:
@@ -144,13 +146,7 @@ class Snapshot:
     def facts(self, path: str) -> FileFacts:
         facts = self._facts.get(path)
         if facts is None:
-            key = (path, self.content_hash(path) or "")
-            facts = self._cache.facts.get(key)
-            if facts is None:
-                facts, weight = self._decode(path)
-                facts = self._cache.facts.setdefault(key, facts)
-                self._cache.weight += weight
-            self._facts[path] = facts
+            facts = self._facts.setdefault(path, self._cache.get(path, self.content_hash(path), self._decode))
         return facts
 
     def passing_facts(self, path: str) -> FileFacts:
@@ -188,10 +184,7 @@ class Snapshot:
 
     @cached_property
     def _edited_paths(self) -> dict[int, list[str]]:
-        paths: dict[int, list[str]] = {}
-        for path, entry in self._edits.items():
-            paths.setdefault(entry[CONTENT], []).append(path)
-        return paths
+        return _paths_by_content(self._edits)
 
     def _paths_of(self, content: int) -> list[str]:
         paths = self._tables.paths.get(content, [])
@@ -208,12 +201,11 @@ class Snapshot:
 
     def keys(self, prefix: str) -> list[str]:
         """The sorted keys of project files that start with `prefix`, which they keep: "=" gives every defined name."""
-        entries = {**self._tables.entries, **self._edits}
-        return self._database.keys(prefix, {entries[path][CONTENT] for path in self.languages})
+        return self._database.keys(prefix, set(map(self._content, self.languages)))
 
     def count_definitions(self) -> int:
-        counts, entries = self._database.definition_counts(), {**self._tables.entries, **self._edits}
-        return sum(counts.get(entries[path][CONTENT], 0) for path in self.languages)
+        counts = self._database.definition_counts()
+        return sum(counts.get(self._content(path), 0) for path in self.languages)
 
     def database_faults(self) -> list[str]:
         return self._database.faults()
@@ -246,6 +238,13 @@ class Snapshot:
     def reopen(self) -> None:
         """Call this first on both sides of the fork."""
         self._database.reopen()
+
+
+def _paths_by_content(entries: dict[str, Entry]) -> dict[int, list[str]]:
+    paths: dict[int, list[str]] = {}
+    for path, entry in entries.items():
+        paths.setdefault(entry[CONTENT], []).append(path)
+    return paths
 
 
 def reason_for(path: str, reasons: Mapping[str, str]) -> str | None:

@@ -3,7 +3,7 @@
 import os
 from contextlib import suppress
 
-from lodemap.files.listing import LOCKED, Folders, Listing, entry_names
+from lodemap.files.listing import LOCKED, Folders, Listing, entry_names, parent_of
 from lodemap.files.stamps import stamp_at
 from lodemap.indexing.state import State
 from lodemap.indexing.suspects import Suspects
@@ -56,7 +56,7 @@ class Survey:
             with suppress(RulesChanged):
                 unchanged = {folder: stamp for folder, stamp in old.folder_stamps.items() if folder not in touched}
                 walk = Walk(self._root, earlier).run(unchanged)
-                kept = {p: stamp for p, stamp in old.rule_stamps.items() if p[: p.rfind("/") + 1] in walk.folder_stamps}
+                kept = {path: stamp for path, stamp in old.rule_stamps.items() if parent_of(path) in walk.folders}
                 self.rule_stamps = kept | walk.rule_stamps
         if walk is None:
             walk = Walk(self._root).run({})

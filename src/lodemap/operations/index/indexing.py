@@ -40,9 +40,8 @@ def index(session: Session, *, force: bool = False, typed: Annotated[bool | None
     snapshot = session.snapshot
     counts = len(snapshot.languages), len(synced.changed), len(synced.removed), synced.parsed, len(snapshot.skipped)
     notes = []
-    if (compiler := session.compilers and session.compilers.typed) and compiler.complete(
-        partial(session.progress, "Typing")
-    ):
+    compiler = session.compilers.typed if session.compilers else None
+    if compiler and compiler.complete(partial(session.progress, "Typing")):
         notes.append(f"Typed by the compiler in {compiler.installation.package}: {len(compiler.hashes):,} of the files")
     if typed is not None and session.settings.get("typed") != typed:
         notes.append(f"Saved, but {variable_of('typed')} overrides it.")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections import Counter
+from collections.abc import Mapping
 from typing import Final, NamedTuple
 
 from lodemap.indexing import layout
@@ -67,8 +68,8 @@ def status(session: Session, *, verify: bool = False) -> Status:
         languages=dict(Counter(snapshot.languages.values()).most_common()),
         symbols=snapshot.count_definitions(),
         counts=dict(zip(_COUNTED, (*search_counts(index.folder), *memory_counts(session.root)), strict=True)),
-        skipped=_grouped(dict(snapshot.skipped)),
-        partial=_grouped(dict(snapshot.problems)),
+        skipped=_grouped(snapshot.skipped),
+        partial=_grouped(snapshot.problems),
         compilers=_coverage(session),
         last_sync=time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(index.last_change)),
         fresh=not session.no_sync,
@@ -97,7 +98,7 @@ def _coverage(session: Session) -> list[Coverage]:
     return rows
 
 
-def _grouped(reasons: dict[str, str]) -> list[Reason]:
+def _grouped(reasons: Mapping[str, str]) -> list[Reason]:
     paths: dict[str, list[str]] = {}
     for path, reason in reasons.items():
         paths.setdefault(reason, []).append(path)

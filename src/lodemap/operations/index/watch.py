@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import Final, NamedTuple
@@ -35,10 +36,8 @@ def watch(session: Session, *, seconds: float | None = None) -> Watched:
             with suppress(Empty):
                 synced = news.get(timeout=min(left, 0.5))
                 updates += bool(synced.changed or synced.removed)
-                for verb, paths in (("Updated", synced.changed), ("Removed", synced.removed)):
-                    if paths:
-                        more = f" and {len(paths) - _NAMED:,} more" if len(paths) > _NAMED else ""
-                        session.notice(f"{verb} {', '.join(paths[:_NAMED])}{more}")
+                _announce(session, "Updated", synced.changed)
+                _announce(session, "Removed", synced.removed)
             if watcher.error != error and (error := watcher.error):
                 session.notice(f"Can't update the index: {error}")
     except KeyboardInterrupt:
@@ -46,3 +45,9 @@ def watch(session: Session, *, seconds: float | None = None) -> Watched:
     finally:
         session.index.stop_watching()
     return Watched(updates)
+
+
+def _announce(session: Session, verb: str, paths: Sequence[str]) -> None:
+    if paths:
+        more = f" and {len(paths) - _NAMED:,} more" if len(paths) > _NAMED else ""
+        session.notice(f"{verb} {', '.join(paths[:_NAMED])}{more}")
