@@ -372,3 +372,17 @@ def test_a_namespace_that_a_macro_opens_may_also_be_written_out(make_project):
         END_DETAIL
     """,
     )
+
+
+def test_among_very_many_operators_the_one_for_the_operand_s_class_is_found(make_project):
+    others = "".join(f"struct T{n} {{}}; Log& operator<<(Log& log, T{n} t) {{}} " for n in range(400))
+    check_links(
+        make_project,
+        f"""
+        --- log.cc
+        struct Log {{}}; struct Cat {{}};
+        {others}
+        Log& operator<<(Log& log, const Cat& cat) {{}} // @cat
+        void Run(Log& log, Cat cat) {{ log << cat; }} // operator<<->cat
+    """,
+    )

@@ -402,3 +402,23 @@ def test_a_function_in_a_macro_belongs_to_the_types_beside_its_calls(make_projec
     )
     assert [(row.path, row.line) for row in project.api.callers("flags.is_set").results] == [("lib.rs", 10)]
     assert [row.name for row in project.api.unused().results] == ["run"]
+
+
+def test_many_modules_see_each_other_through_globs_of_their_root(make_project):
+    root = "".join(f"mod m{n}; pub use m{n}::*; " for n in range(20))
+    others = "".join(f"\n        --- m{n}.rs\n        use crate::*; pub fn f{n}() {{}}" for n in range(2, 20))
+    check_links(
+        make_project,
+        f"""
+        --- lib.rs
+        {root}
+        pub fn root() {{}} // @root
+        --- m0.rs
+        use crate::*;
+        fn run() {{ wash(); root(); Tame(); drop(1); }} // wash->wash root->root Tame->tame drop->external
+        --- m1.rs
+        pub fn wash() {{}} // @wash
+        pub enum Kind {{ Tame() }} // @tame
+        pub use Kind::*;{others}
+    """,
+    )

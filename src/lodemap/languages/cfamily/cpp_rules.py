@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from lodemap.languages.cfamily import names
 from lodemap.languages.cfamily.rules import FamilyRules, pointee_of
-from lodemap.resolve.overloads import EXACT, MISFIT, POSSIBLE, pair_arguments, type_name
+from lodemap.resolve.overloads import EXACT, MAX_OVERLOADS, MISFIT, POSSIBLE, pair_arguments, type_name
 from lodemap.resolve.rules import Protocol
 from lodemap.resolve.types import substitute
 from lodemap.resolve.values import (
@@ -42,6 +42,8 @@ _PROMOTED, _DEDUCED, _CONVERTED, _CONSTRUCTED = EXACT - 10, EXACT - 20, EXACT - 
 _MAX_ARROWS = 4
 _MAX_NESTING = 8
 _OPERATOR = "operator"
+
+_ByOperand = dict[Definition | None, list[Definition]]
 
 
 class CppRules(FamilyRules):
@@ -110,8 +112,15 @@ class CppRules(FamilyRules):
         homes = self._homes_of(given)
         if found.definitions and found.definitions[0].flags & FILE_LOCAL:  # it overloads the rest of its namespace
             homes += self._namespaces_of(found.definitions[0])[:1]
-        beside = [d for d in self._functions_in(homes, name, file) if d not in found.definitions]
-        return Found((*found.definitions, *beside), found.via if found.definitions else "type") if beside else found
+        key = ("beside", found.definitions, name, tuple(dict.fromkeys(homes)), file)
+        merged: tuple[Definition, ...] = resolver.memo.get(key, (), self._with_those_beside, key[1:4], file)
+        return Found(merged, found.via if found.definitions else "type") if merged[len(found.definitions) :] else found
+
+    def _with_those_beside(
+        self, wanted: tuple[tuple[Definition, ...], str, tuple[Value, ...]], file: FileFacts
+    ) -> tuple[Definition, ...]:
+        in_scope, name, homes = wanted
+        return tuple(dict.fromkeys([*in_scope, *self._functions_in(homes, name, file)]))
 
     def _homes_of(self, given: list[Value]) -> list[Value]:
         """The namespaces of the arguments' classes."""
@@ -123,7 +132,7 @@ class CppRules(FamilyRules):
                     homes += self._namespaces_of(ancestor.definition)[:1] if isinstance(ancestor, Instance) else ()
         return homes
 
-    def _functions_in(self, homes: list[Value], name: str, file: FileFacts) -> list[Definition]:
+    def _functions_in(self, homes: Sequence[Value], name: str, file: FileFacts) -> list[Definition]:
         found = [self.resolver.members.lookup(home, name, CALLS, file) for home in dict.fromkeys(homes)]
         return [d for each in found if each for d in each.definitions if d.kind in FUNCTION_KINDS]
 
@@ -140,12 +149,25 @@ class CppRules(FamilyRules):
         if name != "operator[]" and name != "operator=" and any(map(is_projects, given)):
             scope = file.definitions[site[3]]
             homes = [Namespace(self.family, scope.shared)] if scope.shared is not None else self._namespaces_of(scope)
-            free = self._functions_in([*homes, *self._homes_of(given)], name, file)
-            ranked += [(self._fits(d, given, None), d, UNKNOWN) for d in free]
+            wanted = (name, tuple(dict.fromkeys([*homes, *self._homes_of(given)])))
+            free: _ByOperand = resolver.memo.get(("operators", wanted, file), {}, self._free_operators, wanted, file)
+            weighed = free.get(None) or free.get(_class_of(given[-1]), [])
+            ranked += [(self._fits(d, given, None), d, UNKNOWN) for d in weighed]
         fit, best, receiver = max(ranked, key=lambda entry: entry[0], default=((MISFIT,), None, UNKNOWN))
         if best is None or fit[0] == MISFIT or (receiver is UNKNOWN and fit[-1] < _CONVERTED):
             return FOUND_EXTERNAL
         return Found((best,), "type", None if receiver is UNKNOWN else receiver)
+
+    def _free_operators(self, wanted: tuple[str, tuple[Value, ...]], file: FileFacts) -> _ByOperand:
+        """All of them under None; or, if they are too many to weigh, each under the class of its last operand."""
+        functions = [d for d in self._functions_in(wanted[1], wanted[0], file) if d.parameters]
+        if len(functions) <= MAX_OVERLOADS:
+            return {None: functions}
+        by_class: _ByOperand = {}
+        for function in functions:
+            if taken := _class_of(self.resolver.overloads.parameter_type(function, len(function.parameters) - 1)):
+                by_class.setdefault(taken, []).append(function)
+        return by_class
 
     def _fits(self, function: Definition, given: list[Value], receiver: Value | None) -> tuple[int, ...]:
         """How well each operand fits, worst first."""
@@ -297,6 +319,10 @@ def _content(container: Value) -> Value:
     if isinstance(container, Holder):
         return container.arguments[0] if len(container.arguments) == 1 else UNKNOWN
     return EXTERNAL if isinstance(container, External) else UNKNOWN
+
+
+def _class_of(value: Value) -> Definition | None:
+    return value.definition if isinstance(value, Instance) else None
 
 
 def _is_operator(name: str) -> bool:

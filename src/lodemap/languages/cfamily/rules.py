@@ -118,7 +118,7 @@ class FamilyRules(Rules):
     def visible(self, candidates: tuple[Definition, ...], file: FileFacts) -> tuple[Definition, ...]:
         declared = [d for d in candidates if d.kind != USING]
         usual = [d for d in declared if not d.flags & OTHER_SYSTEM]
-        if any(d.kind in _LINKED and not d.flags & (BODILESS | FILE_LOCAL) for d in usual):
+        if any(_is_linked(d) and not d.flags & BODILESS for d in usual):
             usual += [d for d in declared if d.flags & OTHER_SYSTEM and d.flags & BODILESS]
         if declared and declared[0].name in LIBRARY_FUNCTIONS:
             chosen = self._reachable(usual, file) if any(self._is_included(d, file) for d in usual) else []
@@ -144,29 +144,28 @@ class FamilyRules(Rules):
         if not candidates:
             return []
         is_cpp = file.language == "cpp"
-        linked = [d for d in candidates if d.kind in _LINKED and not d.flags & FILE_LOCAL]
-        bodies = [d for d in candidates if not d.flags & BODILESS]
+        linked = list(filter(_is_linked, candidates))
         external = [d for d in linked if not d.flags & BODILESS]
         announcing = {d.file for d in linked if d.flags & BODILESS}
         # With no rival but stand-ins beside a prototype, the linker decides, and no include need be followed.
-        if external and not is_cpp and all(d in linked or d.file in announcing for d in candidates):
+        if external and not is_cpp and all(_is_linked(d) or d.file in announcing for d in candidates):
             return _first_of_each_file(external)
         if len(candidates) == 1 and not candidates[0].flags & FILE_LOCAL and is_header(candidates[0].file.path):
             return candidates
         seen = [d for d in candidates if self._is_included(d, file)]
         if not seen:
             return self._presumed(candidates, linked, file)
-        macros = [d for d in seen if d.kind == "macro" or (d.kind == "constant" and d.flags & FILE_LOCAL)]
+        macros = list(filter(_is_macro, seen))
+        seen = [d for d in seen if not _is_macro(d)]
         # A macro beside a prototype stands in for the function in other builds, or only announces it.
-        proper = [d for d in seen if d not in macros and (d in linked or any(d.file is m.file for m in macros))]
-        if macros and not proper:
+        with_macros = {macro.file for macro in macros}
+        if macros and not any(_is_linked(d) or d.file in with_macros for d in seen):
             return [max(macros, key=lambda d: closeness(d.file, file))]
-        seen = [d for d in seen if d not in macros]
         if is_cpp:
             return seen
-        if external and any(d in linked for d in seen):
+        if external and any(map(_is_linked, seen)):
             return _first_of_each_file(external)
-        return _first_of_each_file([d for d in seen if d in bodies]) or seen
+        return _first_of_each_file([d for d in seen if not d.flags & BODILESS]) or seen
 
     def _presumed(self, candidates: list[Definition], linked: list[Definition], file: FileFacts) -> list[Definition]:
         """What a file may mean although none of it is known to be included."""
@@ -210,6 +209,14 @@ def pointee_of(value: Value) -> Value | None:
     if isinstance(value, Instance) and value.definition.name == POINTER_CLASS:
         return value.arguments[0] if value.arguments else UNKNOWN
     return External("char") if value == External(C_STRING) else None
+
+
+def _is_linked(definition: Definition) -> bool:
+    return definition.kind in _LINKED and not definition.flags & FILE_LOCAL
+
+
+def _is_macro(definition: Definition) -> bool:
+    return definition.kind == "macro" or (definition.kind == "constant" and bool(definition.flags & FILE_LOCAL))
 
 
 def _first_of_each_file(definitions: list[Definition]) -> list[Definition]:

@@ -99,11 +99,11 @@ class LanguageRules(FamilyRules):
         if extension.parent:  # a member or a local function
             return any(extension in found.definitions for found in self.meanings(extension.name, scope))
         key = ("extensions", scope.file, extension.name)
-        seen: list[Definition] = self.resolver.memo.get(key, [], self._at_top_level, extension.name, scope.file)
+        seen: set[Definition] = self.resolver.memo.get(key, set(), self._at_top_level, extension.name, scope.file)
         return extension in seen
 
-    def _at_top_level(self, name: str, file: FileFacts) -> list[Definition]:
-        return [d for found in self.meanings(name, file.definitions[0]) for d in found.definitions]
+    def _at_top_level(self, name: str, file: FileFacts) -> set[Definition]:
+        return {d for found in self.meanings(name, file.definitions[0]) for d in found.definitions}
 
     def missing_member(self, receiver: Value, name: str, space: int) -> Found | None:
         found = super().missing_member(receiver, name, space)

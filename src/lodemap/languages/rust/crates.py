@@ -23,6 +23,7 @@ class Crates:
         self.resolver = resolver
         self.paths = resolver.sources.languages
         self.manifests = Manifests(resolver.sources)
+        self._children: dict[str, dict[str | None, Definition]] = {}
         self._parents: dict[Definition, Definition | None] = {}
 
     def around(self, scope: Definition) -> Definition:
@@ -66,10 +67,16 @@ class Crates:
             p for p in self.resolver.sources.files_with(DEFINES + name) if p in self.paths and p.startswith(above)
         ]
         for candidate in dict.fromkeys(by_custom + by_name):
-            for declared in self.resolver.facts(candidate).definitions if candidate != path else ():
-                if declared.kind == "namespace" and declared.flags & BODILESS and self._file_of(declared) == path:
-                    return self.around(declared.file.definitions[declared.parent])
+            if candidate != path and (declared := self._declared_files(candidate).get(path)):
+                return self.around(declared.file.definitions[declared.parent])
         return None
+
+    def _declared_files(self, path: str) -> dict[str | None, Definition]:
+        """The `mod` items of a file, by the file that each stands for."""
+        if path not in self._children:
+            items = [d for d in self.resolver.facts(path).definitions if d.kind == "namespace" and d.flags & BODILESS]
+            self._children[path] = {self._file_of(declared): declared for declared in reversed(items)}
+        return self._children[path]
 
     def root(self, scope: Definition) -> Definition:
         module, seen = self.around(scope), set()

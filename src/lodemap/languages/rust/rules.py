@@ -170,6 +170,9 @@ class FamilyRules(Rules):
             return Found((), "external" if crate is _LIBRARY else "import", value=crate)
         return super().unbound(name, scope, space)
 
+    def binds_all_members(self, module: Module) -> bool:
+        return not module.scope.flags & BODILESS  # a wildcard leads past `mod name;` to its file
+
     def passes_wildcard(self, origin: Value, name: str) -> bool:
         return origin is not _LIBRARY
 
