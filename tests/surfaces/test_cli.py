@@ -53,6 +53,8 @@ def test_options_may_stand_between_positional_arguments():
 
 def test_an_argument_may_start_with_a_dash():
     assert parsed("grep --limit 1 -- --json")[1]["pattern"] == "--json"
+    with pytest.raises(UsageError, match=r"unrecognized arguments: word\. Put options first"):
+        parsed("grep -- -i word")
 
 
 def test_a_switch_with_three_states():
@@ -76,6 +78,7 @@ def test_json_has_the_shape_of_a_list_answer(make_project):
         ("callers", 2, "required: SYMBOL"),
         ("callers total --limit -1", 2, "limit can't be -1"),
         ("callers total --bogus", 2, "unrecognized arguments: --bogus"),
+        ("hook --help", 0, ""),
         ("--json", 2, "Name a command"),
     ],
 )
@@ -118,7 +121,7 @@ def test_operations_that_need_no_index_build_none(make_project, command):
 
 def test_output_is_utf8_whatever_the_locale(make_project):
     project = make_project({"été.py": "def 合計(): ...\n"})
-    for env in ({"PYTHONIOENCODING": "cp1252"}, {"LC_ALL": "C"}):
+    for env in ({"PYTHONIOENCODING": "cp1252"}, {"LC_ALL": "C"}, {"LC_ALL": "C", "PYTHONUTF8": "0"}):
         assert project.cli("def", "合計", env=env) == "été.py:1 def 合計()\n"
     assert json.loads(project.cli("def", "合計", "--json", env=env))["results"][0]["name"] == "合計"
 

@@ -57,6 +57,8 @@ def _exported(file: str) -> dict[str, str]:
         memories: dict[str, str] = export["memories"]
         if all(isinstance(content, str) for content in memories.values()):
             return memories
+    except json.JSONDecodeError as error:
+        raise LodemapError(f"{file} is not what `export memories` prints: {error}") from error
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         pass
     raise LodemapError(f"{file} is not what `export memories` prints.")

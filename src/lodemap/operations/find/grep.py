@@ -13,7 +13,7 @@ from lodemap.files.reading import digest, is_binary
 from lodemap.files.roles import reading_order
 from lodemap.operations.deadline import Deadline
 from lodemap.operations.filters import path_filter
-from lodemap.operations.find.hits import TIME_LIMIT, Hit, compile_regex, read_each, stopped, within
+from lodemap.operations.find.hits import TIME_LIMIT, Hit, compile_regex, no_match, read_each, stopped, within
 from lodemap.operations.results import DEFAULT_LIMIT, Page
 from lodemap.operations.session import Session
 from lodemap.resolve.excerpts import clip, decode, shorten
@@ -78,7 +78,7 @@ def grep(
             break
     if not total and not notes:
         looks_like_regex = not regex and any(mark in pattern for mark in ("|", "\\", ".*", "^", "$", "["))
-        notes.append(f"No match in {len(paths):,} files." + " The pattern was read as plain text." * looks_like_regex)
+        notes.append(no_match(len(paths)) + " The pattern was read as plain text." * looks_like_regex)
     return Page(hits, total, notes)
 
 

@@ -41,6 +41,10 @@ def read_each(root: str, paths: Iterable[str], size_limit: int) -> Iterator[tupl
         yield path, data
 
 
+def no_match(files: int) -> str:
+    return f"No match in {files:,} file{'s' * (files != 1)}." if files else "There is no file to search."
+
+
 def stopped(seconds: float, path: str, done: int, total: int) -> str:
     return (
         f"Incomplete: stopped after {seconds:g} s in {path}, with {done:,} of {total:,} files searched. "

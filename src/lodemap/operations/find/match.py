@@ -12,7 +12,7 @@ from lodemap.indexing.pool import Pool, Task, worker_count
 from lodemap.operations.deadline import Deadline
 from lodemap.operations.filters import check_language, path_filter
 from lodemap.operations.find.captures import Batch, Outcome, search_batch
-from lodemap.operations.find.hits import TIME_LIMIT, Hit, stopped, within
+from lodemap.operations.find.hits import TIME_LIMIT, Hit, no_match, stopped, within
 from lodemap.operations.results import DEFAULT_LIMIT, Page
 from lodemap.operations.session import Session
 from lodemap.operations.symbols import source_reader
@@ -55,7 +55,7 @@ def match(
         searched = sum(outcome.searched for outcome in outcomes)
         notes.append(stopped(timeout, min(unfinished, key=reading_order), searched, eligible))
     elif not total:
-        notes.append(f"No match in {eligible:,} files.")
+        notes.append(no_match(eligible))
     return Page(list(_first_hits(session, outcomes, limit)), total, notes)
 
 

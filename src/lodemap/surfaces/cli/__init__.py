@@ -6,11 +6,16 @@ import sys
 
 
 def main() -> None:
+    if sys.getfilesystemencoding() != "utf-8" and sys.platform != "win32":
+        _restart_in_utf8()
     # Facts are millions of long-lived tuples. A short command never collects; a server or a long run still does.
     gc.set_threshold(1_000_000)
     words = sys.argv[1:]
     at = command_position(words)
-    if words[at : at + 1] == ["hook"]:
+    is_hook = words[at : at + 1] == ["hook"]
+    if is_hook and ("-h" in words or "--help" in words):
+        words = ["--help"]
+    elif is_hook:
         try:
             from lodemap.surfaces.hook import main as hook
 
@@ -23,6 +28,12 @@ def main() -> None:
         run_and_exit(words)
     except KeyboardInterrupt:
         os._exit(130)
+
+
+def _restart_in_utf8() -> None:
+    """Indexes and memories hold the names of files, which must therefore read the same under every locale."""
+    command = [sys.executable, "-P", "-X", "utf8", "-m", "lodemap", *sys.argv[1:]]
+    os.execve(sys.executable, command, {**os.environ, "PYTHONUTF8": "1"})  # the variable reaches spawned workers
 
 
 def command_position(words: list[str]) -> int:

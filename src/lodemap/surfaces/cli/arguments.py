@@ -90,6 +90,8 @@ def parse(operation: Operation, words: list[str]) -> tuple[dict[str, Any], argpa
     """The operation's own arguments, and the common options."""
     parser = parser_for(operation)
     parsed, rest = parser.parse_known_args(words)
+    if rest and "--" in words and any(word.startswith("-") for word in words[words.index("--") + 1 :]):
+        parser.error(f"unrecognized arguments: {' '.join(rest)}. Put options first, then `--`, then the rest.")
     if rest:
         # Slower, and mishandles `--`, but takes options between the positional arguments.
         parsed = parser.parse_intermixed_args(words)

@@ -13,12 +13,13 @@ from lodemap.surfaces.mcp.tools import tool_table
 REGENERATE: Final = "python -m lodemap.surfaces.cli.reference > docs/commands.md"
 
 _CONVENTIONS: Final = """
-- Answers go to standard output, as UTF-8. Progress and notices go to standard error.
+- Answers go to standard output. Progress and notices go to standard error.
+- Arguments, file names and output are UTF-8, whatever the locale.
 - The exit code is 0 for any answer, an empty one too; 1 when the question can't be answered; 2 for wrong usage;
   130 after Ctrl-C. `LODEMAP_DEBUG=1` adds a traceback to an error.
 - With `--json`, a list answer is `{"results": [...], "total": N, "notes": [...]}`, where `total` counts the results
   before the limit. Paths are relative to the project, with `/`. Lines and columns count from 1, columns in characters.
-- Put `--` before an argument that starts with `-`.
+- Put `--` before an argument that starts with `-`, and options before the `--`.
 - [Workspaces](workspaces.md) describes answers in a folder of several repositories.
 """
 

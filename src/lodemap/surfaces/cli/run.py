@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from errno import EINVAL, EPIPE
 from typing import TYPE_CHECKING, Any, NoReturn, TextIO
 
@@ -126,7 +127,8 @@ def run_and_exit(words: list[str]) -> NoReturn:
             os._exit(0)
         if os.environ.get("LODEMAP_DEBUG"):
             raise
-        print(f"lodemap: {explain(error)}", file=sys.stderr)
+        with suppress(OSError):
+            print(f"lodemap: {explain(error)}", file=sys.stderr)
         code = 2 if isinstance(error, UsageError) else 1
     # Freeing every fact one by one would take longer than many a question.
     os._exit(code)
