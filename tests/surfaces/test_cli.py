@@ -57,6 +57,12 @@ def test_an_argument_may_start_with_a_dash():
         parsed("grep -- -i word")
 
 
+def test_a_positional_path_may_be_given_as_an_option():
+    assert parsed("architecture --path app")[1] == parsed("architecture app")[1]
+    with pytest.raises(UsageError, match="give the path once"):
+        parsed("view app --path lib")
+
+
 def test_a_switch_with_three_states():
     assert [parsed(f"index {flag}")[1].get("typed") for flag in ("", "--typed", "--no-typed")] == [None, True, False]
 

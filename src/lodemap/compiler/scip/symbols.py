@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from functools import lru_cache
 from typing import Final
 
 from lodemap.resolve.monikers import name_parts, owner_of, visible_definitions
-from lodemap.syntax.facts import FUNCTION_KINDS, NAMESPACE_KINDS, TYPE_KINDS, Definition, FileFacts
+from lodemap.syntax.facts import FUNCTION_KINDS, NAMESPACE_KINDS, TYPE_KINDS, Definition, FileFacts, derived
 
 _PACKAGE: Final = re.compile(r"(?:(?:[^ ]|  )++ ){4}")  # scheme, manager, name and version
 _DESCRIPTOR: Final = re.compile(r"[\[(]?(`(?:[^`]|``)*+`|[^`/#.:!()\[\]]*+)(?:\([^)]*+\)(?=\.))?([/#.:!)\]])")
@@ -58,7 +57,7 @@ def package_of(project: str) -> str:
     return f"lodemap . {'_'.join(project.split()) or '.'} . "
 
 
-@lru_cache(maxsize=1024)
+@derived
 def descriptors_in(file: FileFacts) -> dict[Definition, str]:
     """For the file and each visible definition, the part of its symbol after the package. No two are the same."""
     described = {file.definitions[0]: "".join(_escaped(part) + "/" for part in file.path.split("/"))}

@@ -77,6 +77,8 @@ def parser_for(operation: Operation) -> argparse.ArgumentParser:
         _add(positional if parameter.positional else options, parameter)
     if all(parameter.name != "limit" for parameter in declared):
         options.add_argument("--limit", dest="limit_", type=int, help=argparse.SUPPRESS)  # any command accepts it
+    if any(parameter.name == "path" and parameter.positional for parameter in declared):
+        options.add_argument("--path", dest="path_", help=argparse.SUPPRESS)  # as every other list spells it
     common = parser.add_argument_group("common options")
     for flag, name, value, text in COMMON_OPTIONS:
         if value:
@@ -95,6 +97,10 @@ def parse(operation: Operation, words: list[str]) -> tuple[dict[str, Any], argpa
     if rest:
         # Slower, and mishandles `--`, but takes options between the positional arguments.
         parsed = parser.parse_intermixed_args(words)
+    if path := vars(parsed).pop("path_", None):
+        if parsed.path:
+            parser.error("give the path once")
+        parsed.path = path
     common = {"limit_", *(name for _, name, _, _ in COMMON_OPTIONS)}
     return {name: value for name, value in vars(parsed).items() if name not in common and value is not None}, parsed
 
