@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Sequence
 from typing import Final
 
-from lodemap.graph.model import Edge
 from lodemap.orient.answers import Architecture, Dependency, EntryPoint, Part
 from lodemap.orient.clusters import clusters_in
 from lodemap.orient.layers import between_modules, cycles_in, layers_of
@@ -26,9 +25,8 @@ def build_architecture(usage: Usage, packages: Collection[str], entry_points: li
         for path, files in modules
     ]
     dependencies = [
-        Dependency(names[user], names[used], weight, layer[user] > layer[used], example.source.path, example.line)
+        Dependency(names[user], names[used], weight, layer[user] > layer[used], *examples[user, used])
         for (user, used), weight in sorted(weights.items(), key=lambda item: (-item[1], item[0]))
-        for example in [examples[user, used]]
     ]
     return Architecture(
         modules=sorted(parts, key=lambda part: (not part.layer, part.layer, -part.lines, part.path)),
@@ -44,10 +42,12 @@ def build_architecture(usage: Usage, packages: Collection[str], entry_points: li
     )
 
 
-def _examples(modules: Sequence[Module], usage: Usage) -> dict[tuple[str, str], Edge]:
-    """For each dependency, the first reference between the two files that have the most."""
+def _examples(modules: Sequence[Module], usage: Usage) -> dict[tuple[str, str], tuple[str, int]]:
+    """For each dependency, the place of the first reference between the two files that have the most."""
     home = {path: module.path for module in modules for path in module.files}
-    return {(home[a], home[b]): usage.examples[a, b] for (a, b), _ in reversed(usage.between_files.most_common())}
+    return {
+        (home[a], home[b]): (a, usage.first_lines[a, b]) for (a, b), _ in reversed(usage.between_files.most_common())
+    }
 
 
 def _named(groups: Iterable[set[str]], names: dict[str, str]) -> list[list[str]]:

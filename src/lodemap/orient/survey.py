@@ -6,6 +6,7 @@ import re
 import shlex
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import chain, zip_longest
 from typing import Final, TypeVar
 
@@ -45,13 +46,21 @@ class Survey:
             # Far below a root that has no workspace, a manifest belongs to some side tool.
             self.manifests = [manifest for manifest in self.manifests if manifest.path.count("/") <= 2]
         self.packages = {manifest.folder for manifest in self.manifests if manifest.manager}
-        shallow = [path for path in tree.paths if path.count("/") < 4 and role_of(path) in (SOURCE, DOC)]
-        self.key_files = find_landmarks(KEY_FILES, shallow)
-        self.conventions = find_landmarks(CONVENTIONS, shallow)
+
+    @cached_property
+    def key_files(self) -> dict[str, list[str]]:
+        return find_landmarks(KEY_FILES, self._shallow_paths())
+
+    @cached_property
+    def conventions(self) -> dict[str, list[str]]:
+        found = find_landmarks(CONVENTIONS, self._shallow_paths())
         for manifest in self.manifests:
-            if manifest.tools and manifest.folder.count("/") == 0:
-                where = f"{manifest.path} ({', '.join(manifest.tools)})"
-                self.conventions.setdefault("lint and format", []).append(where)
+            if manifest.tools and "/" not in manifest.folder:
+                found.setdefault("lint and format", []).append(f"{manifest.path} ({', '.join(manifest.tools)})")
+        return found
+
+    def _shallow_paths(self) -> list[str]:
+        return [path for path in self.tree.paths if path.count("/") < 4 and role_of(path) in (SOURCE, DOC)]
 
     def name(self, fallback: str) -> str:
         names = (manifest.name for manifest in self.manifests if not manifest.folder)

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
+from functools import cached_property
+from itertools import groupby
 from math import log2
+from operator import itemgetter
 from typing import Final
 
 from lodemap.files.roles import is_test_module
 from lodemap.graph.model import Edge, Node
-from lodemap.graph.project import Graph
+from lodemap.graph.project import Graph, NumberedEdges
 from lodemap.orient.answers import Hotspot
 from lodemap.orient.tree import folder_of
 from lodemap.syntax.facts import NAMESPACE_KINDS, TYPE_KINDS
@@ -25,34 +28,57 @@ class Usage:
         self.graph = graph
         self.paths = sorted(paths)
         graph.link(self.paths)
-        self.nodes = [node for path in self.paths for node in graph.nodes(path) if not _is_inline_test(node)]
-        inside = set(self.nodes)
-        self.edges = [edge for edge in graph.edges(self.paths) if edge.target in inside and edge.source in inside]
-        self.lines = {path: graph.nodes(path)[0].end_line for path in self.paths}
+        self._tables = {path: graph.nodes(path) for path in self.paths}
+        self._tests = {path: _inline_tests(table) for path, table in self._tables.items()}
+        self.nodes = [n for path, table in self._tables.items() for n in table if n.number not in self._tests[path]]
+        self.lines = {path: table[0].end_line for path, table in self._tables.items()}
         self.between_files: Counter[tuple[str, str]] = Counter()
-        self.examples: dict[tuple[str, str], Edge] = {}
+        self.first_lines: dict[tuple[str, str], int] = {}  # of a reference in the first file to the second
         self.users: dict[Node, set[str]] = defaultdict(set)  # the other files that use a definition or its members
         self._types, self._bulk = _attachments(self.nodes)
-        counted: set[tuple[str, int, str]] = set()
-        # Imports of whole files come last, as a line that also names a definition has then been counted.
-        for edge in sorted(self.edges, key=lambda edge: not edge.target.index):
-            user, target = edge.source.path, edge.target
-            if user == target.path or edge.role == "override":
+        for user, records in groupby(graph.numbered_edges(self.paths, inferred=False), itemgetter(0)):
+            self._count(user, records)
+
+    def _count(self, user: str, records: Iterable[NumberedEdges]) -> None:
+        """A line counts once for each file that it names; an import of a whole package, once in all."""
+        counted: set[int] = set()
+        whole_files = []
+        for _, used, kinds, rows in records:
+            # A header declares what is implemented elsewhere.
+            if used == user or used not in self._tables or (user.endswith(_HEADERS) and used.endswith(_BODIES)):
                 continue
-            if target.index and target.kind == "namespace":  # many files declare it, and naming it uses none of them
-                continue
-            if user.endswith(_HEADERS) and target.path.endswith(_BODIES):  # it declares what is implemented there
-                continue
-            # A line counts once for each file that it names; an import of a whole package, once in all.
-            if (reference := (user, edge.line, target.path if target.index else "")) not in counted:
-                counted.update((reference, (user, edge.line, "")))
-                self.between_files[user, target.path] += 1
-                self.examples.setdefault((user, target.path), edge)
-            used: Node | None = target
+            table, own_tests, its_tests = self._tables[used], self._tests[user], self._tests[used]
+            lines, targets = [], set()
+            for source, target, line, kind in rows:
+                if kinds[kind][0] in ("override", "dispatch") or source in own_tests or target in its_tests:
+                    continue
+                if not target:
+                    whole_files.append((used, line))
+                elif table[target].kind != "namespace":  # many files declare it, and naming it uses none of them
+                    lines.append(line)
+                    targets.add(table[target])
+            if lines:
+                self.between_files[user, used], self.first_lines[user, used] = len(set(lines)), lines[0]
+                counted.update(lines)
+                self._note_user(user, targets)
+        for used, line in whole_files:
+            if line not in counted:
+                counted.add(line)
+                self.between_files[user, used] += 1
+                self.first_lines.setdefault((user, used), line)
+
+    def _note_user(self, user: str, targets: Iterable[Node]) -> None:
+        used: Node | None
+        for used in targets:
             while used is not None and used.index:
                 if used.path != user:
                     self.users[used].add(user)
                 used = self.owner(used)
+
+    @cached_property
+    def edges(self) -> list[Edge]:
+        inside = set(self.nodes)
+        return [edge for edge in self.graph.edges(self.paths) if edge.target in inside and edge.source in inside]
 
     def owner(self, node: Node) -> Node | None:
         return self._types.get(node) or node.owner
@@ -77,21 +103,24 @@ def size(node: Node) -> int:
     return node.end_line - node.line + 1
 
 
-def _is_inline_test(node: Node) -> bool:
-    inside = node.name + "." * (node.kind in NAMESPACE_KINDS)  # the module itself holds the tests' imports
-    return is_test_module(node.path, inside)
+def _inline_tests(nodes: list[Node]) -> set[int]:
+    """The numbers of a file's tests. Their module counts too, as it holds their imports."""
+    if not is_test_module(nodes[0].path, "tests."):  # the language keeps its tests apart
+        return set()
+    return {
+        node.number for node in nodes if is_test_module(node.path, node.name + "." * (node.kind in NAMESPACE_KINDS))
+    }
 
 
 def _attachments(nodes: Iterable[Node]) -> tuple[dict[Node, Node], Counter[Node]]:
     """The type of each thing declared away from it, like a method in Go, and the lines that these add to each type."""
     tops = [node for node in nodes if node.index and _is_top_level(node)]
-    declared = {
-        (place, n.name): n for n in tops if n.kind in TYPE_KINDS - {"impl"} for place in (n.path, folder_of(n.path))
-    }
+    named_types = (node for node in tops if node.kind in TYPE_KINDS and node.kind != "impl")
+    declared = {(place, node.name): node for node in named_types for place in (node.path, folder_of(node.path))}
     types, bulk = {}, Counter[Node]()
     for node in tops:
         name = node.name if node.kind == "impl" else node.name.rpartition(".")[0]
-        if found := declared.get((node.path, name)) or declared.get((folder_of(node.path), name)):
+        if name and (found := declared.get((node.path, name)) or declared.get((folder_of(node.path), name))):
             types[node] = found
             bulk[found] += size(node)
     return types, bulk

@@ -17,6 +17,7 @@ def architecture(
     *,
     format: Literal["text", "mermaid"] = "text",
     limit: int = DEFAULT_LIMIT,
+    no_tests: bool = False,
 ) -> Architecture:
     """Modules in layers, with their weighted dependencies, cycles, clusters, entry points and hotspots.
 
@@ -27,12 +28,9 @@ def architecture(
         path: Describe only this folder, or the files that match this glob.
         format: `mermaid` gives a flowchart.
         limit: The most modules to show; the largest are kept.
+        no_tests: Leave tests out even where the path holds no production code.
     """
-    whole = recalled(
-        session,
-        ("architecture", path),
-        lambda read: _make(session, path, read),
-    )
+    whole = recalled(session, ("architecture", path, no_tests), lambda read: _make(session, path, no_tests, read))
     shown = {module.name for module in sorted(whole.modules, key=lambda m: (not m.layer, -m.lines))[:limit]}
     return whole._replace(
         modules=[module for module in whole.modules if module.name in shown],
@@ -41,7 +39,7 @@ def architecture(
     )
 
 
-def _make(session: Session, path: str | None, read: Reader) -> Architecture:
+def _make(session: Session, path: str | None, no_tests: bool, read: Reader) -> Architecture:
     from collections import Counter
 
     from lodemap.files.roles import SOURCE, role_of
@@ -50,7 +48,7 @@ def _make(session: Session, path: str | None, read: Reader) -> Architecture:
     from lodemap.orient.architecture import build_architecture
     from lodemap.orient.entry_points import find_entry_points
 
-    inside, described = files_under(session, path)
+    inside, described = files_under(session, path, no_tests)
     usage = usage_of(session, described)
     survey = survey_of(session.snapshot.all_files, read)
     entry_points = [entry for entry in find_entry_points(survey, session.snapshot) if entry.path in usage.lines]

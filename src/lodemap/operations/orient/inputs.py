@@ -38,9 +38,11 @@ def usage_of(session: Session, paths: Collection[str]) -> Usage:
     return session.memo((Usage, tuple(paths)), lambda: Usage(graph_of(session), paths))
 
 
-def files_under(session: Session, path: str | None) -> tuple[list[str], list[str]]:
+def files_under(session: Session, path: str | None, no_tests: bool = False) -> tuple[list[str], list[str]]:
     """The source files in a place, and those of them to describe: its production code, if it has any."""
     inside = list(filter(path_filter(session.root, path), session.snapshot.languages))
-    if not inside:
-        raise LodemapError(f"There are no source files in {path or 'this project'}. `files` lists what is indexed.")
-    return inside, product_files(inside) or inside
+    accepts = path_filter(session.root, None, no_tests)
+    if not (described := product_files(inside) or list(filter(accepts, inside))):
+        what = "source files other than tests" if inside else "source files"
+        raise LodemapError(f"There are no {what} in {path or 'this project'}. `files` lists what is indexed.")
+    return inside, described

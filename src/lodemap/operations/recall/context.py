@@ -70,7 +70,9 @@ class _Candidate(NamedTuple):
     focus: int  # the line that matched best
 
 
-def context(session: Session, task: str, *, budget: int = 6000, path: str | None = None) -> Context:
+def context(
+    session: Session, task: str, *, budget: int = 6000, path: str | None = None, no_tests: bool = False
+) -> Context:
     """Gather what a task needs: the most relevant definitions, their calls and tests, memories and cached answers.
 
     Args:
@@ -80,18 +82,14 @@ def context(session: Session, task: str, *, budget: int = 6000, path: str | None
     if budget < SMALLEST_BUDGET:
         raise UsageError(f"The budget must be at least {SMALLEST_BUDGET} characters.")
     query = Query(task)
-    accepts = path_filter(session.root, path)
-    hits, _, notes = find(session, Request(query, _MOST_HITS, accepts=accepts if path else None))
-    gaps = (hits[0].found.score - hit.found.score for hit in hits)
-    near = [rank for rank, gap in enumerate(gaps) if gap <= (_LEADER_GAP if rank < _LEADERS else _SCORE_GAP)]
-    candidates = [_of_hit(hits[rank]) for rank in near]
-    candidates = list({c.definition or c.row[:2]: c for c in candidates}.values())
+    accepts = path_filter(session.root, path, no_tests)
+    hits, _, notes = find(session, Request(query, _MOST_HITS, accepts=accepts if path or no_tests else None))
+    candidates = _near_the_best(hits)
     calls = {c.definition: callees(session.linker, c.definition) for c in candidates if c.definition}
     for _ in range(_MOST_JOINED):
         allowed = (d for d in joiners(calls, query.terms) if accepts(d.file.path) and not holds_secrets(d.file.path))
         if definition := next(allowed, None):
-            file = definition.file.path
-            source = session.snapshot.source(file)
+            source = session.snapshot.source(definition.file.path)
             candidates.append(_of_definition(definition, source and without_keys(source), 0))
             calls[definition] = callees(session.linker, definition)
     if not candidates:
@@ -107,7 +105,7 @@ def context(session: Session, task: str, *, budget: int = 6000, path: str | None
     for cached in answers_for(session, task):
         packing.add(packing.answer.answers, cached._replace(answer=shorten(cached.answer, _LONGEST_TEXT)))
     packing.show_source(leaders[:1], _SOURCE_LINES[0])
-    for test in _tests(session, query, candidates):
+    for test in [] if no_tests else _tests(session, query, candidates):
         if not test.uses or any(row.name == test.uses for row in packing.answer.results):
             packing.add(packing.answer.tests, test)
     packing.add_results(range(len(leaders), len(candidates)))
@@ -115,6 +113,16 @@ def context(session: Session, task: str, *, budget: int = 6000, path: str | None
         packing.show_source(leaders, length)
     packing.show_source(range(len(leaders), len(candidates)), _SOURCE_LINES[0])
     return packing.finished()
+
+
+def _near_the_best(hits: list[Placed]) -> list[_Candidate]:
+    """Each definition once."""
+    candidates = (
+        _of_hit(hit)
+        for rank, hit in enumerate(hits)
+        if hits[0].found.score - hit.found.score <= (_LEADER_GAP if rank < _LEADERS else _SCORE_GAP)
+    )
+    return list({candidate.definition or candidate.row[:2]: candidate for candidate in candidates}.values())
 
 
 def _of_hit(hit: Placed) -> _Candidate:
@@ -141,9 +149,8 @@ def _tests(session: Session, query: Query, candidates: list[_Candidate]) -> list
     subjects = [c.definition for c in candidates if c.definition and not is_test(c.row.path)]
     tests: dict[Definition, Test] = {}
     for subject in subjects[: 2 * _LEADERS]:
-        for user in [user for user in tests_of(session.linker, subject, query.terms) if user not in tests][
-            :_TESTS_EACH
-        ]:
+        users = [user for user in tests_of(session.linker, subject, query.terms) if user not in tests]
+        for user in users[:_TESTS_EACH]:
             tests[user] = _test(user, qualified_name(subject))
         if len(tests) >= 2 * _TESTS_EACH:
             break

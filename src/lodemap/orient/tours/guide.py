@@ -16,7 +16,7 @@ from lodemap.orient.routes.values import Values
 from lodemap.orient.survey import Survey
 from lodemap.orient.tours import chores
 from lodemap.orient.tours.steps import Step, is_stop
-from lodemap.orient.tours.topics import CONCEPTS, Terms, concepts_in, relevance_of, wanted_terms
+from lodemap.orient.tours.topics import CONCEPTS, concepts_in, relevance_of, wanted_terms
 from lodemap.orient.tours.walk import Walker
 from lodemap.orient.tree import common_folder, is_inside
 from lodemap.resolve.excerpts import describe
@@ -35,7 +35,7 @@ _BEHIND_A_HANDLER: Final = 0.3
 
 
 class Guide:
-    """`usage_of` links files, which only the tours along calls need."""
+    """`usage_of` links files, which only the tours along calls need. Stops lie in the files that `accepts`."""
 
     def __init__(
         self,
@@ -44,12 +44,12 @@ class Guide:
         graph: Graph,
         linker: Linker,
         usage_of: Callable[[Sequence[str]], Usage],
-        terms: Terms,
+        accepts: Callable[[str], bool],
     ) -> None:
         self.survey, self.snapshot, self.graph, self.linker = survey, snapshot, graph, linker
-        self.usage_of, self.terms = usage_of, terms
-        self.product = [path for path in survey.product if path in snapshot.languages]
-        self.tests = [path for path in snapshot.languages if is_test(path)]
+        self.usage_of, self.accepts = usage_of, accepts
+        self.product = [path for path in survey.product if path in snapshot.languages and accepts(path)]
+        self.tests = [path for path in snapshot.languages if is_test(path) and accepts(path)]
         modules = split_into_modules(dict.fromkeys(self.product, 1), survey.packages)
         names = short_names(modules)
         self.modules = {names[module.path]: module for module in sorted(modules, key=lambda m: -len(m.files))}
@@ -58,12 +58,13 @@ class Guide:
         survey = self.survey
         programs = [entry.path for entry in self._programs()]
         sources = [path for purpose in ("setup", "build") for _, path in survey.commands().get(purpose, ())]
+        pipelines = survey.key_files.get("CI", [])
         found = {
             "start": f"from {', '.join(programs)}" if programs else "the most used code" * bool(self.product),
             "testing": f"test files: {chores.test_folders(self.tests)}" * bool(self.tests),
-            "ci": ", ".join(survey.key_files.get("CI", [])[:2]),
-            "build": ", ".join(list(dict.fromkeys(sources))[:3]),
-            **{name: f"around {place}" for name, place in concepts_in(self.product, self.terms).items()},
+            "ci": ", ".join(list(filter(self.accepts, pipelines))[:2]),
+            "build": ", ".join(list(dict.fromkeys(filter(self.accepts, sources)))[:3]),
+            **{name: f"around {place}" for name, place in concepts_in(self.product).items()},
         }
         if self._served:
             found["api"] = "the handlers of its HTTP routes"
@@ -73,6 +74,9 @@ class Guide:
         return [Topic(name, about) for name, about in found.items() if about]
 
     def tour(self, topic: str, limit: int) -> list[Stop]:
+        return [stop for stop in self._all_stops(topic, limit) if self.accepts(stop.path)]
+
+    def _all_stops(self, topic: str, limit: int) -> list[Stop]:
         match topic.lower():
             case "ci":
                 return list(chores.ci_stops(self.survey))
@@ -89,7 +93,7 @@ class Guide:
         if inside or topic == "start":
             relevance = {node: 1.0 for node in nodes if node.path in inside or not inside}
         else:
-            relevance = relevance_of(nodes, wanted_terms(topic, self.terms), common_folder(self.product), self.terms)
+            relevance = relevance_of(nodes, wanted_terms(topic), common_folder(self.product))
         if topic == "api" and self._served:
             # What a handler calls is part of serving the request, whatever it is named.
             relevance = dict.fromkeys(nodes, _BEHIND_A_HANDLER) | relevance | dict.fromkeys(self._served, 1.0)
@@ -100,10 +104,11 @@ class Guide:
         """Only of routes that the project mounts itself: a library's are not where a reader starts."""
         found = find_routes(Values(self.linker, self.survey, self.snapshot.source, production_only=True))
         routes = [route for _, route in found if route.url.startswith("/")]
+        product = set(self.product)
         return {
             self.graph.node(handler): f"{route.method} {route.url}"
             for route in reversed(routes)
-            if (handler := route.handler.definition) and handler.name and handler.file.path in self.product
+            if (handler := route.handler.definition) and handler.name and handler.file.path in product
         }
 
     def _programs(self) -> list[EntryPoint]:

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from operator import mul
 from typing import TYPE_CHECKING, Final
 
 from lodemap.orient.tree import common_folder, folder_of, name_of
+from lodemap.search.words import terms
 
 if TYPE_CHECKING:
     from lodemap.graph.model import Node
-
-Terms = Callable[[str], list[str]]  # the stems of the words in a text
 
 # A concept is a topic if a file or folder is named by one of its first words. All its words guide the walk.
 CONCEPTS: Final = {
@@ -37,7 +36,7 @@ _WORTH: Final = (0.4, 0.1, 0.3, 0.6)
 _RELATED: Final = 0.5
 
 
-def concepts_in(paths: Sequence[str], terms: Terms) -> dict[str, str]:
+def concepts_in(paths: Sequence[str]) -> dict[str, str]:
     """Each concept that the project has, with the place that holds most of it."""
     base = common_folder(paths)
     marks = {mark: name for name, (words, _) in CONCEPTS.items() for mark in terms(words)}
@@ -59,7 +58,7 @@ def concepts_in(paths: Sequence[str], terms: Terms) -> dict[str, str]:
     }
 
 
-def wanted_terms(topic: str, terms: Terms) -> list[dict[str, float]]:
+def wanted_terms(topic: str) -> list[dict[str, float]]:
     """For each thing that the topic asks for, the terms that will do, and how well."""
     if topic.lower() in CONCEPTS:
         first, related = map(terms, CONCEPTS[topic.lower()])
@@ -67,7 +66,7 @@ def wanted_terms(topic: str, terms: Terms) -> list[dict[str, float]]:
     return [{term: 1} for term in dict.fromkeys(terms(topic))]
 
 
-def relevance_of(nodes: Iterable[Node], wanted: list[dict[str, float]], base: str, terms: Terms) -> dict[Node, float]:
+def relevance_of(nodes: Iterable[Node], wanted: list[dict[str, float]], base: str) -> dict[Node, float]:
     """From 0 to 1, for the definitions that have any. `base` is the folder that all of them are in."""
 
     @cache
