@@ -182,3 +182,41 @@ def test_a_header_does_not_depend_on_what_implements_it(make_project):
         int open_db(int mode) { return mode; }
     """)
     assert [(edge.from_, edge.to) for edge in project.api.architecture().dependencies] == [("store", "include")]
+
+
+def test_a_ruby_module_that_only_wraps_is_neither_a_hotspot_nor_a_dependency(make_project):
+    project = make_project("""
+        --- lib/shop/cart.rb
+        module Shop
+          class Cart
+            def total = 0
+          end
+        end
+        --- lib/shop/till.rb
+        module Shop
+          class Till
+            def open = Shop::Cart.new
+          end
+        end
+        --- lib/shop/version.rb
+        module Shop
+          VERSION = "1"
+        end
+    """)
+    answer = project.api.architecture()
+    assert [hotspot.name for hotspot in answer.hotspots] == ["Shop.Cart"]
+    assert [(edge.from_, edge.to) for edge in answer.dependencies] == [("till.rb", "cart.rb")]
+
+
+def test_benchmarks_examples_and_tests_are_no_entry_points(make_project):
+    mains = ["src/shop.c", "src/cart_perftest.c", "tools/cart/example/demo.c", "src/example/kept.c"]
+    files = dict.fromkeys(mains, "int main(void) { return 0; }")
+    files["smoke/src/main/java/SmokeTest.java"] = "class SmokeTest { public static void main(String[] a) {} }"
+    assert [e.path for e in make_project(files).api.architecture().entry_points] == ["src/shop.c", "src/example/kept.c"]
+
+
+def test_no_tests_holds_even_where_there_is_nothing_else(make_project):
+    project = make_project(APP)
+    assert project.text("architecture", "--no-tests") == project.text("architecture")
+    with pytest.raises(LodemapError, match="no source files other than tests in tests"):
+        project.api.architecture("tests", no_tests=True)

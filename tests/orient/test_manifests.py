@@ -43,6 +43,38 @@ dev = ["pytest", { include-group = "docs" }]
             ],
         },
     ),
+    "Package.swift": (
+        'let package = Package(name: "Shop", dependencies: [.package(url: "https://example.com/a/vapor.git")],\n'
+        '    targets: [.testTarget(name: "ShopTests")])',
+        [],
+        {"name": "Shop", "dependencies": ["vapor"], "commands": [("build", "swift build"), ("test", "swift test")]},
+    ),
+    "mix.exs": (
+        'def project, do: [app: :shop]\ndefp deps do\n[\n{:phoenix, "~> 1.7"},\n{:credo, "~> 1", only: :dev}\n]\nend',
+        [],
+        {"manager": "Mix", "name": "shop", "dependencies": ["phoenix"], "dev_dependencies": ["credo"]},
+    ),
+    "pubspec.yaml": (
+        "name: shop\ndependencies:\n  flutter:\n    sdk: flutter\n",
+        ["lib/shop.dart"],
+        {"library": "lib/shop.dart", "commands": [("setup", "flutter pub get"), ("lint", "flutter analyze")]},
+    ),
+    "build.zig": (
+        'const step = b.step("test", "Run the tests");',
+        [],
+        {"commands": [("build", "zig build"), ("test", "zig build test")]},
+    ),
+    "dune-project": ("(lang dune 3.0)\n(name shop)\n", [], {"manager": "dune", "name": "shop"}),
+    "shop.cabal": (
+        "Name: shop\nSynopsis: Sells things\ntest-suite unit\n",
+        ["stack.yaml"],
+        {"description": "Sells things", "commands": [("build", "stack build"), ("test", "stack test")]},
+    ),
+    "Project.toml": (
+        'name = "Shop"\n[deps]\nDates = "ade2"\n',
+        ["src/Shop.jl"],
+        {"dependencies": ["Dates"], "library": "src/Shop.jl", "commands": []},
+    ),
     "poetry/pyproject.toml": (
         '[tool.poetry]\nname = "p"\n[tool.poetry.dependencies]\npython = "^3.11"\nflask = "*"\n',
         [],
@@ -226,3 +258,14 @@ def test_a_damaged_manifest_is_either_read_or_named(seed):
 )
 def test_a_readme_is_quoted_only_where_it_introduces_the_project(text, expected):
     assert introduction(text) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '<p align="center">Shop is a tool that sells many things.</p>\n<p><a href="x">Releases</a> Powered by</p>',
+        "Shop is a tool that sells many things:\n\n![picture](x.png)\n\nThe goals of this whole project are\n",
+    ],
+)
+def test_an_introduction_ends_with_its_paragraph(text):
+    assert introduction(text) == "Shop is a tool that sells many things."

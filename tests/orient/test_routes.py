@@ -683,13 +683,13 @@ def test_an_answer_says_where_routes_may_be_missing(make_project):
         def show():
             return client.get("/remote", show), table.get("/key", 1)
         other.post("/missed", show)
-        --- lib/web/router.ex
+        --- config/routes.yaml
     """)
     answer = project.api.routes()
     assert [route.url for route in answer.results] == ["/listed"]
     assert answer.notes == [
         "The project depends on Sanic, whose routes are not read.",
-        "Routes in lib/web/router.ex are not read.",
+        "Routes in config/routes.yaml are not read.",
         "These look like routes, but of no known router: app.py:4, app.py:7.",
     ]
 
@@ -745,3 +745,11 @@ def test_routes_follow_an_edit(make_project):
     assert project.api.routes("remove").results[0].url == "…/loose/<id>"
     project.write({"more.py": "from flask import Flask\nimport auth\nFlask('x').register_blueprint(auth.loose)\n"})
     assert project.api.routes("remove").results[0].url == "/loose/<id>"
+
+
+@pytest.mark.parametrize("length", [20, 1500])
+def test_every_route_of_a_long_chain_is_listed(make_project, length):
+    links = "".join(f'.get("/{number}", show)' for number in range(length))
+    source = f'import {{ Hono }} from "hono";\nconst books = new Hono(){links};\nnew Hono().route("/books", books);'
+    found = make_project({"app.ts": source}).api.routes(limit=length).results
+    assert [route.url for route in found] == [f"/books/{number}" for number in range(length)]

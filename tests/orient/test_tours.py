@@ -174,3 +174,19 @@ def test_past_the_limit_on_linked_files_only_a_folder_is_toured(project, monkeyp
     with pytest.raises(LodemapError, match="covers 7 source files, and the limit is 4"):
         project.api.tour("password")
     assert stops(project, "shop/auth")[0] == "sign_in: start here"
+
+
+def test_filters_hold_for_stops_and_topics(project):
+    assert stops(project, "auth", path="shop/auth/secrets.py") == ["hash_password: start here"]
+    assert stops(project, "testing", no_tests=True) == ["pytest: runs tests"]
+    assert [topic.name for topic in project.api.tour(no_tests=True).topics][:2] == ["start", "ci"]
+
+
+def test_words_that_are_run_together_in_a_path_belong_to_the_topic(make_project):
+    project = make_project({"web/reverseproxy/hosts.py": "def dial(): ...", "web/other.py": "def idle(): ..."})
+    assert stops(project, "reverse proxy") == ["dial: start here"]
+
+
+def test_a_part_of_a_word_or_a_stray_name_makes_no_topic(make_project):
+    names = ["2025_07_18_a.py", "2025_07_18_b.py", "url.py", "deps_log.py", "build_log.py", "mail.py"]
+    assert make_project(dict.fromkeys(names, "")).api.tour().topics[1:] == [("email", "around mail.py")]

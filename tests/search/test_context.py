@@ -91,3 +91,18 @@ def test_a_path_confines_the_code_and_nothing_found_is_said(make_project):
     )
     with pytest.raises(UsageError, match="at least 300"):
         project.api.context("refund", budget=10)
+
+
+def test_no_tests_leaves_them_out_of_the_hits_and_the_list(make_project):
+    project = make_project(SHOP)
+    assert "tests/" in project.text("context", "tests for refund order")
+    answer = project.api.context("tests for refund order", no_tests=True)
+    assert (answer.results[0].name, answer.tests) == ("refund_order", [])
+    assert {row.path for row in answer.results} == {"shop/refunds.py", "shop/money.py"}
+
+
+def test_a_use_inside_a_helper_of_a_test_names_the_test(make_project):
+    project = make_project(SHOP)
+    test = "from shop.shipping import ship\ndef test_it():\n    class Fake:\n        def go(self): ship(1)\n"
+    project.write({"tests/test_shipping.py": test})
+    assert [(test.name, test.uses) for test in project.api.context("parcel").tests] == [("test_it", "ship")]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from codecs import BOM_UTF8
 from typing import Final
 
 from lodemap.indexing.snapshot import Snapshot
@@ -22,7 +23,7 @@ def code_of(snapshot: Snapshot, definition: Definition) -> str:
     if source is None:
         return ""
     code = source[definition.start : definition.end] if definition.index else source
-    return fingerprint(code.removeprefix(b"\xef\xbb\xbf"))
+    return fingerprint(code.removeprefix(BOM_UTF8))
 
 
 def subject_of(snapshot: Snapshot, memory: Memory) -> tuple[Definition | None, str]:

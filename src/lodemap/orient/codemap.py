@@ -30,8 +30,8 @@ def build_codemap(survey: Survey, folder_name: str, sources: Sources | None, usa
     for node in central:
         folders = [node.path[: cut.end()] for cut in re.finditer("/", node.path)]
         for folder in (*folders, f"{folder_of(node.path) or '.'}/*"):
-            if len(listed := names[folder]) < _NAMES_PER_FOLDER and node.name not in listed:
-                listed.append(node.name)
+            if len(listed := names[folder]) < _NAMES_PER_FOLDER and node.short_name not in listed:
+                listed.append(node.short_name)
     languages = (language_of(path) for path in survey.sources if role_of(path) != VENDORED)
     return Codemap(
         name=" ".join(survey.name(folder_name).split())[:100],

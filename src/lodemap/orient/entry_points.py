@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Final
 
+from lodemap.files.roles import is_named_as_test
 from lodemap.orient.answers import EntryPoint
 from lodemap.orient.survey import Survey
 from lodemap.orient.tree import folder_of
@@ -33,7 +34,7 @@ def find_entry_points(survey: Survey, sources: Sources | None) -> list[EntryPoin
         if target.partition("#")[0] in survey.tree
     ]
     if sources is not None:
-        found += sorted((entry for entry in _in_code(sources) if entry.path in product), key=_nearest_first)
+        found += sorted((entry for entry in _in_code(sources) if _is_shipped(entry.path, product)), key=_nearest_first)
     for path in filter(re.compile(r"(.*/)?[wa]sgi\.py").fullmatch, survey.product):
         if re.search(r"(?m)^app(lication)? *=", survey.tree.text(path)):
             found.append(EntryPoint(f"{path[-7:-3].upper()} application", path, 1))
@@ -49,6 +50,10 @@ def find_entry_points(survey: Survey, sources: Sources | None) -> list[EntryPoin
         if not entry.what.startswith("program") or all(entry.what != other.what for other in first.values()):
             first.setdefault(entry.path, entry)
     return list(first.values())
+
+
+def _is_shipped(path: str, product: set[str]) -> bool:
+    return path in product and not is_named_as_test(path)
 
 
 def _nearest_first(entry: EntryPoint) -> tuple[int, str]:

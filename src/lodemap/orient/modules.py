@@ -19,11 +19,23 @@ _PACKAGE_SHARE: Final = 0.9
 _CONTAINER_SHARE: Final = 0.2  # its name says nothing
 _FOLDER_IS_PACKAGE: Final = (".go", ".java", ".kt", ".scala", ".cs", ".c", ".h", ".cc", ".cpp", ".hpp")
 _MOST_FOLDERS: Final = 60
-# Build scripts, tools' settings and data, which happen to be written in a programming language.
+# Files that are written in a programming language, but are no part of the program.
 _NOT_THE_PROGRAM: Final = re.compile(
-    r"(^|/)(\.[^/]+(/.*)?|Gruntfile\.js|gulpfile\.js|test_?utils?\.(rs|h|c|cc|cpp)|noxfile\.py)$|^(setup\.py|build\.rs|project/\w+\.scala)$"
-    r"|(^|/)[\w-]+\.config(\.\w+)?\.[cm]?[jt]s$|(^|/)(example|testing)/.*\.go$|\.(gradle|gradle\.kts|gemspec|sql)$"
+    r"""(?x)
+    # tools' settings
+      (^|/)\.[^/] | (^|/)[\w-]+\.config(\.\w+)?\.[cm]?[jt]s$
+    # build scripts
+    | (^|/)(Gruntfile\.js | gulpfile\.js | noxfile\.py | Package(@[\w.-]+)?\.swift | mix\.exs | build\.zig)$
+    | ^(setup\.py | build\.rs | project/\w+\.scala)$ | \.(gradle | gradle\.kts | gemspec | rake | sql)$
+    # migrations
+    | ^(db/migrate | database/migrations)/ | ^db/\w*schema\.rb$
+    # what serves tests, benchmarks and examples
+    | (^|/)(test_?utils?\.rs | test(_?utils?)?\.(h|c|cc|cpp))$ | _(perftest|bench|benchmark|fuzzer)\.(c|cc|cpp)$
+    | (^|/)(example | testing | (test)?mocks?)/.*\.go$ | ^features/.*\.rb$
+    """
 )
+# At the top of any package. Under a folder of sources, these are ordinary names, as in `com/example`.
+_SHOWCASE: Final = re.compile(r"((?!(src|lib|app|java)/)[^/]+/)*(example([_-]\w+)?|[^/]* Example|benchmark)/")
 _CONTAINERS: Final = frozenset({"src", "source", "app", "apps", "lib", "internal", "pkg", "packages", "crates"})
 _VAGUE: Final = frozenset({"*", "src", "src/*", "lib", "main", "java", "__init__.py", "index.ts", "index.js", "mod.rs"})
 _BESIDE_THE_PRODUCT: Final = frozenset({"documentation", "website", "benchmarks", "fuzzing", "CI", "scripts"})
@@ -40,13 +52,14 @@ class Module(NamedTuple):
 
 def product_files(paths: Iterable[str]) -> list[str]:
     """Production code, less what only surrounds it, such as its website, unless that is most of the code."""
-    production = sorted(path for path in paths if is_production(path) and not _NOT_THE_PROGRAM.search(path))
+    own = (path for path in paths if is_production(path) and not _SHOWCASE.match(path))
+    production = sorted(path for path in own if not _NOT_THE_PROGRAM.search(path))
     inner = [path for path in production if not is_beside_the_product(path)]
     return inner if 2 * len(inner) > len(production) else production
 
 
 def is_beside_the_product(path: str) -> bool:
-    return FOLDER_ROLES.get(path.partition("/")[0]) in _BESIDE_THE_PRODUCT
+    return FOLDER_ROLES.get(path.partition("/")[0]) in _BESIDE_THE_PRODUCT or bool(_SHOWCASE.match(path))
 
 
 def split_into_modules(sizes: Mapping[str, int], packages: Collection[str] = ()) -> list[Module]:
@@ -57,14 +70,7 @@ def split_into_modules(sizes: Mapping[str, int], packages: Collection[str] = ())
     while pending:
         module = pending.pop()
         folder = module.path[:-1]
-        share = (
-            _PACKAGE_SHARE
-            if folder in packages
-            else _CONTAINER_SHARE
-            if name_of(folder) in _CONTAINERS
-            else _FOLDER_SHARE
-        )
-        is_large = sum(sizes[path] for path in module.files) > share * total
+        is_large = sum(sizes[path] for path in module.files) > _largest_share(folder, packages) * total
         if module.is_folder and len(module.files) > 1 and (is_large or folder in holders):
             parts = _parts(module.path, module.files)
             # Hundreds of plugins side by side would bury the rest.
@@ -73,6 +79,12 @@ def split_into_modules(sizes: Mapping[str, int], packages: Collection[str] = ())
                 continue
         modules.append(module)
     return sorted(modules)
+
+
+def _largest_share(folder: str, packages: Collection[str]) -> float:
+    if folder in packages:
+        return _PACKAGE_SHARE
+    return _CONTAINER_SHARE if name_of(folder) in _CONTAINERS else _FOLDER_SHARE
 
 
 def short_names(modules: Collection[Module]) -> dict[str, str]:

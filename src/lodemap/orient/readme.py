@@ -24,7 +24,7 @@ def introduction(text: str) -> str:
     for position in range(0, len(rest), 3):
         if position == 0 or _INTRODUCTION.match(rest[position] or rest[position + 1] or ""):
             sections.append(rest[position + 2])
-    for paragraph in re.split(r"\n\s*\n", "\n\n".join(sections)):
+    for paragraph in re.split(r"\n\s*\n|</p>", "\n\n".join(sections)):
         if prose := _as_prose(paragraph):
             return first_sentences(prose, _LONGEST)
     return ""
@@ -44,7 +44,12 @@ def _as_prose(paragraph: str) -> str:
         return ""
     links = r"\[([^\]]*)\](?:\([^)]*\)|\[[^\]]*\])|`([^`<]*?)\s*<[^>]*>`_+|<a\b[^>]*>([^<]*)</a>"
     unlinked = re.sub(r"<[^>]*>", " ", re.sub(links, "", paragraph))
-    if len(re.findall(r"[^\W\d]", unlinked)) < 20 or unlinked.rstrip().endswith(":"):
+    if len(re.findall(r"[^\W\d]", unlinked)) < 20 or not _can_stand_alone(unlinked.strip()):
         return ""
     words = re.sub(links, lambda link: link[1] or link[2] or link[3] or "", paragraph)
-    return html.unescape(re.sub(r"<[^>]*>|\*\*|``|__|[][]", "", words))
+    return re.sub(r":\s*\Z", ".", html.unescape(re.sub(r"<[^>]*>|\*\*|``|__|[][]", "", words)))
+
+
+def _can_stand_alone(paragraph: str) -> bool:
+    """One that leads into a list or a picture does only if it has by then said what the project is."""
+    return not paragraph.endswith(":") or bool(re.match(r"\S+ is an? ", paragraph))

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Final, TypeVar
 
 from lodemap.errors import LodemapError
 from lodemap.files.reading import digest
+from lodemap.indexing.layout import code_version
 
 if TYPE_CHECKING:
     from lodemap.indexing.snapshot import Snapshot
@@ -18,11 +19,6 @@ Answer = TypeVar("Answer")
 Reader = Callable[[str], bytes | None]
 
 _KEPT: Final = 32
-# Another release of the code in these folders may answer differently.
-_CODE: Final = (
-    "orient", "orient/manifests", "orient/routes", "orient/routes/routers", "orient/tours", "orient/view",
-    "operations/orient", "graph", "resolve", "languages",
-)  # fmt: skip
 
 
 def stored(
@@ -35,7 +31,7 @@ def stored(
     """`make` reads files through the function that it is given, so that a change to any of them is noticed."""
     folder = os.path.join(folder, "answers")
     path = os.path.join(folder, digest(repr(question).encode(errors="replace")))
-    state = (snapshot.generation, _code_stamp())
+    state = (snapshot.generation, code_version("graph", "operations", "orient", "resolve"))
     # Whatever is wrong with a stored answer, the cure is to work it out again.
     with suppress(Exception), open(path, "rb") as file:
         made_from, read = pickle.load(file)
@@ -64,13 +60,3 @@ def stored(
             for entry in sorted(os.scandir(folder), key=lambda entry: entry.stat().st_mtime)[:-_KEPT]:
                 os.remove(entry.path)
     return answer
-
-
-def _code_stamp() -> int:
-    package = os.path.dirname(os.path.dirname(__file__))
-    return max(
-        entry.stat().st_mtime_ns
-        for name in _CODE
-        for entry in os.scandir(os.path.join(package, name))
-        if entry.is_file()
-    )

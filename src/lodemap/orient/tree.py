@@ -7,13 +7,11 @@ from collections.abc import Callable, Collection, Iterable
 
 
 class Tree:
-    """Remembers what was read, because that is what a stored codemap depends on."""
-
     def __init__(self, paths: Iterable[str], read: Callable[[str], str | None]) -> None:
         self.paths = sorted(paths)
         self._known = set(self.paths)
         self._read = read
-        self.texts: dict[str, str] = {}
+        self._texts: dict[str, str] = {}
 
     def __contains__(self, path: str) -> bool:
         return path in self._known
@@ -22,9 +20,9 @@ class Tree:
         """Empty for a file that is missing or can't be read."""
         if path not in self._known:
             return ""
-        if path not in self.texts:
-            self.texts[path] = (self._read(path) or "").replace("\r\n", "\n")
-        return self.texts[path]
+        if path not in self._texts:
+            self._texts[path] = (self._read(path) or "").replace("\r\n", "\n")
+        return self._texts[path]
 
     def first(self, folder: str, *names: str) -> str | None:
         """The path of the first of these names that exists in a folder."""

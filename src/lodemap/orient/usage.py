@@ -15,7 +15,7 @@ from lodemap.graph.model import Edge, Node
 from lodemap.graph.project import Graph, NumberedEdges
 from lodemap.orient.answers import Hotspot
 from lodemap.orient.tree import folder_of
-from lodemap.syntax.facts import NAMESPACE_KINDS, TYPE_KINDS
+from lodemap.syntax.facts import CLASS_KINDS, FUNCTION_KINDS, NAMESPACE_KINDS, PARTIAL, TYPE_KINDS
 
 _HEADERS: Final = (".h", ".hh", ".hpp", ".hxx")
 _BODIES: Final = (".c", ".cc", ".cpp", ".cxx")
@@ -35,7 +35,8 @@ class Usage:
         self.between_files: Counter[tuple[str, str]] = Counter()
         self.first_lines: dict[tuple[str, str], int] = {}  # of a reference in the first file to the second
         self.users: dict[Node, set[str]] = defaultdict(set)  # the other files that use a definition or its members
-        self._types, self._bulk = _attachments(self.nodes)
+        self._namespaces = _namespaces(self.nodes)
+        self._types, self._bulk = _attachments(filter(self._is_top_level, self.nodes))
         for user, records in groupby(graph.numbered_edges(self.paths, inferred=False), itemgetter(0)):
             self._count(user, records)
 
@@ -54,7 +55,7 @@ class Usage:
                     continue
                 if not target:
                     whole_files.append((used, line))
-                elif table[target].kind != "namespace":  # many files declare it, and naming it uses none of them
+                elif table[target] not in self._namespaces:  # many files declare it, and naming it uses none of them
                     lines.append(line)
                     targets.add(table[target])
             if lines:
@@ -70,7 +71,7 @@ class Usage:
     def _note_user(self, user: str, targets: Iterable[Node]) -> None:
         used: Node | None
         for used in targets:
-            while used is not None and used.index:
+            while used is not None and used.index and used not in self._namespaces:
                 if used.path != user:
                     self.users[used].add(user)
                 used = self.owner(used)
@@ -84,9 +85,18 @@ class Usage:
         return self._types.get(node) or node.owner
 
     def most_used(self) -> list[Node]:
-        """The top-level definitions that other files use."""
-        tops = (node for node in self.users if _is_top_level(node) and node not in self._types)
-        return sorted(tops, key=lambda node: (-len(self.users[node]), node.path, node.line))
+        """The top-level definitions that other files use. One that is declared in parts is named once."""
+        tops = (node for node in self.users if self._is_top_level(node) and node not in self._types)
+        first: dict[object, Node] = {}
+        for node in sorted(tops, key=lambda node: (-len(self.users[node]), node.path, node.line)):
+            first.setdefault((folder_of(node.path), node.name) if node.flags & PARTIAL else node, node)
+        return list(first.values())
+
+    def _is_top_level(self, node: Node) -> bool:
+        owner = node.owner
+        if node.kind in NAMESPACE_KINDS or node in self._namespaces:
+            return False
+        return owner is None or owner.kind in NAMESPACE_KINDS or owner in self._namespaces
 
     def most_central(self) -> list[Node]:
         """Widely used and substantial, as a project's concepts are and its small helpers are not."""
@@ -112,20 +122,24 @@ def _inline_tests(nodes: list[Node]) -> set[int]:
     }
 
 
-def _attachments(nodes: Iterable[Node]) -> tuple[dict[Node, Node], Counter[Node]]:
+def _namespaces(nodes: list[Node]) -> set[Node]:
+    """Ruby has no word for one: there it is a module, or a class around others, to which a file adds no method."""
+    with_types = {node.owner for node in nodes if node.kind in CLASS_KINDS}
+    with_methods = {node.owner for node in nodes if node.kind in FUNCTION_KINDS}
+    reopened = (node for node in nodes if node.flags & PARTIAL and node not in with_methods)
+    wrappers = {node for node in reopened if node.kind == "trait" or node in with_types}
+    return wrappers.union(node for node in nodes if node.kind == "namespace")
+
+
+def _attachments(top_level: Iterable[Node]) -> tuple[dict[Node, Node], Counter[Node]]:
     """The type of each thing declared away from it, like a method in Go, and the lines that these add to each type."""
-    tops = [node for node in nodes if node.index and _is_top_level(node)]
-    named_types = (node for node in tops if node.kind in TYPE_KINDS and node.kind != "impl")
-    declared = {(place, node.name): node for node in named_types for place in (node.path, folder_of(node.path))}
+    tops = list(top_level)
+    named = {node for node in tops if node.kind in TYPE_KINDS and node.kind != "impl"}
+    declared = {(place, n.name): n for n in tops if n in named for place in (n.path, folder_of(n.path))}
     types, bulk = {}, Counter[Node]()
     for node in tops:
-        name = node.name if node.kind == "impl" else node.name.rpartition(".")[0]
+        name = node.name if node.kind == "impl" else "" if node in named else node.name.rpartition(".")[0]
         if name and (found := declared.get((node.path, name)) or declared.get((folder_of(node.path), name))):
             types[node] = found
             bulk[found] += size(node)
     return types, bulk
-
-
-def _is_top_level(node: Node) -> bool:
-    owner = node.owner
-    return node.kind not in NAMESPACE_KINDS and (owner is None or not owner.index or owner.kind in NAMESPACE_KINDS)

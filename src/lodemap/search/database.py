@@ -19,6 +19,7 @@ from Stemmer import version as stemmer_version  # type: ignore[import-not-found]
 
 from lodemap.errors import LodemapError
 from lodemap.files.writing import exclusive
+from lodemap.indexing.layout import clear, code_version
 from lodemap.search.records import NAMED, Record
 
 _PREFIX: Final = "search-"
@@ -66,19 +67,8 @@ def is_corruption(error: Exception) -> bool:
 @cache
 def _file_name() -> str:
     """Changes with the code that makes what is stored. The folder's name already covers the facts."""
-    here = os.path.dirname(__file__)
-    makers = (
-        "categories",
-        "chunks",
-        "database",
-        "records",
-        "secrets",
-        "words",
-        "../files/roles",
-        "../resolve/monikers",
-    )
-    marks = [os.stat(os.path.join(here, f"{maker}.py")).st_mtime_ns for maker in makers]
-    return f"{_PREFIX}{zlib.crc32(f'{marks} {stemmer_version()}'.encode()):08x}.db"
+    makers = f"{code_version('files', 'resolve', 'search')} {stemmer_version()}"
+    return f"{_PREFIX}{zlib.crc32(makers.encode()):08x}.db"
 
 
 def counts(folder: str) -> tuple[int, int]:
@@ -119,8 +109,6 @@ class SearchDatabase:
                 raise Damaged(str(error)) from error
 
     def remove_files(self) -> None:
-        from lodemap.indexing.layout import clear
-
         clear(self._folder, _PREFIX)
 
     def _load(self) -> None:

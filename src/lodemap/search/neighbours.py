@@ -8,6 +8,7 @@ from typing import Final
 
 from lodemap.files.roles import is_test
 from lodemap.graph.uses import calls_from
+from lodemap.resolve.excerpts import line_span
 from lodemap.resolve.links import Linker
 from lodemap.resolve.monikers import enclosing, is_visible
 from lodemap.resolve.sites import SURE, call_sites, read_sites
@@ -33,7 +34,19 @@ def joiners(calls: dict[Definition, list[Definition]], asked: Collection[str]) -
     for rank, targets in enumerate(calls.values()):
         for target in targets:
             votes[target] += 1 + (rank < _LEADERS and any(term in asked for term in terms(target.name)))
-    return [target for target, count in votes.most_common() if count > 1 and target not in calls]
+    return [t for t, count in votes.most_common() if count > 1 and t not in calls and not _is_one_line(t)]
+
+
+def _is_one_line(definition: Definition) -> bool:
+    """Such as a getter, which everything calls and which explains nothing."""
+    first, last = line_span(definition)
+    return first == last
+
+
+def _test_around(definition: Definition) -> Definition:
+    """What is declared inside a test function is a part of that test."""
+    functions = [scope for scope in definition.outwards() if scope.kind in FUNCTION_KINDS and is_visible(scope)]
+    return functions[-1] if functions else definition
 
 
 def tests_of(linker: Linker, definition: Definition, asked: Collection[str]) -> list[Definition]:
@@ -51,6 +64,6 @@ def tests_of(linker: Linker, definition: Definition, asked: Collection[str]) -> 
     for facts in map(sources.facts, paths[:_TEST_FILES_READ]):
         for link in linker.link(call_sites(facts, definition.name) + read_sites(facts, definition.name), facts):
             if link.target in wanted and link.score >= SURE:
-                users[enclosing(facts, link.at)] = None
+                users[_test_around(enclosing(facts, link.at))] = None
     users.pop(definition, None)
     return sorted(users, key=lambda user: (not user.index, unlikeness(terms(f"{user.file.path} {user.name}"))))

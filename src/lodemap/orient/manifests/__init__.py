@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import Final
 
-from lodemap.orient.manifests import dotnet, go, jvm, native, node, php, python, ruby, rust, tasks
+from lodemap.orient.manifests import dotnet, go, jvm, native, node, others, php, python, ruby, rust, tasks
 from lodemap.orient.manifests.model import Manifest
 from lodemap.orient.tree import Tree, name_of
 
@@ -30,6 +30,13 @@ _READERS: Final[dict[str, Reader]] = {
     "Cargo.toml": rust.cargo,
     "go.mod": go.module,
     "go.work": go.workspace,
+    "Package.swift": others.swift_package,
+    "mix.exs": others.mix,
+    "pubspec.yaml": others.pubspec,
+    "build.zig": others.zig_build,
+    "dune-project": others.dune,
+    ".cabal": others.cabal,
+    "Project.toml": others.julia_project,
     "pom.xml": jvm.maven,
     "settings.gradle": jvm.gradle_settings,
     "settings.gradle.kts": jvm.gradle_settings,

@@ -8,12 +8,13 @@ from typing import Final
 
 from lodemap.orient.routes.calls import argument, blocks_around, called, imports, literal, position, receiver, written
 from lodemap.orient.routes.model import UNKNOWN_PART, VERBS, Handler, Route, join
-from lodemap.orient.routes.values import MAX_STEPS, Values
+from lodemap.orient.routes.values import MAX_CALLERS, Values
 from lodemap.syntax.expressions import DEFINED, GENERIC, NAMED, Expr
 from lodemap.syntax.facts import FileFacts
 
 _VERBS: Final = {verb.lower(): verb for verb in VERBS}
 _KTOR_VERBS: Final = {**_VERBS, "webSocket": "WEBSOCKET", "sse": "GET"}
+_EXTENSIONS_FOLLOWED: Final = 4  # one inside another
 _INLINE: Final = Handler("", None)
 
 
@@ -33,7 +34,7 @@ def ktor(values: Values) -> Iterator[Route]:
             # In `get<Article> { }` the path is an annotation of the class.
             is_typed = call[1][0] == GENERIC and not argument(call, 0)
             paths = [UNKNOWN_PART] if is_typed else values.texts(facts, argument(call, 0))
-            for prefix, path in product(_ktor_prefixes(values, facts, position(call), MAX_STEPS // 3), paths):
+            for prefix, path in product(_ktor_prefixes(values, facts, position(call), _EXTENSIONS_FOLLOWED), paths):
                 yield Route(_KTOR_VERBS[called(call)], join(prefix, path), _INLINE, facts, position(call))
 
 
@@ -44,7 +45,7 @@ def _ktor_prefixes(values: Values, facts: FileFacts, at: int, steps: int) -> lis
     if any(called(block) in ("routing", "install") for block in blocks):
         return [join(*own)]
     function = next((scope for scope in facts.scope_at(at).outwards() if scope.name), None)
-    callers = values.callers(function) if function and steps else []
+    callers = values.callers(function)[:MAX_CALLERS] if function and steps else []
     outer = [prefix for file, call in callers for prefix in _ktor_prefixes(values, file, position(call), steps - 1)]
     return [join(prefix, *own) for prefix in dict.fromkeys(outer or [UNKNOWN_PART])]
 

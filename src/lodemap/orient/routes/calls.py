@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import Final
 
 from lodemap.syntax.expressions import (
     ARGUMENT,
@@ -30,6 +31,8 @@ from lodemap.syntax.expressions import (
 from lodemap.syntax.facts import FileFacts
 
 Places = tuple[int | str, ...]  # where an argument may be given
+
+_MOST_PARTS: Final = 8  # of a dotted name; a chain of calls may have thousands
 
 
 def is_call(expr: Expr) -> bool:
@@ -93,16 +96,16 @@ def words(expr: Expr | None) -> list[str]:
     return [word for item in items(expr) if (word := literal(item) or written(item).rpartition(".")[2])]
 
 
-def written(expr: Expr) -> str:
+def written(expr: Expr, parts: int = _MOST_PARTS) -> str:
     """A dotted name, near enough as the source has it."""
     if expr[0] in (MEMBER, TYPE_MEMBER):
-        return f"{written(expr[3])}.{expr[1]}".lstrip(".")
+        return f"{written(expr[3], parts - 1) if parts else '…'}.{expr[1]}".lstrip(".")
     if expr[0] <= IMPORT:
         return str(expr[1])
     if is_call(expr):
-        return written(expr[1]) + "()"
+        return written(expr[1], parts) + "()"
     if expr[0] in (GENERIC, INSTANCE, TYPE_OF, CLASS_OF):
-        return written(expr[1])
+        return written(expr[1], parts)
     return "self" if expr[0] == SELF else ""
 
 

@@ -19,10 +19,10 @@ _NOT_READ: Final = (
     "Django Ninja", "Starlette", "Litestar", "Sanic", "Tornado", "Bottle", "Falcon", "Pyramid", "Flask-RESTful",
     "Nuxt", "Remix", "Astro", "hapi", "Elysia", "AdonisJS", "tRPC", "httprouter", "Beego", "Rocket", "warp",
     "Poem", "Micronaut", "Javalin", "Vert.x", "Play", "Akka HTTP", "http4s", "FastEndpoints", "Slim", "CakePHP",
-    "CodeIgniter", "Yii", "Grape", "Hanami", "Roda",
+    "CodeIgniter", "Yii", "Grape", "Hanami", "Roda", "Vapor", "Phoenix",
 )  # fmt: skip
-# Those of Phoenix, Play, Symfony and Vapor.
-_ROUTE_TABLE: Final = re.compile(r"(.*/)?(router\.ex|conf/routes|config/routes\.(ya?ml|xml|php)|routes\.swift)")
+# Those of Play and Symfony.
+_ROUTE_TABLE: Final = re.compile(r"(.*/)?(conf/routes|config/routes\.(ya?ml|xml|php))")
 _VERBS: Final = {spelling for verb in VERBS[:5] for spelling in (verb, verb.lower(), verb.title())}
 _ADDERS: Final = {"HandleFunc", "add_route", "add_get", "add_post", "add_url_rule"}
 _CLIENT: Final = re.compile(r"(?i)\$|jquery|axios|request|.*(http|client|cache)\W*")

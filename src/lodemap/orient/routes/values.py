@@ -26,7 +26,6 @@ from lodemap.orient.routes.calls import (
 from lodemap.orient.routes.model import UNKNOWN_PART, Handler
 from lodemap.orient.stored import Reader
 from lodemap.orient.survey import Survey
-from lodemap.orient.tree import Tree
 from lodemap.resolve.excerpts import decode
 from lodemap.resolve.links import Linker
 from lodemap.resolve.values import ALL_SPACES
@@ -35,7 +34,7 @@ from lodemap.syntax.expressions import Expr, name_in
 from lodemap.syntax.facts import ASSIGNED, DEFINITION, FUNCTION_KINDS, LOCAL, VARIABLE_KINDS, Definition, FileFacts
 
 MAX_STEPS: Final = 12  # of following names, mounts or bases; cycles end here too
-_MAX_CALLERS: Final = 8
+MAX_CALLERS: Final = 8
 _MAX_TEXTS: Final = 100  # of one expression
 _NEARBY: Final = 300  # bytes
 # What `+` joins to a name: a string, or else something unknown, with any further operands.
@@ -54,10 +53,8 @@ def is_mountable(router_path: str, mount_path: str) -> bool:
 
 
 class Values:
-    def __init__(
-        self, linker: Linker, survey: Survey | None = None, read: Reader = lambda _: None, production_only: bool = False
-    ) -> None:
-        self.survey, self._read = survey or Survey(Tree((), str)), cache(read)
+    def __init__(self, linker: Linker, survey: Survey, read: Reader, production_only: bool = False) -> None:
+        self.survey, self._read = survey, cache(read)
         self.production_only = production_only
         self.linker = linker
         self.resolver = linker.resolver
@@ -242,7 +239,7 @@ class Values:
             passed = [
                 Term(facts, given) for facts, call in self.callers(function) if (given := argument(call, place, name))
             ]
-            self._passed[function, place] = passed[:_MAX_CALLERS]
+            self._passed[function, place] = passed[:MAX_CALLERS]
         return self._passed[function, place]
 
 

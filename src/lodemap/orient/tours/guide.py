@@ -68,9 +68,12 @@ class Guide:
         }
         if self._served:
             found["api"] = "the handlers of its HTTP routes"
-        for name, module in list(self.modules.items())[:_MOST_MODULES]:
+        # Among many modules, any few single files would be a chance selection.
+        modules = [(name, m) for name, m in self.modules.items() if m.is_folder or len(self.modules) <= _MOST_MODULES]
+        for name, module in modules[:_MOST_MODULES]:
             if not found.get(name) and any(is_stop(node) for path in module.files for node in self.graph.nodes(path)):
-                found[name] = ": ".join(filter(None, (module.path, own_words(survey, module.path))))
+                place = "./*" if module.path == "*" else module.path
+                found[name] = ": ".join(filter(None, (place, own_words(survey, module.path))))
         return [Topic(name, about) for name, about in found.items() if about]
 
     def tour(self, topic: str, limit: int) -> list[Stop]:

@@ -9,7 +9,7 @@ from operator import mul
 from typing import TYPE_CHECKING, Final
 
 from lodemap.orient.tree import common_folder, folder_of, name_of
-from lodemap.search.words import terms
+from lodemap.search.words import terms, words
 
 if TYPE_CHECKING:
     from lodemap.graph.model import Node
@@ -34,36 +34,47 @@ CONCEPTS: Final = {
 # What a word is worth in a definition's own name, its owner's, its file's and its folders'.
 _WORTH: Final = (0.4, 0.1, 0.3, 0.6)
 _RELATED: Final = 0.5
+_ENOUGH_EVIDENCE: Final = 5  # files with a concept's word somewhere in their names; one that is named just that will do
 
 
 def concepts_in(paths: Sequence[str]) -> dict[str, str]:
     """Each concept that the project has, with the place that holds most of it."""
     base = common_folder(paths)
-    marks = {mark: name for name, (words, _) in CONCEPTS.items() for mark in terms(words)}
+    # "urls" names Django's routes, but its stem is any URL.
+    marks = {mark: name for name, (first, _) in CONCEPTS.items() for mark in _whole(first) if mark != "url"}
+    marks["urls"] = "api"
     places: dict[str, Counter[str]] = {name: Counter() for name in CONCEPTS}
     for path in paths:
         parts = path[len(base) :].split("/")
         found = {}
         for depth in range(len(parts), 0, -1):
-            words = terms(parts[depth - 1].partition(".")[0])
+            stem = parts[depth - 1].partition(".")[0]
             place = base + "/".join(parts[:depth]) + "/" * (depth < len(parts))
-            # One file with the word somewhere in its name is not yet a topic.
-            found.update({marks[word]: (place, 2 if len(words) == 1 else 1) for word in words if word in marks})
+            held = terms(stem)
+            found.update({marks[term]: (place, 1) for term in held if term in marks})
+            if name := marks.get(stem) or marks.get("".join(held[-1:])):
+                found[name] = (place, _ENOUGH_EVIDENCE)
         for name, (place, evidence) in found.items():
             places[name][place] += evidence
     return {
         name: min(counts, key=lambda place: (-counts[place], place.count("/"), len(place)))
         for name, counts in places.items()
-        if counts.total() > 1
+        if counts.total() >= _ENOUGH_EVIDENCE
     }
 
 
 def wanted_terms(topic: str) -> list[dict[str, float]]:
     """For each thing that the topic asks for, the terms that will do, and how well."""
     if topic.lower() in CONCEPTS:
-        first, related = map(terms, CONCEPTS[topic.lower()])
+        first, related = map(_whole, CONCEPTS[topic.lower()])
         return [dict.fromkeys(related, _RELATED) | dict.fromkeys(first, 1)]
-    return [{term: 1} for term in dict.fromkeys(terms(topic))]
+    run_together = terms("".join(words(topic)))[-1:]  # as in the folder `reverseproxy`
+    return [dict.fromkeys((term, *run_together), 1) for term in dict.fromkeys(terms(topic))]
+
+
+def _whole(spaced: str) -> list[str]:
+    """The term of each word as a whole, without those of its parts, such as the 18 in `i18n`."""
+    return [terms(word)[-1] for word in spaced.split()]
 
 
 def relevance_of(nodes: Iterable[Node], wanted: list[dict[str, float]], base: str) -> dict[Node, float]:

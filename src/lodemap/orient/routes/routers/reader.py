@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from itertools import takewhile
 from typing import Final, NamedTuple
 
 from lodemap.orient.routes.calls import (
     Places,
     argument,
     called,
+    chain,
     imports,
     is_call,
     items,
@@ -73,6 +75,7 @@ class RouterReader:
         self.values = values
         self._mounts: dict[_Origin, list[_Mount]] = {}
         self._mounted_functions: set[Definition] = set()
+        self._results: dict[str, dict[int, list[Router]]] = {}  # of calls, by path and position
 
     @classmethod
     def find(cls, values: Values) -> Iterator[Route]:
@@ -82,6 +85,7 @@ class RouterReader:
 
     def routes(self) -> Iterator[Route]:
         self._note_mounts()
+        self._results.clear()  # some were cut short by the limit on steps
         for facts, call in self.values.calls(self.family, self.verbs):
             if routers := self.routers_in(Term(facts, self.added_to(facts, call))):
                 yield from self.under(routers, list(self.served_by(facts, call)), facts, position(call))
@@ -126,6 +130,17 @@ class RouterReader:
         facts, expr = term
         if not steps:
             return []
+        if not called(expr):
+            return self._routers_in(term, steps)
+        # A chain may hold hundreds of routes, so each of its calls is worked out once, from the first.
+        known = self._results.setdefault(facts.path, {})
+        new = takewhile(lambda link: called(link) and position(link) not in known, chain(expr))
+        for link in reversed(list(new)):
+            known[position(link)] = self._routers_in(Term(facts, link), steps)
+        return known[position(expr)]
+
+    def _routers_in(self, term: Term, steps: int) -> list[Router]:
+        facts, expr = term
         if made := self.made_by(term):
             return [made]
         origins = self.values.origins(term)
@@ -133,7 +148,7 @@ class RouterReader:
             origins = [Term(facts, item) for item in items(expr)]
         found = [router for origin in origins for router in self.routers_in(origin, steps - 1)]
         if not found and is_call(expr) and not (found := self._made_inside(term)):
-            found = self.routers_in(Term(facts, self.passed_through(expr)), steps - (not is_call(receiver(expr))))
+            found = self.routers_in(Term(facts, self.passed_through(expr)), steps - 1)
             if called(expr) in self.groups:
                 paths = self.values.texts(facts, argument(expr, 0))
                 found = [router._replace(groups=join(router.groups, path)) for router in found for path in paths]
