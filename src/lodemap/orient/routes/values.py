@@ -194,13 +194,12 @@ class Values:
         return Handler(written(inner), found)
 
     def _wrapped(self, facts: FileFacts, call: Expr) -> Expr | None:
-        """A call's only argument, or among several the only one that names a function."""
+        """A call's only argument, or the first of several if that names a function."""
         given = positional(call)
         if len(given) == 1:
             return given[0] if given[0][0] <= x.MEMBER or is_call(given[0]) else None
-        named = ((each, self.definition(Term(facts, each))) for each in given if each[0] <= x.MEMBER)
-        functions = [each for each, found in named if found and found.kind in FUNCTION_KINDS]
-        return functions[0] if len(functions) == 1 else None
+        first = self.definition(Term(facts, given[0])) if given and given[0][0] <= x.MEMBER else None
+        return given[0] if first and first.kind in FUNCTION_KINDS else None
 
     def declaration(self, term: Term) -> tuple[FileFacts, str, str]:
         """The file and name of a parameter or variable, and its declared type as written."""
