@@ -132,7 +132,8 @@ def _share_out(workers: list[Worker], runs: int) -> Iterator[tuple[int, list[Any
         for _ in threads:
             yield from iter(arrivals.get, None)
     finally:
-        for worker, thread in zip(workers, threads, strict=True):
+        for worker in workers:  # all first, since each takes a while to give back its memory
             worker.kill()
+        for worker, thread in zip(workers, threads, strict=True):
             thread.join()
             worker.close()
