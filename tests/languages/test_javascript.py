@@ -235,3 +235,20 @@ def test_hierarchy_references_impact_and_cycles(make_project):
     assert [row.name for row in api.impact("Square.area").results] == ["total"]
     assert [(row.line, row.role) for row in api.refs("Square.side").results] == [(4, "read"), (5, "write")]
     assert [cycle.files for cycle in api.cycles().results] == [["shape.js", "square.js"]]
+
+
+def test_an_object_inside_the_exports_or_another_object_takes_members(make_project):
+    check_links(
+        make_project,
+        """
+        --- utils.js
+        exports.array = {};
+        exports.array.unique = function () {}; // @array
+        var app = { text: {} };
+        app.text.unique = function () {}; // @text
+        app.text.unique(); // unique->text
+        --- main.js
+        const utils = require("./utils");
+        utils.array.unique(); // unique->array
+        """,
+    )

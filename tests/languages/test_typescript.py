@@ -295,3 +295,17 @@ def test_injectors_and_stores_hand_back_the_projects_own(make_project):
         useWalk((walk) => walk.dog).speak(); useWalk.getState().start();  // speak->dog start->start
         """,
     )
+
+
+def test_the_declared_type_of_a_result_types_the_lambda_that_makes_it(make_project):
+    check_links(
+        make_project,
+        """
+        --- a.ts
+        interface Maker<T> { make(): T }
+        function maker<T>(setUp: (made: T) => void): Maker<T> { throw setUp }
+        class Cat { feed() {} } // @cat
+        class Dog { feed() {} }
+        const cats: Maker<Cat> = maker((made) => made.feed()) // feed->cat
+        """,
+    )

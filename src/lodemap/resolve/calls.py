@@ -283,10 +283,11 @@ class Calls:
 
     def expected(self, argument: Expr, file: FileFacts) -> Value:
         """The value of an ARGUMENT expression."""
-        _, call, index = argument
-        return join([self._expected_by(callee, call, index, file) for callee in alternatives(self.callee(call, file))])
+        _, call, index, *result = argument
+        callees = alternatives(self.callee(call, file))
+        return join([self._expected_by(callee, call, index, file, *result) for callee in callees])
 
-    def _expected_by(self, callee: Value, call: Expr, index: int, file: FileFacts) -> Value:
+    def _expected_by(self, callee: Value, call: Expr, index: int, file: FileFacts, result: Expr | None = None) -> Value:
         if isinstance(callee, Class) and isinstance(callee.instance, Instance):
             function = self.constructor(callee.instance)
             if function is None and self.signature(callee.instance):
@@ -303,6 +304,8 @@ class Calls:
         if not wanted.is_open:
             return wanted
         solution = self.solve(definition, function, call, file, index)
+        if result is not None:
+            self.resolver.types.unify(self.returned(definition), self.resolver.evaluate(result, file), solution)
         if (
             isinstance(wanted, TypeVariable)
             and wanted.definition.type is not None

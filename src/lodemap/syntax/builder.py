@@ -159,6 +159,10 @@ class Builder:
         elif expr[0] == UNION:
             for alternative in expr[1]:
                 self.expect(alternative, context)
+        elif expr[0] == CALL and context[0] == INSTANCE:  # the type of the result may solve those of the parameters
+            for position, argument in enumerate(expr[2]):
+                if argument[0] == DEFINED:
+                    self.expect(argument, (ARGUMENT, expr, position, context))
 
     def as_type(self, value: Expr, declared: Expr) -> Expr:
         """What a value is worth once it is declared or cast to be of a type."""

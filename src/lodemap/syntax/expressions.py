@@ -36,7 +36,7 @@ PROTOCOL: Final = 20  # (PROTOCOL, name in `Rules.protocols`, operand): element 
 UNION: Final = 21  # (UNION, alternatives): of values or of types; an intersection's members are found the same way
 NAMED: Final = 22  # (NAMED, name, value): an argument; the name "" marks a trailing block, for the last parameter
 SPREAD: Final = 23  # (SPREAD, value): an argument; spreading a DEFINED function passes on all that it was given
-ARGUMENT: Final = 24  # (ARGUMENT, call, position): what the callee expects there
+ARGUMENT: Final = 24  # (ARGUMENT, call, position[, what its result is declared as]): what the callee expects there
 SPECIAL: Final = 25  # (SPECIAL, name, operands): a form that only `Rules.special` understands
 CLASS_OF: Final = 26  # (CLASS_OF, value): its class, as a value
 

@@ -34,6 +34,7 @@ from lodemap.syntax.facts import (
     HIDDEN,
     LOCAL,
     STATIC,
+    VARIABLE_KINDS,
     Definition,
 )
 
@@ -131,7 +132,7 @@ class Assignments(Declarations):
             prototype = self.lower_listed(right)
             self.mix_into(extended, prototype, node)
             return prototype
-        owner = self.definition_named(receiver)
+        owner = self._holder_named(receiver)
         if owner is not None and self._takes_member(owner, name):
             self.callee(target)
             return self._expand(owner, name, at, node, right)
@@ -152,6 +153,17 @@ class Assignments(Declarations):
         else:
             self.expect(value, target)
         return value
+
+    def _holder_named(self, expr: Expr) -> Definition | None:
+        """As `definition_named`, and also through members, as in `app.models.User`."""
+        if expr[0] != MEMBER or self.is_typed:
+            return self.definition_named(expr)
+        outer = self.exports if self.is_exports(expr[3]) else self._holder_named(expr[3])
+        member = outer and (self.defined_in(outer, expr[1]) or self.defined_in(outer, FUNCTION_MEMBER + expr[1]))
+        if member is None or member.kind not in VARIABLE_KINDS:
+            return member
+        held = self.definitions[member.value[1]] if member.value and member.value[0] == DEFINED else None
+        return held if held and held.receiver is None else None  # else it is some class's prototype
 
     def _note_field(self, owner: Definition, node: Node, target: Expr, value: Expr) -> None:
         is_shorthand = value[0] == NAME and value[1] == target[1] and self.definition_named(value) is not None
