@@ -351,3 +351,26 @@ def test_lombok_builders_set_fields_and_build_their_class(make_project):
         }
     """,
     )
+
+
+def test_a_library_s_generic_base_may_hand_back_the_project_s_values(make_project):
+    check_links(
+        make_project,
+        """
+        --- Shelter.java
+        import library.*;
+        class Cat { void speak() {} }
+        class Dog { void speak() {} }
+        interface Cats extends Store<Cat> {}
+        interface Kennel<T> extends Store<T> {}
+        interface Names extends Store<String> {}
+        class Shelter extends Screen<Cat> {
+            void run(Cats cats, Kennel<Dog> dogs, Names names) {
+                cats.top().speak(); // top->external speak->unknown
+                dogs.top().speak(); // speak->unknown
+                model().speak(); // speak->unknown
+                names.top().speak(); // speak->external
+            }
+        }
+    """,
+    )

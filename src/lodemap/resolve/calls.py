@@ -19,6 +19,7 @@ from lodemap.resolve.values import (
     External,
     Found,
     Function,
+    Holder,
     Instance,
     Module,
     Solution,
@@ -29,7 +30,7 @@ from lodemap.resolve.values import (
     is_projects,
     join,
 )
-from lodemap.syntax.expressions import CALL, DEFINED, GENERIC, IMPORT, NAME, NAMED, NEW, Expr
+from lodemap.syntax.expressions import CALL, DEFINED, GENERIC, IMPORT, MEMBER, NAME, NAMED, NEW, Expr, name_in
 from lodemap.syntax.facts import (
     ABSTRACT,
     ASYNC,
@@ -104,7 +105,7 @@ class Calls:
             rules = self.resolver.rules[file.language]
             if (known := rules.library_result(call, file)) is not None:
                 return known
-            if rules.libraries_hand_back and self._names_type(call, file):
+            if rules.libraries_hand_back and (self._names_type(call, file) or self._is_inherited(call, file)):
                 return UNKNOWN
         return self.apply(callee, call, file)
 
@@ -127,6 +128,20 @@ class Calls:
             elif isinstance(value, Class) or type_name(value) in resolver.rules[file.language].class_types:
                 named.append(value.instance if isinstance(value, Class) else value)
         return any(map(is_projects, named))
+
+    def _is_inherited(self, call: Expr, file: FileFacts) -> bool:
+        """Whether a call may be of a library's generic base that was given a project's type: `Repository<Cart>`."""
+        resolver, named = self.resolver, name_in(call[1])
+        if named is not None and named[0] == MEMBER:
+            receiver = resolver.evaluate(named[3], file)
+        elif named is not None and named[0] == NAME and resolver.rules[file.language].implicit_receiver:
+            receiver = resolver.types.self_in(file.definitions[named[3]])
+        else:
+            return False
+        if not isinstance(receiver, Instance):
+            return False
+        bases = [base for base in resolver.classes.ancestors(receiver.definition) if isinstance(base, External)]
+        return any(isinstance(base, Holder) or any(map(is_projects, receiver.arguments)) for base in bases)
 
     def apply(self, callee: Value, call: Expr, file: FileFacts) -> Value:
         if type(callee) is Function:
