@@ -386,3 +386,27 @@ def test_among_very_many_operators_the_one_for_the_operand_s_class_is_found(make
         void Run(Log& log, Cat cat) {{ log << cat; }} // operator<<->cat
     """,
     )
+
+
+def test_a_prototype_leads_to_the_body_that_linux_would_build(make_project):
+    check_links(
+        make_project,
+        """
+        --- process.h
+        struct Process { void Start(); void Stop(); };
+        --- process-darwin.cc
+        #include "process.h"
+        void Process::Start() {}
+        --- process-posix.cc
+        #include "process.h"
+        void Process::Start() {} // @start
+        #ifdef _WIN32
+        void Process::Stop() {}
+        #else
+        void Process::Stop() {} // @stop
+        #endif
+        --- main.cc
+        #include "process.h"
+        void Run(Process process) { process.Start(); process.Stop(); } // Start->start Stop->stop
+    """,
+    )

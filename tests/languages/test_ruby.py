@@ -366,3 +366,25 @@ def test_containers_hold_what_is_put_into_them(make_project):
         end
     """,
     )
+
+
+def test_a_mixin_s_call_goes_to_its_real_includer_not_to_a_test_s(make_project):
+    check_links(
+        make_project,
+        """
+        --- lib/request.rb
+        module Helpers
+          def host = header("host") # header->header
+        end
+        class Request
+          include Helpers
+          def header(name); end # @header
+        end
+        class Response; def header(name); end; end
+        --- test/request_test.rb
+        class FakeRequest
+          include Helpers
+          def header(name); end
+        end
+    """,
+    )

@@ -49,6 +49,7 @@ class FlowResolver(Resolver):
         if not isinstance(own, Instance) or not own.is_self:
             return None
         heirs = [Instance(heir) for heir in islice(self.hierarchy.descendants(own.definition), MAX_HEIRS)]
+        heirs = [heir for heir in heirs if not is_test(heir.definition.file.path)] or heirs  # tests have stand-ins
         passed = own.definition if isinstance(receiver, Super) else None
         results = [found for heir in heirs if (found := self.members.after(heir, passed, name, space))]
         results.sort(key=lambda found: not found.definitions)

@@ -163,6 +163,10 @@ class Rules:
         """Of a shared namespace's definitions of one name, those that `file` can mean."""
         return candidates
 
+    def likelihood(self, definition: Definition, file: FileFacts) -> int:
+        """Of bodies that are equally near a file, the one with the highest is taken to be built with it."""
+        return 0
+
     def names_at_sites(self, definition: Definition) -> Sequence[str]:
         """The names by which sites reach a definition, aliases aside."""
         if definition.kind == "constructor" or definition.name in self.call_members:

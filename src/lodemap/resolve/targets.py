@@ -205,7 +205,8 @@ class Targets:
         if not definition.flags & BODILESS:
             return _declared_as(definition)
         bodies = [d for d in self.declarations(definition) if not d.flags & BODILESS]
-        return max(bodies, key=lambda body: closeness(body.file, file or definition.file), default=definition)
+        asker, rules = file or definition.file, self.resolver.rules[definition.file.language]
+        return max(bodies, key=lambda d: (closeness(d.file, asker), rules.likelihood(d, asker)), default=definition)
 
     def declarations(self, definition: Definition) -> list[Definition]:
         """All the declarations of one symbol: prototypes and bodies, overload signatures, the parts of a class."""
