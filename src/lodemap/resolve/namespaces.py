@@ -208,6 +208,9 @@ class Namespaces:
 
     def find(self, family: str, dotted: str) -> Value:
         """The namespace, class or other member that a fully qualified name denotes; else an External."""
+        return self.memo.get(("find", family, dotted), UNKNOWN, self._find, family, dotted)
+
+    def _find(self, family: str, dotted: str) -> Value:
         value: Value = Namespace(family, "")
         for part in dotted.split(".") if dotted else ():
             found = self.resolver.members.lookup(value, part, TYPES) or self.resolver.members.lookup(

@@ -44,6 +44,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 MAX_ALTERNATIVES = 12  # assignments or returns kept for one definition; more rarely tell anything new
+SHORT_LIST = 8  # the items of a literal that tell its type; a longer one is data
 
 _EXPECTING = frozenset({DEFINED, NAMED, TUPLE})  # the arguments that may hold a lambda or an object literal
 _MAX_WORDS = 50_000  # kept from file to file
@@ -251,6 +252,11 @@ class Builder:
         return place
 
     # Scopes and bindings
+
+    @property
+    def place(self) -> Place:
+        """Where new names go now, for `leave` to come back to."""
+        return (self.scope, self.block_start, self.block_end)
 
     def enter(self, scope: Definition) -> Place:
         place = (self.scope, self.block_start, self.block_end)

@@ -43,6 +43,7 @@ CLASS_OF: Final = 26  # (CLASS_OF, value): its class, as a value
 UNKNOWN: Final[Expr] = (27,)
 EXTERNAL: Final[Expr] = (28,)  # certainly not a project type, such as the result of a comparison
 NOTHING: Final[Expr] = (29,)  # null, void, never: adds nothing to a union
+ANY_ARGUMENTS: Final = ((SPREAD, UNKNOWN),)  # of a call whose arguments are out of sight
 
 # (VARIABLE, name): a type variable without a bound. It needs no definition: all its uses are this very tuple.
 VARIABLE: Final = 30

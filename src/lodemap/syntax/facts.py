@@ -44,6 +44,7 @@ Parameter = tuple[str, Expr | None, Expr | None, int]
 VARIADIC: Final = 1  # takes the remaining positional arguments; its type is that of one of them
 KEYWORDS: Final = 2  # takes the remaining named arguments
 KEYWORD_ONLY: Final = 4
+ANY_PARAMETERS: Final[tuple[Parameter, ...]] = (("", None, None, VARIADIC),)
 
 # A binding is (kind, start, end, payload): what a name means in a stretch of its scope.
 Binding = tuple[int, int, int, Any]

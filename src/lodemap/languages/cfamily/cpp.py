@@ -36,7 +36,7 @@ class Cpp(Code):
 
     def on_namespace_definition(self, node: Node) -> Expr:
         name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
-        place, linkage = (self.scope, self.block_start, self.block_end), self.linkage
+        place, linkage = self.place, self.linkage
         # What a nameless or an inline namespace holds is found in the one around it.
         if name is None:
             self.linkage = FILE_LOCAL | PRIVATE

@@ -4,7 +4,6 @@ from tree_sitter import Node
 
 from lodemap.languages.cfamily.declarations import Declarations
 from lodemap.languages.cfamily.expressions import BOOLEAN, INTEGER
-from lodemap.languages.cfamily.macros import ANY_ARGUMENTS
 from lodemap.languages.cfamily.names import (
     ADDRESS,
     ARROW,
@@ -18,6 +17,7 @@ from lodemap.languages.cfamily.names import (
     POINTER,
 )
 from lodemap.syntax.expressions import (
+    ANY_ARGUMENTS,
     BUILTIN,
     CALL,
     DEFINED,

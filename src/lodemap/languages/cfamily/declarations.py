@@ -92,7 +92,7 @@ class Declarations(Types):
         if name is None or name.is_missing:
             return
         flags = self.flags(words)
-        place = (self.scope, self.block_start, self.block_end)
+        place = self.place
         if function is not None or name.type == "operator_cast":
             self.function(node, name, type, function, None, flags | BODILESS)
         else:
@@ -121,7 +121,7 @@ class Declarations(Types):
         name, result, function = self.declarator(declarator, self.declared_type(node) or UNKNOWN)
         if name is None or (function is None and name.type in _NAMES):
             return self.lower(body)
-        place = (self.scope, self.block_start, self.block_end)
+        place = self.place
         self.function(node, name, result, function, body, self.flags(self.specifiers(node, declarator)))
         self.leave(place)
         return UNKNOWN
@@ -141,7 +141,7 @@ class Declarations(Types):
     def on_compound_statement(self, node: Node) -> Expr:
         if self.in_function:
             return self.lower_statements(node)
-        place = (self.scope, self.block_start, self.block_end)
+        place = self.place
         self.enter(self._headed_by_macro(node))
         self.lower_children(node)
         self.leave(place)

@@ -2,9 +2,20 @@
 
 from tree_sitter import Node
 
-from lodemap.languages.cfamily.macros import ANY_ARGUMENTS, Macros
+from lodemap.languages.cfamily.macros import Macros
 from lodemap.languages.cfamily.names import C_STRING
-from lodemap.syntax.expressions import CALL, EXTERNAL, INSTANCE, LITERAL, MEMBER, NAME, UNION, UNKNOWN, Expr
+from lodemap.syntax.expressions import (
+    ANY_ARGUMENTS,
+    CALL,
+    EXTERNAL,
+    INSTANCE,
+    LITERAL,
+    MEMBER,
+    NAME,
+    UNION,
+    UNKNOWN,
+    Expr,
+)
 
 INTEGER: Expr = (LITERAL, "int", None)
 BOOLEAN: Expr = (LITERAL, "bool", None)

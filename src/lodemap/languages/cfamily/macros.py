@@ -3,12 +3,11 @@
 import re
 from bisect import bisect_left
 from operator import attrgetter
-from typing import Final
 
 from lodemap.languages.cfamily.names import OPENED_BY_MACRO
 from lodemap.languages.cfamily.preprocessor import CHARACTER, COMMENT, STRING, WORD, Branch, Macro
 from lodemap.languages.cfamily.repair import Repaired
-from lodemap.syntax.expressions import CALL, MEMBER, NAME, SPREAD, TYPE_NAME, UNKNOWN, Expr
+from lodemap.syntax.expressions import ANY_ARGUMENTS, CALL, MEMBER, NAME, TYPE_NAME, UNKNOWN, Expr
 from lodemap.syntax.facts import (
     BODILESS,
     DEFINITION,
@@ -41,7 +40,6 @@ _KEYWORDS = (_BEFORE_EXPRESSIONS | _TAGS).union(
     "__VA_OPT__ defined alignof ifdef ifndef elif endif include undef".split()
 )
 _position = attrgetter("at")
-ANY_ARGUMENTS: Final = ((SPREAD, UNKNOWN),)
 
 
 class Macros(Lowering):

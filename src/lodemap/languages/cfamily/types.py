@@ -92,7 +92,7 @@ class Types(Expressions):
         if name is None and kind == "enum":
             self._variants(body, None, False)
             return (BUILTIN, "int")
-        place = (self.scope, self.block_start, self.block_end)
+        place = self.place
         record = self.anonymous(kind, node, body) if name is None else self.named_record(name, kind, node, body)
         if kind == "enum":
             self._variants(body, record, node.children[1].type in ("class", "struct"))

@@ -24,7 +24,7 @@ from lodemap.syntax.expressions import (
     UNKNOWN,
     Expr,
 )
-from lodemap.syntax.facts import ASYNC, VARIADIC
+from lodemap.syntax.facts import ANY_PARAMETERS, ASYNC
 from lodemap.syntax.lowering import child_of, parts_of
 
 BOOLEAN: Expr = (LITERAL, "Boolean", None)
@@ -185,7 +185,7 @@ class CSharpExpressions(CSharpTypes):
             elif kind == "modifier":
                 function.flags |= ASYNC if self.text(part) == "async" else 0
             elif kind == "delegate" and child_of(node, "parameter_list") is None:
-                function.parameters = (("", None, None, VARIADIC),)
+                function.parameters = ANY_PARAMETERS
             elif part.is_named and not part.is_extra:
                 function.type = self.lower_type(part)
         if body.type == "block":

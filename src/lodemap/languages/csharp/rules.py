@@ -25,7 +25,6 @@ from lodemap.resolve.values import (
     CALLS,
     FOUND_EXTERNAL,
     TYPES,
-    UNKNOWN,
     VALUES,
     Class,
     Found,
@@ -142,7 +141,7 @@ class FamilyRules(Rules):
         return self._find(f"{around}.{dotted}" if around else dotted)
 
     def _find(self, dotted: str) -> Value:
-        return self.resolver.memo.get(("csharp", dotted), UNKNOWN, self.resolver.namespaces.find, self.family, dotted)
+        return self.resolver.namespaces.find(self.family, dotted)
 
     def module_member(self, module: Module | Namespace, name: str, space: int) -> Found | None:
         if not isinstance(module, Namespace):

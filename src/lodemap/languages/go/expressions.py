@@ -3,6 +3,7 @@
 from tree_sitter import Node
 
 from lodemap.languages.go.types import Types
+from lodemap.syntax.builder import SHORT_LIST
 from lodemap.syntax.expressions import (
     BUILTIN,
     CONTAINER,
@@ -22,7 +23,6 @@ from lodemap.syntax.expressions import (
     union,
 )
 
-_SHORT_LIST = 8  # strings; longer lists are data
 _ARITHMETIC = frozenset("+ - * / % & | ^ &^ << >>".split())
 
 
@@ -97,7 +97,7 @@ class Expressions(Types):
         made = self.lower_type(parts[0])
         if made[0] == GENERIC and made[1][0] == BUILTIN:
             items = self._elements(parts[-1], made)
-            if 0 < len(items) <= _SHORT_LIST and made[1][1] == "slice" and all(item[0] == LITERAL for item in items):
+            if 0 < len(items) <= SHORT_LIST and made[1][1] == "slice" and all(item[0] == LITERAL for item in items):
                 return (CONTAINER, "slice", (union(items),))
             return (INSTANCE, made)
         self.callee(made)

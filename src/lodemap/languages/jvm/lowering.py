@@ -26,6 +26,7 @@ from lodemap.syntax.expressions import (
     union,
 )
 from lodemap.syntax.facts import (
+    ANY_PARAMETERS,
     CLASS_KINDS,
     DEFINITION,
     EVERYWHERE,
@@ -125,7 +126,7 @@ class JvmLowering(Lowering):
     def reference(self, node: Node, callee: Expr, operation: int = CALL) -> Expr:
         """`A::f` is a function that passes whatever it is given on to `f`."""
         function = self.anonymous("function", node)
-        function.parameters = (("", None, None, VARIADIC),)
+        function.parameters = ANY_PARAMETERS
         function.value = self.call(callee, ((SPREAD, (DEFINED, function.index)),), operation)
         return (DEFINED, function.index)
 

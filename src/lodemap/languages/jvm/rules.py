@@ -118,7 +118,7 @@ class FamilyRules(Rules):
         return tuple([d for d in candidates if not (d.file.is_stub or (is_main and "/src/test/" in f"/{d.file.path}"))])
 
     def module(self, written: str, scope: Definition) -> Value:
-        return self.resolver.memo.get(("jvm", written), UNKNOWN, self.resolver.namespaces.find, self.family, written)
+        return self.resolver.namespaces.find(self.family, written)
 
     def module_member(self, module: Module | Namespace, name: str, space: int) -> Found | None:
         if not isinstance(module, Namespace):

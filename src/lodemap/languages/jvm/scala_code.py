@@ -8,6 +8,7 @@ from lodemap.languages.jvm.lowering import TEXT
 from lodemap.languages.jvm.scala_types import ScalaTypes, component
 from lodemap.syntax.builder import either
 from lodemap.syntax.expressions import (
+    ANY_ARGUMENTS,
     CONTAINER,
     DEFINED,
     EXTERNAL,
@@ -26,7 +27,7 @@ from lodemap.syntax.expressions import (
     UNKNOWN,
     Expr,
 )
-from lodemap.syntax.facts import VARIADIC, Definition
+from lodemap.syntax.facts import ANY_PARAMETERS, Definition
 from lodemap.syntax.lowering import child_of, parts_of
 
 _BOOLEAN: Expr = (LITERAL, "Boolean", None)
@@ -229,7 +230,7 @@ class ScalaCode(ScalaTypes):
 
     def _partial_function(self, node: Node) -> Expr:
         def lower_body(function: Definition) -> Expr:
-            function.parameters = (("", None, None, VARIADIC),)  # several arguments are matched as a tuple
+            function.parameters = ANY_PARAMETERS  # several arguments are matched as a tuple
             return self._cases(node, (SPECIAL, "arguments", ((DEFINED, function.index),)))
 
         return self._function(node, lower_body)
@@ -297,7 +298,7 @@ class ScalaCode(ScalaTypes):
         if self.text(mark) in ("s", "f", "raw"):
             return TEXT
         context = (LITERAL, "StringContext", None)
-        return self.call_member(self.text(mark), mark.start_byte, context, ((SPREAD, UNKNOWN),))
+        return self.call_member(self.text(mark), mark.start_byte, context, ANY_ARGUMENTS)
 
     def on_integer_literal(self, node: Node) -> Expr:
         return (LITERAL, "Long" if self.source[node.end_byte - 1] in b"lL" else "Integer", None)

@@ -6,7 +6,9 @@ from tree_sitter import Node
 
 from lodemap.languages.php.docblocks import Docblocks
 from lodemap.languages.php.types import ARRAY
+from lodemap.syntax.builder import SHORT_LIST
 from lodemap.syntax.expressions import (
+    ANY_ARGUMENTS,
     CLASS_OF,
     CONTAINER,
     EXTERNAL,
@@ -31,7 +33,6 @@ from lodemap.syntax.expressions import (
 )
 from lodemap.syntax.facts import ASSIGNED, GENERATOR
 
-_SHORT_LIST = 8
 _NAMES = frozenset({"name", "qualified_name", "relative_name", "relative_scope"})
 _LEAVING = re.compile(rb"(?:return|throw|continue|break|exit|die)\b")
 
@@ -137,7 +138,7 @@ class Expressions(Docblocks):
         pairs = [self.lower_each(item) for item in node.named_children]
         if len(pairs) == 2 and len(pairs[0]) == len(pairs[1]) == 1:
             self._callable(pairs[0][0], pairs[1][0], node.named_children[1].start_byte + 1)
-        pairs = [pair for pair in pairs[:_SHORT_LIST] if pair]
+        pairs = [pair for pair in pairs[:SHORT_LIST] if pair]
         keys = union([pair[0] for pair in pairs if len(pair) > 1])
         values = [(PROTOCOL, "index", pair[-1][1]) if pair[-1][0] == SPREAD else pair[-1] for pair in pairs]
         return (CONTAINER, ARRAY[1], (keys, union(values)))
@@ -146,7 +147,7 @@ class Expressions(Docblocks):
         """Whoever gets `[$this, 'name']` or `[Cart::class, 'name']` will call that method."""
         is_name = method[:2] == (LITERAL, "string") and (method[2] or "").isidentifier()
         if is_name and receiver[0] in (SELF, SELF_TYPE, TYPE_NAME, TYPE_MEMBER):
-            self.call((MEMBER, method[2], at, receiver), ((SPREAD, UNKNOWN),))
+            self.call((MEMBER, method[2], at, receiver), ANY_ARGUMENTS)
 
     def on_binary_expression(self, node: Node) -> Expr:
         left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
@@ -172,7 +173,7 @@ class Expressions(Docblocks):
             tests = arm.child_by_field_name("conditional_expressions")
             if tests is not None and tests.named_child_count == 1:
                 self.narrow_by(tests.named_children[0], True, tests.end_byte, arm.end_byte)
-        return union([self.lower_last(arm) for arm in node.named_children if not arm.is_extra][:_SHORT_LIST])
+        return union([self.lower_last(arm) for arm in node.named_children if not arm.is_extra][:SHORT_LIST])
 
     def on_match_expression(self, node: Node) -> Expr:
         return self.lower_last(node)

@@ -22,6 +22,7 @@ from lodemap.syntax.expressions import (
 )
 from lodemap.syntax.facts import (
     ABSTRACT,
+    ANY_PARAMETERS,
     EVERYWHERE,
     HIDDEN,
     LOCAL,
@@ -150,7 +151,7 @@ class Php(Expressions):
             if name:
                 member = self.declare_in_tag(name, at, "method" if is_method else "field", STATIC if is_static else 0)
                 member.type = declared
-                member.parameters = (("", None, None, VARIADIC),) if is_method else ()
+                member.parameters = ANY_PARAMETERS if is_method else ()
                 self.publish(member)
 
     def on_use_declaration(self, node: Node) -> Expr:

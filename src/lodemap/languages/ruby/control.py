@@ -4,7 +4,8 @@ import re
 
 from tree_sitter import Node
 
-from lodemap.languages.ruby.expressions import SHORT_LIST, Expressions, is_class_name
+from lodemap.languages.ruby.expressions import Expressions, is_class_name
+from lodemap.syntax.builder import SHORT_LIST
 from lodemap.syntax.expressions import (
     EXTERNAL,
     INSTANCE,

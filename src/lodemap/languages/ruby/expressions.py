@@ -2,7 +2,9 @@
 
 from tree_sitter import Node
 
+from lodemap.syntax.builder import SHORT_LIST
 from lodemap.syntax.expressions import (
+    ANY_ARGUMENTS,
     CLASS_OF,
     CONTAINER,
     DEFINED,
@@ -44,7 +46,6 @@ from lodemap.syntax.facts import (
 from lodemap.syntax.lowering import Lowering
 
 TOP_LEVEL = (IMPORT, "", 0, "", 0)
-SHORT_LIST = 8
 _PARAMETER_FLAGS = {"splat_parameter": VARIADIC, "forward_parameter": VARIADIC, "hash_splat_parameter": KEYWORDS}
 _CLASS_TESTS = ("is_a?", "kind_of?", "instance_of?")
 _UNPACKING = frozenset({"left_assignment_list", "destructured_left_assignment", "destructured_parameter"})
@@ -177,7 +178,7 @@ class Expressions(Lowering):
         return closure
 
     def on_super(self, node: Node) -> Expr:
-        return self.call(self._inherited(node), ((SPREAD, UNKNOWN),))
+        return self.call(self._inherited(node), ANY_ARGUMENTS)
 
     def _inherited(self, node: Node) -> Expr:
         method, owner = self.around(), self.enclosing_class()

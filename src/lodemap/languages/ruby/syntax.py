@@ -10,6 +10,7 @@ from lodemap.languages.ruby.expressions import is_constant
 from lodemap.languages.ruby.names import INCLUDED
 from lodemap.languages.ruby.rails import ASSOCIATIONS, CALLBACK, CONDITIONS, FACTORIES, model, relation, singular
 from lodemap.syntax.expressions import (
+    ANY_ARGUMENTS,
     CALL,
     DEFINED,
     INSTANCE,
@@ -19,7 +20,6 @@ from lodemap.syntax.expressions import (
     NOTHING,
     SELF,
     SELF_TYPE,
-    SPREAD,
     TYPE_NAME,
     UNKNOWN,
     Expr,
@@ -34,7 +34,6 @@ _DELEGATORS = frozenset({"delegate", "def_delegator", "def_delegators"})
 # Active Support's `mattr_`, `cattr_` and `class_attribute` declare their methods for the class too.
 _ACCESSOR = re.compile(r"attr|[mc]?attr_(?:reader|writer|accessor)|class_attribute")
 _ANY_PARAMETERS = (("", None, None, VARIADIC), ("", None, NOTHING, KEYWORDS))
-_ANY_ARGUMENTS = ((SPREAD, UNKNOWN),)
 
 
 class Symbol(NamedTuple):
@@ -128,7 +127,7 @@ class Ruby(Definitions):
             if name in _MIXERS and callee[0] == MEMBER:
                 self._mix_in_from_outside(callee[3], name, node, arguments[1:])
             elif callee[1] == "method":
-                self.call((callee[0], name, at, callee[3]), _ANY_ARGUMENTS)
+                self.call((callee[0], name, at, callee[3]), ANY_ARGUMENTS)
             else:
                 return self.call((callee[0], name, at, callee[3]), arguments[1:])
         return None
@@ -137,7 +136,7 @@ class Ruby(Definitions):
         """`before_save :tidy, if: :changed?` calls both on an instance. Validators' other symbols are attributes."""
         named = [] if macro.startswith("validates") else self._symbols(node)
         for name, at in filter(None, [*named, *[self._option(node, option) for option in CONDITIONS]]):
-            self.call((MEMBER, name, at, (SELF, self.scope.index)), _ANY_ARGUMENTS)
+            self.call((MEMBER, name, at, (SELF, self.scope.index)), ANY_ARGUMENTS)
 
     # Mixins
 
@@ -213,7 +212,7 @@ class Ruby(Definitions):
             held = UNKNOWN if holder is None else self._own(*holder, method)
             if holder is not None and not holder.name.startswith("@"):
                 held = self.call(held, ())
-            method.value = self.call((MEMBER, name, at, held), _ANY_ARGUMENTS)
+            method.value = self.call((MEMBER, name, at, held), ANY_ARGUMENTS)
 
     def _declare_query(self, macro: str, node: Node) -> None:
         """One of Active Record's scopes or associations."""

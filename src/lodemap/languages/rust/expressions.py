@@ -5,6 +5,7 @@ import re
 from tree_sitter import Node
 
 from lodemap.languages.rust.patterns import Patterns
+from lodemap.syntax.builder import SHORT_LIST
 from lodemap.syntax.expressions import (
     CALL,
     CONTAINER,
@@ -30,7 +31,6 @@ from lodemap.syntax.expressions import (
 )
 from lodemap.syntax.facts import Parameter
 
-_SHORT_LIST = 8
 _MAX_MACRO_DEPTH = 8  # each level is parsed once more
 _NAMES_SOMETHING = re.compile(rb"[(.A-Z{]|::")
 _PLACEHOLDER = re.compile(rb"(?<![\w'])_\b")
@@ -107,7 +107,7 @@ class Expressions(Patterns):
             return
         for scope in self.scope.outwards():
             bindings = (scope.names or {}).get(variable[1], [])
-            for position in reversed(range(len(bindings))[-_SHORT_LIST:]):
+            for position in reversed(range(len(bindings))[-SHORT_LIST:]):
                 kind, start, end, first = bindings[position]
                 if start <= variable[2] <= end:
                     if start in self._open_ended:
@@ -138,7 +138,7 @@ class Expressions(Patterns):
     def on_array_expression(self, node: Node) -> Expr:
         items = self.lower_each(node)
         same = node.child_by_field_name("length") is not None or (items and items[0][0] != LITERAL)
-        return (CONTAINER, "slice", (union(items[: 1 if same else _SHORT_LIST]),) if items else ())
+        return (CONTAINER, "slice", (union(items[: 1 if same else SHORT_LIST]),) if items else ())
 
     def on_index_expression(self, node: Node) -> Expr:
         values = self.lower_each(node)

@@ -21,6 +21,7 @@ from lodemap.syntax.expressions import (
 )
 from lodemap.syntax.facts import (
     ABSTRACT,
+    ANY_PARAMETERS,
     ASYNC,
     BODILESS,
     EXPORTED,
@@ -30,7 +31,6 @@ from lodemap.syntax.facts import (
     PRIVATE,
     SELF_PARAMETER,
     STATIC,
-    VARIADIC,
     Definition,
     Parameter,
 )
@@ -343,7 +343,7 @@ class Rust(Expressions):
         last = next((token for token in tokens if self.source.startswith((b"{", b";"), token.start_byte)), name)
         function = self.declare_at(self.text(name), name.start_byte, "function", start, last.end_byte, OVERRIDE)
         function.body = function.end if last is name else last.start_byte
-        function.parameters = (("", None, None, VARIADIC),)
+        function.parameters = ANY_PARAMETERS
 
     def _template_path(self, path: list[Node]) -> Expr:
         if len(path) == 1:

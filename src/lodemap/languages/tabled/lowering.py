@@ -12,6 +12,7 @@ from tree_sitter import Node, Query
 from lodemap.languages.tabled.captures import NAMING, REGIONS, SCOPE_KINDS, Captures, Declaration
 from lodemap.syntax.builder import Place
 from lodemap.syntax.expressions import (
+    ANY_ARGUMENTS,
     CALL,
     IMPORT,
     INSTANCE,
@@ -19,7 +20,6 @@ from lodemap.syntax.expressions import (
     NAME,
     NAMED,
     SELF,
-    SPREAD,
     SUPER,
     TYPE_NAME,
     UNKNOWN,
@@ -50,7 +50,6 @@ LOOK_BACK: Final = 200  # bytes of white space between a receiver and its member
 
 _WORD = re.compile(rb"\w+")
 _KEEPS_VALUE = re.compile(rb"(?:(?:try[?!]?|await|new|const)\s+)*")
-_ANY_ARGUMENTS: Final = ((SPREAD, UNKNOWN),)
 
 _Step = tuple[int, int, Callable[[Any], None], Any]  # a position, an order among the steps there, and what to do
 
@@ -210,7 +209,7 @@ class Tabled(Lowering):
         if callee[0] > TYPE_NAME or callee[2] in self._called:
             return
         self._called.add(callee[2])
-        call = (CALL, callee, _ANY_ARGUMENTS if listed is None else tuple(self.arguments(listed)))
+        call = (CALL, callee, ANY_ARGUMENTS if listed is None else tuple(self.arguments(listed)))
         self.facts.calls.append(call)
         if listed is not None:
             is_import = len(call[2]) == 1 and call[2][0][0] == IMPORT  # as `require` is

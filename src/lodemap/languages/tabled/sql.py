@@ -4,7 +4,7 @@ from itertools import pairwise
 from tree_sitter import Node
 
 from lodemap.languages.tabled.lowering import Tabled, blanked
-from lodemap.syntax.expressions import NAME, SPREAD, UNKNOWN
+from lodemap.syntax.expressions import ANY_ARGUMENTS, NAME
 
 # The rows of a dump, which are most of its bytes and declare nothing.
 _ROWS = re.compile(
@@ -77,7 +77,7 @@ class Sql(Tabled):
         for site in _SITE.finditer(source, head.end(), end):
             named = (NAME, _name(site), site.start("name"), definition.index)
             if site["runs"] or (site["called"] and (site["table"] or b"from").lower() in (b"from", b"join")):
-                self.call(named, [(SPREAD, UNKNOWN)])
+                self.call(named, ANY_ARGUMENTS)
             elif site["table"]:
                 self.use(named)
         return end
