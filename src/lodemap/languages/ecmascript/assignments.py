@@ -21,6 +21,7 @@ from lodemap.syntax.expressions import (
     PARAMETER,
     SELF,
     SELF_TYPE,
+    SPECIAL,
     TYPE_OF,
     UNKNOWN,
     Expr,
@@ -192,8 +193,14 @@ class Assignments(Declarations):
         """Whether `owner.name = ...` declares a member: in TypeScript, only that of a function does."""
         if owner.kind in FUNCTION_KINDS:
             return owner.context is None and self.defined_in(owner, FUNCTION_MEMBER + name) is None
-        is_open = not self.is_typed and owner.kind in CLASS_KINDS and owner.context is None
+        is_open = not self.is_typed and owner.kind in CLASS_KINDS and not self._has_context(owner)
         return is_open and name not in (owner.names or ())
+
+    def _has_context(self, literal: Definition) -> bool:
+        """Whether something expects a type of it. One inside another literal has only what that one has."""
+        while literal.context is not None and literal.context[:2] == (SPECIAL, "expected member"):
+            literal = self.definitions[literal.context[2][0][1]]
+        return literal.context is not None
 
     def _expand(self, owner: Definition, name: str, at: int, node: Node, right: Node, flags: int = STATIC) -> Expr:
         """Add a member to a function, class or object of this file."""
