@@ -156,7 +156,7 @@ def test_a_malformed_search_is_refused(shop, query, options, message):
 
 
 def test_the_vector_mode_says_how_to_turn_vectors_on(shop):
-    with pytest.raises(LodemapError, match=r"config vectors\.provider local"):
+    with pytest.raises(LodemapError, match=r"config vectors\.provider=local"):
         shop.api.search("hash", mode="vector")
 
 

@@ -23,11 +23,9 @@ def within_budget(codemap: Codemap, characters: int, plain: Callable[[Any], Any]
     for field in _SHARES:
         value = getattr(codemap, field)
         if field == "languages":
-            lists[field, ""] = list(value.items())
-        else:
-            lists.update(
-                {(field, key): items for key, items in (value if isinstance(value, dict) else {"": value}).items()}
-            )
+            value = list(value.items())
+        for key, items in value.items() if isinstance(value, dict) else [("", value)]:
+            lists[field, key] = items
     kept = {place: items[: 1 + (_ENOUGH.get(place[0], 12) - 1) * characters // 6000] for place, items in lists.items()}
     sizes = {place: [len(json.dumps(plain(item), ensure_ascii=False)) + 2 for item in kept[place]] for place in kept}
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from codecs import BOM_UTF8
 from collections.abc import Iterator
+from math import ceil
 from typing import Final, NamedTuple
 
 from lodemap.resolve.excerpts import line_span
@@ -94,8 +95,8 @@ def _cut(span: _Span, lines: list[bytes]) -> Iterator[Chunk]:
     while not lines[last - 1].strip():
         last -= 1
     parts = name_parts(definition)
-    pieces = -(-(last - first + 1) // LONGEST_CHUNK)
-    length = -(-(last - first + 1) // pieces)
+    pieces = ceil((last - first + 1) / LONGEST_CHUNK)
+    length = ceil((last - first + 1) / pieces)
     for start in range(first, last + 1, length):
         end = min(last, start + length - 1)
         declares = bool(parts) and start <= definition.line <= end

@@ -11,7 +11,7 @@ from lodemap.search.ranking import Found
 from lodemap.search.records import kind_code
 from lodemap.search.updating import text_of
 from lodemap.search.words import terms_in
-from lodemap.syntax.facts import FUNCTION_KINDS, Definition, FileFacts
+from lodemap.syntax.facts import EVERYWHERE, FUNCTION_KINDS, Definition, FileFacts
 
 if TYPE_CHECKING:
     from lodemap.indexing.snapshot import Snapshot
@@ -39,9 +39,9 @@ def place(snapshot: Snapshot, hits: list[Found], weights: Mapping[str, float], k
     for hit in hits:
         source = sources[hit.file.id]
         facts = snapshot.facts(hit.file.path) if hit.file.path in snapshot.languages else None
-        lines = (
-            _matching_lines(_lines(source, facts, hit), hit.first, weights, openings) if source and hit.first else []
-        )
+        lines = []
+        if source and hit.first:
+            lines = _matching_lines(_lines(source, facts, hit), hit.first, weights, openings)
         placed.append(Placed(hit, _definition(facts, hit, lines, kinds) if facts else None, lines, source))
     return placed
 
@@ -69,13 +69,14 @@ def _matching_lines(lines: list[bytes], first: int, weights: Mapping[str, float]
 def _definition(facts: FileFacts, hit: Found, lines: list[Line], kinds: int) -> Definition | None:
     """The chunk's own, unless what matched is a definition too small to have a chunk, such as a field."""
     own = facts.definitions[hit.definition]
-    is_wanted = not kinds or kinds >> kind_code(own) & 1
-    if hit.first and not (is_wanted and own.kind in FUNCTION_KINDS):
+
+    def is_wanted(definition: Definition) -> bool:
+        return not kinds or bool(kinds >> kind_code(definition) & 1)
+
+    if hit.first and not (is_wanted(own) and own.kind in FUNCTION_KINDS):
         starts = facts.line_starts
-        start, end = starts[hit.first - 1], starts[hit.last] if hit.last < len(starts) else 1 << 62
-        inside = [
-            d for d in visible_definitions(facts) if start <= d.at < end and (not kinds or kinds >> kind_code(d) & 1)
-        ]
+        start, end = starts[hit.first - 1], starts[hit.last] if hit.last < len(starts) else EVERYWHERE
+        inside = [d for d in visible_definitions(facts) if start <= d.at < end and is_wanted(d)]
         for line in lines if kinds else lines[:1]:
             if there := [d for d in inside if d.line == line.line]:
                 return there[0]

@@ -30,7 +30,8 @@ _TURN_SECONDS: Final = 5.0  # of embedding, before other processes get to search
 _NEAREST: Final = 200  # hits by meaning alone, unless the limit asks for more
 _VECTOR_SETTINGS: Final = ("vectors.provider", "vectors.model", "vectors.url", "vectors.dimensions")
 
-# Where each fit of a name starts. The best hits by words score about 15.
+# The score at which each fit of a name starts: exact, prefix, substring, subsequence.
+# The best hits by words score about 15.
 _BY_FIT: Final = (35.0, 20.0, 17.0, 9.0)
 _BY_FIT_OF_A_WORD: Final = (35.0, 9.5, 8.0, 0.0)
 _BY_FIT_ALONE: Final = (75.0, 50.0, 25.0, 0.0)
@@ -97,7 +98,7 @@ class Searcher:
     def _vectors(self, request: Request, notes: list[str]) -> Vectors | None:
         if self._settings.get(_VECTOR_SETTINGS[0]) == "none":
             if request.mode == "vector":
-                raise LodemapError("Vectors are off. `lodemap config vectors.provider local` turns them on.")
+                raise LodemapError("Vectors are off. `lodemap config vectors.provider=local` turns them on.")
             return None
         chosen = [self._settings.get(key) for key in _VECTOR_SETTINGS]
         try:

@@ -70,7 +70,9 @@ def django(values: Values) -> Iterator[Route]:
 def _patterns_in(values: Values, facts: FileFacts) -> list[_Pattern]:
     found: list[_Pattern] = []
     for call in facts.calls:
-        name, at = called(call), position(call)
+        if (name := called(call)) not in _PATTERNS and name != "register":
+            continue
+        at = position(call)
         route, view = argument(call, 0, "route", "prefix"), argument(call, 1, "view", "viewset")
         if route is None or view is None:
             continue

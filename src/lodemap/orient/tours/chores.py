@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from math import ceil
 from typing import TYPE_CHECKING, Final
 
 from lodemap.files.roles import is_named_as_test, is_production, is_test
@@ -36,9 +37,8 @@ def ci_stops(survey: Survey) -> Iterator[Stop]:
             continue
         for job in jobs:
             script = "; ".join(command.partition("\n")[0] + " …" * ("\n" in command) for command in job.commands)
-            yield Stop(
-                path, job.line, job.name, shorten(script, 300), "", f"a job{job.triggers and ' run on ' + job.triggers}"
-            )
+            why = f"a job run on {job.triggers}" if job.triggers else "a job"
+            yield Stop(path, job.line, job.name, shorten(script, 300), "", why)
         if not jobs:
             yield Stop(path, 1, name_of(path), "", "", "a CI pipeline")
 
@@ -75,7 +75,7 @@ def test_folders(tests: Sequence[str]) -> str:
 def test_steps(graph: Graph, tests: Sequence[str]) -> Iterator[Step]:
     """What the tests build on, then one ordinary test and the code that it calls."""
     named = [path for path in tests if is_named_as_test(path) and not _TEST_SETUP.fullmatch(name_of(path))] or tests
-    sample = named[:: -(-len(named) // _TESTS_SAMPLED) or 1]
+    sample = named[:: ceil(len(named) / _TESTS_SAMPLED) or 1]
     users: dict[Node, set[str]] = defaultdict(set)
     tested: dict[Node, dict[Node, int]] = defaultdict(dict)
     called: set[Node] = set()

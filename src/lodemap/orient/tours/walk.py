@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from math import log2
+from math import ceil, log2
 from typing import Final
 
 from lodemap.graph.model import Node
@@ -16,6 +16,7 @@ from lodemap.syntax.facts import CLASS_KINDS, FUNCTION_KINDS, GETTER, PRIVATE
 _STARTS_WEIGHED: Final = 200
 _STARTS_TRIED: Final = 12
 _LONGEST_WALK: Final = 10
+_SHARE_OF_A_PROGRAM: Final = 2 / 3  # of the stops that are left
 _LOOKAHEAD: Final = 3  # calls
 _PER_STOP_IN_FILE: Final = 0.75  # what is left of a definition's worth for each earlier stop in its file
 _PER_SIBLING: Final = 0.7
@@ -40,7 +41,7 @@ class Walker:
         stops: list[Step] = []
         least = _NOT_WORTH_A_STOP * max(self.worth.values(), default=0)
         for start in starts:
-            walk = self._walk(start, stops, -(-2 * (limit - len(stops)) // 3), 0, self.steps.reach)[1]
+            walk = self._walk(start, stops, ceil(_SHARE_OF_A_PROGRAM * (limit - len(stops))), 0, self.steps.reach)[1]
             stops += walk if len(walk) > 1 or start.node.index else []
         appeal = self._likely_starts(least)
         while len(stops) < limit:
