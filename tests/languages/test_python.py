@@ -379,3 +379,24 @@ def test_cycles_of_imports_bases_and_values_end(make_project):
         class B(A): ...
     """,
     )
+
+
+def test_what_a_library_gives_for_a_class_of_the_project_is_not_taken_for_the_librarys(make_project):
+    check_links(
+        make_project,
+        """
+        --- app.py
+        import requests
+        from sqlalchemy import select
+        from elsewhere import db
+        class User:
+            def greet(self): ...
+        class Robot:
+            def greet(self): ...
+        def run():
+            db.session.get(User, 1).greet() # get->external greet->unknown
+            query = select(User).limit(1)
+            db.session.scalar(query).greet() # greet->unknown
+            requests.get("/").greet() # greet->external
+        """,
+    )

@@ -309,3 +309,19 @@ def test_the_declared_type_of_a_result_types_the_lambda_that_makes_it(make_proje
         const cats: Maker<Cat> = maker((made) => made.feed()) // feed->cat
         """,
     )
+
+
+def test_what_a_library_gives_for_a_type_of_the_project_is_not_taken_for_the_librarys(make_project):
+    check_links(
+        make_project,
+        """
+        --- a.ts
+        import { Repository } from "orm"
+        class User { greet() {} find() {} }
+        class Robot { greet() {} }
+        function run(users: Repository<User>, texts: Repository<string>) {
+          users.find().greet() // find->external greet->unknown
+          texts.find().greet() // greet->external
+        }
+        """,
+    )

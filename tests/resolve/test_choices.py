@@ -69,3 +69,9 @@ def test_a_large_barrel_passes_on_what_its_modules_pass_on_though_they_import_it
     files["p/deep.py"] = "def buried(): ... # @buried\n"
     files["p/m3.py"] += "buried() # buried->buried\nshadowed() # shadowed->later\nprint() # print->external\n"
     check_links(make_project, "".join(f"--- {path}\n{text}" for path, text in files.items()))
+
+
+def test_a_file_that_is_not_source_is_not_taken_for_a_symbol(make_project):
+    project = make_project({"a.py": "", "notes.txt": "one\ntwo\n"})
+    for asked in ("notes.txt", "notes.txt:1-2"):
+        assert "notes.txt is not an indexed source file" in project.run("source", asked).stderr

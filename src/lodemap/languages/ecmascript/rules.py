@@ -64,6 +64,7 @@ class FamilyRules(Rules):
     classes_are_values = True
     unnamed_exports = (DEFAULT, WHOLE_MODULE)
     dynamic = True
+    libraries_hand_back = True
     checks_arity = False
     call_members = (CALL_SIGNATURE,)
     conversions = {"string": (), "number": (), "boolean": ()}

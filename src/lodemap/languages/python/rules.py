@@ -30,7 +30,7 @@ from lodemap.resolve.values import (
     alternatives,
     join,
 )
-from lodemap.syntax.expressions import TUPLE, TYPE_MEMBER, Expr, name_in
+from lodemap.syntax.expressions import MEMBER, TUPLE, TYPE_MEMBER, Expr, name_in
 from lodemap.syntax.facts import BODILESS, GETTER, PRIVATE, STATIC, Definition, FileFacts
 
 # The standard modules whose names the stubs describe.
@@ -50,12 +50,15 @@ _LIBRARY = "<library>"
 _BUILTINS = frozenset(dir(builtins))
 _PLAIN = frozenset({"str", "int", "bool", "list", "dict", "tuple"})
 _CONTEXT_MANAGERS = frozenset({"contextmanager", "asynccontextmanager"})
+_MAPPERS = ("sqlalchemy", "sqlmodel", "flask_sqlalchemy")
+_QUERY_RUNNERS = frozenset({"execute", "exec", "scalar", "scalars", "first_or_404", "one_or_404", "paginate"})
 
 
 class FamilyRules(Rules):
     class_body_is_scope = True
     types_are_values = True
     dynamic = True
+    libraries_hand_back = True
     call_members = ("__call__",)
     any_types = frozenset({"Any", "object", "TypeAlias", "Callable", "type", "Type"})
     top_types = frozenset({"object"})
@@ -176,6 +179,11 @@ class FamilyRules(Rules):
         if twin and twin.via == "scope" and twin.definitions[0].kind == function.kind:
             return self.resolver.calls.apply(Function(twin.definitions, receiver), call, file)
         return self.django.call_result(function, receiver, call, file)
+
+    def library_result(self, call: Expr, file: FileFacts) -> Value | None:
+        """A query that was built elsewhere gives rows of the project's models."""
+        runs_query = call[1][0] == MEMBER and call[1][1] in _QUERY_RUNNERS
+        return UNKNOWN if runs_query and any(site[3].startswith(_MAPPERS) for site in file.imports) else None
 
     def missing_member(self, receiver: Value, name: str, space: int) -> Found | None:
         return self.django.missing_member(receiver, name, space)
