@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from lodemap.resolve.overloads import MAX_OVERLOADS, pair_arguments, type_name
+from lodemap.resolve.libraries import library_result
+from lodemap.resolve.memo import CONTEXT_OF, RETURNED_BY
+from lodemap.resolve.overloads import MAX_OVERLOADS, pair_arguments
 from lodemap.resolve.types import substitute
 from lodemap.resolve.values import (
     CALLS,
@@ -19,7 +21,6 @@ from lodemap.resolve.values import (
     External,
     Found,
     Function,
-    Holder,
     Instance,
     Module,
     Solution,
@@ -27,10 +28,9 @@ from lodemap.resolve.values import (
     Union,
     Value,
     alternatives,
-    is_projects,
     join,
 )
-from lodemap.syntax.expressions import CALL, DEFINED, GENERIC, IMPORT, MEMBER, NAME, NAMED, NEW, Expr, name_in
+from lodemap.syntax.expressions import CALL, DEFINED, GENERIC, IMPORT, NAME, NAMED, NEW, Expr
 from lodemap.syntax.facts import (
     ABSTRACT,
     ASYNC,
@@ -99,15 +99,9 @@ class Calls:
 
     def result(self, call: Expr, file: FileFacts) -> Value:
         callee = self.callee(call, file)
-        if isinstance(callee, External) and (call[0] == NEW or callee.name[:1].isupper()):
-            return callee
-        if isinstance(callee, External):
-            rules = self.resolver.rules[file.language]
-            if (known := rules.library_result(call, file)) is not None:
-                return known
-            if rules.libraries_hand_back and (self._names_type(call, file) or self._is_inherited(call, file)):
-                return UNKNOWN
-        return self.apply(callee, call, file)
+        if not isinstance(callee, External):
+            return self.apply(callee, call, file)
+        return callee if call[0] == NEW or callee.name[:1].isupper() else library_result(self.resolver, call, file)
 
     def read(self, function: Function, file: FileFacts) -> Value:
         """What naming a function is worth: its result, where that calls one that needs no arguments."""
@@ -116,32 +110,6 @@ class Calls:
                 if definition.name and pair_arguments(definition, (), False)[1]:
                     return self.plain_result(Function((definition,), function.receiver, function.solution))
         return function
-
-    def _names_type(self, call: Expr, file: FileFacts) -> bool:
-        """Whether a call says which of the project's types it is about: `mock<Cart>()`, `read(Cart.class)`."""
-        resolver = self.resolver
-        named = [resolver.types.instance(each, file) for each in call[1][2]] if call[1][0] == GENERIC else []
-        for argument in call[2]:
-            value = resolver.evaluate(argument, file)
-            if isinstance(value, Function) and not value.definitions[0].parameters[1:]:
-                named.append(self.plain_result(value))
-            elif isinstance(value, Class) or type_name(value) in resolver.rules[file.language].class_types:
-                named.append(value.instance if isinstance(value, Class) else value)
-        return any(map(is_projects, named))
-
-    def _is_inherited(self, call: Expr, file: FileFacts) -> bool:
-        """Whether a call may be of a library's generic base that was given a project's type: `Repository<Cart>`."""
-        resolver, named = self.resolver, name_in(call[1])
-        if named is not None and named[0] == MEMBER:
-            receiver = resolver.evaluate(named[3], file)
-        elif named is not None and named[0] == NAME and resolver.rules[file.language].implicit_receiver:
-            receiver = resolver.types.self_in(file.definitions[named[3]])
-        else:
-            return False
-        if not isinstance(receiver, Instance):
-            return False
-        bases = [base for base in resolver.classes.ancestors(receiver.definition) if isinstance(base, External)]
-        return any(isinstance(base, Holder) or any(map(is_projects, receiver.arguments)) for base in bases)
 
     def apply(self, callee: Value, call: Expr, file: FileFacts) -> Value:
         if type(callee) is Function:
@@ -205,7 +173,7 @@ class Calls:
 
     def returned(self, function: Definition) -> Value:
         """What a function returns, in terms of its type variables."""
-        return self.memo.get(id(function) + 2, NOTHING, self._returned, function, function.file)
+        return self.memo.get(id(function) + RETURNED_BY, NOTHING, self._returned, function, function.file)
 
     def _returned(self, function: Definition, file: FileFacts) -> Value:
         resolver = self.resolver
@@ -366,7 +334,8 @@ class Calls:
         """What the surroundings of a lambda, an object literal or one of its members take it for."""
         resolver, outer = self.resolver, definition.outer
         if definition.context is not None:
-            return self.memo.get(id(definition) + 3, UNKNOWN, resolver.evaluate, definition.context, definition.file)
+            key = id(definition) + CONTEXT_OF
+            return self.memo.get(key, UNKNOWN, resolver.evaluate, definition.context, definition.file)
         if outer is not None and outer.kind in CLASS_KINDS and not outer.name and definition.name:
             found = resolver.members.lookup(self.context_of(outer), definition.name, VALUES)
             return resolver.value_of(found) if found else UNKNOWN

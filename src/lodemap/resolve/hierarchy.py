@@ -6,8 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from lodemap.resolve.aliases import spellings
-from lodemap.resolve.overloads import type_name
-from lodemap.resolve.values import Instance
+from lodemap.resolve.values import Instance, type_name
 from lodemap.syntax.expressions import name_in
 from lodemap.syntax.facts import BODILESS, CLASS_KINDS, FUNCTION_KINDS, Definition, FileFacts, derived
 from lodemap.syntax.keys import DEFINES, INHERITS

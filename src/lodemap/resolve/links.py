@@ -69,11 +69,8 @@ class Linker:
                 targets = [(None, 0.0, "unknown")]
             for target, score, via in targets:
                 calls = reads_can_call and role == "read" and target is not None and target.kind in FUNCTION_KINDS
-                links.append(
-                    tuple.__new__(
-                        Link, (file, named[2], named[1], "call" if calls else role, target, score, via, whole)
-                    )
-                )
+                fields = (file, named[2], named[1], "call" if calls else role, target, score, via, whole)
+                links.append(tuple.__new__(Link, fields))  # several times as quick as `Link(*fields)`
         if rules.has_implied_calls:
             roles = [rules.actual_role(k.role, k.site, k.target) if k.role in CALLING_ROLES else k.role for k in links]
             return [k if r == k.role else k._replace(role=r) for k, r in zip(links, roles, strict=True) if r]

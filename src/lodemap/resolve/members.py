@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from lodemap.resolve.classes import own_members
-from lodemap.resolve.overloads import DOUBTFUL, MAX_OVERLOADS
 from lodemap.resolve.values import (
     FOUND_EXTERNAL,
     FOUND_HANDED_BACK,
@@ -30,15 +27,12 @@ from lodemap.resolve.values import (
 )
 from lodemap.syntax.expressions import Expr
 from lodemap.syntax.facts import (
-    CLASS_KINDS,
-    EXTENSION,
     FUNCTION_KINDS,
     STATIC,
     TYPE_KINDS,
     Definition,
     FileFacts,
 )
-from lodemap.syntax.keys import DEFINES, EXTENDS
 
 if TYPE_CHECKING:
     from lodemap.resolve.resolver import Resolver
@@ -50,23 +44,20 @@ _Wanted = tuple[Definition, str, int, bool, Definition | None]  # class, name, s
 _Inherited = tuple[tuple[Definition, ...], bool]
 
 _NONE: _Inherited = ((), False)
-_NO_CLASSES: dict[Definition | None, list[int]] = {}
-_FEW = 16  # extensions of one name, which are quicker to go through than to index
 
 
 class Members:
     def __init__(self, resolver: Resolver) -> None:
         self.resolver = resolver
         self.memo = resolver.memo
-        self._extensions: dict[tuple[str, str], list[Definition]] = {}
 
     def at_site(self, receiver: Value, site: Expr, file: FileFacts, space: int) -> Found:
         """The member that a site names, extensions in its scope included."""
         name = site[1]
         found = self.lookup(receiver, name, space, file)
         rules = self.resolver.rules[file.language]
-        if rules.has_extensions and space != TYPES and self.extensions_named(rules.family, name):
-            found = self.with_extensions(found, receiver, name, space, file.scope_at(site[2]))
+        if rules.has_extensions and space != TYPES and self.resolver.extensions.named(rules.family, name):
+            found = self.resolver.extensions.added_to(found, receiver, name, space, file.scope_at(site[2]))
         if (found is None or not found.definitions) and space != TYPES:
             found = rules.adapted_member(receiver, name, space, file, site[2]) or found
         if found is FOUND_EXTERNAL and space == TYPES:
@@ -78,8 +69,8 @@ class Members:
         found = self.lookup(receiver, name, space, scope.file)
         rules = self.resolver.rules[scope.file.language]
         may_extend = rules.has_extensions and not rules.extensions_need_receiver
-        if may_extend and space != TYPES and self.extensions_named(rules.family, name):
-            found = self.with_extensions(found, receiver, name, space, scope)
+        if may_extend and space != TYPES and self.resolver.extensions.named(rules.family, name):
+            found = self.resolver.extensions.added_to(found, receiver, name, space, scope)
         if found is not None and found.definitions:
             return found
         return None if space == TYPES else rules.adapted_member(receiver, name, space, scope.file, -1)
@@ -174,84 +165,13 @@ class Members:
                     continue
                 if after or not rules.separate_statics or _is_on_side(member, static):
                     gathered.append(member)
-            if gathered and not (rules.overloads_inherit and _has_function(gathered)):
+            if gathered and not (rules.overloads_inherit and any(d.kind in FUNCTION_KINDS for d in gathered)):
                 break
         return tuple(gathered), leaves_project
 
     def _nested_type(self, definition: Definition, name: str, rules: Rules) -> Definition | None:
         nested = (d for d in self.resolver.classes.declared(definition, name) if d.kind in TYPE_KINDS)
         return next((d for d in nested if d.kind != "type_parameter" and rules.space_of(d) & TYPES), None)
-
-    def extensions_named(self, family: str, name: str) -> list[Definition]:
-        key = (family, name)
-        if key not in self._extensions:
-            self._extensions[key] = [
-                member
-                for file in self.resolver.files_with(EXTENDS + name, family)
-                for block in file.definitions
-                if block.flags & EXTENSION and block.receiver is not None
-                for member in (own_members(block, name) if block.kind in CLASS_KINDS else [block])
-                if member.name == name
-            ]
-        return self._extensions[key]
-
-    def _extended_by(self, extension: Definition) -> Value:
-        block = extension if extension.receiver is not None else extension.file.definitions[extension.parent]
-        return UNKNOWN if block.receiver is None else self.resolver.types.instance(block.receiver, block.file)
-
-    def _worth_trying(self, receiver: Value, family: str, name: str) -> list[Definition]:
-        """Of many extensions with one name, those for the project's other classes need no weighing."""
-        extensions = self.extensions_named(family, name)
-        if len(extensions) > _FEW and type(receiver) is Instance:
-            by_class = self.resolver.memo.get(("extended", family, name), _NO_CLASSES, self._by_class, extensions, None)
-            ancestors = self.resolver.classes.ancestors(receiver.definition)
-            classes = [None, *[ancestor.definition for ancestor in ancestors if type(ancestor) is Instance]]
-            extensions = [extensions[at] for at in sorted(at for each in classes for at in by_class.get(each, ()))]
-        return extensions if len(extensions) <= MAX_OVERLOADS else []
-
-    def _by_class(self, extensions: list[Definition], _: None) -> dict[Definition | None, list[int]]:
-        """Their positions, by the project's class that they extend; under None, those for any other type."""
-        positions: dict[Definition | None, list[int]] = {}
-        for at, extended in enumerate(map(self._extended_by, extensions)):
-            own = extended.definition if type(extended) is Instance and not extended.definition.file.is_stub else None
-            positions.setdefault(own, []).append(at)
-        return positions
-
-    def _is_member_name(self, family: str, name: str) -> bool:
-        """Whether some class of the project has a member of this name, which would win over any extension."""
-        files = self.resolver.files_with(DEFINES + name, family)
-        namesakes = (
-            d for file in files if not file.is_stub for d in file.named(name) if not d.flags & (EXTENSION | STATIC)
-        )
-        return any(d.outer and d.outer.kind in CLASS_KINDS and not d.outer.flags & EXTENSION for d in namesakes)
-
-    def with_extensions(
-        self, found: Found | None, receiver: Value, name: str, space: int, scope: Definition
-    ) -> Found | None:
-        """Add the extensions that fit the receiver, after its members, which win if their parameters fit."""
-        resolver = self.resolver
-        rules = resolver.rules[scope.file.language]
-        members = found.definitions if found else ()
-        if members and not (rules.overloads and _has_function(members)):
-            return found
-        if isinstance(receiver, (Module, Namespace, Super)):
-            return found
-        fitting = []
-        for extension in self._worth_trying(receiver, rules.family, name):
-            is_seen = rules.space_of(extension) & space and rules.sees_extension(extension, scope)
-            if is_seen and (fit := resolver.overloads.fit(receiver, self._extended_by(extension), rules)):
-                fitting.append((-fit, extension))
-        if not fitting:
-            return found
-        # Where too little is known of the receiver, an extension is meant only if nothing else has its name.
-        if max(-fit for fit, _ in fitting) in DOUBTFUL and (
-            any(d.file.is_stub for _, d in fitting)
-            or (receiver is UNKNOWN and self._is_member_name(rules.family, name))
-        ):
-            return found
-        fitting.sort(key=lambda pair: (pair[0], pair[1].file.is_stub))
-        extensions = tuple([extension for _, extension in fitting])
-        return Found(members + extensions, "type", found.receiver if found and members else receiver)
 
 
 def _after(passed: Definition, ancestors: list[Value]) -> list[Value]:
@@ -261,7 +181,3 @@ def _after(passed: Definition, ancestors: list[Value]) -> list[Value]:
 
 def _is_on_side(member: Definition, static: bool) -> bool:
     return bool(member.flags & STATIC) == static or member.kind in TYPE_KINDS
-
-
-def _has_function(members: Sequence[Definition]) -> bool:
-    return any(member.kind in FUNCTION_KINDS for member in members)

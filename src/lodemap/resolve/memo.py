@@ -8,6 +8,13 @@ MAX_DEPTH: Final = 250  # computations in progress; a longer chain is worked off
 MAX_RESTARTS: Final = 200  # for one question; what is still too deep then gives its fallback
 MAX_FRAMES: Final = 20_000  # enough for that chain on top of the most deeply nested expression
 
+# `id(item)` is the cheapest key. Addresses are multiples of eight, so each of these makes one more key for an item.
+AS_VARIABLE: Final = 1
+AS_TYPE: Final = 2
+SELF_IN: Final = 3
+RETURNED_BY: Final = 4
+CONTEXT_OF: Final = 5
+
 _MISSING: Final = object()
 _NEVER: Final = 2**31
 

@@ -211,11 +211,10 @@ class Namespaces:
         return self.memo.get(("find", family, dotted), UNKNOWN, self._find, family, dotted)
 
     def _find(self, family: str, dotted: str) -> Value:
+        members = self.resolver.members
         value: Value = Namespace(family, "")
         for part in dotted.split(".") if dotted else ():
-            found = self.resolver.members.lookup(value, part, TYPES) or self.resolver.members.lookup(
-                value, part, ALL_SPACES
-            )
+            found = members.lookup(value, part, TYPES) or members.lookup(value, part, ALL_SPACES)
             if found is None:
                 return External(dotted.rpartition(".")[2])
             value = self.resolver.value_of(found)

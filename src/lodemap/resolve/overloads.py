@@ -5,19 +5,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final
 
+from lodemap.resolve.fits import MISFIT, POSSIBLE
 from lodemap.resolve.types import substitute
 from lodemap.resolve.values import (
     EXTERNAL,
-    NOTHING,
     UNKNOWN,
     Class,
-    External,
     Function,
     Instance,
     Tuple,
     TypeVariable,
-    Union,
     Value,
+    type_name,
 )
 from lodemap.syntax import expressions as x
 from lodemap.syntax.expressions import DEFINED, NAMED, SPREAD, Expr
@@ -37,14 +36,6 @@ from lodemap.syntax.facts import (
 if TYPE_CHECKING:
     from lodemap.resolve.resolver import Resolver
     from lodemap.resolve.rules import Rules
-
-# How well an argument fits a parameter. Each step up a hierarchy or a list of conversions costs one.
-MISFIT: Final = 0
-ANYTHING: Final = 20  # the parameter takes whatever comes
-POSSIBLE: Final = 30  # too little is known to tell
-EXACT: Final = 100
-UNLIKELY: Final = ANYTHING - 1
-DOUBTFUL: Final = frozenset({UNLIKELY, *range(POSSIBLE - 5, POSSIBLE + 1)})
 
 MAX_OVERLOADS: Final = 300  # that fit a call's shape; among more, only an exact match of types is chosen
 
@@ -76,12 +67,9 @@ def pair_arguments(
             spread = True
             continue
         else:
-            taker = (
-                position
-                if position < len(parameters) and not parameters[position][3] & (KEYWORDS | KEYWORD_ONLY)
-                else None
-            )
-            position += taker is not None and not parameters[position][3] & VARIADIC
+            has_room = position < len(parameters) and not parameters[position][3] & (KEYWORDS | KEYWORD_ONLY)
+            taker = position if has_room else None
+            position += has_room and not parameters[position][3] & VARIADIC
         if taker is None:
             complete = False
         else:
@@ -95,8 +83,8 @@ def pair_arguments(
 class Overloads:
     def __init__(self, resolver: Resolver) -> None:
         self.resolver = resolver
-        self._bounds_in_hand: set[TypeVariable] = set()
-        self._by_shape: dict[tuple[object, ...], list[tuple[Definition, Pairing, bool]]] = {}
+        self.fits = resolver.fits
+        self._by_shape: dict[tuple[object, ...], list[_Paired]] = {}
 
     def choose(
         self,
@@ -205,6 +193,7 @@ class Overloads:
         rules: Rules,
         reads_lambdas: bool = False,
     ) -> tuple[bool, bool, bool, int, bool, int]:
+        """What speaks for a function, weightiest first."""
         resolver = self.resolver
         fits = []
         for index, position in pairs:
@@ -215,16 +204,16 @@ class Overloads:
                 fits.append(POSSIBLE)  # nothing speaks for one overload, so they must come out tied
             elif function.parameters[position][3] & VARIADIC and type_name(value) == rules.variadic_type != "":
                 whole = resolver.types.builtin(rules.family, rules.variadic_type, (wanted,))
-                fits.append(max(self.fit(value, whole, rules), self.fit(value, wanted, rules)))
+                fits.append(max(self.fits.fit(value, whole, rules), self.fits.fit(value, wanted, rules)))
             else:
-                fit = self.fit(value, wanted, rules)
-                fits.append(
-                    rules.fit_by_body(value, wanted, fit) if fit and reads_lambdas and type(value) is Function else fit
-                )
+                fit = self.fits.fit(value, wanted, rules)
+                if fit and reads_lambdas and type(value) is Function:
+                    fit = rules.fit_by_body(value, wanted, fit)
+                fits.append(fit)
         outer = function.outer
         is_member = not (function.flags | (outer.flags if outer else 0)) & EXTENSION
         if not is_member and receiver is not None and type(receiver) is not Class:
-            fits.append(self.fit(receiver, resolver.types.self_in(function), rules))
+            fits.append(self.fits.fit(receiver, resolver.types.self_in(function), rules))
         fixed = not any(parameter[3] & VARIADIC for parameter in function.parameters)
         defaulted = len(pairs) - len(function.parameters)
         return (MISFIT not in fits, rules.is_accessible(function, file), is_member, sum(fits), fixed, defaulted)
@@ -252,103 +241,9 @@ class Overloads:
 
     def _as_specific(self, first: Definition, second: Definition, rules: Rules) -> bool:
         positions = range(min(len(first.parameters), len(second.parameters)))
-        return all(self.fit(self.parameter_type(first, i), self.parameter_type(second, i), rules) for i in positions)
-
-    def fit(self, given: Value, wanted: Value, rules: Rules) -> int:
-        if (special := rules.fit(given, wanted)) is not None:
-            return special
-        if isinstance(wanted, Union):
-            return max(self.fit(given, member, rules) for member in wanted.members)
-        if isinstance(given, Union):
-            fits = [self.fit(member, wanted, rules) for member in given.members]
-            return sum(fits) // len(fits) if rules.overloads else max(fits)  # what takes both branches is better
-        if given == wanted and given is not UNKNOWN and given is not EXTERNAL:
-            return EXACT
-        types = self.resolver.types
-        if isinstance(wanted, TypeVariable):
-            return self._fit_bound(given, wanted, rules)
-        wanted_name = type_name(wanted)
-        if wanted is UNKNOWN or wanted_name in rules.top_types:
-            return ANYTHING
-        if isinstance(given, Function):
-            return self._fit_function(given, wanted, rules)
-        if isinstance(given, Tuple) and isinstance(wanted, Tuple):
-            return EXACT - 1 if len(given.items) == len(wanted.items) else MISFIT
-        given = types.concrete(given)
-        if given is NOTHING:
-            return MISFIT if wanted_name in rules.never_null else POSSIBLE
-        if given is EXTERNAL and isinstance(wanted, Instance) and not wanted.definition.file.is_stub:
-            return UNLIKELY  # only a generic library could have given one of the project's
-        if given is UNKNOWN or given is EXTERNAL or wanted is EXTERNAL or isinstance(given, Union):
-            return POSSIBLE
-        if isinstance(given, Class):
-            return POSSIBLE if isinstance(wanted, (Class, Function, External)) else MISFIT
-        return self._fit_nominal(given, types.concrete(wanted), rules)
-
-    def _fit_bound(self, given: Value, wanted: TypeVariable, rules: Rules) -> int:
-        bound = self.resolver.types.concrete(wanted)
-        if bound is UNKNOWN or wanted in self._bounds_in_hand:  # `K extends Comparable<K>` leads back to K
-            return POSSIBLE + 1
-        self._bounds_in_hand.add(wanted)
-        try:
-            return max(self.fit(given, bound, rules) - 1, MISFIT)
-        finally:
-            self._bounds_in_hand.remove(wanted)
-
-    def _fit_nominal(self, given: Value, wanted: Value, rules: Rules) -> int:
-        classes = self.resolver.classes
-        wanted_name = type_name(wanted)
-        ancestors = classes.ancestors(given.definition) if isinstance(given, Instance) else [given]
-        for distance, ancestor in enumerate(ancestors):
-            if isinstance(ancestor, Instance) and isinstance(wanted, Instance):
-                if ancestor.definition is wanted.definition and isinstance(given, Instance):
-                    viewed = classes.view(given, wanted.definition) if wanted.arguments else None
-                    pairs = zip(viewed.arguments if viewed else (), wanted.arguments, strict=False)
-                    worst = min((self.fit(inner, wanted_inner, rules) for inner, wanted_inner in pairs), default=EXACT)
-                    return worst and max(EXACT - 2 * distance - (EXACT - worst) // 20, POSSIBLE + 10)
-            elif wanted_name and type_name(ancestor) == wanted_name:
-                return max(EXACT - 2 * distance, POSSIBLE + 10)
-        accepted = rules.conversions.get(type_name(given), ())
-        if wanted_name in accepted:
-            return EXACT - 20 - accepted.index(wanted_name)
-        # How two of a library's types are related is out of sight.
-        is_foreign = isinstance(wanted, External) or (isinstance(wanted, Instance) and wanted.definition.file.is_stub)
-        closed = wanted_name in rules.conversions or type_name(given) in rules.conversions
-        is_sketch = isinstance(wanted, External) and isinstance(given, Instance) and given.definition.file.is_stub
-        if is_foreign and not closed and (is_sketch or any(not isinstance(a, Instance) for a in ancestors)):
-            return POSSIBLE - 5
-        return POSSIBLE - 5 if rules.is_structural(wanted) else MISFIT
-
-    def _fit_function(self, given: Function, wanted: Value, rules: Rules) -> int:
-        if isinstance(wanted, Union):
-            return max(self._fit_function(given, member, rules) for member in wanted.members)
-        signature = self.resolver.calls.signature(wanted)
-        if signature is None:
-            if type_name(wanted) in rules.top_types or wanted is UNKNOWN or isinstance(wanted, TypeVariable):
-                return ANYTHING
-            return POSSIBLE if isinstance(wanted, External) and wanted.name not in rules.conversions else MISFIT
-        offered = len(signature.definitions[0].parameters)
-        for definition in given.definitions:
-            taken = definition.parameters
-            if len(taken) == offered:
-                return EXACT
-            if (
-                definition.name
-                or (taken and taken[-1][3] & VARIADIC and len(taken) <= offered + 1)
-                or (
-                    sum(p[2] is None and not p[3] for p in taken) <= offered
-                    and (not rules.checks_arity or len(taken) > offered)
-                )
-            ):
-                return EXACT - 10
-        return MISFIT
-
-
-def type_name(value: Value) -> str:
-    """The bare name of a value's type, if it has one."""
-    if isinstance(value, Instance):
-        return value.definition.name
-    return value.name if isinstance(value, External) else ""
+        return all(
+            self.fits.fit(self.parameter_type(first, i), self.parameter_type(second, i), rules) for i in positions
+        )
 
 
 def _alike(first: Value, second: Value) -> bool:

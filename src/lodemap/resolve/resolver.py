@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 from lodemap.languages import LANGUAGES
 from lodemap.resolve.calls import Calls
 from lodemap.resolve.classes import Classes
+from lodemap.resolve.extensions import Extensions
+from lodemap.resolve.fits import Fits
 from lodemap.resolve.members import Members
 from lodemap.resolve.memo import Memo
 from lodemap.resolve.namespaces import Namespaces
@@ -73,6 +75,8 @@ class Resolver:
         self.members = Members(self)
         self.types = Types(self)
         self.calls = Calls(self)
+        self.extensions = Extensions(self)
+        self.fits = Fits(self)
         self.overloads = Overloads(self)
         self.compiled: Compiled | None = None
         if compilers:

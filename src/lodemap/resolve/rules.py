@@ -236,7 +236,7 @@ class Rules:
         return True
 
     def fit(self, given: Value, wanted: Value) -> int | None:
-        """How well an argument fits a parameter (see `overloads`), where the language converts on its own."""
+        """How well an argument fits a parameter (see `fits`), where the language converts on its own."""
         return None
 
     def fit_by_body(self, given: Function, wanted: Value, fit: int) -> int:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import TYPE_CHECKING, Final, cast
 
+from lodemap.resolve.memo import AS_VARIABLE
 from lodemap.resolve.values import (
     CALLS,
     FOUND_UNKNOWN,
@@ -129,11 +130,8 @@ class Scopes:
         module, name, space = key
         namespaces = self.resolver.namespaces
         found = self.declared(module, name, space)
-        if (
-            found is None
-            and rules.wildcards_hide_namespace
-            and (found := namespaces.through_wildcards(name, module, space))
-        ):
+        looks_there_first = found is None and rules.wildcards_hide_namespace
+        if looks_there_first and (found := namespaces.through_wildcards(name, module, space)):
             return found
         if module.shared is not None and (found is None or found.via == "scope"):
             found = namespaces.shared(name, module, space) or found
@@ -239,12 +237,12 @@ class Scopes:
 
     def _local(self, expr: Expr, file: FileFacts) -> Found:
         found = Found((), "local", value=self._value(expr, file))
-        if -id(expr) in self.memo.done:
+        if id(expr) + AS_VARIABLE in self.memo.done:
             self._locals[id(expr)] = found
         return found
 
     def _value(self, expr: Expr, file: FileFacts) -> Value:
-        return self.memo.get(-id(expr), NOTHING, self.resolver.evaluate, expr, file)
+        return self.memo.get(id(expr) + AS_VARIABLE, NOTHING, self.resolver.evaluate, expr, file)
 
     def _static(self, bindings: list[Binding], file: FileFacts, space: int, rules: Rules) -> Found | None:
         own: list[Definition] = []

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Protocol
 
@@ -40,6 +40,10 @@ _SUGGESTIONS = 5
 
 
 class NamedSources(Sources, Protocol):
+    @property
+    def all_files(self) -> Sequence[str]:
+        """Source or not."""
+
     def keys(self, prefix: str) -> Iterable[str]:
         """The keys of project files that start with a prefix."""
 
@@ -297,6 +301,8 @@ def _why_unknown(sources: NamedSources, text: str) -> str:
         if paths_ending(sources, place[0]):
             return f"No definition is at or around {text}. `outline {place[0]}` lists those of the file."
         return _not_indexed(place[0])
+    if (path := text.partition(":")[0]) in sources.all_files and path not in sources.languages:
+        return _not_indexed(path)
     if language_of(text) and "/" in text and "#" not in text:
         return _not_indexed(text)
     name = (_split(text.partition("(")[0].partition("~")[0]) or [text])[-1]

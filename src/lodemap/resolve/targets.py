@@ -34,6 +34,7 @@ SCORES: Final = {"scope": 1.0, "import": 1.0, "type": 0.98, "name": BY_NAME}
 ONE_OF_SEVERAL: Final = 0.7  # the receiver may be of several types, each with its own member
 TIED_OVERLOAD: Final = 0.65  # the first of several that fit the arguments equally well, as far as those are known
 RIVAL: Final = 0.3  # the others, and a second body for one name
+MAX_RIVALS: Final = 7
 MAX_RECEIVERS: Final = 4  # more types than this for one receiver make each a guess
 
 _EXTERNAL: Final[list[Target]] = [(None, 0.0, "external")]
@@ -114,41 +115,55 @@ class Targets:
 
     def _of_one(self, found: Found, call: Expr | None, file: FileFacts) -> list[Target]:
         definitions, via = found.definitions, found.via
-        score = SCORES[via]
         if call is None:
-            return [(self.body_of(definitions[0], file), score, via)]
+            return [(self.body_of(definitions[0], file), SCORES[via], via)]
         candidates, made = self._callable(definitions, call, file)
         if not candidates:
-            first = self.body_of(made or definitions[0], file)
-            if (repeated := self._repeated_type(first)) is not None:
-                return self._of_one(Found(repeated.definitions, via), call, file)
-            held = self.held_by(first)
-            if held is None:
-                return [(first, score, via)]
-            followed: Target = (self.body_of(held, file), score, via)
-            return [followed] if held.name == first.name else [(first, score, via), followed]
-        receiver = found.receiver if made is None else Instance(made)
-        if not self.resolver.rules[file.language].overloads:  # any signatures all describe one function
+            return self._of_value(self.body_of(made or definitions[0], file), via, call, file)
+        rules = self.resolver.rules[file.language]
+        if not rules.overloads:  # any signatures all describe one function
             candidates = next(((d,) for d in candidates if d.flags & BODILESS), candidates)
+        receiver = found.receiver if made is None else Instance(made)
         chosen = self.resolver.overloads.choose(candidates, receiver, call, file)
-        if made is not None and chosen[0].kind != "constructor" and not pair_arguments(chosen[0], call[2], False)[1]:
-            return [(made, score, via)]  # its factory function doesn't fit, so the default constructor is meant
-        may_be_implied = self.resolver.rules[file.language].has_implied_calls and len(call[2]) < 2
-        if made is not None and may_be_implied and not any(self._takes(d, call, file) for d in candidates):
-            return [(made, score, via)]  # the constructor is one that the compiler writes
-        chosen = [made if made is not None and d.flags & HIDDEN else d for d in chosen]  # declared by the class's head
+        if made is not None:
+            if self._is_unwritten_constructor(chosen[0], candidates, call, file):
+                return [(made, SCORES[via], via)]
+            chosen = [made if d.flags & HIDDEN else d for d in chosen]  # declared by the class's head
         best = self.body_of(chosen[0], file)
         rivals = [_declared_as(d) for d in chosen[1:] if d is not best]
-        if rivals and (self.resolver.rules[file.language].ties_are_guesses or len(chosen) >= MAX_OVERLOADS):
-            return [(d, min(RIVAL, round(1 / len(chosen), 2)), "guess") for d in (best, *rivals[:7])]
-        targets: list[Target] = [(best, TIED_OVERLOAD, "overload") if rivals else (best, score, via)]
-        if best is not made and best.outer is not None and best.outer.shared is not None:
-            same = self.resolver.overloads.same_parameters
-            bodies = [d for d in candidates if d.file is not best.file and not d.flags & BODILESS and same(d, best)]
-            if bodies and not rivals and dirname(best.file.path) != dirname(file.path):
-                targets = [(best, ONE_OF_SEVERAL, via)]  # only the build knows which of them is linked
-            rivals += bodies
-        return targets + [(rival, RIVAL, "guess") for rival in rivals[:7]]
+        if rivals and (rules.ties_are_guesses or len(chosen) >= MAX_OVERLOADS):
+            return [(d, min(RIVAL, round(1 / len(chosen), 2)), "guess") for d in (best, *rivals[:MAX_RIVALS])]
+        target: Target = (best, TIED_OVERLOAD, "overload") if rivals else (best, SCORES[via], via)
+        twins = [] if best is made else self._other_bodies(best, candidates)
+        if twins and not rivals and dirname(best.file.path) != dirname(file.path):
+            target = (best, ONE_OF_SEVERAL, via)  # only the build knows which of them is linked
+        return [target, *[(rival, RIVAL, "guess") for rival in (rivals + twins)[:MAX_RIVALS]]]
+
+    def _of_value(self, called: Definition, via: str, call: Expr, file: FileFacts) -> list[Target]:
+        """A call of a class or a variable. One that is another name for a function leads on to that."""
+        if (repeated := self._repeated_type(called)) is not None:
+            return self._of_one(Found(repeated.definitions, via), call, file)
+        held = self.held_by(called)
+        if held is None:
+            return [(called, SCORES[via], via)]
+        followed: Target = (self.body_of(held, file), SCORES[via], via)
+        return [followed] if held.name == called.name else [(called, SCORES[via], via), followed]
+
+    def _is_unwritten_constructor(
+        self, chosen: Definition, candidates: tuple[Definition, ...], call: Expr, file: FileFacts
+    ) -> bool:
+        """Whether a construction means one that the compiler supplies, since nothing that is written fits."""
+        if chosen.kind != "constructor" and not pair_arguments(chosen, call[2], False)[1]:
+            return True
+        may_be_implied = self.resolver.rules[file.language].has_implied_calls and len(call[2]) < 2
+        return may_be_implied and not any(self._takes(d, call, file) for d in candidates)
+
+    def _other_bodies(self, best: Definition, candidates: tuple[Definition, ...]) -> list[Definition]:
+        """Those that other files give the same function of a shared namespace."""
+        if best.outer is None or best.outer.shared is None:
+            return []
+        same = self.resolver.overloads.same_parameters
+        return [d for d in candidates if d.file is not best.file and not d.flags & BODILESS and same(d, best)]
 
     def _callable(
         self, definitions: tuple[Definition, ...], call: Expr, file: FileFacts
@@ -226,17 +241,13 @@ class Targets:
         is_function = definition.kind in FUNCTION_KINDS
         same = [d for d in namesakes if d.kind == definition.kind or (is_function and d.kind in FUNCTION_KINDS)]
         same = [d for d in same if (d.kind == "macro") == (definition.kind == "macro")]
-        if (
-            is_function
-            and resolver.rules[definition.file.language].overloads
-            and sum(not d.flags & BODILESS for d in same) > 0
-        ):
+        has_overloads = is_function and resolver.rules[definition.file.language].overloads
+        if has_overloads and any(not d.flags & BODILESS for d in same):
             alike = [d for d in same if resolver.overloads.same_parameters(d, definition)]
             by_count = [d for d in same if len(d.parameters) == len(definition.parameters)]
             # Types spelt differently in a prototype and a body can't part them when nothing else could be meant.
-            same = (
-                by_count if len(alike) == 1 and sorted(d.flags & BODILESS for d in by_count) == [0, BODILESS] else alike
-            )
+            is_one_pair = sorted(d.flags & BODILESS for d in by_count) == [0, BODILESS]
+            same = by_count if len(alike) == 1 and is_one_pair else alike
         if not definition.flags & BODILESS:
             same = [d for d in same if d is definition or d.flags & BODILESS]
         return same if definition in same else [definition, *same]

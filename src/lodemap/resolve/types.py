@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
+from lodemap.resolve.memo import AS_TYPE, SELF_IN
 from lodemap.resolve.values import (
     EXTERNAL,
     NOTHING,
@@ -44,7 +45,7 @@ class Types:
 
     def instance(self, type_expr: Expr, file: FileFacts) -> Value:
         """A value of a type. The expression must be part of the file's facts."""
-        return self.memo.get(id(type_expr) + 1, UNKNOWN, self._instance, type_expr, file)
+        return self.memo.get(id(type_expr) + AS_TYPE, UNKNOWN, self._instance, type_expr, file)
 
     def _instance(self, expr: Expr, file: FileFacts) -> Value:
         resolver = self.resolver
@@ -133,10 +134,8 @@ class Types:
             return join([self.specialise(member, types, file) for member in value.members])
         if isinstance(value, Class):
             return Class(self._with_arguments(value.instance, self._instances(types, file)))
-        if (
-            isinstance(value, Instance) and value.definition.kind == "object"
-        ):  # they are meant for what calling it calls
-            value = self.resolver.calls.signature(value) or value
+        if isinstance(value, Instance) and value.definition.kind == "object":
+            value = self.resolver.calls.signature(value) or value  # they are meant for what calling it calls
         if isinstance(value, Function):
             solution = dict(value.solution or {})
             for definition in value.definitions:
@@ -148,7 +147,7 @@ class Types:
         """What `this` is inside a scope."""
         if scope.kind == "method" and scope.name and scope.receiver is None:  # the commonest case needs no entry
             scope = scope.file.definitions[scope.parent]
-        key = id(scope) + 1
+        key = id(scope) + SELF_IN
         return self.memo.done.get(key) or self.memo.get(key, UNKNOWN, self._self_in, scope, scope.file)
 
     def _self_in(self, scope: Definition, file: FileFacts) -> Value:
@@ -237,12 +236,8 @@ class Types:
             calls = self.resolver.calls
             wanted, given = calls.signature(pattern), actual if isinstance(actual, Class) else calls.signature(actual)
             if wanted is not None and given is not None and (result := calls.plain_result(wanted)).is_open:
-                self.unify(
-                    result,
-                    given.instance if isinstance(given, Class) else calls.plain_result(given),
-                    solution,
-                    depth + 1,
-                )
+                made = given.instance if isinstance(given, Class) else calls.plain_result(given)
+                self.unify(result, made, solution, depth + 1)
         elif isinstance(pattern, Instance):
             self._unify_arguments(pattern, actual, solution, depth)
 
@@ -298,15 +293,10 @@ def free_variables(values: tuple[Value, ...]) -> tuple[Value, ...]:
     for value in values:
         if isinstance(value, TypeVariable):
             found.append(value)
-        elif isinstance(value, (Instance, Tuple, Union)) and value.is_open:
-            inner = (
-                value.arguments
-                if isinstance(value, Instance)
-                else value.items
-                if isinstance(value, Tuple)
-                else value.members
-            )
-            found += free_variables(inner)
+        elif isinstance(value, Instance) and value.is_open:
+            found += free_variables(value.arguments)
+        elif isinstance(value, Tuple | Union) and value.is_open:
+            found += free_variables(value.items if isinstance(value, Tuple) else value.members)
     return tuple(dict.fromkeys(found))
 
 

@@ -235,6 +235,13 @@ def is_projects(value: Value) -> bool:
     return isinstance(value, Holder) or (isinstance(value, Union) and any(map(is_projects, value.members)))
 
 
+def type_name(value: Value) -> str:
+    """The bare name of a value's type, if it has one."""
+    if isinstance(value, Instance):
+        return value.definition.name
+    return value.name if isinstance(value, External) else ""
+
+
 def alternatives(value: Value) -> tuple[Value, ...]:
     return value.members if type(value) is Union else (value,)
 

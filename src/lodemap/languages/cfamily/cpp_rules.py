@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from lodemap.languages.cfamily import names
 from lodemap.languages.cfamily.rules import FamilyRules, pointee_of
-from lodemap.resolve.overloads import EXACT, MAX_OVERLOADS, MISFIT, POSSIBLE, pair_arguments, type_name
+from lodemap.resolve.fits import EXACT, MISFIT, POSSIBLE
+from lodemap.resolve.overloads import MAX_OVERLOADS, pair_arguments
 from lodemap.resolve.rules import Protocol
 from lodemap.resolve.types import substitute
 from lodemap.resolve.values import (
@@ -26,6 +27,7 @@ from lodemap.resolve.values import (
     alternatives,
     is_projects,
     join,
+    type_name,
 )
 from lodemap.syntax.expressions import CALL, GENERIC, LITERAL, NAME, Expr
 from lodemap.syntax.facts import BODILESS, CLASS_KINDS, FILE_LOCAL, FUNCTION_KINDS, STATIC, Definition, FileFacts
@@ -176,7 +178,7 @@ class CppRules(FamilyRules):
         overloads = self.resolver.overloads
         solution = self.resolver.types.solve_receiver(function, receiver) if receiver else {}
         wanted = [substitute(overloads.parameter_type(function, i), solution) for i in range(len(given))]
-        fits = [overloads.fit(value, each, self) for value, each in zip(given, wanted, strict=True)]
+        fits = [self.resolver.fits.fit(value, each, self) for value, each in zip(given, wanted, strict=True)]
         if function.file.is_stub:
             return (POSSIBLE, EXACT)
         return tuple(sorted([*fits, EXACT] if receiver else fits))
@@ -209,7 +211,7 @@ class CppRules(FamilyRules):
             if type_name(taken) == "void" != type_name(offered):
                 return _CONVERTED
             is_other_number = _number(offered) and _number(taken) and _number(offered) != _number(taken)
-            fit = self.resolver.overloads.fit(offered, taken, self)
+            fit = self.resolver.fits.fit(offered, taken, self)
             return MISFIT if is_other_number or fit == _CONSTRUCTED else fit
         if number := _number(wanted):
             return self._fit_number(given, number, offered is not None)
@@ -249,7 +251,7 @@ class CppRules(FamilyRules):
             if constructor.parameters and pair_arguments(constructor, ((CALL,),), False)[1]:
                 taken = overloads.parameter_type(constructor, 0)
                 is_direct = not isinstance(taken, Instance) or pointee_of(taken) or self._is_a(given, taken)
-                if is_direct and overloads.fit(given, taken, self) > POSSIBLE:
+                if is_direct and self.resolver.fits.fit(given, taken, self) > POSSIBLE:
                     return True
         return False
 

@@ -6,7 +6,8 @@ import re
 
 from lodemap.languages.csharp.libraries import has_library_base, names_library_type
 from lodemap.languages.csharp.names import BY_REFERENCE
-from lodemap.resolve.overloads import DOUBTFUL, pair_arguments, type_name
+from lodemap.resolve.fits import DOUBTFUL
+from lodemap.resolve.overloads import pair_arguments
 from lodemap.resolve.rules import Rules
 from lodemap.resolve.values import (
     CALLS,
@@ -21,6 +22,7 @@ from lodemap.resolve.values import (
     Super,
     Value,
     is_projects,
+    type_name,
 )
 from lodemap.syntax.expressions import CALL, GENERIC, MEMBER, NAMED, SPECIAL, TYPE_NAME, Expr, name_in
 from lodemap.syntax.facts import (
@@ -79,7 +81,7 @@ class _Choice:
         held = resolver.value_of(found)
         if site[0] != MEMBER or self.receiver is None or resolver.calls.signature(held):
             return found
-        extended = resolver.members.with_extensions(None, self.receiver, site[1], CALLS, self.file.scope_at(site[2]))
+        extended = resolver.extensions.added_to(None, self.receiver, site[1], CALLS, self.file.scope_at(site[2]))
         methods = tuple([d for d in extended.definitions if d.kind in FUNCTION_KINDS]) if extended else ()
         chosen = self.narrow(Found(methods, "type", self.receiver)) if methods else FOUND_EXTERNAL
         return chosen if chosen.definitions or isinstance(held, Instance) else found  # a library's delegate
@@ -147,7 +149,7 @@ class _Choice:
             argument = self.call[2][index]
             given = self.resolver.evaluate(argument, self.file)
             wanted = overloads.parameter_type(method, position)
-            if given is not NOTHING and overloads.fit(given, wanted, self.rules) in DOUBTFUL:
+            if given is not NOTHING and self.resolver.fits.fit(given, wanted, self.rules) in DOUBTFUL:
                 doubted.append((argument, position))
         return doubted
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Final
 
 from lodemap.languages.csharp.names import ARRAY, CONVERSIONS, STRUCT_BOUND, TUPLE
-from lodemap.resolve.overloads import ANYTHING, DOUBTFUL, EXACT, MISFIT, POSSIBLE, UNLIKELY, type_name
+from lodemap.resolve.fits import ANYTHING, DOUBTFUL, EXACT, MISFIT, POSSIBLE, UNLIKELY
 from lodemap.resolve.rules import Rules
 from lodemap.resolve.values import (
     CALLS,
@@ -19,6 +19,7 @@ from lodemap.resolve.values import (
     Union,
     Value,
     alternatives,
+    type_name,
 )
 from lodemap.syntax.expressions import SPECIAL, UNION
 from lodemap.syntax.facts import ASYNC, Definition
@@ -114,7 +115,7 @@ class Conversions:
         return self._fit_other_class(given, wanted)
 
     def _fit(self, given: Value, wanted: Value) -> int:
-        return self.resolver.overloads.fit(given, wanted, self.rules)
+        return self.resolver.fits.fit(given, wanted, self.rules)
 
     def _holds_other_struct(self, given: Instance, wanted: Instance) -> bool:
         """A `List<int>` is no `List<int?>`. Only the items of tuples and collection expressions convert."""

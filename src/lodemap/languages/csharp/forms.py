@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from lodemap.languages.csharp.conversions import NUMBERS, inherits, is_value_type, present
 from lodemap.languages.csharp.names import BY_REFERENCE
-from lodemap.resolve.overloads import MISFIT, type_name
+from lodemap.resolve.fits import MISFIT
 from lodemap.resolve.rules import Rules
 from lodemap.resolve.values import (
     CALLS,
@@ -17,6 +17,7 @@ from lodemap.resolve.values import (
     Value,
     alternatives,
     join,
+    type_name,
 )
 from lodemap.syntax.expressions import Expr
 from lodemap.syntax.facts import ASYNC, Definition, FileFacts
@@ -54,7 +55,7 @@ def _common_type(rules: Rules, values: list[Value]) -> Value:
     branches = alternatives(join(values))
     known = [branch for branch in branches if branch is not UNKNOWN and branch is not EXTERNAL]
     known = [branch for branch in known if type_name(branch) != "Collected"] or known
-    fit = rules.resolver.overloads.fit
+    fit = rules.resolver.fits.fit
     for wanted in known:
         if all(given is wanted or fit(given, wanted, rules) != MISFIT for given in known):
             return wanted
@@ -88,7 +89,7 @@ def _operator(rules: Rules, left: Value, right: Value, symbol: str) -> Value:
         for method in found.definitions if found else ():
             function = Function((method,), operand)
             wanted = [resolver.calls.parameter_of(function, i) for i in range(len(method.parameters))]
-            if len(wanted) == 2 and all(map(resolver.overloads.fit, (left, right), wanted, (rules, rules))):
+            if len(wanted) == 2 and all(map(resolver.fits.fit, (left, right), wanted, (rules, rules))):
                 return resolver.calls.plain_result(function)
     keeps_type = isinstance(left, Instance) and (left.definition.kind == "enum" or names[0] == "Boolean")
     return left if keeps_type else EXTERNAL

@@ -5,9 +5,8 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from lodemap.languages.csharp.conversions import present
-from lodemap.resolve.overloads import type_name
 from lodemap.resolve.rules import Rules
-from lodemap.resolve.values import CALLS, TYPES, VALUES, Found, Instance, Value
+from lodemap.resolve.values import CALLS, TYPES, VALUES, Found, Instance, Value, type_name
 from lodemap.syntax.expressions import ARGUMENT, MEMBER, NAME, Expr, name_in
 from lodemap.syntax.facts import FUNCTION_KINDS, STATIC, VARIABLE_KINDS, Definition, FileFacts
 
@@ -44,7 +43,7 @@ def _worst_fit(rules: Rules, passed: list[Value], method: Definition) -> int:
     overloads = rules.resolver.overloads
     if len(method.parameters) != len(passed):
         return -1
-    fits = [overloads.fit(value, overloads.parameter_type(method, i), rules) for i, value in enumerate(passed)]
+    fits = [rules.resolver.fits.fit(v, overloads.parameter_type(method, i), rules) for i, v in enumerate(passed)]
     return min(fits, default=1)
 
 

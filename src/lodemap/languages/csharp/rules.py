@@ -221,7 +221,7 @@ class FamilyRules(Rules):
     def _extensions_in(self, name: str, scope: Definition) -> Sequence[Definition]:
         opened = set(self._opened_in(scope))
         seen = []
-        for extension in self.resolver.members.extensions_named(self.family, name):
+        for extension in self.resolver.extensions.named(self.family, name):
             holder = extension.outer and extension.outer.outer
             namespace = holder and holder.outer
             if holder and namespace and not extension.file.is_stub:

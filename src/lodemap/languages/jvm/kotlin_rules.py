@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from lodemap.languages.jvm.rules import FamilyRules
-from lodemap.resolve.overloads import EXACT, MISFIT
+from lodemap.resolve.fits import EXACT, MISFIT
 from lodemap.resolve.rules import Protocol
 from lodemap.resolve.types import instance_of, substitute
 from lodemap.resolve.values import (
@@ -153,7 +153,7 @@ class LanguageRules(FamilyRules):
 
     def fit(self, given: Value, wanted: Value) -> int | None:
         if isinstance(given, Class) and (companion := self._companion(given)) is not None:
-            return self.resolver.overloads.fit(companion, wanted, self)
+            return self.resolver.fits.fit(companion, wanted, self)
         if isinstance(given, Function) and isinstance(wanted, Function):
             first, second = given.definitions[0], wanted.definitions[0]
             if not first.name and first.context is None and first.value is None:  # both are function types

@@ -8,7 +8,8 @@ from typing import ClassVar, cast
 
 from lodemap.languages.jvm import lombok
 from lodemap.languages.jvm.names import PACKAGE_OBJECT
-from lodemap.resolve.overloads import MISFIT, pair_arguments, type_name
+from lodemap.resolve.fits import MISFIT
+from lodemap.resolve.overloads import pair_arguments
 from lodemap.resolve.rules import Protocol, Rules
 from lodemap.resolve.sites import bare_keys
 from lodemap.resolve.types import substitute
@@ -30,6 +31,7 @@ from lodemap.resolve.values import (
     Solution,
     Value,
     join,
+    type_name,
 )
 from lodemap.syntax.expressions import DEFINED, SPREAD, Expr
 from lodemap.syntax.facts import (

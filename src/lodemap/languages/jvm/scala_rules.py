@@ -8,7 +8,7 @@ from lodemap.languages.jvm.names import CONVERSIONS, LEFT_OUT, PACKAGE_OBJECT, S
 from lodemap.languages.jvm.rules import FamilyRules, languages_of
 from lodemap.languages.jvm.standard_names import STANDARD_NAMES
 from lodemap.resolve.classes import own_members
-from lodemap.resolve.overloads import DOUBTFUL, MISFIT, UNLIKELY, type_name
+from lodemap.resolve.fits import DOUBTFUL, MISFIT, UNLIKELY
 from lodemap.resolve.types import substitute
 from lodemap.resolve.values import (
     ALL_SPACES,
@@ -30,6 +30,7 @@ from lodemap.resolve.values import (
     Value,
     alternatives,
     join,
+    type_name,
 )
 from lodemap.syntax.expressions import Expr
 from lodemap.syntax.facts import ALIAS, CLASS_KINDS, FUNCTION_KINDS, STUB_MARK, Definition, FileFacts
@@ -190,7 +191,7 @@ class LanguageRules(FamilyRules):
             if not found or not found.definitions or found.definitions[0].file.is_stub:
                 continue
             wanted = resolver.overloads.parameter_type(conversion, 0)
-            fit = min(resolver.overloads.fit(each, wanted, self) for each in alternatives(receiver))
+            fit = min(resolver.fits.fit(each, wanted, self) for each in alternatives(receiver))
             if fit > best_fit and fit != UNLIKELY and not (fit in DOUBTFUL and self._standard_has(name)):
                 solution: Solution = {}
                 resolver.types.unify(wanted, receiver, solution)

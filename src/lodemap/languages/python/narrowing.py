@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from lodemap.resolve.overloads import type_name
-from lodemap.resolve.values import Instance, Value, alternatives, join
+from lodemap.resolve.values import Instance, Value, alternatives, join, type_name
 
 if TYPE_CHECKING:
     from lodemap.resolve.resolver import Resolver

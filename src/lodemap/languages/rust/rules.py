@@ -9,8 +9,8 @@ from lodemap.languages.rust.builds import holds_in_default_build
 from lodemap.languages.rust.crates import Crates
 from lodemap.languages.rust.inference import best_known, filled
 from lodemap.resolve.classes import own_members
+from lodemap.resolve.fits import POSSIBLE
 from lodemap.resolve.namespaces import closeness
-from lodemap.resolve.overloads import POSSIBLE, type_name
 from lodemap.resolve.rules import Protocol, Rules
 from lodemap.resolve.targets import RIVAL
 from lodemap.resolve.types import instance_of, substitute
@@ -36,6 +36,7 @@ from lodemap.resolve.values import (
     TypeVariable,
     Value,
     alternatives,
+    type_name,
 )
 from lodemap.syntax.expressions import LITERAL, MEMBER, SELF, SELF_TYPE, TYPE_NAME, Expr, name_in
 from lodemap.syntax.facts import BODILESS, EXPORTED, EXTENSION, OVERRIDE, Definition, FileFacts
@@ -269,7 +270,7 @@ class FamilyRules(Rules):
     def _is_for(self, block: Definition, actual: Value) -> bool:
         target = self.resolver.types.self_in(block)
         if isinstance(target, TypeVariable):
-            return self.resolver.overloads.fit(actual, target, self) >= POSSIBLE - 5
+            return self.resolver.fits.fit(actual, target, self) >= POSSIBLE - 5
         return type_name(actual) == type_name(target) != ""
 
     def _implemented(self, fitting: list[tuple[Definition, Definition]], name: str, receiver: Value) -> Found:

@@ -1,0 +1,62 @@
+"""Judges what a call of a library gives, which is external unless the library may hand back the project's own."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from lodemap.resolve.values import (
+    EXTERNAL,
+    UNKNOWN,
+    Class,
+    External,
+    Function,
+    Holder,
+    Instance,
+    Value,
+    is_projects,
+    type_name,
+)
+from lodemap.syntax.expressions import GENERIC, MEMBER, NAME, Expr, name_in
+from lodemap.syntax.facts import (
+    FileFacts,
+)
+
+if TYPE_CHECKING:
+    from lodemap.resolve.resolver import Resolver
+
+
+def library_result(resolver: Resolver, call: Expr, file: FileFacts) -> Value:
+    rules = resolver.rules[file.language]
+    if (known := rules.library_result(call, file)) is not None:
+        return known
+    may_hand_back = rules.libraries_hand_back and (
+        _names_type(resolver, call, file) or _is_inherited(resolver, call, file)
+    )
+    return UNKNOWN if may_hand_back else EXTERNAL
+
+
+def _names_type(resolver: Resolver, call: Expr, file: FileFacts) -> bool:
+    """Whether a call says which of the project's types it is about: `mock<Cart>()`, `read(Cart.class)`."""
+    named = [resolver.types.instance(each, file) for each in call[1][2]] if call[1][0] == GENERIC else []
+    for argument in call[2]:
+        value = resolver.evaluate(argument, file)
+        if isinstance(value, Function) and not value.definitions[0].parameters[1:]:
+            named.append(resolver.calls.plain_result(value))
+        elif isinstance(value, Class) or type_name(value) in resolver.rules[file.language].class_types:
+            named.append(value.instance if isinstance(value, Class) else value)
+    return any(map(is_projects, named))
+
+
+def _is_inherited(resolver: Resolver, call: Expr, file: FileFacts) -> bool:
+    """Whether a call may be of a library's generic base that was given a project's type: `Repository<Cart>`."""
+    named = name_in(call[1])
+    if named is not None and named[0] == MEMBER:
+        receiver = resolver.evaluate(named[3], file)
+    elif named is not None and named[0] == NAME and resolver.rules[file.language].implicit_receiver:
+        receiver = resolver.types.self_in(file.definitions[named[3]])
+    else:
+        return False
+    if not isinstance(receiver, Instance):
+        return False
+    bases = [base for base in resolver.classes.ancestors(receiver.definition) if isinstance(base, External)]
+    return any(isinstance(base, Holder) or any(map(is_projects, receiver.arguments)) for base in bases)
