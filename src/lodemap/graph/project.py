@@ -76,7 +76,13 @@ class Graph:
         missing = sorted({path for path in paths if path not in cache.proven and path in self._snapshot.languages})
         records = self._passes.run(lambda linker, path: file_record(linker, path, infer), missing)
         for path, record in zip(missing, records, strict=True):
-            cache.nodes[path], cache.proven[path], cache.open_names[path], cache.inferred[path] = record
+            (
+                cache.nodes[path],
+                cache.proven[path],
+                cache.open_names[path],
+                cache.pinned_names[path],
+                cache.inferred[path],
+            ) = record
             cache.is_saved = False
         self.files_linked += len(missing)
         if len(missing) >= _FILES_WORTH_SAVING_AT_ONCE:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import marshal
 from array import array
 from collections.abc import Callable, Collection, Iterable, Iterator
-from functools import lru_cache
 from itertools import chain
 from weakref import WeakKeyDictionary
 
@@ -18,7 +17,7 @@ from lodemap.resolve.monikers import enclosing, name_parts, owner_of, visible_de
 from lodemap.resolve.resolver import Resolver
 from lodemap.resolve.sites import CALLING_ROLES, SURE, Link, Site, call_sites, other_sites, read_sites
 from lodemap.resolve.values import Instance
-from lodemap.syntax.facts import CLASS_KINDS, FUNCTION_KINDS, OVERRIDE, PRIVATE, Definition, FileFacts
+from lodemap.syntax.facts import CLASS_KINDS, FUNCTION_KINDS, OVERRIDE, PRIVATE, Definition, FileFacts, derived
 
 Kind = tuple[str, float, str, bool]  # an edge's role, score, via and pinned
 Row = tuple[int, int, int, int]  # an edge's source, target, line and kind
@@ -33,7 +32,7 @@ _hierarchies: WeakKeyDictionary[Linker, Hierarchy] = WeakKeyDictionary()
 _reached: WeakKeyDictionary[Linker, dict[tuple[Definition, ...], list[Definition]]] = WeakKeyDictionary()
 
 
-@lru_cache(maxsize=1024)
+@derived
 def node_numbers(facts: FileFacts) -> dict[Definition, int]:
     return {d: number for number, d in enumerate([facts.definitions[0], *visible_definitions(facts)])}
 
@@ -73,12 +72,15 @@ def is_hook(resolver: Resolver, function: Definition) -> bool:
     )
 
 
-def file_record(linker: Linker, path: str, infer: Callable[[str], bool]) -> tuple[bytes, Edges, str, Inferred]:
+def file_record(
+    linker: Linker, path: str, infer: Callable[[str], bool]
+) -> tuple[bytes, Edges, str, list[str], Inferred]:
     """A file's nodes, its proven edges, the names that proof left open, and the edges of those that `infer` accepts."""
     facts = linker.resolver.facts(path)
     sites = _sites(facts)
     links = linker.first_pass().link(sites, facts)
-    drafts = list(_drafts(linker, (link for link in links if link.score >= SURE)))
+    pinned: set[str] = set()
+    drafts = list(_drafts(linker, (link for link in links if link.score >= SURE), pinned))
     for imported, at in linker.imported_files(facts).items():
         drafts.append((enclosing(facts, at), at, linker.resolver.facts(imported).definitions[0], _IMPORTS))
     hierarchy = _hierarchy(linker)
@@ -89,7 +91,7 @@ def file_record(linker: Linker, path: str, infer: Callable[[str], bool]) -> tupl
     nodes, proven = node_table(linker.resolver, facts), _pack(facts, drafts)
     names = [name for name in open_names if name and infer(name)]
     inferred = [(names, _second_pass(linker, facts, _named(sites, set(names)), links))] if names else []
-    return nodes, proven, "\0".join(open_names), inferred
+    return nodes, proven, "\0".join(open_names), sorted(pinned), inferred
 
 
 def inferred_edges(linker: Linker, path: str, names: Collection[str]) -> Edges:
@@ -112,10 +114,12 @@ def _second_pass(linker: Linker, facts: FileFacts, sites: list[Site], first: lis
     proven = {link.at for link in first if link.score >= SURE and link.name in names}
     links = linker.link([site for site in sites if site[1][2] not in proven], facts)
     # An edge is looked for under its target's name, so one made at another name would be found only by chance.
-    return _pack(facts, (d for link in links if link.target for d in _drafts(linker, [link]) if d[2].name == link.name))
+    return _pack(
+        facts, (d for link in links if link.target for d in _drafts(linker, [link], set()) if d[2].name == link.name)
+    )
 
 
-def _drafts(linker: Linker, links: Iterable[Link]) -> Iterator[_Draft]:
+def _drafts(linker: Linker, links: Iterable[Link], pinned: set[str]) -> Iterator[_Draft]:
     resolver = linker.resolver
     for link in links:
         target, role = link.target, link.role
@@ -124,6 +128,8 @@ def _drafts(linker: Linker, links: Iterable[Link]) -> Iterator[_Draft]:
         source = enclosing(link.file, link.at)
         classes = receivers_of(linker, link) if target.kind == "method" else None
         yield source, link.at, target, (role, link.score, link.via, classes is not None)
+        if classes:
+            pinned.add(target.name)
         for override in _overrides(linker, target, classes) if classes else ():
             yield source, link.at, override, ("dispatch", link.score, link.via, True)
         if target.kind in CLASS_KINDS and role in CALLING_ROLES:

@@ -19,17 +19,10 @@ def graph_of(session: Session) -> Graph:
 
     def make() -> Graph:
         cache = session.keep(GraphCache, lambda: GraphCache(session.index.folder))
-        cache.move_to(session.snapshot, graph_version(session))
+        cache.move_to(session.snapshot, session.compiled_version)
         return Graph(session.snapshot, session.linker, passes_of(session), cache)
 
     return session.memo(Graph, make)
-
-
-def graph_version(session: Session) -> str:
-    """Changes with whatever links depend on besides the project's files."""
-    from lodemap.graph.cache import code_version
-
-    return code_version() + session.compiled_version
 
 
 def passes_of(session: Session) -> Passes:

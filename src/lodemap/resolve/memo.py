@@ -42,10 +42,6 @@ class Memo:
         self._restarts = 0
         self.cycles_entered = 0  # how often a result was given that holds only outside its cycle
 
-    @property
-    def met_cycle(self) -> bool:
-        return bool(self._entries)
-
     def get(self, key: Hashable, fallback: R, compute: Callable[[A, B], R], first: A, second: B) -> R:
         result: R = self.done.get(key, _MISSING)
         if result is not _MISSING:

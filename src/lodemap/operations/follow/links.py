@@ -1,7 +1,5 @@
 """The sites that use a symbol, and those that it holds."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import NamedTuple
 

@@ -9,9 +9,10 @@ from math import isfinite
 from typing import Any, Final, NamedTuple
 
 from lodemap.errors import LodemapError, UsageError
+from lodemap.graph.cache import links_version
 from lodemap.graph.tables import COLUMNS, table_file
 from lodemap.operations.deadline import Deadline
-from lodemap.operations.graphs import graph_of, graph_version
+from lodemap.operations.graphs import graph_of
 from lodemap.operations.results import DEFAULT_LIMIT
 from lodemap.operations.session import Session
 from lodemap.resolve.excerpts import shorten
@@ -45,7 +46,11 @@ def query(session: Session, sql: str, *, limit: int = DEFAULT_LIMIT, timeout: fl
     with closing(sqlite3.connect(":memory:")) as connection:
         for table in _tables_read(sql):
             file = table_file(
-                session.index.folder, table, session.snapshot, graph_version(session), lambda: graph_of(session)
+                session.index.folder,
+                table,
+                session.snapshot,
+                links_version(session.compiled_version),
+                lambda: graph_of(session),
             )
             connection.execute(f"ATTACH ? AS {table}_file", (file,))
         deadline = Deadline(timeout)

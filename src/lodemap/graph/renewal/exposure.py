@@ -1,0 +1,152 @@
+"""The ways in which languages' rules reach a definition, other than at a site that has its name.
+
+A rule that finds a definition in some new way needs a line here, or an edit would leave stale links.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from posixpath import basename, dirname, splitext
+from typing import Final
+
+from lodemap.languages import LANGUAGES
+from lodemap.resolve.resolver import Resolver
+from lodemap.syntax.expressions import CALL, LITERAL, NAMED, name_in
+from lodemap.syntax.facts import ALIAS, BODILESS, CLASS_KINDS, FUNCTION_KINDS, STATIC, TYPE_KINDS, Definition, FileFacts
+from lodemap.syntax.keys import DEFINES
+
+# These find a member only through its class. The others may also search the project for its name.
+_NEVER_SEARCH_BY_NAME: Final = frozenset({"python", "java", "go", "php", "ruby", "typescript", "tsx", "javascript"})
+
+_IMPLIED_MEMBER: Final = re.compile(
+    r"__\w+__|operator\W.*|component\d+|Item\d+|@.*"
+    r"|begin|invoke|copy|Deconstruct|GetEnumerator|getIterator|current|from_str|ClassMethods"
+)
+_FIELDS_GO_BY_NAME: Final = frozenset({"python", "php", "ruby", "java", "kotlin"})
+_NESTED_TYPES_GO_BY_NAME: Final = frozenset({"python", "ruby"})
+_SPELLABLE: Final = re.compile(r"[\w$#][\w$.-]*([?!=]|`\d+)?")
+_FOLDER_MODULES: Final = ("__init__", "init")
+
+
+class Unbounded(Exception):
+    """The edits may matter to any file, or to so many that linking them all is quicker than finding out."""
+
+
+def family_of(facts: FileFacts) -> str:
+    return LANGUAGES[facts.language].family
+
+
+def require_traceable(facts: FileFacts, definition: Definition | None = None) -> None:
+    """Refuses a change to a file's declarations, or to one of them, that is felt where nothing names it."""
+    if facts.is_stub or facts.language == "scala" or facts.path.lower().endswith(".pyi"):
+        raise Unbounded
+    if definition and definition.kind == "class" and "django/db/models/" in facts.path:
+        raise Unbounded
+    if definition and definition.kind == "namespace" and definition.flags & BODILESS:
+        raise Unbounded  # Rust's `mod shapes;` gives another file its place in the crate
+
+
+def is_member(definition: Definition) -> bool:
+    is_in_class = definition.outer is not None and definition.outer.kind in CLASS_KINDS
+    return is_in_class or definition.receiver is not None or definition.kind in ("field", "method", "property")
+
+
+def is_searched_for(definition: Definition, language: str | None) -> bool:
+    """Whether a language may find a definition without going through the file or class that holds it."""
+    is_named_in_comments = language == "javascript" and definition.kind in TYPE_KINDS and not definition.parent
+    return is_named_in_comments or language not in _NEVER_SEARCH_BY_NAME
+
+
+def is_read_as_written(definition: Definition) -> bool:
+    """Whether an inferred value counts for more than its worth, as the tag of a union's member does."""
+    return definition.kind == "field" and family_of(definition.file) == "ecmascript"
+
+
+def is_settled_by_import(facts: FileFacts, name: str) -> bool:
+    """Whether a bare name means nothing new in a file as long as its import does not."""
+    bindings = (facts.definitions[0].names or {}).get(name, ())
+    return facts.language == "python" and bool(bindings) and all(each[0] == ALIAS for each in bindings)
+
+
+def is_spellable(name: str) -> bool:
+    """Whether what a module or namespace binds under this name is there for sites to name, and nothing else."""
+    return name != "__all__" and _SPELLABLE.fullmatch(name) is not None
+
+
+def goes_by_name(resolver: Resolver, member: Definition, owner: Definition | None) -> bool:
+    """Whether a member matters only where it is named, and not wherever its class is used."""
+    facts, name, outer = member.file, member.name, member.outer
+    family = family_of(facts)
+    if family == "ecmascript" or resolver.rules[facts.language].structural_interfaces:
+        return False
+    if (owner and owner.kind in ("interface", "trait")) or (outer and outer.receiver and outer.bases):
+        return False
+    if member.kind == "constructor" or _IMPLIED_MEMBER.fullmatch(name):
+        return False
+    for rules in (resolver.rules[each.name] for each in LANGUAGES.values() if each.family == family):
+        if name in rules.call_members or any(name in protocol.steps for protocol in rules.protocols.values()):
+            return False
+    if member.kind in FUNCTION_KINDS:
+        return True
+    return facts.language in (_NESTED_TYPES_GO_BY_NAME if member.kind in TYPE_KINDS else _FIELDS_GO_BY_NAME)
+
+
+def names_made_by(field: Definition) -> list[str]:
+    """The members that a relation of a Django model may add to another model."""
+    call, owner = field.value, field.outer
+    is_in_models = field.file.language == "python" and "models" in field.file.path
+    if not (is_in_models and field.flags & STATIC and call and call[0] == CALL and call[2] and owner):
+        return []
+    given = [argument[2] for argument in call[2] if argument[:2] == (NAMED, "related_name")]
+    return [owner.name.lower(), f"{owner.name.lower()}_set", *[str(each[2]) for each in given if each[0] == LITERAL]]
+
+
+def spellings(resolver: Resolver, definition: Definition, name: str) -> Iterator[tuple[str, str]]:
+    """Where a definition may be named without a site: each name, with a pattern for the text around it."""
+    family = family_of(definition.file)
+    if family == "ecmascript":  # shapes["circle"]
+        yield name, r"""["'`]{}["'`]"""
+    elif family == "php" and definition.kind in TYPE_KINDS:  # in a docblock
+        yield name, r"\b{}\b"
+    elif family == "python" and definition.kind in CLASS_KINDS:  # ForeignKey("shop.Order")
+        yield name, r"""\.{}["']"""
+    elif family == "python" and (with_fixtures := set(resolver.sources.files_with("fixture"))):  # as a parameter
+        paths = with_fixtures.intersection(resolver.sources.files_with(DEFINES + name))
+        namesakes = [d for path in paths for d in resolver.facts(path).named(name)]
+        for mark in (mark for d in (definition, *namesakes) for mark in d.decorators if mark[0] == CALL):
+            if (named := name_in(mark[1])) and named[1] == "fixture":
+                given = [each[2][2] for each in mark[2] if each[:2] == (NAMED, "name") and each[2][0] == LITERAL]
+                yield from ((str(each), r"\b{}\b") for each in (name, *given))
+
+
+def is_named_in_imports(definition: Definition) -> bool:
+    """Whether the module of an import may lead through it, as in `import static shop.Order.total`."""
+    is_holder = definition.kind not in FUNCTION_KINDS
+    return is_holder and family_of(definition.file) in ("jvm", "csharp", "rust", "php")
+
+
+def words_for_file(resolver: Resolver, facts: FileFacts, others: Sequence[str]) -> list[str]:
+    """One of these is in each import that a whole file can affect. `others` are its family's unedited files."""
+    path, family = facts.path, family_of(facts)
+    folder, stem = dirname(path), splitext(basename(path))[0]
+    if family == "rust" or facts.language == "vue" or basename(path) == "conftest.py":
+        raise Unbounded
+    if family == "go":
+        is_module = not folder or any(dirname(config) == folder for config in resolver.sources.configs)
+        return ["" if is_module else basename(folder)]
+    if family in ("jvm", "csharp", "php", "cfamily", "ecmascript"):  # the last has `Rules.import_words`
+        return []
+
+    def has_others(inside: str) -> bool:
+        return any(other.startswith(f"{inside}/".lstrip("/")) for other in others)
+
+    if family != "ruby" and has_others(folder if stem in _FOLDER_MODULES else splitext(path)[0]):
+        raise Unbounded  # a package for files that were there before
+    words = [] if stem in _FOLDER_MODULES else [stem]
+    if family == "ocaml":  # a file is a module, whose name has a capital
+        words.append(stem[:1].upper() + stem[1:])
+    while folder and not has_others(folder):
+        words.append(basename(folder))
+        folder = dirname(folder)
+    return words

@@ -1,0 +1,194 @@
+"""Finds the files whose links some edits may have changed, without a record of what each link depended on.
+
+A definition is *altered* if it came, went, reads differently, or names something that now means something else. Other
+files reach a definition by its name (`exposure` has the exceptions), so only those that have the name are looked at. A
+file is *stale* if the name resolves differently there, and then its own definitions may be altered in turn.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from lodemap.graph.renewal import exposure
+from lodemap.graph.renewal.alterations import Alterations
+from lodemap.graph.renewal.exposure import Unbounded, family_of
+from lodemap.graph.renewal.leads import A_COMPARISON, OPENING_A_FILE, Leads
+from lodemap.graph.renewal.meanings import Comparison, State
+from lodemap.graph.renewal.outline import Outline, Shape, file_key, is_inferred
+from lodemap.resolve.sites import Site, call_sites, other_sites, read_sites
+from lodemap.resolve.values import ALL_SPACES, Found
+from lodemap.syntax.expressions import IMPORT, NAME, PARAMETER, TYPE_NAME, Expr
+from lodemap.syntax.facts import CLASS_KINDS, FUNCTION_KINDS, PARTIAL, VARIABLE_KINDS, Definition, FileFacts
+
+
+class Fallout:
+    def __init__(self, before: State, after: State, leads: Leads) -> None:
+        self.states = before, after
+        self.leads = leads
+        self.altered = Alterations(self.states, leads)
+        self.comparison = Comparison(before, after, self.altered.keys, leads.stale)
+        self._rebound: set[tuple[str, str, bool]] = set()
+
+    def spread(self) -> Fallout:
+        """Follows all leads. Raises `Unbounded`."""
+        leads = self.leads
+        while leads.to_compare or leads.to_look_at:
+            if leads.to_compare:
+                self._compare_file(leads.to_compare.popitem()[0])
+                continue
+            path, names = leads.to_look_at.popitem()
+            leads.spend(OPENING_A_FILE)
+            if path in leads.stale or self._reads_differently(leads.snapshot.facts(path), names):
+                leads.mark_stale(path)
+        return self
+
+    def _is_suspect(self, named: Expr, facts: FileFacts) -> bool:
+        leads = self.leads
+        if facts.path in leads.reimported:
+            return True
+        if named[0] == PARAMETER:
+            return self.states[1].called_as(facts.definitions[named[1]]) in leads.names
+        is_importer = named[0] == IMPORT and facts.path in leads.importers
+        return named[1] in leads.names or (is_importer and any(word in named[3] for word in leads.module_words))
+
+    # A file that was not edited
+
+    def _reads_differently(self, facts: FileFacts, names: set[str]) -> bool:
+        agree, agree_always = self.comparison.agree, self.comparison.agree_always
+        is_importer = facts.path in self.leads.importers
+        imports = [site for site in facts.imports if is_importer and self._is_suspect(site, facts)]
+        sites: list[Site] = [("import", site, site) for site in imports]
+        sites += [site for name in names for site in _sites_to_compare(facts, name)]
+        namesakes = [d for name in names for d in facts.named(name)]
+        functions = [f for d in namesakes for f in self._functions_called_as(d)]
+        may_import_others = imports or facts.definitions[0].shared is not None
+        self.leads.spend((len(sites) + len(namesakes)) * A_COMPARISON)
+        return not (
+            all(agree_always(_linked, (site, facts), (site, facts)) for site in sites)
+            and all(agree(_overridden, d, d) for d in namesakes)
+            and all(agree_always(_parameters, d, d) for d in functions)
+            and (not may_import_others or agree(_imported, facts, facts))
+        )
+
+    def _functions_called_as(self, definition: Definition) -> list[Definition]:
+        if definition.kind in CLASS_KINDS:
+            return [d for d in self.states[1].resolver.calls.constructors(definition) if d.file is definition.file]
+        return [definition] if definition.kind in FUNCTION_KINDS else []
+
+    # The definitions of a stale file
+
+    def _compare_file(self, path: str) -> None:
+        old, new = (state.outline(path) for state in self.states)
+        if old is None or new is None or old.facts.language != new.facts.language:
+            self.altered.alter(path, file_key(path))
+            return
+        if old is not new and not self.comparison.agree(_decisive_imports, old.facts, new.facts):
+            raise Unbounded
+        self.leads.spend(len(new.keys) * A_COMPARISON / 2)
+        for key in {**old.definitions, **new.definitions}:
+            if key in self.altered.keys:
+                continue
+            was, now = old.definitions.get(key), new.definitions.get(key)
+            if was is None or now is None or self._differs(old, was, new, now):
+                self.altered.alter(path, key)
+            elif was.names or now.names:
+                self._compare_names(old, was, new, now)
+
+    def _differs(self, old: Outline, was: Definition, new: Outline, now: Definition) -> bool:
+        if self._shapes_differ(old.declaration(was), new.declaration(now)):
+            return True
+        has_wildcards = was.wildcards or now.wildcards
+        if has_wildcards and self._shapes_differ(Shape(old, was.wildcards), Shape(new, now.wildcards)):
+            if now.shared is None or now.kind in CLASS_KINDS:
+                return True
+            if family_of(now.file) == "cfamily":
+                raise Unbounded  # a header's `using namespace` holds wherever it is included
+            self.leads.reimport(now.file.path)
+        if old is not new and now.kind in CLASS_KINDS and not self.comparison.agree(_layout, was, now):
+            return True
+        if not is_inferred(now) or not self._shapes_differ(old.value(was), new.value(now)):
+            return False
+        return exposure.is_read_as_written(now) or not self.comparison.agree_always(State.worth, was, now)
+
+    def _compare_names(self, old: Outline, was: Definition, new: Outline, now: Definition) -> None:
+        agree = self.comparison.agree
+        before, after = old.names(was), new.names(now)
+        for name in {**before, **after}:
+            is_alike = name in before and name in after and not self._shapes_differ(before[name], after[name])
+            if is_alike and (not now.flags & PARTIAL or agree(_members_of_parts, (was, name), (now, name))):
+                continue
+            # It is followed once more if what it is bound to turns out to be altered only later.
+            event = (new.keys[now], name, agree(_bound_to, (was, name), (now, name)))
+            if event not in self._rebound:
+                self._rebound.add(event)
+                for state, scope in zip(self.states, (was, now), strict=True):
+                    self.altered.rebind(state, scope, name)
+
+    def _shapes_differ(self, old: Shape, new: Shape) -> bool:
+        if old.rows != new.rows or not self.altered.keys.isdisjoint(new.keys):
+            return True
+        spelt = self.leads.spelt.get(new.facts.path)
+        if spelt and any(string.rpartition(".")[2] in spelt for string in new.strings):
+            return True
+        return not all(
+            self.comparison.agree_always(_meaning, (*was, old.facts), (*now, new.facts))
+            for was, now in zip(old.sites, new.sites, strict=True)
+            if self._is_suspect(now[0], new.facts)
+        )
+
+
+def _sites_to_compare(facts: FileFacts, name: str) -> Iterator[Site]:
+    sites = call_sites(facts, name) + read_sites(facts, name) + other_sites(facts, name)
+    is_settled = exposure.is_settled_by_import(facts, name)
+    return (site for site in sites if not (is_settled and site[1][0] in (NAME, TYPE_NAME)))
+
+
+# The questions that are put to both states
+
+
+def _meaning(state: State, site: tuple[Expr, Expr, FileFacts]) -> list[Any]:
+    return state.meaning(*site)
+
+
+def _linked(state: State, place: tuple[Site, FileFacts]) -> list[Any]:
+    site, facts = place
+    links = [(link.role, link.target, link.score, link.via) for link in state.linker.link([site], facts)]
+    return [state.meaning(site[1], site[2], facts), links]
+
+
+def _overridden(state: State, member: Definition) -> list[Definition]:
+    return state.hierarchy.overridden(member)
+
+
+def _parameters(state: State, function: Definition) -> list[Any]:
+    return [state.resolver.calls.parameter(function, position) for position in range(len(function.parameters))]
+
+
+def _imported(state: State, facts: FileFacts) -> list[tuple[str, int]]:
+    return list(state.linker.imported_files(facts).items())
+
+
+def _bound_to(state: State, name_in_scope: tuple[Definition, str]) -> Found | None:
+    return state.resolver.scopes.declared(*name_in_scope, ALL_SPACES)
+
+
+def _members_of_parts(state: State, name_in_class: tuple[Definition, str]) -> list[str | None]:
+    return [state.key_of(d) for d in state.resolver.classes.declared(*name_in_class) if not d.flags & PARTIAL]
+
+
+def _decisive_imports(state: State, facts: FileFacts) -> list[tuple[str, str]]:
+    """What counts of imports besides the names that they bind: all includes, and those that a build leaves out."""
+    is_built, are_includes = state.resolver.rules[facts.language].is_import_built, family_of(facts) == "cfamily"
+    return [(site[1], site[3]) for site in facts.imports if are_includes or not is_built(site, facts)]
+
+
+def _layout(state: State, definition: Definition) -> list[Any]:
+    """What depends on order or on length: the fields of a record, and which parts of a class come first."""
+    resolver = state.resolver
+    first, *others = resolver.classes.parts(definition)
+    leading = [state.key_of(part) for part in (first, *others) if part is first or part.bases or part.wildcards]
+    if resolver.rules[definition.file.language].dynamic:
+        return leading
+    fields = [d for d in state.outline_of(definition.file).inner[definition] if d.kind in VARIABLE_KINDS]
+    return [*leading, *[d.name for d in fields if not exposure.goes_by_name(resolver, d, None)]]

@@ -1,0 +1,179 @@
+"""What other files can see of a file, in a form that can be compared across edits.
+
+That is its declarations, and the values that are inferred from its bodies: what untyped functions return, and what
+methods put in fields. Neither holds a position.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from functools import cache
+from typing import Any
+
+from lodemap.resolve.monikers import enclosing
+from lodemap.syntax import expressions as x
+from lodemap.syntax.expressions import IMPORT, NAME, TYPE_NAME, Expr
+from lodemap.syntax.facts import (
+    ALIAS,
+    CLASS_KINDS,
+    DEFINITION,
+    EVERYWHERE,
+    FUNCTION_KINDS,
+    HIDDEN,
+    STATIC,
+    Binding,
+    Definition,
+    FileFacts,
+)
+
+_HOLD_A_DEFINITION = (x.SELF, x.SELF_TYPE, x.SUPER, x.DEFINED, x.PARAMETER)
+
+
+class Outline:
+    """A file's lasting definitions. Each has a key that is the same after an edit, and unlike any other file's."""
+
+    def __init__(self, facts: FileFacts) -> None:
+        self.facts = facts
+        self.keys: dict[Definition, str] = {}  # outer ones first
+        self.inner: dict[Definition, list[Definition]] = {}
+        lasting = {scope for d in facts.definitions if _can_be_met(d) for scope in d.outwards()}
+        namesakes: Counter[str] = Counter()
+        for d in filter(lasting.__contains__, facts.definitions):
+            label = facts.path if d.outer is None else f"{self.keys[d.outer]}\0{d.kind} {d.name}"
+            namesakes[label] += 1
+            self.keys[d] = f"{label} {namesakes[label]}"
+            self.inner.setdefault(d, [])
+            if d.outer is not None:
+                self.inner[d.outer].append(d)
+        self.definitions = {key: d for d, key in self.keys.items()}
+        self.declaration = cache(self._declaration)
+        self.value = cache(self._value)
+        self.names = cache(self._names)
+
+    def _declaration(self, d: Definition) -> Shape:
+        """All but its names, its wildcards and what is inferred for it."""
+        has_own_value = d.kind not in FUNCTION_KINDS and not is_inferred(d)
+        return Shape(self, *_head(d), is_inferred(d), d.value if has_own_value else None)
+
+    def _value(self, d: Definition) -> Shape:
+        return Shape(self, d.value)
+
+    def _names(self, scope: Definition) -> dict[str, Shape]:
+        return {name: Shape(self, *self.bound(bindings)) for name, bindings in self.bindings(scope).items()}
+
+    def bindings(self, scope: Definition) -> dict[str, list[Binding]]:
+        """What a scope binds for others to see. Its local variables matter only to the expressions that name them."""
+        if not scope.names or scope.kind in CLASS_KINDS:
+            return scope.names or {}
+
+        def is_seen(binding: Binding) -> bool:
+            if scope.kind in FUNCTION_KINDS:
+                return binding[0] == DEFINITION and self.facts.definitions[binding[3]] in self.keys
+            return binding[0] <= ALIAS
+
+        return {name: seen for name, bindings in scope.names.items() if (seen := list(filter(is_seen, bindings)))}
+
+    def bound(self, bindings: list[Binding]) -> list[Any]:
+        """The parts of some bindings, for a `Shape`."""
+        definitions = self.facts.definitions
+        return [
+            part
+            for kind, _, end, payload in bindings
+            for part in (kind, end == EVERYWHERE, definitions[payload] if kind == DEFINITION else payload)
+        ]
+
+
+def file_key(path: str) -> str:
+    """The key of a file's own definition."""
+    return f"{path} 1"
+
+
+def is_inferred(definition: Definition) -> bool:
+    """Whether others see only what its expression is worth."""
+    if definition.kind in FUNCTION_KINDS:
+        return definition.type is None
+    if definition.kind != "field" or definition.flags & STATIC:
+        return False
+    return enclosing(definition.file, definition.at).kind in FUNCTION_KINDS
+
+
+def _can_be_met(d: Definition) -> bool:
+    """Whether another file can come upon it other than through an expression of this one."""
+    if not d.flags & HIDDEN or d.index in (0, d.file.exports) or d.shared is not None:
+        return True
+    return bool(d.bases or d.receiver) if d.kind in CLASS_KINDS else bool(d.receiver and d.name)
+
+
+def _head(d: Definition) -> tuple[Any, ...]:
+    expressions = (d.type, d.receiver, d.context, d.parameters, d.bases, d.decorators, d.type_parameters)
+    declared_self = [binding[3] for binding in (d.names or {}).get("this", ()) if binding[0] > ALIAS]
+    return d.name, d.kind, d.flags, d.shared, d.outer, *expressions, *declared_self
+
+
+class Shape:
+    """Some expressions as flat rows, with the bindings and the passing definitions behind them.
+
+    Two shapes with equal rows list their `sites` in the same order.
+    """
+
+    def __init__(self, outline: Outline, *roots: Any) -> None:
+        self.facts = outline.facts
+        self.sites: list[tuple[Expr, Expr]] = []  # a name or a parameter, and its call or else itself again
+        self.keys: set[str] = set()  # of the lasting definitions that it leads to
+        self.strings: set[str] = set()
+        self._outline = outline
+        self._numbers: dict[int, int] = {}
+        self._pending: list[Any] = []
+        self.rows: list[Any] = [self._refer(root) for root in roots]
+        for item in self._pending:  # grows
+            self.rows.append(self._definition(item) if isinstance(item, Definition) else self._tuple(item))
+
+    def _refer(self, item: Any) -> Any:
+        if isinstance(item, str):
+            self.strings.add(item)
+        elif isinstance(item, Definition) and (key := self._outline.keys.get(item)):
+            self.keys.add(key)
+            return (key,)
+        elif item and isinstance(item, tuple | Definition):
+            if id(item) not in self._numbers:
+                self._numbers[id(item)] = len(self._pending)
+                self._pending.append(item)
+            return (self._numbers[id(item)],)
+        return item
+
+    def _definition(self, d: Definition) -> list[Any]:
+        outline = self._outline
+        names = [part for name, bindings in outline.bindings(d).items() for part in (name, *outline.bound(bindings))]
+        return [self._refer(part) for part in (*_head(d), d.value, d.wildcards, *names)]
+
+    def _tuple(self, expr: Expr) -> list[Any]:
+        definitions = self.facts.definitions
+        operation = expr[0] if isinstance(expr[0], int) else None
+        if operation is not None and operation <= IMPORT:
+            self.sites.append((expr, expr))
+            head = [operation, self._refer(expr[1])]
+            if operation == IMPORT:
+                return [*head, expr[3], self._refer(definitions[expr[4]])]
+            if operation in (NAME, TYPE_NAME):
+                return [
+                    *head,
+                    *expr[4:],
+                    *[self._meanings(key, expr[2], definitions[expr[3]]) for key in x.keys_in(expr)],
+                ]
+            return [*head, *expr[4:], self._refer(expr[3])]
+        if operation == x.PARAMETER:
+            self.sites.append((expr, expr))
+        elif operation in (x.CALL, x.NEW) and (named := x.name_in(expr[1])):
+            self.sites.append((named, expr))
+        if operation in _HOLD_A_DEFINITION:
+            return [operation, self._refer(definitions[expr[1]]), *expr[2:]]
+        return [self._refer(item) for item in expr]
+
+    def _meanings(self, name: str, at: int, start: Definition) -> list[Any]:
+        """Each binding of a name in the scopes around a position, and on which side of its ends the position lies."""
+        found: list[Any] = [self._refer(start)]
+        for scope in start.outwards():
+            bindings = (scope.names or {}).get(name, [])
+            sides = [(first <= at, at <= last) for _, first, last, _ in bindings]
+            found.append([at < scope.body, *sides, *map(self._refer, self._outline.bound(bindings))])
+        return found

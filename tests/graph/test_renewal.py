@@ -1,0 +1,71 @@
+"""After any edits, what the graph keeps of a file is what linking it again would give."""
+
+import re
+from pathlib import Path
+
+import pytest
+from editing import Editor
+from support import FAMILIES, sample, split_files
+
+from lodemap.graph.cache import GraphCache
+from lodemap.graph.project import Graph
+from lodemap.operations.graphs import graph_of, passes_of
+
+STEPS = 40
+_, *_CASES = re.split(r"^=== (.*)\n", Path(__file__).with_name("far_edits.txt").read_text("utf-8"), flags=re.MULTILINE)
+FAR_EDITS = dict(zip(_CASES[::2], _CASES[1::2], strict=True))
+
+
+def contents(graph, paths):
+    """All that the graph knows, by file: its nodes, its open names and its edges, guesses and dispatch included."""
+    found = {path: set() for path in paths}
+    for path, target_path, kinds, rows in graph.numbered_edges(paths):
+        found[path].update((target_path, source, target, line, kinds[kind]) for source, target, line, kind in rows)
+    for node in graph.all_nodes(paths):
+        found[node.path].add((node.number, node.index, node.name, node.line, node.flags))
+    return {path: found[path] | graph.open_names(path) for path in paths}
+
+
+def differences(project):
+    """What the kept graph has too much or too little, by file; and how many files it had to link."""
+    session = project.session()
+    paths, graph = list(session.snapshot.languages), graph_of(session)
+    kept = contents(graph, paths)
+    empty = GraphCache(str(project.root.parent))
+    empty.clear()
+    fresh = contents(Graph(session.snapshot, session.linker, passes_of(session), empty), paths)
+    return {path: kept[path] ^ fresh[path] for path in paths if kept[path] != fresh[path]}, graph.files_linked
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_the_kept_graph_equals_a_new_one_after_random_edits(make_project, family):
+    originals = sample(family)
+    project = make_project(originals)
+    editor = Editor(project, originals, seed=3)
+    history, spared = [], 0
+    for step in range(STEPS):
+        history.append(editor.edit() if step % 8 else editor.undo(""))
+        wrong, linked = differences(project)
+        assert wrong == {}, history
+        spared += len(project.session().snapshot.languages) - linked
+    assert spared > STEPS / 2
+
+
+@pytest.mark.parametrize("backwards", [False, True], ids=["made", "undone"])
+@pytest.mark.parametrize("case", FAR_EDITS)
+def test_an_edit_reaches_a_file_that_does_not_name_what_was_edited(make_project, case, backwards):
+    """In far_edits.txt, «old|new» is the edit. A file that is nothing else comes or goes."""
+    files = split_files(FAR_EDITS[case])
+    (far,) = [path for path in files if "far." in path.lower()]
+    (edited,) = [path for path in files if "«" in files[path]]
+    project = make_project({path: text for path, text in files.items() if path != edited})
+    seen = []
+    for side in (r"\2", r"\1") if backwards else (r"\1", r"\2"):
+        text = re.sub(r"«(.*)\|(.*)»", side, files[edited], flags=re.DOTALL)
+        project.write({edited: text})
+        if not text.strip():
+            (project.root / edited).unlink()
+        assert differences(project)[0] == {}
+        graph = graph_of(project.session())
+        seen.append([(edge.target.path, edge.target.name, edge[2:]) for edge in graph.outgoing(*graph.nodes(far))])
+    assert seen[0] != seen[1]
