@@ -66,6 +66,8 @@ def test_a_large_barrel_passes_on_what_its_modules_pass_on_though_they_import_it
     files["p/__init__.py"] = "".join(f"from .m{n} import *\n" for n in range(40))
     files["p/m7.py"] += "from .deep import *\ndef shadowed(): ...\n"
     files["p/m9.py"] += "def shadowed(): ... # @later\n"
+    files["p/m20.py"] += "from p import f2\nf2() # f2->second\n"
+    files["p/m2.py"] = "def f2(): ... # @second\n"
     files["p/deep.py"] = "def buried(): ... # @buried\n"
     files["p/m3.py"] += "buried() # buried->buried\nshadowed() # shadowed->later\nprint() # print->external\n"
     check_links(make_project, "".join(f"--- {path}\n{text}" for path, text in files.items()))

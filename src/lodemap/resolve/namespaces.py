@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from posixpath import dirname
 from typing import TYPE_CHECKING, Final
 
+from lodemap.resolve.barrels import Barrel, exports_of
 from lodemap.resolve.values import (
     ALL_SPACES,
     FOUND_EXTERNAL,
@@ -65,7 +66,7 @@ class Namespaces:
         if not isinstance(module, Module):
             return Found((), "import", value=module)
         # A module may stand for one of its values, which it then exports under the empty name.
-        stands_for = self.resolver.scopes.declared(_exports(module.scope), "", space)
+        stands_for = self.resolver.scopes.declared(exports_of(module.scope), "", space)
         if stands_for is None:
             return Found((module.scope,), "import", value=module)
         return Found(stands_for.definitions, "import", value=join((self.resolver.value_of(stands_for), module)))
@@ -87,7 +88,7 @@ class Namespaces:
 
     def _module_member(self, module: Module, wanted: tuple[str, int]) -> Found | None:
         name, space = wanted
-        scope = _exports(module.scope)
+        scope = exports_of(module.scope)
         found = self.resolver.scopes.declared(scope, name, space) or self.through_wildcards(name, scope, space)
         if found is None or found is FOUND_UNKNOWN:
             found = self.resolver.rules[scope.file.language].module_member(module, name, space) or found
@@ -123,44 +124,10 @@ class Namespaces:
         return self.memo.get(("origin", id(wildcard)), UNKNOWN, self.resolver.evaluate, wildcard, file)
 
     def _worth_trying(self, scope: Definition, name: str) -> Sequence[Expr]:
-        if len(scope.wildcards) > _FEW and (
-            offers := self.memo.get(("offers", scope), None, self._offers, scope, None)
-        ):
-            positions = {at for group in (*offers.get(name, ()), *offers[None]) for at in group}
-            return [scope.wildcards[at] for at in sorted(positions)]
-        return scope.wildcards
-
-    def _offers(self, barrel: Definition, _: None) -> dict[str | None, list[list[int]]]:
-        """By name, the positions of the wildcards that lead to each module with it; under None, to anything else."""
-        leading: dict[Definition, list[int]] = {}
-        uncharted = []
-        for at, wildcard in enumerate(barrel.wildcards):
-            modules = self._modules_behind(wildcard, barrel)
-            if modules is None:
-                uncharted.append(at)
-            for module in modules or ():
-                leading.setdefault(module, []).append(at)
-        offers: dict[str | None, list[list[int]]] = {None: [uncharted]}
-        for module, positions in leading.items():
-            for name in {*(module.names or ()), *(_exports(module).names or ())}:
-                offers.setdefault(name, []).append(positions)
-        return offers
-
-    def _modules_behind(self, wildcard: Expr, barrel: Definition) -> Collection[Definition] | None:
-        """Those whose own names are all that a wildcard can bring, if that is known without a search."""
-        rules = self.resolver.rules[barrel.file.language]
-        modules: dict[Definition, None] = {}
-        origins = [self.origin(wildcard, barrel.file)]
-        for origin in origins:  # grows
-            if type(origin) is Module and (origin.scope in modules or _exports(origin.scope) is barrel):
-                continue
-            if type(origin) is Module and rules.binds_all_members(origin):
-                modules[origin.scope] = None
-                for scope in {origin.scope, _exports(origin.scope)}:
-                    origins += [self.origin(each, scope.file) for each in scope.wildcards]
-            elif not isinstance(origin, External):
-                return None
-        return modules
+        if len(scope.wildcards) <= _FEW:
+            return scope.wildcards
+        barrel: Barrel | None = self.memo.get(("barrel", scope), None, Barrel, self.resolver, scope)
+        return barrel.wildcards_for(name) if barrel else scope.wildcards
 
     def around(self, scope: Definition) -> Namespace:
         """The shared namespace that a scope is a part of."""
@@ -279,7 +246,3 @@ def closeness(candidate: FileFacts, asker: FileFacts | None) -> int:
         common += 1
     down, up = len(first) - common, len(second) - common
     return -1000 * (down + up) - down  # of two as many steps away, the one less deep in its own branch
-
-
-def _exports(scope: Definition) -> Definition:
-    return scope if scope.index else scope.file.definitions[scope.file.exports]

@@ -59,6 +59,7 @@ EVERYWHERE: Final = 2**31 - 1  # the end of a binding that holds in its whole sc
 DamagedFacts: Final = cast("type[Exception]", isal_zlib.error)  # raised by `unpack`
 
 PART_SIZE = 4000  # bytes of source after which the stored facts may begin another part
+_MOST_SEARCHES: Final = 16  # of a file's stored parts for a name, which together cost as much as decoding them all
 
 STUB_MARK: Final = "<"  # opens the path of a language's built-in declarations, as in "<python>/builtins.py"
 
@@ -191,7 +192,9 @@ class FileFacts:
 
     def parts_naming(self, name: str | None) -> list[Part]:
         """Those that may define or use a name; for None, any name."""
-        return [self.whole] if name is None or isinstance(self._parts, Part) else self._parts.naming(name)
+        if name is None or isinstance(self._parts, Part) or self._parts.searches >= _MOST_SEARCHES:
+            return [self.whole]
+        return self._parts.naming(name)
 
     def parts_around(self, at: int) -> list[Part]:
         """Those that may have a definition around a position, other than the file's own."""
@@ -206,7 +209,7 @@ class FileFacts:
 
     def named(self, name: str) -> list[Definition]:
         if not isinstance(self._parts, Part):
-            return [d for part in self._parts.naming(name) for d in part.definitions if d.name == name]
+            return [d for part in self.parts_naming(name) for d in part.definitions if d.name == name]
         return _by_name(self).get(name, [])
 
     def scope_at(self, at: int) -> Definition:

@@ -65,9 +65,11 @@ class StoredParts(Sequence["Definition"]):
         lengths = [entry[3] for entry in entries]
         self._offsets = list(accumulate(lengths, initial=len(data) - sum(lengths)))  # the parts come last
         self._decoded: dict[int, Part] = {}
+        self.searches = 0
 
     def naming(self, name: str) -> list[Part]:
         """The parts that may define or use a name."""
+        self.searches += 1
         find, spelt = self._data.find, name.encode(errors="surrogatepass")
         spans = enumerate(pairwise(self._offsets))
         return [self.part(number) for number, (start, end) in spans if find(spelt, start, end) >= 0]
