@@ -21,8 +21,7 @@ def held():
 
 
 def ask(project):
-    session = project.session()
-    assert session.linker and [session.snapshot.facts(path).path for path in FILES] == list(FILES)
+    assert project.api.impact("a").total == project.api.callers("a").total == 1
 
 
 def test_a_session_that_rests_holds_no_facts_and_still_follows_the_disk(make_project, held):
