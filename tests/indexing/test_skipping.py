@@ -108,9 +108,8 @@ def test_a_missing_grammar_names_its_extra(monkeypatch):
     assert outcome.problem == "no absent grammar: install lodemap[languages]"
 
 
-def test_monstrous_source_is_cut_short(make_project, open_index, monkeypatch):
-    monkeypatch.setattr(pool, "can_fork", lambda: False)  # a fork would inherit this process's limit on recursion
-    monsters = {"nested.py": "x = " + "[" * 100_000 + "]" * 100_000, "chain.py": "x = a" + ".b()" * 5000}
+def test_monstrous_source_is_cut_short(make_project, open_index):
+    monsters = {"nested.py": "x = " + "[" * 100_000 + "]" * 100_000, "chain.py": "x = a" + ".b()" * 50_000}
     index = open_index(make_project({**monsters, "ok.py": "def fine(): pass\n"}))
     snapshot = index.snapshot()
     assert snapshot.files_with("=fine") == ["ok.py"]

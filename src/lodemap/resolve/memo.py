@@ -1,12 +1,12 @@
 """Memoisation that survives cycles and gives the same answers in any order of asking."""
 
-import sys
 from collections.abc import Callable, Hashable
 from typing import Any, Final, TypeVar
 
+from lodemap.syntax.expressions import allow_deep_expressions
+
 MAX_DEPTH: Final = 250  # computations in progress; a longer chain is worked off from its far end
 MAX_RESTARTS: Final = 200  # for one question; what is still too deep then gives its fallback
-MAX_FRAMES: Final = 20_000  # enough for that chain on top of the most deeply nested expression
 
 # `id(item)` is the cheapest key. Addresses are multiples of eight, so each of these makes one more key for an item.
 AS_VARIABLE: Final = 1
@@ -31,7 +31,7 @@ class Memo:
     """
 
     def __init__(self) -> None:
-        sys.setrecursionlimit(max(sys.getrecursionlimit(), MAX_FRAMES))
+        allow_deep_expressions()
         self.done: dict[Hashable, Any] = {}
         self._entries: dict[Hashable, tuple[Any, frozenset[Hashable]]] = {}
         self._open: dict[Hashable, tuple[int, Any]] = {}  # in the order of opening

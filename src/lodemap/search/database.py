@@ -21,6 +21,7 @@ from lodemap.errors import LodemapError
 from lodemap.files.writing import exclusive
 from lodemap.indexing.layout import clear, code_version
 from lodemap.search.records import NAMED, Record
+from lodemap.store.database import is_corruption
 
 _PREFIX: Final = "search-"
 _SCHEMA: Final = """
@@ -56,12 +57,6 @@ class File(NamedTuple):
 
 
 FOLLOWED: Final = -1  # no stamp has this value
-
-
-def is_corruption(error: Exception) -> bool:
-    """As opposed to a full disk, a missing permission and the like, which a rebuild would not cure."""
-    code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
-    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT)
 
 
 @cache

@@ -43,6 +43,12 @@ class DamagedIndex(LodemapError):
     retry = True
 
 
+def is_corruption(error: Exception) -> bool:
+    """As opposed to a full disk, a missing permission and the like, which a rebuild would not cure."""
+    code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
+    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT)
+
+
 class Content(NamedTuple):
     key: str
     problem: str
@@ -121,11 +127,9 @@ class Database:
                 raise self._explained(error) from error
 
     def _explained(self, error: Exception) -> LodemapError:
-        code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
         if isinstance(error, sqlite3.ProgrammingError):
             return LodemapError(f"can't use the index: {error}")
-        broken = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT)
-        if code in broken or not (os.path.exists(self.path) or self.path.endswith(".new")):
+        if is_corruption(error) or not (os.path.exists(self.path) or self.path.endswith(".new")):
             return self.condemn(error)
         return LodemapError(f"can't use the index {self.path}: {error}; free some space or set LODEMAP_HOME")
 

@@ -5,6 +5,7 @@ tuples are the cheapest thing to build, store and load. `at` is a byte offset, a
 a definition in its file. A type is an expression too; `INSTANCE` turns it into a value of that type.
 """
 
+import sys
 from typing import Any, Final
 
 Expr = tuple[Any, ...]
@@ -47,6 +48,13 @@ ANY_ARGUMENTS: Final = ((SPREAD, UNKNOWN),)  # of a call whose arguments are out
 
 # (VARIABLE, name): a type variable without a bound. It needs no definition: all its uses are this very tuple.
 VARIABLE: Final = 30
+
+MAX_FRAMES: Final = 20_000  # of Python's stack; the walk takes two to four for each level of nesting
+
+
+def allow_deep_expressions() -> None:
+    """Walking and resolving ask for the same room, so a file's facts don't depend on which came first in a process."""
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), MAX_FRAMES))
 
 
 def name_in(expr: Expr) -> Expr | None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import sys
 import threading
 from array import array
 from collections.abc import Callable, Mapping
@@ -15,12 +14,22 @@ from typing import ClassVar
 from tree_sitter import Language, Node, Parser, Range
 
 from lodemap.syntax.builder import Builder
-from lodemap.syntax.expressions import BUILTIN, EXTERNAL, INSTANCE, LITERAL, NOTHING, SELF, SUPER, UNKNOWN, Expr
+from lodemap.syntax.expressions import (
+    BUILTIN,
+    EXTERNAL,
+    INSTANCE,
+    LITERAL,
+    NOTHING,
+    SELF,
+    SUPER,
+    UNKNOWN,
+    Expr,
+    allow_deep_expressions,
+)
 from lodemap.syntax.facts import GENERATOR, HIDDEN, FileFacts
 
 Handler = Callable[[Node], Expr]
 
-MAX_FRAMES = 8000  # of the walk, which takes two to four for each level of nesting
 MAX_STRING = 200  # bytes; longer strings are prose or data, never a name or a route
 _NODE_KINDS = 65536  # the kind of an ERROR node is the last
 _CONTINUATION = re.compile(rb"[\x80-\xbf]")
@@ -74,7 +83,7 @@ class Lowering(Builder):
         self._busy = threading.Lock()
 
     def extract(self, source: bytes) -> FileFacts:
-        sys.setrecursionlimit(max(sys.getrecursionlimit(), MAX_FRAMES))
+        allow_deep_expressions()
         with self._busy:
             Builder.__init__(self, self.language, self.repair(source.replace(_BOM, b"   ", source.startswith(_BOM))))
             self.lower_file()

@@ -11,8 +11,8 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 
 from lodemap.files.writing import make_folder
-from lodemap.search.database import is_corruption
 from lodemap.search.vectors import ProviderError
+from lodemap.store.database import is_corruption
 
 
 class VectorStore:
