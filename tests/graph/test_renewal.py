@@ -19,9 +19,10 @@ FAR_EDITS = dict(zip(_CASES[::2], _CASES[1::2], strict=True))
 def contents(graph, paths):
     """All that the graph knows, by file: its nodes, its open names and its edges, guesses and dispatch included."""
     found = {path: set() for path in paths}
-    for path, target_path, kinds, rows in graph.numbered_edges(paths):
-        found[path].update((target_path, source, target, line, kinds[kind]) for source, target, line, kind in rows)
-    for node in graph.all_nodes(paths):
+    nodes = list(graph.all_nodes(paths))
+    for edge in graph.edges_to(nodes, guesses=True):
+        found[edge.source.path].add((edge.target.path, edge.source.number, edge.target.number, *edge[2:]))
+    for node in nodes:
         found[node.path].add((node.number, node.index, node.name, node.line, node.flags))
     return {path: found[path] | graph.open_names(path) for path in paths}
 

@@ -13,7 +13,7 @@ from lodemap.indexing.snapshot import Snapshot
 from lodemap.store.sealing import seal, unseal
 
 if TYPE_CHECKING:
-    from lodemap.graph.records import Edges, Inferred
+    from lodemap.graph.records import Edges, Inferred, Record
 
 _FILE: Final = "graph"
 
@@ -32,14 +32,14 @@ class GraphCache:
         self._hashes: dict[str, str | None] = {}  # of every source and config file
         self.nodes: dict[str, bytes] = {}
         self.proven: dict[str, Edges] = {}
-        self.open_names: dict[str, str] = {}  # separated by NUL
-        self.pinned_names: dict[str, list[str]] = {}  # of the methods whose calls have `dispatch` edges, or could
-        self.inferred: dict[str, Inferred] = {}  # for the open names that were asked about
+        self.topics: dict[str, str] = {}  # separated by NUL
+        self.dispatched: dict[str, list[str]] = {}  # the methods whose `dispatch` edges are among the proven ones
+        self.inferred: dict[str, Inferred] = {}  # for the topics that were asked about
         self._tables: list[dict[str, Any]] = [
             self.nodes,
             self.proven,
-            self.open_names,
-            self.pinned_names,
+            self.topics,
+            self.dispatched,
             self.inferred,
         ]
         self.is_saved = True
@@ -51,6 +51,11 @@ class GraphCache:
     def clear(self) -> None:
         for table in self._tables:
             table.clear()
+
+    def put(self, path: str, record: Record) -> None:
+        for table, part in zip(self._tables, record, strict=True):
+            table[path] = part
+        self.is_saved = False
 
     def drop(self, path: str) -> None:
         for table in self._tables:

@@ -10,18 +10,31 @@ from typing import Final
 from lodemap.graph.cache import GraphCache
 from lodemap.graph.model import Edge, Node
 from lodemap.graph.passes import Passes
-from lodemap.graph.records import Edges, Kind, Row, file_record, inferred_edges, node_numbers, node_table
+from lodemap.graph.records import DISPATCH, Edges, Kind, Row, file_record, inferred_edges, node_numbers, node_table
 from lodemap.indexing.snapshot import Snapshot
 from lodemap.resolve.links import SURE, Linker
 from lodemap.syntax.facts import Definition
 from lodemap.syntax.keys import DEFINES
 
 NumberedEdges = tuple[str, str, list[Kind], Iterator[Row]]  # source file, target file, kinds and rows
+Wants = Callable[[str], bool]  # chooses among a file's topics
 
 _FILES_WORTH_SAVING_AT_ONCE: Final = 100
 _MOST_NAMES_INFERRED_APART: Final = 100
 _SHARE_OF_A_WIDE_STEP: Final = 1 / 16  # of the project's files
 _FILES_PER_LOOKUP: Final = 8  # with more targets than one for this many files, linking them all is the quicker way
+
+
+def _no_topic(_: str) -> bool:
+    return False
+
+
+def _any_topic(_: str) -> bool:
+    return True
+
+
+def _is_open_name(topic: str) -> bool:
+    return not topic.startswith(DISPATCH)
 
 
 class Graph:
@@ -33,7 +46,7 @@ class Graph:
         self._passes = passes
         self._cache = cache
         self._nodes: dict[str, list[Node]] = {}
-        self._open_names: dict[str, frozenset[str]] = {}
+        self._topics: dict[str, frozenset[str]] = {}
         self._override_edges: dict[str, list[Edge]] = {}
         self.files_linked = 0  # by this graph, as opposed to found in the cache
 
@@ -67,23 +80,16 @@ class Graph:
     def definition(self, node: Node) -> Definition:
         return self._snapshot.facts(node.path).definitions[node.index]
 
-    def link(self, paths: Iterable[str], infer: Callable[[str], bool] = lambda _: False) -> None:
+    def link(self, paths: Iterable[str], wants: Wants = _no_topic) -> None:
         """Links those of the files that are not linked yet, in one pass.
 
-        The open names that `infer` accepts get their second pass too, while a worker still holds the facts.
+        The topics (see `records`) that `wants` accepts get their edges too, while a worker still holds the facts.
         """
         cache = self._cache
         missing = sorted({path for path in paths if path not in cache.proven and path in self._snapshot.languages})
-        records = self._passes.run(lambda linker, path: file_record(linker, path, infer), missing)
+        records = self._passes.run(lambda linker, path: file_record(linker, path, wants), missing)
         for path, record in zip(missing, records, strict=True):
-            (
-                cache.nodes[path],
-                cache.proven[path],
-                cache.open_names[path],
-                cache.pinned_names[path],
-                cache.inferred[path],
-            ) = record
-            cache.is_saved = False
+            cache.put(path, record)
         self.files_linked += len(missing)
         if len(missing) >= _FILES_WORTH_SAVING_AT_ONCE:
             cache.save()
@@ -93,31 +99,34 @@ class Graph:
         everything = self._snapshot.languages
         missing = sum(path not in self._cache.proven for path in self._files_that_may_use(targets))
         if missing > len(everything) * _SHARE_OF_A_WIDE_STEP:
-            self.link(everything, lambda _: True)
+            self.link(everything, _any_topic)
 
     def edges(self, paths: Collection[str]) -> Iterator[Edge]:
         """The proven edges that the sites of these files make."""
-        return (edge for edge in self._edges_from(paths, inferred=False) if edge.role != "dispatch")
+        return (edge for edge in self._edges_from(paths, _no_topic) if edge.role != "dispatch")
 
     def numbered_edges(self, paths: Collection[str], inferred: bool = True) -> Iterator[NumberedEdges]:
-        """All edges of these files, file by file, without the cost of nodes."""
+        """The edges of these files, file by file, without the cost of nodes. Only some of `dispatch` are there."""
         return (
             (path, target_path, kinds, _rows(packed))
-            for path, (kinds, targets) in self._records(paths, inferred)
+            for path, (kinds, targets) in self._records(paths, _is_open_name if inferred else _no_topic)
             for target_path, packed in targets.items()
         )
 
-    def _edges_from(self, paths: Collection[str], inferred: bool) -> Iterator[Edge]:
-        for path, record in self._records(paths, inferred):
+    def _edges_from(self, paths: Collection[str], wants: Wants) -> Iterator[Edge]:
+        for path, record in self._records(paths, wants):
             for target_path in record[1]:
                 yield from [edge for edge in self._unpack(path, target_path, record) if edge.score >= SURE]
 
     def open_names(self, path: str) -> frozenset[str]:
         """The names at the file's sites that proof could not bind."""
-        if path not in self._open_names:
+        return frozenset(filter(_is_open_name, self._topics_of(path)))
+
+    def _topics_of(self, path: str) -> frozenset[str]:
+        if path not in self._topics:
             self.link([path])
-            self._open_names[path] = frozenset(self._cache.open_names[path].split("\0")) - {""}
-        return self._open_names[path]
+            self._topics[path] = frozenset(self._cache.topics[path].split("\0")) - {""}
+        return self._topics[path]
 
     def imports(self, paths: Collection[str]) -> Iterator[Edge]:
         """The edges from these files to the files that they import."""
@@ -141,7 +150,7 @@ class Graph:
     def outgoing(self, *sources: Node) -> list[Edge]:
         """The edges from these nodes, inferred ones too, in order of path and line."""
         wanted = set(sources)
-        edges = self._edges_from(sorted({node.path for node in sources}), inferred=True)
+        edges = self._edges_from(sorted({node.path for node in sources}), _any_topic)
         return _in_order(edge for edge in edges if edge.source in wanted)
 
     def incoming(self, *targets: Node, guesses: bool = False) -> list[Edge]:
@@ -152,12 +161,13 @@ class Graph:
         """As `incoming`, in no fixed order."""
         names = {node.short_name for node in targets}
         if len(names) > _MOST_NAMES_INFERRED_APART:  # a wide walk would come back for the rest, step after step
-            self.link(self._files_that_may_use(targets), lambda _: True)
-            self._infer({path: self.open_names(path) for path in self._cache.proven})
+            self.link(self._files_that_may_use(targets), _any_topic)
+            self._infer({path: self._topics_of(path) for path in self._cache.proven})
         else:
-            self.link(self._files_that_may_use(targets), names.__contains__)
+            topics = {*names, *[DISPATCH + name for name in names]}
+            self.link(self._files_that_may_use(targets), topics.__contains__)
             mentioning = {path for name in names for path in self._snapshot.files_with(name)}
-            self._infer({path: self.open_names(path) & names for path in mentioning if path in self._cache.proven})
+            self._infer({path: self._topics_of(path) & topics for path in mentioning if path in self._cache.proven})
         edges = self._edges_to(targets, inferred=True)
         return edges if guesses else [edge for edge in edges if edge.score >= SURE]
 
@@ -217,10 +227,11 @@ class Graph:
                 inferred.setdefault(path, []).append((sorted(missing[path]), edges))
             self._cache.is_saved = False
 
-    def _records(self, paths: Collection[str], inferred: bool) -> list[tuple[str, Edges]]:
-        self.link(paths, lambda _: inferred)
+    def _records(self, paths: Collection[str], wants: Wants) -> list[tuple[str, Edges]]:
+        self.link(paths, wants)
+        inferred = wants is not _no_topic
         if inferred:
-            self._infer({path: self.open_names(path) for path in paths})
+            self._infer({path: frozenset(filter(wants, self._topics_of(path))) for path in paths})
         records = []
         for path in paths:
             records.append((path, self._cache.proven[path]))

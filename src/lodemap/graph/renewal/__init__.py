@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Final
 
 from lodemap.graph.earlier import Earlier
-from lodemap.graph.records import Edges, node_numbers
+from lodemap.graph.records import DISPATCH, Edges, node_numbers
 from lodemap.graph.renewal.exposure import Unbounded
 from lodemap.graph.renewal.fallout import Fallout
 from lodemap.graph.renewal.inference import files_to_infer_again
@@ -69,14 +69,15 @@ def _as_it_was(snapshot: Snapshot, hashes: Mapping[str, str | None]) -> Earlier:
 def _drop_and_renumber(cache: GraphCache, proof: Fallout, outdated: set[str]) -> None:
     numbers = {path: each for path in proof.leads.stale if (each := _new_numbers(proof, path)) != [*range(len(each))]}
     names = proof.altered.dispatched
+    topics = {*names, *[DISPATCH + name for name in names]}
     for path in proof.leads.stale:
         cache.drop(path)
     for path, edges in list(cache.proven.items()):
-        if not (names.isdisjoint(cache.pinned_names[path]) and _renumber(edges, numbers)):
+        if not (names.isdisjoint(cache.dispatched[path]) and _renumber(edges, numbers)):
             cache.drop(path)
     for path, inferred in list(cache.inferred.items()):
         if path in outdated or not all(
-            names.isdisjoint(done) and _renumber(edges, numbers) for done, edges in inferred
+            topics.isdisjoint(done) and _renumber(edges, numbers) for done, edges in inferred
         ):
             del cache.inferred[path]
 

@@ -158,7 +158,9 @@ class Alterations:
         """Whoever reaches it through the altered thing around it is found by that. Some languages need no such way."""
         leads = self._leads
         languages = leads.snapshot.languages
-        leads.follow(d.name, [p for p in leads.files_naming(d.name) if exposure.is_searched_for(d, languages.get(p))])
+        is_searched = exposure.is_searched_for(d, d.file.language)
+        for name in filter(None, state.resolver.rules[d.file.language].names_at_sites(d)) if is_searched else [d.name]:
+            leads.follow(name, [p for p in leads.files_naming(name) if exposure.is_searched_for(d, languages.get(p))])
         if d.file.language == "python":
             for word, pattern in exposure.spellings(state.resolver, d, d.name):
                 leads.search(d.file, word, pattern)

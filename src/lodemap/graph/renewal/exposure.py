@@ -6,7 +6,7 @@ A rule that finds a definition in some new way needs a line here, or an edit wou
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from posixpath import basename, dirname, splitext
 from typing import Final
 
@@ -17,7 +17,7 @@ from lodemap.syntax.facts import ALIAS, BODILESS, CLASS_KINDS, FUNCTION_KINDS, S
 from lodemap.syntax.keys import DEFINES
 
 # These find a member only through its class. The others may also search the project for its name.
-_NEVER_SEARCH_BY_NAME: Final = frozenset({"python", "java", "go", "php", "ruby", "typescript", "tsx", "javascript"})
+_NEVER_SEARCH_BY_NAME: Final = frozenset({"python", "java", "go", "typescript", "tsx", "javascript"})
 
 _IMPLIED_MEMBER: Final = re.compile(
     r"__\w+__|operator\W.*|component\d+|Item\d+|@.*"
@@ -55,7 +55,7 @@ def is_member(definition: Definition) -> bool:
 def is_searched_for(definition: Definition, language: str | None) -> bool:
     """Whether a language may find a definition without going through the file or class that holds it."""
     is_named_in_comments = language == "javascript" and definition.kind in TYPE_KINDS and not definition.parent
-    return is_named_in_comments or language not in _NEVER_SEARCH_BY_NAME
+    return is_named_in_comments or (language not in _NEVER_SEARCH_BY_NAME and definition.kind != "constructor")
 
 
 def is_read_as_written(definition: Definition) -> bool:
@@ -100,6 +100,17 @@ def names_made_by(field: Definition) -> list[str]:
         return []
     given = [argument[2] for argument in call[2] if argument[:2] == (NAMED, "related_name")]
     return [owner.name.lower(), f"{owner.name.lower()}_set", *[str(each[2]) for each in given if each[0] == LITERAL]]
+
+
+def names_behind_mentions(resolver: Resolver, facts: FileFacts, mentions: Collection[str]) -> list[str]:
+    """The definitions that are found differently just because a file has begun or ceased to use some names."""
+    if facts.language == "ruby" and not {"instance_eval", "instance_exec"}.isdisjoint(mentions):
+        return [d.name for d in facts.definitions if d.kind in FUNCTION_KINDS and d.name]
+    if facts.language != "rust":
+        return []
+    files = [(file, name) for name in mentions for file in resolver.files_with(DEFINES + name, "rust")]
+    macros = [d for file, name in files for d in file.named(name) if d.kind == "macro"]
+    return [name for macro in macros for d in macro.file.definitions if d.outer is macro and (name := d.name)]
 
 
 def spellings(resolver: Resolver, definition: Definition, name: str) -> Iterator[tuple[str, str]]:

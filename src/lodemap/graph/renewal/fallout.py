@@ -20,6 +20,7 @@ from lodemap.resolve.sites import Site, call_sites, other_sites, read_sites
 from lodemap.resolve.values import ALL_SPACES, Found
 from lodemap.syntax.expressions import IMPORT, NAME, PARAMETER, TYPE_NAME, Expr
 from lodemap.syntax.facts import CLASS_KINDS, FUNCTION_KINDS, PARTIAL, VARIABLE_KINDS, Definition, FileFacts
+from lodemap.syntax.keys import keys_of
 
 
 class Fallout:
@@ -29,6 +30,9 @@ class Fallout:
         self.altered = Alterations(self.states, leads)
         self.comparison = Comparison(before, after, self.altered.keys, leads.stale)
         self._rebound: set[tuple[str, str, bool]] = set()
+        self.mentions: set[str] = set()  # the keys that some edited file has gained or lost
+        for path in leads.edited:
+            self._compare_mentions(path)
 
     def spread(self) -> Fallout:
         """Follows all leads. Raises `Unbounded`."""
@@ -45,8 +49,6 @@ class Fallout:
 
     def _is_suspect(self, named: Expr, facts: FileFacts) -> bool:
         leads = self.leads
-        if facts.path in leads.reimported:
-            return True
         if named[0] == PARAMETER:
             return self.states[1].called_as(facts.definitions[named[1]]) in leads.names
         is_importer = named[0] == IMPORT and facts.path in leads.importers
@@ -78,13 +80,26 @@ class Fallout:
 
     # The definitions of a stale file
 
+    def _compare_mentions(self, path: str) -> None:
+        """What an edited file imports and names, apart from any definition of its own."""
+        old, new = (state.facts(path) for state in self.states)
+        mentions = (keys_of(old) if old else set()) ^ (keys_of(new) if new else set())
+        self.mentions |= mentions
+        if not old or not new:
+            return
+        if not self.comparison.agree(_decisive_imports, old, new):
+            raise Unbounded
+        if new.language == "python" and {site[3] for site in old.imports} != {site[3] for site in new.imports}:
+            self.leads.reimport(path)  # which libraries it imports decides what their calls give
+        for name in exposure.names_behind_mentions(self.states[1].resolver, new, mentions):
+            self.altered.names.add(name)
+            self.leads.follow(name)
+
     def _compare_file(self, path: str) -> None:
         old, new = (state.outline(path) for state in self.states)
         if old is None or new is None or old.facts.language != new.facts.language:
             self.altered.alter(path, file_key(path))
             return
-        if old is not new and not self.comparison.agree(_decisive_imports, old.facts, new.facts):
-            raise Unbounded
         self.leads.spend(len(new.keys) * A_COMPARISON / 2)
         for key in {**old.definitions, **new.definitions}:
             if key in self.altered.keys:
@@ -131,11 +146,13 @@ class Fallout:
         spelt = self.leads.spelt.get(new.facts.path)
         if spelt and any(string.rpartition(".")[2] in spelt for string in new.strings):
             return True
-        return not all(
-            self.comparison.agree_always(_meaning, (*was, old.facts), (*now, new.facts))
-            for was, now in zip(old.sites, new.sites, strict=True)
-            if self._is_suspect(now[0], new.facts)
-        )
+        for was, now in zip(old.sites, new.sites, strict=True):
+            is_suspect = self._is_suspect(now[0], new.facts)
+            if is_suspect or new.facts.path in self.leads.reimported:
+                agree = self.comparison.agree_always if is_suspect else self.comparison.agree
+                if not agree(_meaning, (*was, old.facts), (*now, new.facts)):
+                    return True
+        return False
 
 
 def _sites_to_compare(facts: FileFacts, name: str) -> Iterator[Site]:

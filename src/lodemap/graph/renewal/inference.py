@@ -13,7 +13,7 @@ from lodemap.resolve.sites import SURE, call_sites
 from lodemap.resolve.values import Class
 from lodemap.syntax.expressions import MEMBER, NAMED, SPREAD
 from lodemap.syntax.facts import CLASS_KINDS
-from lodemap.syntax.keys import DEFINES, keys_of
+from lodemap.syntax.keys import DEFINES
 
 # However many files have one of these, a call of it is traced if few have the name of its class.
 _CALLS_OF_CONSTRUCTORS: Final = frozenset({"__init__", "__construct", "constructor", "initialize", "new", "super"})
@@ -52,7 +52,7 @@ def _reached_by_flow(proof: Fallout, flow: Fallout) -> set[str]:
     leads = flow.leads
     calls: dict[str, list[_Calls]] = {}
     followed: set[str] = set()
-    names = {name for path in leads.edited for name in _mentions_changed(proof, path)}
+    names = set(proof.mentions)  # how many files have a name, and which, decides whose calls of it count
     while True:
         flow.spread()
         for path in proof.leads.stale | leads.stale:
@@ -78,12 +78,6 @@ def _is_dynamic(state: State, path: str) -> bool:
 def _is_traced(name: str, leads: Leads) -> bool:
     """Whether callers were looked for under this name before the edits, or may be after them."""
     return len(leads.snapshot.files_with(name)) <= MAX_CALLING_FILES + len(leads.edited)
-
-
-def _mentions_changed(proof: Fallout, path: str) -> set[str]:
-    """How many files have a name, and whether those are tests, decides whose calls of it count."""
-    old, new = (keys_of(outline.facts) if (outline := state.outline(path)) else set() for state in proof.states)
-    return old ^ new
 
 
 def _traced_calls(state: State, path: str, leads: Leads) -> _Calls:

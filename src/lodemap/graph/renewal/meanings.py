@@ -27,8 +27,11 @@ class State:
         """The same state as the second pass sees it."""
         return State(self.linker.second_pass.flow, self._outlines)
 
+    def facts(self, path: str) -> FileFacts | None:
+        return self.resolver.facts(path) if path in self.resolver.sources.languages else None
+
     def outline(self, path: str) -> Outline | None:
-        return self.outline_of(self.resolver.facts(path)) if path in self.resolver.sources.languages else None
+        return self.outline_of(facts) if (facts := self.facts(path)) else None
 
     def outline_of(self, facts: FileFacts) -> Outline:
         return self._outlines.get(facts) or self._outlines.setdefault(facts, Outline(facts))
