@@ -61,3 +61,15 @@ def test_rows_time_and_values_are_capped(make_project):
         api.query(ENDLESS + "SELECT count(*) FROM n", timeout=0.05)
     with pytest.raises(LodemapError, match="too big"):
         api.query("SELECT zeroblob(1000000000)")
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda data: b"", lambda data: data[:5000], lambda data: data[:4096].ljust(len(data))]
+)
+def test_a_damaged_table_is_made_again(make_project, damage):
+    project = make_project(CHAIN)
+    sql = "SELECT line FROM links WHERE role = 'call'"
+    assert project.api.query(sql).results == [{"line": 1}, {"line": 2}]
+    (table,) = Path(project.session().index.folder, "tables").iterdir()
+    table.write_bytes(damage(table.read_bytes()))
+    assert project.api.query(sql).results == [{"line": 1}, {"line": 2}]

@@ -48,6 +48,7 @@ class Graph:
         self._nodes: dict[str, list[Node]] = {}
         self._topics: dict[str, frozenset[str]] = {}
         self._override_edges: dict[str, list[Edge]] = {}
+        self._wholly_inferred: set[str] = set()
         self.files_linked = 0  # by this graph, as opposed to found in the cache
 
     def nodes(self, path: str) -> list[Node]:
@@ -162,7 +163,8 @@ class Graph:
         names = {node.short_name for node in targets}
         if len(names) > _MOST_NAMES_INFERRED_APART:  # a wide walk would come back for the rest, step after step
             self.link(self._files_that_may_use(targets), _any_topic)
-            self._infer({path: self._topics_of(path) for path in self._cache.proven})
+            self._infer({path: self._topics_of(path) for path in self._cache.proven.keys() - self._wholly_inferred})
+            self._wholly_inferred.update(self._cache.proven)
         else:
             topics = {*names, *[DISPATCH + name for name in names]}
             self.link(self._files_that_may_use(targets), topics.__contains__)
@@ -176,12 +178,6 @@ class Graph:
         if not self._is_complete():
             self.link(path for node in members for path in self._snapshot.files_with(DEFINES + node.short_name))
         return _in_order(edge for edge in self._edges_to(members, inferred=False) if edge.role == "override")
-
-    def overrides(self, member: Node) -> list[Node]:
-        return [edge.source for edge in self.overriding(member)]
-
-    def overridden(self, member: Node) -> list[Node]:
-        return [edge.target for edge in self.overridden_by(member)]
 
     def overridden_by(self, *members: Node) -> list[Edge]:
         """The `override` edges from these nodes."""

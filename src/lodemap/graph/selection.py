@@ -6,6 +6,7 @@ makes implicitly, and fixtures.
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Collection, Iterable, Iterator
 from posixpath import basename, dirname
 
@@ -23,10 +24,11 @@ _RUN_BY_FOLDER = ("javascript", "typescript", "tsx", "rust", "c", "cpp", "bash",
 
 
 def tests_reaching(graph: Graph, sources: Sources, changed: Iterable[Node]) -> list[str]:
+    paths = sorted(sources.languages)
     frontier = set(changed)
     seen, edited = set(frontier), set(frontier)
     while frontier:
-        found = set(_implied(graph, sources, frontier))
+        found = set(_implied(graph, sources, paths, frontier))
         heirs = heirs_of_bases(graph, frontier)
         targets = [*frontier, *heirs]
         graph.link_ahead(targets)
@@ -45,11 +47,14 @@ def tests_reaching(graph: Graph, sources: Sources, changed: Iterable[Node]) -> l
                 found.add(graph.nodes(edge.source.path)[0])
         frontier = found - seen
         seen |= frontier
-    paths = {node.path for node in seen if is_test(node.path)}
-    folders = {dirname(node.path) for node in seen if not node.number and _is_shared_setup(node.path)}
-    paths.update(path for folder in folders for path in _under(sources, folder))
-    inline = {node.path for node in seen if is_test_module(node.path, node.name)}
-    return sorted(inline | set(_runnable(sources, paths)))
+    return _test_files(sources, paths, seen)
+
+
+def _test_files(sources: Sources, paths: list[str], reached: set[Node]) -> list[str]:
+    folders = {dirname(node.path) for node in reached if not node.number and _is_shared_setup(node.path)}
+    files = {node.path for node in reached}.union(*[_under(paths, folder) for folder in folders])
+    inline = {node.path for node in reached if is_test_module(node.path, node.name)}
+    return sorted(inline.union(_runnable(sources, list(filter(is_test, files)))))
 
 
 def _is_at_load_time(edge: Edge) -> bool:
@@ -60,18 +65,17 @@ def _is_at_load_time(edge: Edge) -> bool:
     return around is None
 
 
-def _implied(graph: Graph, sources: Sources, nodes: Collection[Node]) -> Iterator[Node]:
+def _implied(graph: Graph, sources: Sources, paths: list[str], nodes: Collection[Node]) -> Iterator[Node]:
     """What runs these nodes without naming them."""
     for node in nodes:
         owner = node.owner
         if owner is not None and (owner.kind in FUNCTION_KINDS or _is_called_unnamed(node)):
             yield owner
         if not node.number and basename(node.path) == "__init__.py":  # loaded with every module of its package
-            package = node.path.removesuffix("__init__.py")
-            yield from (graph.nodes(path)[0] for path in sources.languages if path.startswith(package))
+            yield from (graph.nodes(path)[0] for path in _under(paths, dirname(node.path)))
         is_decorated = node.kind in FUNCTION_KINDS and node.flags & DECORATED
         if is_decorated and is_test(node.path) and not is_named_as_test(node.short_name + ".py"):
-            yield from _fixture_users(graph, sources, node)
+            yield from _fixture_users(graph, sources, paths, node)
 
 
 def _is_called_unnamed(member: Node) -> bool:
@@ -81,13 +85,14 @@ def _is_called_unnamed(member: Node) -> bool:
     return member.kind == "constructor" or member.is_hook or is_test(member.path)
 
 
-def _fixture_users(graph: Graph, sources: Sources, node: Node) -> Iterator[Node]:
+def _fixture_users(graph: Graph, sources: Sources, paths: list[str], node: Node) -> Iterator[Node]:
     """A pytest fixture is asked for by a parameter of its name, or else applies to every test."""
     marks = [call for call in graph.definition(node).decorators if call[0] == CALL]
     if fixture := next((call for call in marks if (named := name_in(call[1])) and named[1] == "fixture"), None):
         if any(argument[1:2] == ("autouse",) for argument in fixture[2]):
             yield graph.nodes(node.path)[0]
-        for path in _under(sources, dirname(node.path)) if basename(node.path) == "conftest.py" else [node.path]:
+        is_shared = basename(node.path) == "conftest.py"
+        for path in filter(is_test, _under(paths, dirname(node.path))) if is_shared else [node.path]:
             takers = (d for d in sources.facts(path).definitions if any(p[0] == node.short_name for p in d.parameters))
             yield from map(graph.node, takers)
 
@@ -96,8 +101,9 @@ def _is_shared_setup(path: str) -> bool:
     return is_test(path) and basename(path) in _SHARED_SETUP
 
 
-def _under(sources: Sources, folder: str) -> list[str]:
-    return [path for path in sources.languages if path.startswith(f"{folder}/" if folder else "") and is_test(path)]
+def _under(paths: list[str], folder: str) -> list[str]:
+    """Of sorted paths; "0" is the character after "/"."""
+    return paths[bisect_left(paths, f"{folder}/") : bisect_left(paths, f"{folder}0")] if folder else paths
 
 
 def _runnable(sources: Sources, paths: Collection[str]) -> Iterator[str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import closing, suppress
+from contextlib import closing
 from functools import cache
 from itertools import groupby
 from operator import itemgetter
@@ -17,6 +17,7 @@ from lodemap.files.roles import role_of
 from lodemap.files.writing import make_folder
 from lodemap.graph.model import Node
 from lodemap.graph.project import Graph, NumberedEdges
+from lodemap.indexing.layout import names_in, remove
 from lodemap.indexing.snapshot import Snapshot
 from lodemap.resolve.sites import SURE
 from lodemap.syntax.facts import PRIVATE
@@ -28,7 +29,7 @@ COLUMNS: Final = {
     "links": "source INTEGER, target INTEGER, role TEXT, line INTEGER, score REAL, via TEXT",
 }
 _INDEXED: Final = {"files": (), "symbols": ("name", "path"), "links": ("source", "target")}
-_NODE_BITS: Final = 20  # of an id; the rest numbers the file
+_NODE_BITS: Final = 24  # of an id; the rest numbers the file
 _rounded: Final = cache(round)  # there are few scores, and rounding is slow
 
 
@@ -39,10 +40,9 @@ def table_file(folder: str, table: str, snapshot: Snapshot, version: str, graph:
     if os.path.exists(path):
         return path
     make_folder(folder)
-    for name in os.listdir(folder):
-        if name.startswith(table) and "." not in name:
-            with suppress(OSError):
-                os.remove(os.path.join(folder, name))
+    for name in names_in(folder):
+        if name.startswith(table) and "." not in name:  # of other states; a name with a dot is still being written
+            remove(os.path.join(folder, name))
     draft = f"{path}.{os.urandom(4).hex()}"
     try:
         _fill(draft, table, _rows(table, snapshot.languages, graph))
@@ -50,8 +50,7 @@ def table_file(folder: str, table: str, snapshot: Snapshot, version: str, graph:
     except sqlite3.Error as error:
         raise LodemapError(f"can't write {draft}: {error}") from error
     finally:
-        with suppress(OSError):
-            os.remove(draft)
+        remove(draft)
     return path
 
 

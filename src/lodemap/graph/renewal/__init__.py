@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 # The search for stale files may take as long as linking this many of the files that it could save.
 _LEAST_ALLOWANCE: Final = 100
 _SHARE_ALLOWED: Final = 1 / 4
+_MOST_ALLOWANCE: Final = 2000  # all that it opens stays in memory
 
 _Numbers = dict[str, list[int | None]]  # by file, the new number of each node; None if it is altered
 
@@ -40,18 +41,18 @@ def renew(cache: GraphCache, snapshot: Snapshot, hashes: Mapping[str, str | None
         proof = Fallout(before, after, leads).spread()
         if is_compiled and (proof.altered.keys or leads.names):  # a compiler's rulings follow no names
             raise Unbounded
-    except Unbounded:
+    except (Unbounded, RecursionError):
         cache.clear()
         return
     outdated = set(cache.inferred)
     if not is_compiled and (worth_keeping := sum(map(bool, cache.inferred.values()))):
-        with suppress(Unbounded):
+        with suppress(Unbounded, RecursionError):
             outdated = files_to_infer_again(proof, _allowance(worth_keeping))
     _drop_and_renumber(cache, proof, outdated)
 
 
 def _allowance(files_kept: int) -> float:
-    return _LEAST_ALLOWANCE + files_kept * _SHARE_ALLOWED
+    return min(_LEAST_ALLOWANCE + files_kept * _SHARE_ALLOWED, _MOST_ALLOWANCE)
 
 
 def _as_it_was(snapshot: Snapshot, hashes: Mapping[str, str | None]) -> Earlier:

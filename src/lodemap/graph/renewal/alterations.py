@@ -97,7 +97,7 @@ class Alterations:
         for word in state.resolver.rules[facts.language].import_words(facts):
             leads.follow_imports(word, leads.listed_importers([word]))
         name = basename(facts.path)
-        if family == "cfamily" and set(leads.texts.having(family, name)) - {facts.path}:
+        if family == "cfamily" and leads.texts_having(family, name).keys() - {facts.path}:
             raise Unbounded  # a header decides what all see that include it, however indirectly
         if facts.language == "kotlin":  # Java names its top level after the file
             leads.search(facts, "Kt", rf"(?i)\b{re.escape(name.partition('.')[0])}Kt\b")

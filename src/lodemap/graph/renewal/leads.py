@@ -15,6 +15,7 @@ from lodemap.syntax.keys import DEFINES, IMPORTS
 # Costs, where linking an average file costs 1.
 OPENING_A_FILE: Final = 0.25
 A_COMPARISON: Final = 0.04
+_READING_A_TEXT: Final = 0.025
 _SEARCHING_A_TEXT: Final = 0.003
 
 
@@ -69,9 +70,13 @@ class Leads:
         self.importers.update(paths, self.edited)
         self.follow(word, paths)
 
+    def texts_having(self, family: str, word: str) -> dict[str, bytes]:
+        texts = self.texts
+        self.spend(len(texts.paths(family)) * (_SEARCHING_A_TEXT if texts.is_read(family) else _READING_A_TEXT))
+        return texts.having(family, word)
+
     def search_imports(self, family: str, word: str) -> None:
-        self.spend(len(self.texts.paths(family)) * _SEARCHING_A_TEXT)
-        self.follow_imports(word, self.texts.having(family, word))
+        self.follow_imports(word, self.texts_having(family, word))
 
     def search(self, home: FileFacts, word: str, pattern: str) -> None:
         """Takes for stale each file in which the pattern finds a name. `{}` in it stands for the word."""
@@ -79,8 +84,9 @@ class Leads:
         pattern = pattern.format(f"({re.escape(word)})")
         if (family, pattern) not in self._searched:
             self._searched.add((family, pattern))
-            self.spend(len(self.texts.paths(family)) * _SEARCHING_A_TEXT)
-            found.update(self.texts.matches(family, word, pattern))
+            for path, text in self.texts_having(family, word).items():
+                if names := re.findall(pattern, text.decode(errors="replace")):
+                    found[path] = names
         for path, names in found.items():
             self.spelt.setdefault(path, set()).update(names)
             self.mark_stale(path)

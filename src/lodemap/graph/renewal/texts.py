@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator
+from typing import Final
 
 from lodemap.graph.renewal.exposure import Unbounded
 from lodemap.indexing.snapshot import Snapshot
 from lodemap.languages import LANGUAGES
+
+_MOST_BYTES: Final = 100_000_000
 
 
 class Texts:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._paths: dict[str, list[str]] = {}
-        self._read: dict[str, bytes] = {}
+        self._texts: dict[str, dict[str, bytes]] = {}  # by family
 
     def paths(self, family: str) -> list[str]:
         if family not in self._paths:
@@ -22,20 +23,20 @@ class Texts:
             self._paths[family] = [path for path in languages if LANGUAGES[languages[path]].family == family]
         return self._paths[family]
 
-    def having(self, family: str, word: str) -> list[str]:
+    def is_read(self, family: str) -> bool:
+        return family in self._texts
+
+    def having(self, family: str, word: str) -> dict[str, bytes]:
+        if family not in self._texts:
+            self._texts[family] = self._read(family)
         wanted = word.encode(errors="replace")
-        return [path for path in self.paths(family) if wanted in self._text(path)]
+        return {path: text for path, text in self._texts[family].items() if wanted in text}
 
-    def matches(self, family: str, word: str, pattern: str) -> Iterator[tuple[str, list[str]]]:
-        """What a pattern finds in each file. Every match holds the word, which is far quicker to look for."""
-        for path in self.having(family, word):
-            if found := re.findall(pattern, self._text(path).decode(errors="replace")):
-                yield path, found
-
-    def _text(self, path: str) -> bytes:
-        if path not in self._read:
-            text = self._snapshot.source(path)
-            if text is None:  # edited again since the snapshot
+    def _read(self, family: str) -> dict[str, bytes]:
+        texts, size = {}, 0
+        for path in self.paths(family):
+            text = self._snapshot.source(path)  # None if it was edited again since the snapshot
+            if text is None or (size := size + len(text)) > _MOST_BYTES:
                 raise Unbounded
-            self._read[path] = text
-        return self._read[path]
+            texts[path] = text
+        return texts

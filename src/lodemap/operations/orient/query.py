@@ -11,6 +11,7 @@ from typing import Any, Final, NamedTuple
 from lodemap.errors import LodemapError, UsageError
 from lodemap.graph.cache import links_version
 from lodemap.graph.tables import COLUMNS, table_file
+from lodemap.indexing.layout import remove
 from lodemap.operations.deadline import Deadline
 from lodemap.operations.graphs import graph_of
 from lodemap.operations.results import DEFAULT_LIMIT
@@ -43,30 +44,45 @@ def query(session: Session, sql: str, *, limit: int = DEFAULT_LIMIT, timeout: fl
         sql: The query.
         timeout: Stop the query after this many seconds.
     """
+    tables, version = _tables_read(sql), links_version(session.compiled_version)
+
+    def files() -> list[str]:
+        folder, snapshot = session.index.folder, session.snapshot
+        return [table_file(folder, table, snapshot, version, lambda: graph_of(session)) for table in tables]
+
+    try:
+        return _run(session, sql, files(), limit, timeout)
+    except _Damaged:
+        for file in files():
+            remove(file)
+        return _run(session, sql, files(), limit, timeout)
+
+
+class _Damaged(LodemapError):
+    """A table's file is corrupt, or another process has just removed it."""
+
+
+def _run(session: Session, sql: str, files: list[str], limit: int, timeout: float) -> Table:
+    deadline = Deadline(timeout)
     with closing(sqlite3.connect(":memory:")) as connection:
-        for table in _tables_read(sql):
-            file = table_file(
-                session.index.folder,
-                table,
-                session.snapshot,
-                links_version(session.compiled_version),
-                lambda: graph_of(session),
-            )
-            connection.execute(f"ATTACH ? AS {table}_file", (file,))
-        deadline = Deadline(timeout)
-        _confine(connection, set())
-        connection.set_progress_handler(lambda: deadline.passed() or session.listener.cancelled, _STEPS_BETWEEN_CHECKS)
         try:
+            for number, file in enumerate(files):
+                connection.execute(f"ATTACH ? AS file_{number}", (file,))
+            _confine(connection, set())
+            connection.set_progress_handler(
+                lambda: deadline.passed() or session.listener.cancelled, _STEPS_BETWEEN_CHECKS
+            )
             cursor = connection.execute(sql)
             rows = [[_shown(value) for value in row] for row in islice(cursor, min(limit, MOST_ROWS))]
             total = len(rows) + sum(1 for _ in islice(cursor, MOST_ROWS + 1 - len(rows)))
         except sqlite3.Error as error:
             session.check_cancelled()
             if deadline.passed():
-                raise LodemapError(
-                    f"The query was stopped after {timeout:g} s. Narrow it, or raise the timeout."
-                ) from None
-            raise LodemapError(f"The query failed: {error}.") from None
+                advice = "Narrow it, or raise the timeout."
+                raise LodemapError(f"The query was stopped after {timeout:g} s. {advice}") from None
+            # The query was checked against the schema, so a table can be missing only from a damaged file.
+            is_damaged = type(error) is sqlite3.DatabaseError or str(error).startswith("no such table")
+            raise (_Damaged if is_damaged else LodemapError)(f"The query failed: {error}.") from None
         columns = _distinct([column[0] for column in cursor.description])
     notes = [f"Stopped at {MOST_ROWS:,} rows, the most that a query gives; there are more."] * (total > MOST_ROWS)
     return Table([dict(zip(columns, row, strict=True)) for row in rows], min(total, MOST_ROWS), notes, columns)

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from lodemap.languages import LANGUAGES
 from lodemap.operations.filters import path_filter
+from lodemap.operations.orient.recalling import recalled
 from lodemap.operations.results import DEFAULT_LIMIT, Page, page
 from lodemap.operations.session import Session
-from lodemap.orient.stored import Reader, stored
+from lodemap.orient.stored import Reader
 from lodemap.resolve.excerpts import Symbol
-from lodemap.syntax.facts import EXPORTED, FILE_LOCAL, FUNCTION_KINDS, PRIVATE
+from lodemap.syntax.facts import EXPORTED, FILE_LOCAL, FUNCTION_KINDS, PRIVATE, Definition
 
 if TYPE_CHECKING:
     from lodemap.graph.model import Node
+    from lodemap.orient.survey import Survey
 
 _ALWAYS_IMPORTABLE = ("pyproject.toml", "setup.py", "setup.cfg", "go.mod")
 _EXPORTS_ARE_MARKED = ("ecmascript", "jvm")
@@ -35,13 +39,7 @@ def unused(
         public: Also list a library's public API.
         no_tests: As for any list, though this one never has test code.
     """
-    snapshot = session.snapshot
-    found, exempt = stored(
-        session.index.folder,
-        snapshot,
-        ("unused", public, session.compiled_version),
-        lambda read: _make(session, read, public),
-    )
+    found, exempt = recalled(session, ("unused", public), lambda read: _make(session, read, public))
     accepts = path_filter(session.root, path)
     rows = [row for row in found if accepts(row.path)]
     notes = ["Reflection or code outside the project may still use these." if rows else "Nothing unused was found."]
@@ -51,50 +49,58 @@ def unused(
 
 
 def _make(session: Session, read: Reader, public: bool) -> tuple[list[Symbol], bool]:
+    """What is unused, and whether anything was spared for being a library's public API."""
     from lodemap.graph.unused import find_unused
-    from lodemap.languages import LANGUAGES
     from lodemap.operations.graphs import graph_of
     from lodemap.operations.orient.inputs import survey_of
     from lodemap.operations.symbols import described
     from lodemap.orient.entry_points import find_entry_points
-    from lodemap.orient.routes import find_routes
-    from lodemap.orient.routes.values import Values
-    from lodemap.orient.tree import is_inside
 
     snapshot, graph = session.snapshot, graph_of(session)
     survey = survey_of(snapshot.all_files, read)
     entries = find_entry_points(survey, snapshot)
     starts = {(entry.path, entry.line) for entry in entries}
-    programs = [entry.path for entry in entries if not entry.what.startswith("library")]
-    # Whatever a Python distribution or a Go module holds can be imported, whether or not it has programs too.
-    libraries = {m.folder for m in survey.manifests if m.library or (m.name and m.path.endswith(_ALWAYS_IMPORTABLE))}
-    packages = sorted({"", *survey.packages}, key=len, reverse=True)
-    crates = [path for path in survey.product if path.rpartition("/")[2] == "lib.rs"]
-    libraries.update(next(package for package in packages if is_inside(path, package)) for path in crates)
-    is_application = {p: p not in libraries and any(is_inside(path, p) for path in programs) for p in packages}
+    is_in_application = _application_test(survey, [e.path for e in entries if not e.what.startswith("library")])
     spared = []
 
     def is_exempt(node: Node) -> bool:
         if (node.path, node.line) in starts:
             return True
-        if public or is_application[next(package for package in packages if is_inside(node.path, package))]:
+        needs_export = LANGUAGES[snapshot.languages[node.path]].family in _EXPORTS_ARE_MARKED
+        if public or is_in_application(node.path) or not _is_public(node, needs_export):
             return False
-        if _is_public(node, LANGUAGES[snapshot.languages[node.path]].family in _EXPORTS_ARE_MARKED):
-            spared.append(node)
-            return True
-        return False
+        spared.append(node)
+        return True
 
     definitions = [graph.definition(node) for node in find_unused(graph, snapshot, read, is_exempt)]
-    handlers = (
-        {
-            route.handler.definition
-            for _, route in find_routes(Values(session.linker, survey, read, production_only=True))
-        }
-        if definitions
-        else set()
-    )
-    handlers.update([handler.outer for handler in handlers if handler])
+    handlers = _route_handlers(session, survey, read) if definitions else set()
     return described(session, [d for d in definitions if d not in handlers]), bool(spared)
+
+
+def _application_test(survey: Survey, programs: list[str]) -> Callable[[str], bool]:
+    """Tells whether a file's package has a program and is no library, so that nothing outside can use it."""
+    from lodemap.orient.tree import is_inside
+
+    packages = sorted({"", *survey.packages}, key=len, reverse=True)
+
+    def package_of(path: str) -> str:
+        return next(package for package in packages if is_inside(path, package))
+
+    # Whatever a Python distribution or a Go module holds can be imported, whether or not it has programs too.
+    libraries = {m.folder for m in survey.manifests if m.library or (m.name and m.path.endswith(_ALWAYS_IMPORTABLE))}
+    libraries.update(package_of(path) for path in survey.product if path.rpartition("/")[2] == "lib.rs")
+    applications = {package for package in packages if any(is_inside(path, package) for path in programs)} - libraries
+    return lambda path: package_of(path) in applications
+
+
+def _route_handlers(session: Session, survey: Survey, read: Reader) -> set[Definition | None]:
+    """With the classes that hold them."""
+    from lodemap.orient.routes import find_routes
+    from lodemap.orient.routes.values import Values
+
+    routes = find_routes(Values(session.linker, survey, read, production_only=True))
+    handlers = {route.handler.definition for _, route in routes}
+    return handlers | {handler.outer for handler in handlers if handler}
 
 
 def _is_public(node: Node, needs_export: bool) -> bool:
