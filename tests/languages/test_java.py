@@ -374,3 +374,55 @@ def test_a_library_s_generic_base_may_hand_back_the_project_s_values(make_projec
         }
     """,
     )
+
+
+def test_a_record_s_accessors_give_their_components(make_project):
+    check_links(
+        make_project,
+        PETS
+        + """
+        --- pets/Walk.java
+        package pets;
+        import java.util.*;
+        interface Owned { Dog dog(); }
+        record Home<T>(Dog dog, T other) implements Owned {} // @home
+        record Pair(Cat cat, Runnable leave) {
+            public Cat cat() { return cat; } // @written
+        }
+        class Walk {
+            void run(Home<Cat> home, Pair pair, List<Home<Cat>> homes) {
+                home.dog().speak(); // dog->home speak->dog
+                home.other().speak(); // speak->cat
+                pair.cat().speak(); // cat->written speak->cat
+                pair.leave().run(); // run->external
+                homes.stream().map(Home::other).forEach(each -> each.speak()); // speak->cat
+            }
+        }
+        --- pets/Visit.kt
+        package pets
+        fun visit(home: Home<Cat>) {
+            home.dog().speak() // speak->dog
+        }
+        """,
+    )
+
+
+def test_a_collector_s_lambdas_get_its_container(make_project):
+    check_links(
+        make_project,
+        PETS
+        + """
+        --- pets/Pack.java
+        package pets;
+        import java.util.stream.*;
+        class Pack {
+            Object gather(Stream<Dog> dogs) {
+                Collector.of(Cat::new, (cat, item) -> cat.speak(), (a, b) -> a); // speak->cat
+                return dogs.collect(Collectors.toMap(d -> 1, d -> d.friend(), (a, b) -> {
+                    a.speak(); // speak->cat
+                    return b;
+                }));
+            }
+        }
+        """,
+    )

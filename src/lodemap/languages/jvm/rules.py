@@ -188,6 +188,15 @@ class FamilyRules(Rules):
             return not methods or any(pair_arguments(d, call[2], False)[1] for d in methods)
         return not methods or any(resolver.overloads.accepts(d, receiver, call, file) for d in methods)
 
+    def applicable(self, found: Found, call: Expr, file: FileFacts) -> Found:
+        """A record's component is its accessor too, unless the record writes that out."""
+        component = next((d for d in found.definitions if d.kind == "property" and d.file.language == "java"), None)
+        if component is None or not pair_arguments(component, call[2], False)[1]:
+            return found
+        if any(d.kind == "method" and d.outer is component.outer and not d.parameters for d in found.definitions):
+            return found
+        return Found((component,), found.via, found.receiver, Function((component,), found.receiver), found.others)
+
     def is_accessible(self, member: Definition, file: FileFacts) -> bool:
         if member.flags & PRIVATE:
             return member.file is file
