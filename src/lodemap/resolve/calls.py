@@ -29,6 +29,7 @@ from lodemap.resolve.values import (
     Value,
     alternatives,
     join,
+    type_name,
 )
 from lodemap.syntax.expressions import CALL, DEFINED, GENERIC, IMPORT, NAME, NAMED, NEW, Expr
 from lodemap.syntax.facts import (
@@ -262,7 +263,16 @@ class Calls:
         for argument, position in plain + inline:
             wanted = resolver.overloads.parameter_type(function, position)
             if wanted.is_open and not (isinstance(wanted, TypeVariable) and wanted.definition in solution):
-                resolver.types.unify(wanted, resolver.evaluate(argument, file), solution)
+                given = resolver.evaluate(argument, file)
+                if function.parameters[position][3] & VARIADIC and len(arguments) == position + 1:
+                    wanted = self._as_whole(wanted, given, file)
+                resolver.types.unify(wanted, given, solution)
+
+    def _as_whole(self, element: Value, given: Value, file: FileFacts) -> Value:
+        """What a variadic parameter wants of its only argument, which may be an array that stands for them all."""
+        rules = self.resolver.rules[file.language]
+        is_whole = rules.variadic_type and type_name(given) == rules.variadic_type != type_name(element)
+        return self.resolver.types.builtin(rules.family, rules.variadic_type, (element,)) if is_whole else element
 
     def expected(self, argument: Expr, file: FileFacts) -> Value:
         """The value of an ARGUMENT expression."""

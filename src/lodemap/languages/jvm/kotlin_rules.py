@@ -42,6 +42,7 @@ class LanguageRules(FamilyRules):
     call_members = ("invoke",)
     conversions = {**FamilyRules.conversions, "Integer": (*FamilyRules.conversions["Integer"], *_INTEGERS)}
     protocols = {**FamilyRules.protocols, "delegate": Protocol(("getValue",))}
+    variadic_type = ""  # an array must be spread
     stub_languages = ("kotlin", "java")
 
     def implicit_receivers(self, function: Definition) -> Sequence[Value]:
