@@ -131,6 +131,9 @@ class Overloads:
             if exact := by_types.get(tuple(given)):
                 return [exact]
             return [d for d, _, _ in fitting[: MAX_OVERLOADS if rules.overloads else 1]]
+        complete = [(d, pairs) for d, pairs, is_complete in fitting if is_complete]
+        if chosen := rules.best_overloads(complete, receiver, given, call, file, reads_lambdas):
+            return chosen
         ranks = [self._rank(d, pairs, receiver, given, file, rules, reads_lambdas) for d, pairs, _ in fitting]
         best = max(ranks)
         tied = [pairing[0] for pairing, rank in zip(fitting, ranks, strict=True) if rank == best]

@@ -24,6 +24,7 @@ from lodemap.syntax.expressions import Expr
 from lodemap.syntax.facts import Definition, FileFacts
 
 if TYPE_CHECKING:
+    from lodemap.resolve.overloads import Pairing
     from lodemap.resolve.resolver import Resolver
 
 
@@ -222,6 +223,18 @@ class Rules:
     def applicable(self, found: Found, call: Expr, file: FileFacts) -> Found:
         """Of what a call's name means, the part that the call chooses from."""
         return found
+
+    def best_overloads(
+        self,
+        candidates: Sequence[tuple[Definition, "Pairing"]],
+        receiver: Value | None,
+        given: Sequence[Value],
+        call: Expr,
+        file: FileFacts,
+        reads_lambdas: bool,
+    ) -> list[Definition]:
+        """What `Overloads.choose` gives, where the language has an order of its own. Empty leaves it to `fits`."""
+        return []
 
     def meant_by_read(self, found: Found, site: Expr, file: FileFacts) -> Found:
         """What a name that is not called means, where the code around it decides."""
