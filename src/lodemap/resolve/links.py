@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
+from lodemap.resolve.classes import own_members
 from lodemap.resolve.guesses import SecondPass
 from lodemap.resolve.references import Mentions
 from lodemap.resolve.resolver import Resolver
@@ -34,6 +35,9 @@ class Linker:
         self.targets = Targets(resolver)
         self.mentions = Mentions(resolver, self.targets)
         self.second_pass = SecondPass(resolver, self.mentions)
+        # The overloads of a name are asked about in turn, and share their sites.
+        self._linked_name = ""
+        self._linked: dict[tuple[FileFacts, str, frozenset[Definition], bool], list[Link]] = {}
 
     def first_pass(self) -> "Linker":
         """A linker that leaves unknown whatever proof can't bind."""
@@ -96,13 +100,15 @@ class Linker:
         wanted = self.mentions.same_symbol(definition)
         is_constructor = definition.kind == "constructor"
         result = References([], [], [])
+        namesakes = own_members(definition.outer, definition.name) if definition.outer else []
+        overloads = frozenset([*wanted, *namesakes])
+        if self._linked_name != definition.name or len(namesakes) < 2:
+            self._linked_name, self._linked = definition.name, {}
         for file, name in self.mentions.files_and_names(wanted):
-            sites = call_sites(file, name)
-            if not calls_only or self.resolver.rules[file.language].reads_can_call:
-                sites += read_sites(file, name) + other_sites(file, name)
-            for link in self.link(sites, file):
-                if calls_only and link.role not in CALLING_ROLES:
-                    continue
+            key = (file, name, overloads, calls_only)
+            if key not in self._linked:
+                self._linked[key] = self._named(*key)
+            for link in self._linked[key]:
                 if link.target in wanted:
                     if not is_constructor or link.role in CALLING_ROLES or link.target.kind == "constructor":
                         (result.links if link.score >= SURE else result.guesses).append(link)
@@ -113,6 +119,14 @@ class Linker:
                 {(link.file.path, link.at): link for link in links}.values(), key=lambda k: (k.file.path, k.at)
             )
         return result
+
+    def _named(self, file: FileFacts, name: str, wanted: frozenset[Definition], calls_only: bool) -> list[Link]:
+        """The links of a file's sites of one name, without calls that can't mean any of the wanted."""
+        rules = self.resolver.rules[file.language]
+        sites = [site for site in call_sites(file, name) if rules.may_call(site[2], wanted, file)]
+        if not calls_only or rules.reads_can_call:
+            sites += read_sites(file, name) + other_sites(file, name)
+        return [link for link in self.link(sites, file) if not calls_only or link.role in CALLING_ROLES]
 
     def imported_files(self, file: FileFacts) -> dict[str, int]:
         """The project files that a file imports, each with the position of its first import."""

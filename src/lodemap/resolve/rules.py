@@ -1,6 +1,6 @@
 """What differs between families of languages once their syntax is lowered. Each family subclasses `Rules`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
@@ -218,6 +218,10 @@ class Rules:
 
     def can_take(self, found: Found, call: Expr, file: FileFacts) -> bool:
         """Whether a call can mean what its name was found to mean."""
+        return True
+
+    def may_call(self, call: Expr, wanted: Collection[Definition], file: FileFacts) -> bool:
+        """False if a call's form alone shows that it links to none of these, so that `callers` need not resolve it."""
         return True
 
     def applicable(self, found: Found, call: Expr, file: FileFacts) -> Found:
