@@ -9,7 +9,6 @@ from lodemap.syntax.expressions import (
     CLASS_OF,
     CONTAINER,
     DEFINED,
-    EXTERNAL,
     GENERIC,
     INDEX,
     INSTANCE,
@@ -39,7 +38,7 @@ _TESTS = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||"})
 
 class JavaCode(JvmLowering):
     ignored = "break_statement continue_statement module_declaration"
-    builtin_types = "integral_type floating_point_type boolean_type"
+    builtin_types = "integral_type floating_point_type boolean_type void_type"
     nulls = "null_literal"
     selves = "this"
     supers = "super"
@@ -57,9 +56,6 @@ class JavaCode(JvmLowering):
     yielded: list[Expr]  # by the switch being lowered
 
     # Types
-
-    def type_void_type(self, node: Node) -> Expr:
-        return EXTERNAL
 
     def type_generic_type(self, node: Node) -> Expr:
         parts = node.children

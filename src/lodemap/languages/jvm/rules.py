@@ -53,8 +53,8 @@ _STUBBED = (
     "androidx.compose.runtime.", "androidx.compose.foundation.lazy.", "androidx.lifecycle.",
 )  # fmt: skip
 _STANDARD = "<standard>"
-_NUMBERS = ("byte", "short", "int", "long", "float", "double")
-_BOXES = dict(zip(_NUMBERS, ("Byte", "Short", "Integer", "Long", "Float", "Double"), strict=True))
+NUMBERS = ("byte", "short", "int", "long", "float", "double")
+BOXES = dict(zip(NUMBERS, ("Byte", "Short", "Integer", "Long", "Float", "Double"), strict=True))
 _ACCESSOR_PREFIXES = ("get", "is", "set")
 
 
@@ -62,14 +62,14 @@ def _conversions() -> dict[str, Sequence[str]]:
     table: dict[str, Sequence[str]] = {
         "boolean": ("Boolean", "Comparable", "Serializable"),
         "Boolean": ("boolean",),
-        "char": (*_NUMBERS[2:], "Character", "Comparable", "Serializable"),
-        "Character": ("char", *_NUMBERS[2:]),
+        "char": (*NUMBERS[2:], "Character", "Comparable", "Serializable"),
+        "Character": ("char", *NUMBERS[2:]),
         "String": (),
         "Array": ("Serializable", "Cloneable"),
     }
-    for position, (number, box) in enumerate(_BOXES.items()):
-        table[number] = (*_NUMBERS[position + 1 :], box, "Number", "Comparable", "Serializable")
-        table[box] = _NUMBERS[position:]
+    for position, (number, box) in enumerate(BOXES.items()):
+        table[number] = (*NUMBERS[position + 1 :], box, "Number", "Comparable", "Serializable")
+        table[box] = NUMBERS[position:]
     return table
 
 
@@ -91,7 +91,7 @@ class FamilyRules(Rules):
     single_method_interfaces = True
     conversions = _conversions()
     top_types = frozenset({"Object"})
-    never_null = frozenset({*_NUMBERS, "boolean", "char"})
+    never_null = frozenset({*NUMBERS, "boolean", "char"})
     root_type = "Object"
     class_types = frozenset({"Class", "KClass"})
     variadic_type = "Array"
@@ -100,7 +100,7 @@ class FamilyRules(Rules):
     stub_languages: ClassVar[tuple[str, ...]] = ("java",)  # whose stubs a bare name may come from, in order
 
     def of_language(self, language: str) -> Rules:
-        if language in ("java", self.family):
+        if language == self.family:
             return self
         rules: Rules = import_module(f"{__package__}.{language}_rules").LanguageRules(self.resolver, self.family)
         return rules
@@ -281,7 +281,7 @@ class FamilyRules(Rules):
             return self.resolver.types.builtin(self.family, "String")
         if "" in names:
             return EXTERNAL
-        wider = (number for number in _NUMBERS[:2:-1] if number in names or _BOXES[number] in names)
+        wider = (number for number in NUMBERS[:2:-1] if number in names or BOXES[number] in names)
         return External(next(wider, "boolean" if "boolean" in names else "int"))
 
     def meanings(self, name: str, start: Definition) -> Iterator[Found]:

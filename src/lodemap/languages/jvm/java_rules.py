@@ -1,0 +1,88 @@
+"""What holds for calls that are written in Java, and not for those of Kotlin or Scala."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from lodemap.languages.jvm.rules import FamilyRules
+from lodemap.resolve.overloads import Pairing, pair_arguments
+from lodemap.resolve.values import FOUND_EXTERNAL, Class, Found, Instance, Value
+from lodemap.syntax.expressions import MEMBER, NAME, SUPER, Expr, name_in
+from lodemap.syntax.facts import ABSTRACT, Definition, FileFacts
+
+if TYPE_CHECKING:
+    from lodemap.languages.jvm.java_overloads import JavaOverloads
+
+
+class LanguageRules(FamilyRules):
+    @cached_property
+    def _overloads(self) -> JavaOverloads:
+        from lodemap.languages.jvm.java_overloads import JavaOverloads
+
+        return JavaOverloads(self)
+
+    def best_overloads(
+        self,
+        candidates: Sequence[tuple[Definition, Pairing]],
+        receiver: Value | None,
+        given: Sequence[Value],
+        call: Expr,
+        file: FileFacts,
+        reads_lambdas: bool,
+    ) -> list[Definition]:
+        if any(method.file.language != "java" for method, _ in candidates):
+            return []
+        return self._overloads.best(candidates, receiver, given, call, file, reads_lambdas)
+
+    def can_take(self, found: Found, call: Expr, file: FileFacts) -> bool:
+        """A library's class may hold the overload that a call means."""
+        methods, receiver = found.definitions, found.receiver
+        if not _are_java_methods(methods) or all(method.file.is_stub for method in methods):
+            return super().can_take(found, call, file)
+        if not _takes_as_many(methods, call):
+            is_named_outright = found.via == "import" or call[1][0] != NAME
+            return isinstance(receiver, Class) and is_named_outright and _may_name_class(call, file)
+        ancestors = self.resolver.classes.ancestors(receiver.definition) if isinstance(receiver, Instance) else ()
+        if all(isinstance(ancestor, Instance) for ancestor in ancestors):
+            return True
+        paired = [(method, *pair_arguments(method, call[2], False)) for method in methods]
+        candidates = [(method, pairs) for method, pairs, is_complete in paired if is_complete]
+        given = [self.resolver.evaluate(argument, file) for argument in call[2]]
+        return bool(self._overloads.best(candidates, receiver, given, call, file, False))
+
+    def may_call(self, call: Expr, wanted: Collection[Definition], file: FileFacts) -> bool:
+        return not _are_java_methods(wanted) or _takes_as_many(wanted, call) or _may_name_class(call, file)
+
+    def applicable(self, found: Found, call: Expr, file: FileFacts) -> Found:
+        """`super.name()` needs a body. If the project has only an abstract method, that of a library is meant."""
+        site = name_in(call[1])
+        if site is None or site[0] != MEMBER or site[3][0] != SUPER or not found.definitions:
+            return super().applicable(found, call, file)
+        concrete = tuple([d for d in found.definitions if d.file.is_stub or not d.flags & ABSTRACT])
+        return Found(concrete, found.via, found.receiver, found.value) if concrete else FOUND_EXTERNAL
+
+
+def _are_java_methods(definitions: Collection[Definition]) -> bool:
+    return all(d.kind == "method" and d.file.language == "java" for d in definitions)
+
+
+def _takes_as_many(methods: Collection[Definition], call: Expr) -> bool:
+    count = len(call[2])
+    return any(len(d.parameters) == count for d in methods) or any(
+        pair_arguments(d, call[2], False)[1] for d in methods
+    )
+
+
+def _may_name_class(call: Expr, file: FileFacts) -> bool:
+    """Whether a call may go through a class's name or a static import.
+
+    Such a call is linked even with the wrong number of arguments, as it has after its method's signature is edited.
+    """
+    site = name_in(call[1]) or call
+    if site[0] == MEMBER:
+        qualifier = name_in(site[3])
+        return qualifier is not None and qualifier[1][:1].isupper()
+    module = file.definitions[0]
+    return bool(module.wildcards) or site[1] in (module.names or ())
