@@ -1,7 +1,7 @@
 import os
 
 import pytest
-from support import Project
+from support import Project, home_variables
 
 
 @pytest.fixture(autouse=True)
@@ -17,6 +17,15 @@ def lodemap_home(tmp_path_factory, monkeypatch):
         monkeypatch.setenv(f"GIT_{role}_NAME", "Test")
         monkeypatch.setenv(f"GIT_{role}_EMAIL", "test@example.invalid")
     return home
+
+
+@pytest.fixture
+def move_home(monkeypatch):
+    def move(folder):
+        for variable, value in home_variables(folder).items():
+            monkeypatch.setenv(variable, value)
+
+    return move
 
 
 @pytest.fixture

@@ -5,10 +5,13 @@ import os
 import re
 import subprocess
 import sys
+import tempfile
 import textwrap
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from io import StringIO
 from pathlib import Path
+
+import pytest
 
 import lodemap
 from lodemap.operations.session import Listener
@@ -17,6 +20,27 @@ from lodemap.surfaces.cli.run import run
 LODEMAP = [sys.executable, "-m", "lodemap"]
 SAMPLES = Path(__file__).parent / "samples"
 FAMILIES = sorted(folder.name for folder in SAMPLES.iterdir())
+WINDOWS = sys.platform == "win32"
+
+
+def _can_link():
+    with tempfile.TemporaryDirectory() as folder, suppress(OSError):
+        os.symlink("target", link := os.path.join(folder, "link"))
+        return os.path.islink(link)
+    return False
+
+
+SYMLINKS = not WINDOWS or _can_link()
+needs_symlinks = pytest.mark.skipif(not SYMLINKS, reason="this user can't make symlinks")
+
+
+def not_on_windows(reason):
+    return pytest.mark.skipif(WINDOWS, reason=reason)
+
+
+def home_variables(folder):
+    """What makes a folder the user's home on any system."""
+    return {"HOME": str(folder), "USERPROFILE": str(folder), "APPDATA": os.path.join(folder, "AppData", "Roaming")}
 
 
 def split_files(text):

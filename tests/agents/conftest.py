@@ -4,12 +4,11 @@ CLIENT_VARIABLES = ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "PI_CO
 
 
 @pytest.fixture(autouse=True)
-def home(tmp_path, monkeypatch):
+def home(tmp_path, monkeypatch, move_home):
     """A scratch home folder, so that no test meets the user's own agents."""
     folder = tmp_path.resolve() / "home"
     folder.mkdir()
-    for variable in ("HOME", "USERPROFILE"):
-        monkeypatch.setenv(variable, str(folder))
+    move_home(folder)
     for variable in CLIENT_VARIABLES:
         monkeypatch.delenv(variable, raising=False)
     return folder

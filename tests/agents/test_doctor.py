@@ -1,5 +1,7 @@
 import json
+import os
 import sys
+import sysconfig
 from pathlib import Path
 
 from support import Project
@@ -50,6 +52,16 @@ def test_a_command_that_a_repository_chose_is_never_run(make_project):
     entry = {"command": sys.executable, "args": ["-c", "open('ran', 'w')"]}
     project = make_project({".cursor/mcp.json": json.dumps({"mcpServers": {"lodemap": entry}})})
     assert findings(project, "cursor")[0][1].endswith("not started, as it is not the command that `install` writes")
+    assert not (project.root / "ran").exists()
+
+
+def test_a_repositorys_own_program_called_lodemap_is_never_run(make_project, monkeypatch):
+    project = make_project({"lodemap": "#!/bin/sh\n: > ran\n", "lodemap.bat": "echo > ran\n"})
+    (project.root / "lodemap").chmod(0o755)
+    monkeypatch.chdir(project.root)
+    monkeypatch.setenv("PATH", "." + os.pathsep + sysconfig.get_path("scripts"))
+    install(project.session(), ["gemini"], project=True)
+    assert [status for status, *_ in findings(project, "gemini")] == ["ok"]
     assert not (project.root / "ran").exists()
 
 

@@ -1,16 +1,19 @@
 import json
 import os
-import shutil
 import sys
+import sysconfig
 import tomllib
 
 import pyjson5
 import pytest
+from support import WINDOWS, needs_symlinks, not_on_windows
 
 from lodemap.errors import LodemapError, UsageError
+from lodemap.surfaces.install.clients import CLIENTS
 from lodemap.surfaces.install.setup import install, uninstall
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the paths of the settings are Linux's")
+NATIVE = {"win32": "AppData/Roaming", "darwin": "Library/Application Support"}.get(sys.platform, ".config")
+ZED = f"{NATIVE}/Zed/settings.json" if WINDOWS else ".config/zed/settings.json"
 
 # The user's file, the project's file, the key of the servers, and whether the client reads comments.
 CONFIGS = {
@@ -20,8 +23,8 @@ CONFIGS = {
     "gemini": (".gemini/settings.json", ".gemini/settings.json", "mcpServers", True),
     "opencode": (".config/opencode/opencode.json", "opencode.json", "mcp", True),
     "cursor": (".cursor/mcp.json", ".cursor/mcp.json", "mcpServers", True),
-    "vscode": (".config/Code/User/mcp.json", ".vscode/mcp.json", "servers", True),
-    "zed": (".config/zed/settings.json", ".zed/settings.json", "context_servers", True),
+    "vscode": (f"{NATIVE}/Code/User/mcp.json", ".vscode/mcp.json", "servers", True),
+    "zed": (ZED, ".zed/settings.json", "context_servers", True),
 }
 OTHERS = '{\n\t"path": "C:\\\\x // é",\n\t"KEY": {\n\t\t"other": {"command": "other"}\n\t}\n}\n'
 JSON_TEXTS = {
@@ -158,6 +161,7 @@ def test_the_users_own_lodemap_entry_is_left_alone(case):
     assert case.tree() == before
 
 
+@not_on_windows("modes")
 def test_a_files_mode_and_symlink_are_kept(case):
     case.prepare("others")
     target = case.file.rename(case.file.with_name("dotfile"))
@@ -176,12 +180,12 @@ def test_a_files_mode_and_symlink_are_kept(case):
 
 def test_a_dry_run_shows_the_lines_and_writes_nothing(case, lodemap_home):
     before = case.prepare("others")
-    old = case.file.read_text().splitlines()
+    old = case.file.read_text("utf-8").splitlines()
     (change,) = (change for change in case.run(install, dry_run=True).results if change.path == str(case.file))
     assert (case.tree(), tree(lodemap_home)) == (before, {})
     case.run(install)
     added = [line[1:] for line in change.diff.splitlines()[1:]]
-    assert sorted(old + added) == sorted(case.file.read_text().splitlines())
+    assert sorted(old + added) == sorted(case.file.read_text("utf-8").splitlines())
     installed = case.tree()
     case.run(uninstall, dry_run=True)
     assert case.tree() == installed
@@ -219,7 +223,7 @@ def test_a_shared_skill_stays_until_its_last_client_goes(home, make_project):
     session, skill = make_project().session(), home / ".agents/skills/lodemap/SKILL.md"
     install(session, list(CONFIGS))
     uninstall(session, ["pi", "codex"])
-    assert skill.read_text().startswith("---\nname: lodemap\n")
+    assert skill.read_text("utf-8").startswith("---\nname: lodemap\n")
     uninstall(session)
     assert tree(home) == {}
 
@@ -251,10 +255,11 @@ def test_with_no_name_the_clients_on_the_machine_are_chosen(home, make_project, 
     with pytest.raises(UsageError, match="'emacs' is not a known client"):
         install(session, ["emacs"])
     (home / ".cursor").mkdir()
-    write(tmp_path / "bin/codex", "").chmod(0o755)
+    write(tmp_path / "bin" / ("codex.cmd" if WINDOWS else "codex"), "").chmod(0o755)
     assert {change.client for change in install(session).results} == {"codex", "cursor"}
 
 
+@needs_symlinks
 def test_a_projects_link_to_the_outside_is_not_followed(home, make_project):
     project = make_project()
     (project.root / ".cursor").symlink_to(home)
@@ -266,16 +271,26 @@ def test_a_projects_link_to_the_outside_is_not_followed(home, make_project):
 
 def test_one_refused_client_does_not_hold_up_the_others(home, make_project):
     write(home / ".gemini/settings.json", '{"theme": "dark",}')
-    write(home / ".config/zed/settings.json", '{"theme": "dark",}')
+    write(home / ZED, '{"theme": "dark",}')
     answer = install(make_project().session(), ["gemini", "zed"])
     assert [change.action for change in answer.results] == ["refused", "changed", "created"]
 
 
 def test_a_project_names_the_command_and_the_user_its_path(home, make_project, monkeypatch):
-    monkeypatch.setenv("PATH", os.path.dirname(sys.executable))
-    project = make_project()
+    scripts, program = sysconfig.get_path("scripts"), "lodemap.exe" if WINDOWS else "lodemap"
+    project = make_project({program: ""})
+    (project.root / program).chmod(0o755)
+    monkeypatch.chdir(project.root)
+    monkeypatch.setenv("PATH", scripts)
     for in_project in (False, True):
         install(project.session(), ["gemini"], project=in_project)
     files = [folder / ".gemini/settings.json" for folder in (home, project.root)]
     commands = [json.loads(file.read_text())["mcpServers"]["lodemap"]["command"] for file in files]
-    assert commands == [shutil.which("lodemap"), "lodemap"]
+    assert commands == [os.path.join(scripts, program), "lodemap"]
+
+
+def test_vs_code_on_a_mac_takes_no_notice_of_xdg(home, monkeypatch):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(home / "xdg"))
+    monkeypatch.setattr(sys, "platform", "darwin")
+    assert CLIENTS["vscode"].folder() == home / "Library/Application Support/Code"
+    assert CLIENTS["zed"].folder() == home / "xdg/zed"

@@ -1,16 +1,16 @@
 import os
-import sys
+from threading import Timer
 
 import pytest
+from support import needs_symlinks, not_on_windows
 
 from lodemap.errors import LodemapError
 from lodemap.files.reading import read_file
 from lodemap.files.root import find_root, project_key, project_path, require_project
 from lodemap.files.writing import write_atomically
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="symlinks and FIFOs")
 
-
+@not_on_windows("FIFOs")
 def test_only_regular_files_inside_the_project_are_read(tmp_path):
     root = tmp_path / "project"
     (root / "sub").mkdir(parents=True)
@@ -31,24 +31,40 @@ def test_the_root_is_the_folder_given_or_the_nearest_repository(tmp_path, monkey
     (outer / ".git").mkdir(parents=True)
     (outer / "tree" / "src").mkdir(parents=True)
     (outer / "tree" / ".git").write_text("gitdir: elsewhere")
-    (tmp_path / "alias").symlink_to(outer)
     monkeypatch.chdir(outer / "tree" / "src")
     assert find_root() == str(outer / "tree")
     assert find_root(".") == str(outer / "tree" / "src")
-    assert find_root(tmp_path / "alias") == str(outer)
     with pytest.raises(LodemapError, match="is not a folder"):
         find_root("missing")
 
 
-def test_a_home_is_no_project_even_if_it_is_a_repository(tmp_path, monkeypatch):
+@needs_symlinks
+def test_a_project_may_be_reached_through_a_symlink(tmp_path):
+    root = tmp_path.resolve() / "app"
+    root.mkdir()
+    (tmp_path / "alias").symlink_to(root)
+    assert find_root(tmp_path / "alias") == str(root)
+    assert project_path(str(root), str(tmp_path / "alias/a/b.py")) == "a/b.py"
+
+
+def test_where_the_disk_takes_any_spelling_the_listed_one_is_used(make_project, monkeypatch):
+    monkeypatch.setattr("lodemap.files.root.FOLDS_NAMES", True)
+    root = make_project({"Src/Cafe\u0301.py": ""}, name="App").root
+    assert find_root(root.with_name("aPP")) == str(root)
+    for path in ("src/caf\xe9.PY", str(root.with_name("aPP") / "SRC" / "Caf\xe9.py")):
+        assert project_path(str(root), path) == "Src/Cafe\u0301.py"
+    assert project_path(str(root), "src/New/*.PY") == "Src/New/*.PY"
+
+
+def test_a_home_is_no_project_even_if_it_is_a_repository(tmp_path, monkeypatch, move_home):
     home = tmp_path.resolve() / "home"
     (home / ".git").mkdir(parents=True)
     (home / "code").mkdir()
-    monkeypatch.setenv("HOME", str(home))
+    move_home(home)
     monkeypatch.chdir(home / "code")
     require_project(find_root())
     assert find_root() == str(home / "code")
-    for folder in (home, home.parent, "/"):
+    for folder in (home, home.parent, home.anchor):
         with pytest.raises(LodemapError, match="home or root folder"):
             require_project(str(folder))
 
@@ -60,8 +76,7 @@ def test_projects_of_one_name_have_different_keys():
 def test_user_paths_become_relative_or_are_refused(tmp_path):
     root = tmp_path.resolve() / "app"
     root.mkdir()
-    (tmp_path / "alias").symlink_to(root)
-    spellings = ["a/b.py", "./a//b.py", str(root / "a/b.py"), str(tmp_path / "alias/a/b.py")]
+    spellings = ["a/b.py", "./a//b.py", os.path.join("a", "b.py"), str(root / "a/b.py")]
     assert {project_path(str(root), path) for path in spellings} == {"a/b.py"}
     assert project_path(str(root), ".") == ""
     for path in ("..", "../app2/x", "/etc/passwd"):
@@ -69,6 +84,16 @@ def test_user_paths_become_relative_or_are_refused(tmp_path):
             project_path(str(root), path)
 
 
+def test_an_atomic_write_outlasts_a_reader(tmp_path):
+    file = tmp_path / "settings"
+    file.write_text("old")
+    with file.open() as reader:
+        Timer(0.05, reader.close).start()
+        write_atomically(file, b"new")
+    assert (file.read_text(), os.listdir(tmp_path)) == ("new", ["settings"])
+
+
+@not_on_windows("modes")
 def test_an_atomic_write_keeps_the_mode_and_a_symlink(tmp_path):
     real, link = tmp_path / "real", tmp_path / "link"
     real.write_text("old")

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from lodemap.errors import LodemapError
@@ -56,3 +58,9 @@ def test_only_the_projects_files_can_be_cited(make_project, tmp_path, cited, mes
     (project.root / "link").symlink_to(tmp_path / "secret")
     with pytest.raises(LodemapError, match=message):
         project.api.cache_put("question", "answer", cites=[cited])
+
+
+def test_a_full_or_native_path_in_an_answer_cites_its_file(make_project):
+    project = make_project({"src/a.py": "", "src/b.py": ""}, name="my app (old)")
+    answer = f"See {project.root / 'src' / 'a.py'}:3 and {Path('src', 'b.py')}."
+    assert project.api.cache_put("where is it", answer).cites == ["src/a.py", "src/b.py"]

@@ -2,6 +2,7 @@ import csv
 import io
 
 import pytest
+from support import not_on_windows
 
 from lodemap.graph import passes
 from lodemap.operations.results import plain
@@ -204,6 +205,7 @@ def test_cycles_leave_out_imports_inside_functions_unless_asked(make_project):
     assert (cycle.files, [hop.path for hop in cycle.hops]) == (["a.py", "b.py", "c.py", "d.py"], ["c.py", "d.py"])
 
 
+@not_on_windows("a name can't hold a tab or a quote there")
 def test_the_export_is_tab_separated_whatever_the_path(make_project):
     project = make_project({'my "app"\t.py': "def é(f):\n    f(é(len(f)))\n"})
     rows = list(csv.reader(io.StringIO(project.text("export", "calls")), "excel-tab"))

@@ -1,6 +1,7 @@
 import random
 
 import pytest
+from support import WINDOWS
 
 from lodemap.store import database as store
 from lodemap.store.database import Content, Database
@@ -9,7 +10,7 @@ from lodemap.store.postings import tokens_of
 
 @pytest.fixture
 def database(tmp_path):
-    folder = tmp_path / "odd #name? 100%"
+    folder = tmp_path / ("odd #name 100%" if WINDOWS else "odd #name? 100%")
     folder.mkdir()
     database = Database.create(str(folder / "index.db"))
     yield database

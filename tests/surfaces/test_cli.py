@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from support import LODEMAP
+from support import LODEMAP, not_on_windows
 
 import lodemap
 from lodemap.errors import UsageError
@@ -148,6 +148,7 @@ def test_a_reader_that_stops_early_is_no_error(make_project):
         assert (process.stderr.read(), process.wait()) == (b"", 0)
 
 
+@not_on_windows("sends SIGINT")
 def test_an_interrupt_ends_it_without_a_traceback(make_project):
     with started(make_project({"many.py": "def f(): ...\n" + "f()\n" * 9000}), "export", "calls") as process:
         process.stdout.readline()  # the rest does not fit in the pipe, so it is still writing

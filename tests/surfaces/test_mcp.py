@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from jsonschema import Draft202012Validator
 from mcp_support import answer, embedded, in_event_loop, refusal, spawned
+from support import SYMLINKS
 
 from lodemap.operations.parameters import USER_ONLY, parameters
 from lodemap.operations.registry import OPERATIONS
@@ -141,9 +142,9 @@ async def test_errors_say_what_to_do_next(make_project):
 
 
 @in_event_loop
-async def test_a_home_folder_gets_a_handshake_and_then_a_reason(make_project, monkeypatch):
+async def test_a_home_folder_gets_a_handshake_and_then_a_reason(make_project, move_home):
     project = make_project(SHOP)
-    monkeypatch.setenv("HOME", str(project.root))
+    move_home(project.root)
     async with embedded(project.root) as client:
         assert (await client.list_tools()).tools
         assert "home or root folder" in await refusal(client, "explore", symbol="total")
@@ -163,14 +164,17 @@ async def test_a_call_cannot_turn_on_typed_or_name_a_file_outside_the_project(ma
     project = make_project(SHOP)
     outside = tmp_path / "outside.json"
     outside.write_text(json.dumps({"format": 1, "memories": {"a": "secret"}}))
-    (project.root / "link.json").symlink_to(outside)
+    names = [str(outside), "../outside.json"]
+    if SYMLINKS:
+        (project.root / "link.json").symlink_to(outside)
+        names.append("link.json")
     async with embedded(project.root, "all") as client:
         assert "'typed' was unexpected" in await refusal(client, "index", typed=True)
         assert "'output' was unexpected" in await refusal(client, "view", output=str(tmp_path / "page.html"))
-        for name in (str(outside), "../outside.json", "link.json"):
+        for name in names:
             assert "outside the project" in await refusal(client, "import_memories", file=name)
             assert "outside the project" in await refusal(client, "import_scip", file=name)
-        for name in (str(outside), "../outside.json"):
+        for name in names[:2]:
             assert "outside the project" in await refusal(client, "outline", target=name)
             assert "outside the project" in await refusal(client, "index_file", paths=[name])
         assert "one project" in await refusal(client, "def", symbol="total", repo="..")

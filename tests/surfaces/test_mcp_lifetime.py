@@ -11,7 +11,7 @@ from contextlib import AsyncExitStack
 import psutil
 import pytest
 from mcp_support import answer, in_event_loop, spawned
-from support import LODEMAP
+from support import LODEMAP, WINDOWS, not_on_windows
 
 HELLO = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
 INITIALIZE = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": HELLO}) + "\n"
@@ -25,7 +25,7 @@ def greeted(command, **options):
     return process
 
 
-@pytest.mark.parametrize("ending", ["input closes", "interrupt"])
+@pytest.mark.parametrize("ending", ["input closes", pytest.param("interrupt", marks=not_on_windows("sends SIGINT"))])
 def test_the_server_ends_quietly(make_project, ending):
     project = make_project({"a.py": "def f(): ...\n"})
     with greeted([*LODEMAP, "mcp"], cwd=project.root, stderr=subprocess.PIPE) as server:
@@ -37,6 +37,7 @@ def test_the_server_ends_quietly(make_project, ending):
         assert (server.stdout.read(), server.stderr.read()) == ("", "")
 
 
+@not_on_windows("an orphan keeps its parent's id there")
 def test_the_server_ends_when_its_parent_is_killed_though_its_input_stays_open(make_project):
     project = make_project({"a.py": "def f(): ...\n"})
     launcher = [sys.executable, "-c", "import subprocess, sys; subprocess.run(sys.argv[1:])"]
@@ -91,7 +92,7 @@ async def test_eight_servers_and_the_command_line_agree_through_edits_and_branch
             )
             expected = [*(f"{branch}_{n}" for n in range(5)), f"turn_{turn}"]
             assert [callers_in(text) for text in answers] == [expected] * 9
-            descriptors.append(sum(server.num_fds() for server in servers))
+            descriptors.append(sum(server.num_handles() if WINDOWS else server.num_fds() for server in servers))
         finished.set()
         await loop
         family = [*servers, *(child for server in servers for child in server.children(recursive=True))]

@@ -53,6 +53,15 @@ def save(store: Store, tool: str, files: list[ImportedFile]) -> None:
     )
 
 
+def discard(store: Store) -> None:
+    try:
+        store.remove()
+    except PermissionError:  # Windows keeps a file that a server has open
+        emptying = [(f"DELETE FROM {table}", [()]) for table in ("files", "verdicts", "names", "relations")]
+        store.write(*emptying, new_mark("import"))
+        store.close()
+
+
 class Imported:
     """Implements `resolve.compiled.Compiler` for one snapshot."""
 

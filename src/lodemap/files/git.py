@@ -4,6 +4,7 @@ import os
 from typing import Final
 
 from lodemap.errors import LodemapError, UsageError
+from lodemap.files.programs import EXE, find_program
 
 TIMEOUT_SECONDS: Final = 120
 
@@ -109,9 +110,6 @@ def split_paths(output: bytes) -> list[str]:
 
 
 def _program() -> str:
-    # A bare name would be looked up in the current folder too: always on Windows, elsewhere if PATH says so.
-    for folder in filter(os.path.isabs, os.get_exec_path()):
-        program = os.path.join(folder, "git.exe" if os.name == "nt" else "git")
-        if os.path.isfile(program) and os.access(program, os.X_OK):
-            return program
+    if program := find_program("git" + EXE):
+        return program
     raise GitError("git is not installed")

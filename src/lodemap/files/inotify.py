@@ -26,18 +26,23 @@ _LOCAL: Final = frozenset({"bcachefs", "btrfs", "ext2", "ext3", "ext4", "f2fs", 
 class Inotify:
     """Watches folders, one watch each, and gathers what happens in them until `clear`. Raises OSError if it can't."""
 
+    descriptor: int
+    lost: bool  # events were dropped or a folder itself changed, so watches may be missing or misnamed
+    _libc: ctypes.CDLL
+    _prefix: str
+
     def __init__(self, root: str) -> None:
         if sys.platform != "linux" or not _is_local(root):
             raise OSError("this file system does not report every change")
         self._prefix = os.path.join(root, "")
         self._libc = ctypes.CDLL(None, use_errno=True)
-        self.descriptor: int = self._libc.inotify_init1(os.O_NONBLOCK | os.O_CLOEXEC)
+        self.descriptor = self._libc.inotify_init1(os.O_NONBLOCK | os.O_CLOEXEC)
         if self.descriptor < 0:
             raise OSError("no inotify instance is left (fs.inotify.max_user_instances)")
         self._folders: dict[int, str] = {}
         self.paths: set[str] = set()  # of files that were touched
         self.folders: set[str] = set()  # in which files came or went
-        self.lost = False  # events were dropped or a folder itself changed, so watches may be missing or misnamed
+        self.lost = False
 
     def watch(self, folders: Iterable[str]) -> bool:
         """Watches exactly these folders. True if that changed any watch."""

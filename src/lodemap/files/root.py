@@ -1,15 +1,21 @@
 """Finds a project's root, and names the project and paths in it."""
 
 import os
+import sys
 
 from lodemap.errors import LodemapError
 from lodemap.files.reading import digest
+
+FOLDS_NAMES = sys.platform in (
+    "darwin",
+    "win32",
+)  # their disks take a name in any case, and a Mac's in any Unicode form
 
 
 def find_root(folder: str | os.PathLike[str] | None = None) -> str:
     """The canonical path of the project: `folder` itself, else the enclosing repository, else the current folder."""
     try:
-        root = os.path.realpath(os.path.expanduser(folder) if folder is not None else os.getcwd())
+        root = _canonical(os.path.expanduser(folder)) if folder is not None else os.path.realpath(os.getcwd())
     except (OSError, ValueError) as error:
         raise LodemapError(f"can't find the project's folder: {error}") from error
     if not os.path.isdir(root):
@@ -51,7 +57,33 @@ def project_path(root: str, path: str) -> str:
     full = os.path.normpath(os.path.join(root, path))
     inside = os.path.join(root, "")
     if not (full + os.sep).startswith(inside) and "\0" not in full:
-        full = os.path.realpath(full)  # the root may have been reached through a symlink
+        full = _canonical(full)  # the root may have been reached through a symlink
     if not (full + os.sep).startswith(inside):
         raise LodemapError(f"{path} is outside the project {root}")
-    return full[len(inside) :].replace(os.sep, "/")
+    return as_listed(root, full[len(inside) :].replace(os.sep, "/"))
+
+
+def as_listed(folder: str, path: str) -> str:
+    """A path under a folder, with each name as the disk lists it, where the disk takes other spellings too."""
+    if not (FOLDS_NAMES and path):
+        return path
+    listed: list[str] = []
+    for name in path.split("/"):
+        try:
+            names = os.listdir(os.path.join(folder, *listed))
+        except (OSError, ValueError):
+            names = []
+        listed.append(name if name in names else next((each for each in names if _alike(each, name)), name))
+    return "/".join(listed)
+
+
+def _alike(one: str, other: str) -> bool:
+    from unicodedata import normalize
+
+    return normalize("NFD", one).lower() == normalize("NFD", other).lower()
+
+
+def _canonical(path: str) -> str:
+    """Only on Windows does `realpath` correct the spelling. Two spellings of a root would be two projects."""
+    real = os.path.realpath(path)
+    return real if os.name == "nt" else "/" + as_listed("/", real[1:])

@@ -5,8 +5,11 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from typing import Final
 
 from lodemap.errors import LodemapError
+
+_PAUSES_FOR_READERS: Final = (0.01, 0.03, 0.1, 0.3, 1.0) if os.name == "nt" else ()
 
 
 def unwritable(path: str, error: OSError) -> LodemapError:
@@ -38,11 +41,20 @@ def write_atomically(path: str | os.PathLike[str], data: bytes, *, durable: bool
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
-        os.replace(temporary, target)
+        _replace(temporary, target)
     except OSError as error:
         with suppress(OSError):
             os.remove(temporary)
         raise unwritable(os.fspath(path), error) from error
+
+
+def _replace(source: str, target: str) -> None:
+    """Windows refuses while anyone has the target open, as a reader or a virus scanner does for a moment."""
+    for pause in _PAUSES_FOR_READERS:
+        with suppress(PermissionError):
+            return os.replace(source, target)
+        time.sleep(pause)
+    return os.replace(source, target)
 
 
 @contextmanager

@@ -24,7 +24,9 @@ class Task(NamedTuple):
 
 
 def worker_count(setting: int) -> int:
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    cores = os.cpu_count() or 1
+    if sys.platform == "linux":
+        cores = len(os.sched_getaffinity(0))
     return setting or min(cores, MAX_WORKERS)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import select
 import socket
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -123,7 +124,7 @@ class Watcher:
     def _rest(self, cost: float) -> None:
         if self.error or self._events is None or not self._trusting:
             self._stopping.wait(min(max(POLL_SECONDS, cost / _POLL_SHARE), _MAX_REST_SECONDS))
-        elif not self._sweep_due:
+        elif sys.platform == "linux" and not self._sweep_due:
             poll = select.poll()
             poll.register(self._events.descriptor, select.POLLIN)
             poll.register(self._alarm, select.POLLIN)

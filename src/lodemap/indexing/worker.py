@@ -11,6 +11,7 @@ import marshal
 import os
 import signal
 import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
@@ -58,6 +59,8 @@ class Worker:
             os.close(their_output)
 
     def _fork(self, input: int, output: int) -> int:
+        if sys.platform == "win32":
+            raise OSError("Windows can't fork")
         if pid := os.fork():
             return pid
         try:
@@ -79,6 +82,7 @@ class Worker:
 
     def call(self, function: Callable[[Any], Any], batch: Any, seconds: float) -> Any:
         """Raises `Died`, or OSError if the process never came up."""
+        started = time.monotonic()
         try:
             if not self._ready:
                 self._ready = _receive(self._answers)
@@ -88,12 +92,14 @@ class Worker:
             self.close()
             if not self._ready:
                 raise OSError("a worker could not start") from error
-            raise Died(late=sys.platform != "win32" and self._exit == -signal.SIGPROF) from error
+            if sys.platform == "win32":  # its exit code is that of any other failure
+                raise Died(late=time.monotonic() - started >= seconds) from error
+            raise Died(late=self._exit == -signal.SIGPROF) from error
 
     def kill(self) -> None:
         if self._process:
             self._process.kill()
-        elif self._exit is None:
+        elif sys.platform != "win32" and self._exit is None:
             with suppress(ProcessLookupError):
                 os.kill(self._pid, signal.SIGKILL)
 

@@ -69,8 +69,11 @@ def citations(root: str, cited: Sequence[str], text: str) -> dict[str, str]:
         if not os.path.lexists(os.path.join(root, path)):
             path = _PLACE_IN_FILE.sub("", path)
         found[path] = fingerprint(read_stamped(root, path)[0])
-    for word in set(_PATH_IN_TEXT.findall(text)):
-        path = word.rstrip(".!?").removeprefix(root + os.sep).removeprefix("./")
+    # The root goes first, since it may hold what ends a word: a space, or the colon of a drive.
+    inside = re.escape(root.replace(os.sep, "/") + "/")
+    relative = re.sub(inside, " ", text.replace(os.sep, "/"), flags=re.IGNORECASE)
+    for word in set(_PATH_IN_TEXT.findall(relative)):
+        path = word.rstrip(".!?").removeprefix("./")
         if ("." in path or "/" in path) and (data := read_file(root, path)) is not None:
             found[path] = fingerprint(data)
     return dict(sorted(found.items()))

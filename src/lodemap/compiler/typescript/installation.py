@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import os
-import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Final, NamedTuple
 
 from lodemap.errors import LodemapError
+from lodemap.files.programs import EXE, programs_named
 from lodemap.settings import Settings
 
 _PACKAGE: Final = os.path.join("node_modules", "typescript")
@@ -28,9 +28,8 @@ class Installation(NamedTuple):
 
 
 def find_installation(root: str, settings: Settings) -> Installation:
-    name = "node.exe" if sys.platform == "win32" else "node"
-    programs = (os.path.realpath(os.path.join(folder, name)) for folder in _program_folders(root))
-    node = next((p for p in programs if os.path.isfile(p) and os.access(p, os.X_OK) and not _within(p, root)), None)
+    programs = map(os.path.realpath, programs_named("node" + EXE, _program_folders(root)))
+    node = next((program for program in programs if not _within(program, root)), None)
     if node is None:
         raise Unavailable("Node is not on PATH")
     named = settings.get("typescript.path")

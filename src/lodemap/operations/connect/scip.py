@@ -57,14 +57,14 @@ def import_scip(
         folder: The project folder that it was made in, if that can't be worked out.
         clear: Forget all that was imported before.
     """
-    from lodemap.compiler.imported import imported_store, save
+    from lodemap.compiler.imported import discard, imported_store, save
     from lodemap.compiler.scip.importing import read_index
 
     store = imported_store(session.imported_path)
     if file is None:
         if not clear:
             raise UsageError("Name the SCIP index to import.")
-        store.remove()
+        discard(store)
         return ScipImport("", "", 0, 0, 0, 0, 0, 0, ["The imported facts were removed."])
     inside = None if folder is None else project_path(session.root, folder)
     reading = read_index(file, session.snapshot, inside, partial(session.progress, "Importing"))
@@ -73,7 +73,7 @@ def import_scip(
     if not counts["used"]:
         raise LodemapError("\n".join([f"Nothing in {file} matches this project, so nothing was imported.", *notes]))
     if clear:
-        store.remove()
+        discard(store)
     make_folder(session.index.lasting_folder)
     save(store, reading.tool, reading.files)
     store.close()

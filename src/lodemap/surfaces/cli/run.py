@@ -103,8 +103,8 @@ def _print(lines: Iterable[str]) -> None:
 
 
 def _is_closed_pipe(error: Exception) -> bool:
-    closed = EINVAL if sys.platform == "win32" else EPIPE
-    return isinstance(error, OSError) and error.errno == closed and error.filename is None
+    closed = (EPIPE, EINVAL) if sys.platform == "win32" else (EPIPE,)
+    return isinstance(error, OSError) and error.errno in closed and error.filename is None
 
 
 def _reopened(stream: TextIO | None, *, by_line: bool) -> TextIO:

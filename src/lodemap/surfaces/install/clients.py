@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-import shutil
 import sys
 import sysconfig
 from collections.abc import Callable, Iterator
@@ -12,8 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import platformdirs
-
+from lodemap.files.programs import find_program
 from lodemap.surfaces.install.entries import NAME, Entry, JsonHook, JsonServer, OwnFile, TomlServer
 from lodemap.surfaces.install.json_text import Dialect
 
@@ -42,17 +40,17 @@ class Client(NamedTuple):
     entries: Callable[[Scope, Path], Iterator[Entry]]
 
     def is_present(self) -> bool:
-        return self.folder().is_dir() or shutil.which(self.program) is not None
+        return self.folder().is_dir() or find_program(self.program) is not None
 
 
 def scope_of(project: str | None) -> Scope:
     """Shared settings name the command. The user's own hold its path, since editors have another PATH."""
-    on_path = shutil.which(NAME)
+    on_path = find_program(NAME)
     if project and on_path:
         return Scope(Path(project), [NAME])
-    script = shutil.which(NAME, path=sysconfig.get_path("scripts"))
+    script = find_program(NAME, [sysconfig.get_path("scripts")])
     if script and on_path and os.path.samefile(script, on_path):
-        script = os.path.abspath(on_path)  # a link on PATH outlives an upgrade that moves the environment
+        script = on_path  # a link on PATH outlives an upgrade that moves the environment
     # -P keeps the folder that the client runs in from supplying modules.
     return Scope(Path(project) if project else None, [script] if script else [sys.executable, "-P", "-m", NAME])
 
@@ -70,7 +68,9 @@ def _xdg_folder(name: str) -> Path:
 
 
 def _native_folder(name: str) -> Path:
-    return platformdirs.user_config_path(name, appauthor=False, roaming=True)
+    if sys.platform == "win32":
+        return _folder("APPDATA", "AppData/Roaming") / name
+    return Path.home() / "Library/Application Support" / name if sys.platform == "darwin" else _xdg_folder(name)
 
 
 def _server(path: Path, dialect: Dialect, value: dict[str, Any], section: str = "mcpServers") -> JsonServer:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from lodemap.errors import LodemapError
+from lodemap.files.programs import find_program
 from lodemap.files.root import require_project
 from lodemap.languages import LANGUAGES
 from lodemap.operations.index.status import status
@@ -121,9 +122,9 @@ class _Clients:
             scopes.append(scope_of(self._root))
         checks = [check for scope in scopes for check in self._check_scope(client, scope)]
         if not checks and client == "pi" and has_pi_package():
-            if shutil.which(NAME):
+            if find_program(NAME):
                 return [self._start(client, "the pi package", [NAME, "mcp"], {}, "Install lodemap again.")]
-            if shutil.which("uvx"):
+            if find_program("uvx"):
                 return [Check(client, NOTE, "the pi package starts lodemap through uvx, which was not tried")]
             return [Check(client, FAULT, "the pi package can't find lodemap", "Put lodemap or uv on PATH.")]
         if not checks and CLIENTS[client].is_present():

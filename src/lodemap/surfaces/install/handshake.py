@@ -2,22 +2,28 @@
 
 from __future__ import annotations
 
+import os
 import tempfile
-from typing import Final, TextIO
+from typing import Final, TextIO, cast
 
 import anyio
 from mcp import ClientSession, StdioServerParameters, stdio_client
 
 from lodemap.errors import LodemapError
+from lodemap.files.programs import find_program
 
 _SECONDS: Final = 30
 
 
 def count_tools(command: list[str], environment: dict[str, str], folder: str) -> int:
-    server = StdioServerParameters(command=command[0], args=command[1:], env=environment, cwd=folder)
+    name, *arguments = command
+    program = name if os.path.dirname(name) else find_program(name, os.get_exec_path(environment))
+    if program is None:
+        raise LodemapError(f"{name} is not on PATH")
+    server = StdioServerParameters(command=program, args=arguments, env=environment, cwd=folder)
     with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as complaints:
         try:
-            return anyio.run(_list_tools, server, complaints)
+            return anyio.run(_list_tools, server, cast(TextIO, complaints))
         except OSError as error:
             raise LodemapError(error.strerror or str(error)) from error
         except Exception as error:

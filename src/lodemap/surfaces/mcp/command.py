@@ -1,6 +1,7 @@
 """The `mcp` command."""
 
 import os
+import sys
 from typing import Literal
 
 from lodemap.operations.session import Session
@@ -12,7 +13,8 @@ def mcp(session: Session, *, tools: Literal["default", "all"] = "default") -> No
     Args:
         tools: `default` groups the operations into a few tools; `all` lists one tool for each.
     """
-    parent = os.getppid()  # before the slow import, during which the client may die
+    # Before the slow import, during which the client may die. On Windows an orphan keeps its parent's id.
+    parent = None if sys.platform == "win32" else os.getppid()
     from pydantic import BaseModel
 
     # The SDK declares hundreds of messages. Build each one's validator when it is first used, not on import.

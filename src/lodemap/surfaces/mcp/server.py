@@ -174,14 +174,15 @@ def _bounded(lines: Iterable[str]) -> str:
     return "\n".join(kept)
 
 
-async def _leave_with_parent(service: Service, parent: int) -> None:
+async def _leave_with_parent(service: Service, parent: int | None) -> None:
     """A client's other children may hold the pipe open after it has died."""
-    while os.getppid() == parent:
-        await asyncio.sleep(1)
-    service.leave()
+    if parent is not None:
+        while os.getppid() == parent:
+            await asyncio.sleep(1)
+        service.leave()
 
 
-async def _serve(service: Service, parent: int) -> None:
+async def _serve(service: Service, parent: int | None) -> None:
     server = service.server()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: service.leave())
@@ -195,5 +196,5 @@ async def _serve(service: Service, parent: int) -> None:
         service.leave()
 
 
-def serve(root: str, which: Literal["default", "all"], parent: int) -> None:
+def serve(root: str, which: Literal["default", "all"], parent: int | None) -> None:
     asyncio.run(_serve(Service(Workspace(root), which), parent))

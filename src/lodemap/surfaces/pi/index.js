@@ -3,6 +3,7 @@
 import { execFile } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
+import { delimiter, isAbsolute, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const beside = (path) => fileURLToPath(new URL(path, import.meta.url));
@@ -16,6 +17,13 @@ function* commands() {
   if (existsSync(beside("command.json"))) yield JSON.parse(readFileSync(beside("command.json"), "utf8"));
   yield ["lodemap"];
   if (existsSync(beside("../../__main__.py"))) yield ["uvx", "--quiet", "--from", beside("../../../.."), "lodemap"];
+}
+
+/** Windows would look for a bare name in the project's folder first, and so run a program that came with it. */
+function located(program) {
+  if (process.platform !== "win32" || isAbsolute(program)) return program;
+  const folders = (process.env.PATH ?? "").split(delimiter).filter(isAbsolute);
+  return folders.map((folder) => join(folder, `${program}.exe`)).find(existsSync);
 }
 
 /** Resolves to `{ output }` or `{ failure }`. Unlike `pi.exec`, it can write to the program's input. */
@@ -47,10 +55,13 @@ export default function (pi) {
 
   async function findCommand(ctx) {
     const failures = [];
-    for (const candidate of commands()) {
-      const { failure } = await run([...candidate, "--version"], ctx.cwd, START_MS);
-      if (!failure) return candidate;
-      failures.push(`${candidate[0]}: ${failure}`);
+    for (const [name, ...words] of commands()) {
+      const program = located(name);
+      const { failure } = program
+        ? await run([program, ...words, "--version"], ctx.cwd, START_MS)
+        : { failure: "not on PATH" };
+      if (!failure) return [program, ...words];
+      failures.push(`${name}: ${failure}`);
     }
     warning =
       `lodemap could not start, so code discovery is degraded to grep and plain reads (${failures.join("; ")}). ` +
