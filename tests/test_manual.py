@@ -13,6 +13,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from support import not_on_windows
 
 CHECKOUT = Path(__file__).parents[1]
 BLOCK = re.compile(
@@ -65,6 +66,7 @@ def examples(page):
 PAGES = [page for page in (CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/**/*.md"))) if any(examples(page))]
 
 
+@not_on_windows("the examples are for bash")
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_examples_run(page, make_project, tmp_path):
     project = make_project(SHOP, git=True)

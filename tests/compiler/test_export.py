@@ -4,6 +4,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from support import needs_symlinks
 
 from lodemap.compiler.scip.messages import Index
 from lodemap.compiler.scip.symbols import Symbol
@@ -86,6 +87,7 @@ def test_only_an_earlier_export_is_replaced(make_project):
     assert target.read_bytes() == theirs
 
 
+@needs_symlinks
 def test_a_link_named_like_the_export_is_not_followed(make_project, tmp_path):
     project = make_project(ZOO)
     (project.root / "index.scip").symlink_to(tmp_path / "planted")

@@ -7,6 +7,7 @@ import sys
 
 import pytest
 from mcp_support import answer, embedded, in_event_loop
+from support import SYMLINKS
 
 from lodemap.compiler.scip.messages import Index
 from lodemap.errors import LodemapError, UsageError
@@ -235,7 +236,8 @@ def test_an_index_made_above_the_project_gives_its_part(make_project, write_inde
 def test_paths_that_leave_the_project_are_refused(make_project, write_index, tmp_path):
     project = make_project(FILES)
     (tmp_path / "use.py").write_text(USE, "utf-8")
-    (project.root / "link.py").symlink_to(tmp_path / "use.py")
+    if SYMLINKS:
+        (project.root / "link.py").symlink_to(tmp_path / "use.py")
     strays = [
         shapes()[1] | {"relative_path": path} for path in ("../use.py", "/use.py", "a\\..\\..\\use.py", "link.py")
     ]

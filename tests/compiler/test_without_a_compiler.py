@@ -5,6 +5,9 @@ import shutil
 
 import pytest
 from mcp_support import answer, embedded, in_event_loop, refusal
+from support import not_on_windows
+
+pytestmark = not_on_windows("shell scripts stand in for Node")
 
 FILES = {"a.ts": "export function f() {}\n", "b.ts": 'import { f } from "./a";\nf();\n'}
 OWN_COPY = {"node_modules/typescript/lib/typescript.js": ""}

@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from support import FAMILIES, sample
+from support import FAMILIES, SYMLINKS, needs_symlinks, sample
 
 from lodemap.operations.parameters import INPUT_FILE, USER_ONLY, parameters
 from lodemap.operations.registry import OPERATIONS
@@ -127,15 +127,17 @@ def test_the_guard_notices_a_read(make_project, outside):
     assert guarded(make_project(), outside, [["import", "memories", str(outside / "lib.py")]]).returncode == 97
 
 
-@pytest.mark.parametrize("way", ["../outside", "absolute", "link"])
+@pytest.mark.parametrize("way", ["../outside", "absolute", pytest.param("link", marks=needs_symlinks)])
 def test_configs_and_imports_lead_nowhere_outside(make_project, outside, way):
     out = outside.as_posix() if way == "absolute" else way
     project = make_project({path: text.replace("{out}", out) for path, text in POINTERS.items()})
-    (project.root / "link").symlink_to(outside)
+    if SYMLINKS:
+        (project.root / "link").symlink_to(outside)
     assert_confined(guarded(project, outside, [*every_question(), ["tour", "build"], ["grep", "-E", "."]]))
 
 
 @pytest.mark.parametrize("git", [False, True])
+@needs_symlinks
 def test_symlinks_lead_nowhere_outside(make_project, outside, git):
     project = make_project({"a.py": POINTERS["a.py"], "a.ts": POINTERS["a.ts"]}, git=git)
     for name in OUTSIDE:
@@ -150,7 +152,8 @@ def test_symlinks_lead_nowhere_outside(make_project, outside, git):
 
 def test_arguments_lead_nowhere_outside(make_project, outside):
     project = make_project({"a.py": POINTERS["a.py"]}, git=True)
-    (project.root / "link").symlink_to(outside)
+    if SYMLINKS:
+        (project.root / "link").symlink_to(outside)
     paths = ["../outside/lib.py", str(outside / "lib.py"), "link/lib.py", "link/lib.py:1", "link", "../outside/*"]
     assert_confined(guarded(project, outside, with_each_text(paths)))
 

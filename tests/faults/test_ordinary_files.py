@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from support import FAMILIES, sample
+from support import FAMILIES, needs_symlinks, sample
 
 from lodemap.errors import LodemapError
 from lodemap.languages import language_of
@@ -111,6 +111,7 @@ def test_a_folder_whose_name_is_no_valid_glob_is_taken_as_written(make_project):
     assert [hit.path for hit in project.api.grep("f()", path="app/[user-id]").results] == ["app/[user-id]/page.ts"]
 
 
+@needs_symlinks
 def test_a_symbol_may_be_named_by_an_absolute_path_even_through_a_symlinked_root(make_project, tmp_path):
     project = make_project({"src/a.py": "def f(): ...\n", "b.py": "def f(): ...\n"})
     (tmp_path / "link").symlink_to(project.root)

@@ -60,13 +60,12 @@ def fake_grammar(tmp_path, monkeypatch):
     return fake_grammar
 
 
-@linux_only
 @pytest.mark.parametrize(
     ("code", "reason"),
     [
         ("import os; os.abort()", "the parser crashed on it, or ran out of memory"),
         ("while True: pass", "parsing it takes over 1 s"),
-        ("hoard = bytearray(2 << 30)", "parsing it takes too much memory"),
+        pytest.param("hoard = bytearray(2 << 30)", "parsing it takes too much memory", marks=linux_only),
         ("raise ValueError('odd')", "extraction failed (ValueError: odd)"),
     ],
 )
@@ -79,7 +78,6 @@ def test_a_parser_that_fails_costs_only_its_file(make_project, open_index, fake_
     assert index.snapshot().keys("=") == ["=a", "=z"]
 
 
-@linux_only
 def test_a_crash_on_an_edit_does_not_end_the_command(make_project, fake_grammar):
     project = make_project({"a.py": "a = 1\n"})
     grammars = fake_grammar("import os; os.abort()")
@@ -91,7 +89,6 @@ def test_a_crash_on_an_edit_does_not_end_the_command(make_project, fake_grammar)
     assert project.json("def", "b")["total"] == 1
 
 
-@linux_only
 def test_a_crash_in_a_users_executor_costs_only_its_file(make_project, open_index, fake_grammar, many_files):
     fake_grammar("import os; os._exit(3)")
     index = open_index(make_project({**many_files(), "bad.js": "x = 1\n" * 5000}))

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from marks import check_links
+from support import needs_symlinks
 
 from lodemap.languages import LANGUAGES, language_of
 from lodemap.languages.loading import extract
@@ -397,6 +398,7 @@ def test_the_rows_of_a_dump_are_passed_over():
     assert (facts.calls, facts.uses, facts.problem) == ([], [], "")
 
 
+@needs_symlinks
 def test_status_names_the_extra_whose_grammar_is_missing(make_project, tmp_path_factory):
     installed = Path(find_spec("tree_sitter_swift").origin).parents[1]
     others = tmp_path_factory.mktemp("packages")

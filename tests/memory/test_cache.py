@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+from support import SYMLINKS, needs_symlinks
 
 from lodemap.errors import LodemapError
 from lodemap.memory.folders import counts
@@ -50,12 +51,18 @@ def test_an_answer_holds_while_what_it_cites_is_unchanged(make_project):
 
 @pytest.mark.parametrize(
     ("cited", "message"),
-    [("missing.py", "no such file"), ("../secret", "outside the project"), ("link", "symlinks"), ("docs", "a folder")],
+    [
+        ("missing.py", "no such file"),
+        ("../secret", "outside the project"),
+        pytest.param("link", "symlinks", marks=needs_symlinks),
+        ("docs", "a folder"),
+    ],
 )
 def test_only_the_projects_files_can_be_cited(make_project, tmp_path, cited, message):
     project = make_project({"docs/c.md": ""})
     (tmp_path / "secret").write_text("secret")
-    (project.root / "link").symlink_to(tmp_path / "secret")
+    if SYMLINKS:
+        (project.root / "link").symlink_to(tmp_path / "secret")
     with pytest.raises(LodemapError, match=message):
         project.api.cache_put("question", "answer", cites=[cited])
 

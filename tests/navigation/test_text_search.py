@@ -1,4 +1,5 @@
 import pytest
+from support import needs_symlinks
 
 from lodemap.errors import LodemapError, UsageError
 
@@ -108,6 +109,7 @@ def test_without_syncing_a_changed_file_gives_no_hits(make_project):
         assert [row["path"] for row in project.json(*question, "--no-sync")["results"]] == ["b.py"]
 
 
+@needs_symlinks
 def test_without_syncing_a_folder_that_became_a_symlink_is_not_read(make_project, tmp_path):
     project = make_project({"docs/a.txt": "", "docs/b.txt": ""})
     project.api.index()
