@@ -200,6 +200,7 @@ def test_another_version_has_its_own_index_and_old_ones_go(make_project, open_in
         monkeypatch.setattr(layout, "version", lambda version=version: version)
         index = open_index(project)
         assert index.sync().parsed == 1
+        index.close()
         os.utime(index.folder, (number, number))
     assert [name for name in layout.names_in(index.project_folder) if name.startswith("v-")] == ["v-three", "v-two"]
 

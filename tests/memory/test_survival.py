@@ -97,6 +97,8 @@ def test_memories_follow_a_repository_to_another_disk(make_project, tmp_path, lo
     project.api.remember("kept")
     shutil.copytree(project.root, tmp_path / "elsewhere")
     assert texts(tmp_path / "elsewhere") == []
+    for path in project.root.rglob("*"):
+        path.chmod(0o700)  # Windows keeps git's read-only files
     shutil.rmtree(project.root)
     shutil.rmtree(lodemap_home / "cache")
     assert texts(make_project({"b.py": ""}, git=True, name="unrelated").root) == []
