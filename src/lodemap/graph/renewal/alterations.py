@@ -132,7 +132,10 @@ class Alterations:
     def _follow_name(self, state: State, d: Definition, is_published: bool = False) -> None:
         """Leads to the files that may name a definition, and alters its class if it matters to others too."""
         outer, resolver = d.outer, state.resolver
-        if not d.name or outer is None or (d.receiver and d.kind in CLASS_KINDS):
+        if not d.name or outer is None:
+            return
+        if d.receiver and d.kind in CLASS_KINDS:  # it has its class's name, but only a guess means the block
+            self.names.add(d.name)
             return
         owner, is_extension = resolver.classes.owner(d), (d.flags | outer.flags) & EXTENSION
         holder, is_member = owner or outer, not is_extension and exposure.is_member(d)

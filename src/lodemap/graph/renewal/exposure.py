@@ -80,7 +80,8 @@ def goes_by_name(resolver: Resolver, member: Definition, owner: Definition | Non
     family = family_of(facts)
     if family == "ecmascript" or resolver.rules[facts.language].structural_interfaces:
         return False
-    if (owner and owner.kind in ("interface", "trait")) or (outer and outer.receiver and outer.bases):
+    is_in_interface = owner and owner.kind in ("interface", "trait")  # for which a lambda may stand
+    if (is_in_interface and not resolver.rules[facts.language].dynamic) or (outer and outer.receiver and outer.bases):
         return False
     if member.kind == "constructor" or _IMPLIED_MEMBER.fullmatch(name):
         return False

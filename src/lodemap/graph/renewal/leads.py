@@ -88,5 +88,6 @@ class Leads:
                 if names := re.findall(pattern, text.decode(errors="replace")):
                     found[path] = names
         for path, names in found.items():
+            self.names.update(names)
             self.spelt.setdefault(path, set()).update(names)
             self.mark_stale(path)

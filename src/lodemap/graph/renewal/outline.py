@@ -107,7 +107,7 @@ def _can_be_met(d: Definition) -> bool:
 def _head(d: Definition) -> tuple[Any, ...]:
     expressions = (d.type, d.receiver, d.context, d.parameters, d.bases, d.decorators, d.type_parameters)
     declared_self = [binding[3] for binding in (d.names or {}).get("this", ()) if binding[0] > ALIAS]
-    return d.name, d.kind, d.flags, d.shared, d.outer, *expressions, *declared_self
+    return [d.name, d.kind, d.flags, d.shared], d.outer, *expressions, *declared_self
 
 
 class Shape:
@@ -120,7 +120,7 @@ class Shape:
         self.facts = outline.facts
         self.sites: list[tuple[Expr, Expr]] = []  # a name or a parameter, and its call or else itself again
         self.keys: set[str] = set()  # of the lasting definitions that it leads to
-        self.strings: set[str] = set()
+        self.strings: set[str] = set()  # other than the names of its sites and definitions
         self._outline = outline
         self._numbers: dict[int, int] = {}
         self._pending: list[Any] = []
@@ -151,7 +151,7 @@ class Shape:
         operation = expr[0] if isinstance(expr[0], int) else None
         if operation is not None and operation <= IMPORT:
             self.sites.append((expr, expr))
-            head = [operation, self._refer(expr[1])]
+            head = expr[:2]
             if operation == IMPORT:
                 return [*head, expr[3], self._refer(definitions[expr[4]])]
             if operation in (NAME, TYPE_NAME):
