@@ -12,7 +12,16 @@ from lodemap.graph.renewal.leads import Leads
 from lodemap.graph.renewal.meanings import State
 from lodemap.graph.renewal.outline import file_key
 from lodemap.resolve.values import ALL_SPACES, Instance
-from lodemap.syntax.facts import CLASS_KINDS, DEFINITION, EXTENSION, FUNCTION_KINDS, PARTIAL, Definition, FileFacts
+from lodemap.syntax.facts import (
+    CLASS_KINDS,
+    DEFINITION,
+    EXTENSION,
+    FUNCTION_KINDS,
+    HIDDEN,
+    PARTIAL,
+    Definition,
+    FileFacts,
+)
 
 
 class Alterations:
@@ -144,7 +153,10 @@ class Alterations:
         self.dispatched.add(d.name)
         if d.flags & PARTIAL and d.file.language == "ruby" and resolver.classes.parts(d)[0] is not d:
             return  # nearly every file reopens its gem's module
-        self.names.add(d.name)
+        if not d.flags & HIDDEN:
+            self.names.add(d.name)
+        if d.kind == "constructor" and is_member:  # whoever calls it holds its class
+            return
         for name in exposure.names_made_by(d):
             self._leads.follow(name)
         is_in_altered = holder.file.path in self._leads.stale and state.key_of(holder) in self.keys
@@ -154,15 +166,14 @@ class Alterations:
             return
         if not is_member and not exposure.is_spellable(d.name):
             self._alter_module(outer)
-        for name in filter(None, resolver.rules[d.file.language].names_at_sites(d)):
+        for name in exposure.names_at_sites(resolver, d):
             self._lead_to_users(state, d.file, name, [d])
 
     def _lead_to_searchers(self, state: State, d: Definition) -> None:
         """Whoever reaches it through the altered thing around it is found by that. Some languages need no such way."""
         leads = self._leads
         languages = leads.snapshot.languages
-        is_searched = exposure.is_searched_for(d, d.file.language)
-        for name in filter(None, state.resolver.rules[d.file.language].names_at_sites(d)) if is_searched else [d.name]:
+        for name in exposure.names_at_sites(state.resolver, d):
             leads.follow(name, [p for p in leads.files_naming(name) if exposure.is_searched_for(d, languages.get(p))])
         if d.file.language == "python":
             for word, pattern in exposure.spellings(state.resolver, d, d.name):

@@ -11,8 +11,9 @@ from posixpath import basename, dirname, splitext
 from typing import Final
 
 from lodemap.languages import LANGUAGES
+from lodemap.resolve.monikers import enclosing
 from lodemap.resolve.resolver import Resolver
-from lodemap.syntax.expressions import CALL, LITERAL, NAMED, name_in
+from lodemap.syntax.expressions import CALL, INDEX, LITERAL, MEMBER, NAME, NAMED, NEW, PROTOCOL, SPECIAL, name_in
 from lodemap.syntax.facts import ALIAS, BODILESS, CLASS_KINDS, FUNCTION_KINDS, STATIC, TYPE_KINDS, Definition, FileFacts
 from lodemap.syntax.keys import DEFINES
 
@@ -26,6 +27,7 @@ _IMPLIED_MEMBER: Final = re.compile(
 _FIELDS_GO_BY_NAME: Final = frozenset({"python", "php", "ruby", "java", "kotlin"})
 _NESTED_TYPES_GO_BY_NAME: Final = frozenset({"python", "ruby"})
 _SPELLABLE: Final = re.compile(r"[\w$#][\w$.-]*([?!=]|`\d+)?")
+_COMPUTED: Final = (NAME, MEMBER, CALL, NEW, INDEX, PROTOCOL)
 _FOLDER_MODULES: Final = ("__init__", "init")
 
 
@@ -45,6 +47,13 @@ def require_traceable(facts: FileFacts, definition: Definition | None = None) ->
         raise Unbounded
     if definition and definition.kind == "namespace" and definition.flags & BODILESS:
         raise Unbounded  # Rust's `mod shapes;` gives another file its place in the crate
+    if definition and _is_conditional_macro(definition):
+        raise Unbounded
+
+
+def _is_conditional_macro(definition: Definition) -> bool:
+    """It decides whether the items that it is called on are built."""
+    return definition.kind == "macro" and definition.file.language == "rust" and definition.value is not None
 
 
 def is_member(definition: Definition) -> bool:
@@ -55,12 +64,35 @@ def is_member(definition: Definition) -> bool:
 def is_searched_for(definition: Definition, language: str | None) -> bool:
     """Whether a language may find a definition without going through the file or class that holds it."""
     is_named_in_comments = language == "javascript" and definition.kind in TYPE_KINDS and not definition.parent
-    return is_named_in_comments or (language not in _NEVER_SEARCH_BY_NAME and definition.kind != "constructor")
+    return is_named_in_comments or language not in _NEVER_SEARCH_BY_NAME
 
 
-def is_read_as_written(definition: Definition) -> bool:
-    """Whether an inferred value counts for more than its worth, as the tag of a union's member does."""
-    return definition.kind == "field" and family_of(definition.file) == "ecmascript"
+def is_inferred(definition: Definition) -> bool:
+    """Whether the rules take nothing from its value but what that is worth, and what it names."""
+    value, facts = definition.value, definition.file
+    if definition.kind in FUNCTION_KINDS:
+        return definition.type is None and not _is_conditional_macro(definition)
+    if value is None or (facts.language == "python" and definition.kind == "field" and definition.flags & STATIC):
+        return False  # a Django field's arguments name a model
+    is_set_by_method = definition.kind == "field" and enclosing(facts, definition.at).kind in FUNCTION_KINDS
+    # In ECMAScript a constant may be the tag of a union's member.
+    return value[0] in _COMPUTED or (is_set_by_method and family_of(facts) != "ecmascript")
+
+
+def form_of_value(definition: Definition) -> list[object]:
+    """What the rules see of how an inferred value is written."""
+    value, language = definition.value, definition.file.language
+    if language == "kotlin" and definition.type is None and value:
+        return [is_inferred(definition), value[0] == CALL]
+    if language == "csharp" and value:
+        return [is_inferred(definition), value[:2] == (SPECIAL, "expression")]
+    return [is_inferred(definition)]
+
+
+def is_literal(definition: Definition) -> bool:
+    """An object literal or a lambda, whose context and spreads count only by their worth."""
+    is_anonymous = not definition.name and definition.kind in ("object", "function")
+    return is_anonymous and definition.shared is None and family_of(definition.file) == "ecmascript"
 
 
 def is_settled_by_import(facts: FileFacts, name: str) -> bool:
@@ -91,6 +123,12 @@ def goes_by_name(resolver: Resolver, member: Definition, owner: Definition | Non
     if member.kind in FUNCTION_KINDS:
         return True
     return facts.language in (_NESTED_TYPES_GO_BY_NAME if member.kind in TYPE_KINDS else _FIELDS_GO_BY_NAME)
+
+
+def names_at_sites(resolver: Resolver, definition: Definition) -> list[str]:
+    """Without the `new` of Ruby and C#, which is everywhere, and needs its class from some other site."""
+    names = resolver.rules[definition.file.language].names_at_sites(definition)
+    return [name for name in names if name and (name != "new" or name == definition.name)]
 
 
 def names_made_by(field: Definition) -> list[str]:

@@ -8,19 +8,21 @@ file is *stale* if the name resolves differently there, and then its own definit
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, TypeVar
 
 from lodemap.graph.renewal import exposure
 from lodemap.graph.renewal.alterations import Alterations
 from lodemap.graph.renewal.exposure import Unbounded, family_of
 from lodemap.graph.renewal.leads import A_COMPARISON, OPENING_A_FILE, Leads
 from lodemap.graph.renewal.meanings import Comparison, State
-from lodemap.graph.renewal.outline import Outline, Shape, file_key, is_inferred
+from lodemap.graph.renewal.outline import Outline, Shape, file_key
 from lodemap.resolve.sites import Site, call_sites, other_sites, read_sites
-from lodemap.resolve.values import ALL_SPACES, Found
+from lodemap.resolve.values import ALL_SPACES, CALLS, TYPES, VALUES
 from lodemap.syntax.expressions import IMPORT, NAME, PARAMETER, TYPE_NAME, Expr
-from lodemap.syntax.facts import CLASS_KINDS, FUNCTION_KINDS, PARTIAL, VARIABLE_KINDS, Definition, FileFacts
+from lodemap.syntax.facts import ALIAS, CLASS_KINDS, FUNCTION_KINDS, PARTIAL, VARIABLE_KINDS, Definition, FileFacts
 from lodemap.syntax.keys import keys_of
+
+Item = TypeVar("Item")
 
 
 class Fallout:
@@ -29,6 +31,7 @@ class Fallout:
         self.leads = leads
         self.altered = Alterations(self.states, leads)
         self.comparison = Comparison(before, after, self.altered.keys, leads.stale)
+        self._compared: set[str] = set()
         self._rebound: set[tuple[str, str, bool]] = set()
         self.mentions: set[str] = set()  # the keys that some edited file has gained or lost
         for path in leads.edited:
@@ -38,13 +41,13 @@ class Fallout:
         """Follows all leads. Raises `Unbounded`."""
         leads = self.leads
         while leads.to_compare or leads.to_look_at:
-            if leads.to_compare:
-                self._compare_file(leads.to_compare.popitem()[0])
-                continue
-            path, names = leads.to_look_at.popitem()
-            leads.spend(OPENING_A_FILE)
-            if path in leads.stale or self._reads_differently(leads.snapshot.facts(path), names):
-                leads.mark_stale(path)
+            # In rounds, so that a file is gone through once for all that the last round found.
+            for path in _drained(leads.to_compare):
+                self._compare_file(path)
+            for path, names in _drained(leads.to_look_at).items():
+                leads.spend(OPENING_A_FILE)
+                if path in leads.stale or self._reads_differently(leads.snapshot.facts(path), names):
+                    leads.mark_stale(path)
         return self
 
     def _is_suspect(self, named: Expr, facts: FileFacts) -> bool:
@@ -100,7 +103,8 @@ class Fallout:
         if old is None or new is None or old.facts.language != new.facts.language:
             self.altered.alter(path, file_key(path))
             return
-        self.leads.spend(len(new.keys) * A_COMPARISON / 2)
+        self.leads.spend(len(new.keys) * A_COMPARISON / (10 if path in self._compared else 2))  # shapes are kept
+        self._compared.add(path)
         for key in {**old.definitions, **new.definitions}:
             if key in self.altered.keys:
                 continue
@@ -113,7 +117,7 @@ class Fallout:
     def _differs(self, old: Outline, was: Definition, new: Outline, now: Definition) -> bool:
         if self._shapes_differ(old.declaration(was), new.declaration(now)):
             return True
-        has_wildcards = was.wildcards or now.wildcards
+        has_wildcards = (was.wildcards or now.wildcards) and not exposure.is_literal(now)
         if has_wildcards and self._shapes_differ(Shape(old, was.wildcards), Shape(new, now.wildcards)):
             if now.shared is None or now.kind in CLASS_KINDS:
                 return True
@@ -122,9 +126,8 @@ class Fallout:
             self.leads.reimport(now.file.path)
         if old is not new and now.kind in CLASS_KINDS and not self.comparison.agree(_layout, was, now):
             return True
-        if not is_inferred(now) or not self._shapes_differ(old.value(was), new.value(now)):
-            return False
-        return exposure.is_read_as_written(now) or not self.comparison.agree_always(State.worth, was, now)
+        is_rewritten = self._shapes_differ(old.inferred(was), new.inferred(now))
+        return is_rewritten and not self.comparison.agree_always(State.worth, was, now)
 
     def _compare_names(self, old: Outline, was: Definition, new: Outline, now: Definition) -> None:
         agree = self.comparison.agree
@@ -133,8 +136,10 @@ class Fallout:
             is_alike = name in before and name in after and not self._shapes_differ(before[name], after[name])
             if is_alike and (not now.flags & PARTIAL or agree(_members_of_parts, (was, name), (now, name))):
                 continue
-            # It is followed once more if what it is bound to turns out to be altered only later.
-            event = (new.keys[now], name, agree(_bound_to, (was, name), (now, name)))
+            means_the_same = self.comparison.agree_always(_bound_to, (was, name), (now, name))
+            if means_the_same and _is_alias(was, name) and _is_alias(now, name):
+                continue
+            event = (new.keys[now], name, means_the_same)  # what it is bound to may turn out to be altered only later
             if event not in self._rebound:
                 self._rebound.add(event)
                 for state, scope in zip(self.states, (was, now), strict=True):
@@ -155,10 +160,20 @@ class Fallout:
         return False
 
 
+def _drained(pending: dict[str, Item]) -> dict[str, Item]:
+    taken = dict(pending)
+    pending.clear()
+    return taken
+
+
 def _sites_to_compare(facts: FileFacts, name: str) -> Iterator[Site]:
     sites = call_sites(facts, name) + read_sites(facts, name) + other_sites(facts, name)
     is_settled = exposure.is_settled_by_import(facts, name)
     return (site for site in sites if not (is_settled and site[1][0] in (NAME, TYPE_NAME)))
+
+
+def _is_alias(scope: Definition, name: str) -> bool:
+    return {binding[0] for binding in (scope.names or {}).get(name, ())} == {ALIAS}
 
 
 # The questions that are put to both states
@@ -186,8 +201,8 @@ def _imported(state: State, facts: FileFacts) -> list[tuple[str, int]]:
     return list(state.linker.imported_files(facts).items())
 
 
-def _bound_to(state: State, name_in_scope: tuple[Definition, str]) -> Found | None:
-    return state.resolver.scopes.declared(*name_in_scope, ALL_SPACES)
+def _bound_to(state: State, name_in_scope: tuple[Definition, str]) -> list[Any]:
+    return [state.resolver.scopes.declared(*name_in_scope, space) for space in (VALUES, TYPES, CALLS, ALL_SPACES)]
 
 
 def _members_of_parts(state: State, name_in_class: tuple[Definition, str]) -> list[str | None]:

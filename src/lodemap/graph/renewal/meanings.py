@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Container
 from typing import Any
 
+from lodemap.graph.renewal.exposure import is_literal
 from lodemap.graph.renewal.outline import Outline
 from lodemap.resolve.hierarchy import Hierarchy
 from lodemap.resolve.links import Linker
 from lodemap.resolve.resolver import Resolver
-from lodemap.resolve.values import CALLS, TYPES, VALUES, Found, Holder, Value
-from lodemap.syntax.expressions import CALL, PARAMETER, Expr
+from lodemap.resolve.values import ALL_SPACES, CALLS, TYPES, VALUES, Found, Holder, Value
+from lodemap.syntax.expressions import CALL, IMPORT, PARAMETER, Expr
 from lodemap.syntax.facts import FUNCTION_KINDS, Definition, FileFacts
+from lodemap.syntax.keys import held_by
 
 
 class State:
@@ -54,9 +56,16 @@ class State:
             meaning += [resolver.resolve(named, file, space) for space in (VALUES, TYPES, CALLS)]
         return meaning
 
-    def worth(self, definition: Definition) -> Value:
-        is_function = definition.kind in FUNCTION_KINDS
-        return self.resolver.calls.returned(definition) if is_function else self.resolver.worth(definition)
+    def worth(self, definition: Definition) -> list[Any]:
+        """Of the expressions that `Outline.inferred` has."""
+        resolver, value, facts = self.resolver, definition.value, definition.file
+        expressions = (definition.context, *definition.wildcards) if is_literal(definition) else ()
+        worth: list[Any] = [resolver.evaluate(each, facts) for each in expressions if each]
+        if definition.kind in FUNCTION_KINDS:
+            return [*worth, resolver.calls.returned(definition)]
+        if value and value[0] <= IMPORT:  # a constant may stand for what it names
+            worth += [held_by(definition) and value[1], resolver.resolve(value, facts, ALL_SPACES).definitions]
+        return [*worth, resolver.worth(definition)]
 
 
 class Comparison:

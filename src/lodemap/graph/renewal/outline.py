@@ -10,7 +10,7 @@ from collections import Counter
 from functools import cache
 from typing import Any
 
-from lodemap.resolve.monikers import enclosing
+from lodemap.graph.renewal.exposure import form_of_value, is_inferred, is_literal
 from lodemap.syntax import expressions as x
 from lodemap.syntax.expressions import IMPORT, NAME, TYPE_NAME, Expr
 from lodemap.syntax.facts import (
@@ -20,7 +20,6 @@ from lodemap.syntax.facts import (
     EVERYWHERE,
     FUNCTION_KINDS,
     HIDDEN,
-    STATIC,
     Binding,
     Definition,
     FileFacts,
@@ -39,7 +38,7 @@ class Outline:
         lasting = {scope for d in facts.definitions if _can_be_met(d) for scope in d.outwards()}
         namesakes: Counter[str] = Counter()
         for d in filter(lasting.__contains__, facts.definitions):
-            label = facts.path if d.outer is None else f"{self.keys[d.outer]}\0{d.kind} {d.name}"
+            label = facts.path if d.outer is None else f"{self.keys[d.outer]}\0{d.kind} {_label(d)}"
             namesakes[label] += 1
             self.keys[d] = f"{label} {namesakes[label]}"
             self.inner.setdefault(d, [])
@@ -47,16 +46,18 @@ class Outline:
                 self.inner[d.outer].append(d)
         self.definitions = {key: d for d, key in self.keys.items()}
         self.declaration = cache(self._declaration)
-        self.value = cache(self._value)
+        self.inferred = cache(self._inferred)
         self.names = cache(self._names)
 
     def _declaration(self, d: Definition) -> Shape:
         """All but its names, its wildcards and what is inferred for it."""
-        has_own_value = d.kind not in FUNCTION_KINDS and not is_inferred(d)
-        return Shape(self, *_head(d), is_inferred(d), d.value if has_own_value else None)
+        has_own_value = not is_inferred(d) and (d.kind not in FUNCTION_KINDS or d.type is None)
+        context = None if is_literal(d) else d.context
+        return Shape(self, *_head(d), context, form_of_value(d), d.value if has_own_value else None)
 
-    def _value(self, d: Definition) -> Shape:
-        return Shape(self, d.value)
+    def _inferred(self, d: Definition) -> Shape:
+        """The expressions of which others see only the worth."""
+        return Shape(self, d.value if is_inferred(d) else None, *((d.context, *d.wildcards) if is_literal(d) else ()))
 
     def _names(self, scope: Definition) -> dict[str, Shape]:
         return {name: Shape(self, *self.bound(bindings)) for name, bindings in self.bindings(scope).items()}
@@ -88,24 +89,24 @@ def file_key(path: str) -> str:
     return f"{path} 1"
 
 
-def is_inferred(definition: Definition) -> bool:
-    """Whether others see only what its expression is worth."""
-    if definition.kind in FUNCTION_KINDS:
-        return definition.type is None
-    if definition.kind != "field" or definition.flags & STATIC:
-        return False
-    return enclosing(definition.file, definition.at).kind in FUNCTION_KINDS
-
-
 def _can_be_met(d: Definition) -> bool:
-    """Whether another file can come upon it other than through an expression of this one."""
+    """Whether another file can come upon it by a name, or as an heir."""
     if not d.flags & HIDDEN or d.index in (0, d.file.exports) or d.shared is not None:
+        return True
+    if d.name and d.kind != "type_parameter" and d.outer and d.outer.kind in CLASS_KINDS:  # of an object literal
         return True
     return bool(d.bases or d.receiver) if d.kind in CLASS_KINDS else bool(d.receiver and d.name)
 
 
+def _label(d: Definition) -> object:
+    """A nameless one goes by what it holds or takes, so that a new one before it seldom changes its key."""
+    if d.name or d.shared is not None or d.index == d.file.exports:
+        return d.name
+    return sorted(d.names or ()) if d.kind in CLASS_KINDS else [parameter[0] for parameter in d.parameters]
+
+
 def _head(d: Definition) -> tuple[Any, ...]:
-    expressions = (d.type, d.receiver, d.context, d.parameters, d.bases, d.decorators, d.type_parameters)
+    expressions = (d.type, d.receiver, d.parameters, d.bases, d.decorators, d.type_parameters)
     declared_self = [binding[3] for binding in (d.names or {}).get("this", ()) if binding[0] > ALIAS]
     return [d.name, d.kind, d.flags, d.shared], d.outer, *expressions, *declared_self
 
@@ -144,7 +145,7 @@ class Shape:
     def _definition(self, d: Definition) -> list[Any]:
         outline = self._outline
         names = [part for name, bindings in outline.bindings(d).items() for part in (name, *outline.bound(bindings))]
-        return [self._refer(part) for part in (*_head(d), d.value, d.wildcards, *names)]
+        return [self._refer(part) for part in (*_head(d), d.context, d.value, d.wildcards, *names)]
 
     def _tuple(self, expr: Expr) -> list[Any]:
         definitions = self.facts.definitions
