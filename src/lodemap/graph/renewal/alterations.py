@@ -8,7 +8,7 @@ from posixpath import basename
 
 from lodemap.graph.renewal import exposure
 from lodemap.graph.renewal.exposure import Unbounded, family_of
-from lodemap.graph.renewal.leads import Leads
+from lodemap.graph.renewal.leads import A_COMPARISON, Leads
 from lodemap.graph.renewal.meanings import State
 from lodemap.graph.renewal.outline import file_key
 from lodemap.resolve.values import ALL_SPACES, Instance
@@ -18,6 +18,7 @@ from lodemap.syntax.facts import (
     EXTENSION,
     FUNCTION_KINDS,
     HIDDEN,
+    NAMESPACE_KINDS,
     PARTIAL,
     Definition,
     FileFacts,
@@ -40,6 +41,7 @@ class Alterations:
         if key in self.keys:
             return
         self.keys.add(key)
+        self._leads.spend(A_COMPARISON)
         self._leads.mark_stale(path)
         for state in self._states:
             if (outline := state.outline(path)) and (definition := outline.definitions.get(key)):
@@ -59,7 +61,7 @@ class Alterations:
         is_borrowed = has_alias or any(d.outer is not scope for d in bound)
         is_for_rules = not all(d.name and d.name in name for d in bound)  # a key such as `<init>`
         if scope.kind in CLASS_KINDS or scope.kind in FUNCTION_KINDS:
-            if is_borrowed or is_for_rules:
+            if is_borrowed or is_for_rules or any(d.kind == "type_parameter" for d in bound):
                 self._alter_class(state, resolver.classes.owner(scope) if scope.kind == "impl" else scope)
             return
         if has_alias and not resolver.rules[facts.language].dynamic:  # it may bring extensions or traits into scope
@@ -78,7 +80,7 @@ class Alterations:
             raise Unbounded
         for part in state.resolver.classes.parts(definition):
             exposure.require_traceable(part.file)
-            self.alter(part.file.path, next(filter(None, map(state.key_of, part.outwards()))))
+            self.alter(part.file.path, state.key_of(part))
 
     def _alter_module(self, scope: Definition) -> None:
         if scope.shared is not None:
@@ -142,6 +144,8 @@ class Alterations:
         """Leads to the files that may name a definition, and alters its class if it matters to others too."""
         outer, resolver = d.outer, state.resolver
         if not d.name or outer is None:
+            return
+        if d.kind == "type_parameter" and outer.kind not in NAMESPACE_KINDS:  # what has it is altered too
             return
         if d.receiver and d.kind in CLASS_KINDS:  # it has its class's name, but only a guess means the block
             self.names.add(d.name)

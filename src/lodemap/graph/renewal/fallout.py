@@ -205,7 +205,7 @@ def _bound_to(state: State, name_in_scope: tuple[Definition, str]) -> list[Any]:
     return [state.resolver.scopes.declared(*name_in_scope, space) for space in (VALUES, TYPES, CALLS, ALL_SPACES)]
 
 
-def _members_of_parts(state: State, name_in_class: tuple[Definition, str]) -> list[str | None]:
+def _members_of_parts(state: State, name_in_class: tuple[Definition, str]) -> list[str]:
     return [state.key_of(d) for d in state.resolver.classes.declared(*name_in_class) if not d.flags & PARTIAL]
 
 

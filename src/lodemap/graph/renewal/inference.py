@@ -42,7 +42,7 @@ def _has_moved_classes(proof: Fallout, path: str) -> bool:
     def classes(state: State) -> list[str]:
         outline = state.outline(path)
         keys = outline.keys.items() if outline else ()
-        return [key for d, key in keys if d.kind in CLASS_KINDS and key not in proof.altered.keys]
+        return [key for d, key in keys if d.kind in CLASS_KINDS and d.bases and key not in proof.altered.keys]
 
     return classes(proof.states[0]) != classes(proof.states[1])
 

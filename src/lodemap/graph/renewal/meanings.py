@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Container
+from types import MethodType
 from typing import Any
 
 from lodemap.graph.renewal.exposure import is_literal
@@ -38,8 +39,8 @@ class State:
     def outline_of(self, facts: FileFacts) -> Outline:
         return self._outlines.get(facts) or self._outlines.setdefault(facts, Outline(facts))
 
-    def key_of(self, definition: Definition) -> str | None:
-        return self.outline_of(definition.file).keys.get(definition)
+    def key_of(self, definition: Definition) -> str:
+        return self.outline_of(definition.file).keys[definition]
 
     def called_as(self, function: Definition) -> str:
         """The name that the files of a function's callers have."""
@@ -69,7 +70,7 @@ class State:
 
 
 class Comparison:
-    """An answer that holds an altered definition, or a lambda of a stale file, agrees with none."""
+    """An answer that holds an altered definition agrees with none."""
 
     def __init__(self, before: State, after: State, altered: Container[str], stale: Collection[str]) -> None:
         self.states = before, after
@@ -103,6 +104,8 @@ class Comparison:
             return type(item), self.plain(state, (item.key(), item.arguments) if type(item) is Holder else item.key())
         if isinstance(item, Found):
             return self.plain(state, (item.definitions, item.via, item.receiver, item.value, item.others))
+        if isinstance(item, MethodType):  # how a deferred type is computed
+            return item.__func__
         return self._identity(state, item) if isinstance(item, Definition) else item
 
     def _identity(self, state: State, definition: Definition) -> object:
@@ -112,6 +115,4 @@ class Comparison:
         if path not in self._stale:
             return path, definition.index
         key = state.key_of(definition)
-        if key is None and definition.kind == "type_parameter" and definition.outer:
-            return self._identity(state, definition.outer), definition.name
-        return object() if key is None or key in self._altered else key
+        return object() if key in self._altered else key

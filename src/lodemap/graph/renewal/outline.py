@@ -10,7 +10,7 @@ from collections import Counter
 from functools import cache
 from typing import Any
 
-from lodemap.graph.renewal.exposure import form_of_value, is_inferred, is_literal
+from lodemap.graph.renewal.exposure import form_of_value, is_inferred, is_literal, is_member
 from lodemap.syntax import expressions as x
 from lodemap.syntax.expressions import IMPORT, NAME, TYPE_NAME, Expr
 from lodemap.syntax.facts import (
@@ -29,21 +29,20 @@ _HOLD_A_DEFINITION = (x.SELF, x.SELF_TYPE, x.SUPER, x.DEFINED, x.PARAMETER)
 
 
 class Outline:
-    """A file's lasting definitions. Each has a key that is the same after an edit, and unlike any other file's."""
+    """A file's definitions, each with a key that is the same after an edit and unlike any other file's."""
 
     def __init__(self, facts: FileFacts) -> None:
         self.facts = facts
-        self.keys: dict[Definition, str] = {}  # outer ones first
-        self.inner: dict[Definition, list[Definition]] = {}
-        lasting = {scope for d in facts.definitions if _can_be_met(d) for scope in d.outwards()}
+        module, *others = facts.definitions
+        self.keys = {module: file_key(facts.path)}  # outer ones first
+        self.inner: dict[Definition, list[Definition]] = {d: [] for d in facts.definitions}
         namesakes: Counter[str] = Counter()
-        for d in filter(lasting.__contains__, facts.definitions):
-            label = facts.path if d.outer is None else f"{self.keys[d.outer]}\0{d.kind} {_label(d)}"
+        for d in others:
+            outer = d.outer or module
+            label = f"{self.keys[outer]}\0{d.kind} {_label(d)}"
             namesakes[label] += 1
             self.keys[d] = f"{label} {namesakes[label]}"
-            self.inner.setdefault(d, [])
-            if d.outer is not None:
-                self.inner[d.outer].append(d)
+            self.inner[outer].append(d)
         self.definitions = {key: d for d, key in self.keys.items()}
         self.declaration = cache(self._declaration)
         self.inferred = cache(self._inferred)
@@ -51,16 +50,22 @@ class Outline:
 
     def _declaration(self, d: Definition) -> Shape:
         """All but its names, its wildcards and what is inferred for it."""
-        has_own_value = not is_inferred(d) and (d.kind not in FUNCTION_KINDS or d.type is None)
-        context = None if is_literal(d) else d.context
-        return Shape(self, *_head(d), context, form_of_value(d), d.value if has_own_value else None)
+        is_value_seen = not is_inferred(d) and (d.kind not in FUNCTION_KINDS or d.type is None)
+        declared_self = [binding[3] for binding in (d.names or {}).get("this", ()) if binding[0] > ALIAS]
+        return Shape(
+            self,
+            [d.name, d.kind, d.flags, d.shared, *form_of_value(d)],
+            *(d.type, d.receiver, d.parameters, d.bases, d.decorators, d.type_parameters, *declared_self),
+            d.value if is_value_seen else None,
+            None if is_literal(d) else d.context,
+        )
 
     def _inferred(self, d: Definition) -> Shape:
         """The expressions of which others see only the worth."""
         return Shape(self, d.value if is_inferred(d) else None, *((d.context, *d.wildcards) if is_literal(d) else ()))
 
     def _names(self, scope: Definition) -> dict[str, Shape]:
-        return {name: Shape(self, *self.bound(bindings)) for name, bindings in self.bindings(scope).items()}
+        return {name: Shape(self, *self.parts_of(bindings)) for name, bindings in self.bindings(scope).items()}
 
     def bindings(self, scope: Definition) -> dict[str, list[Binding]]:
         """What a scope binds for others to see. Its local variables matter only to the expressions that name them."""
@@ -68,14 +73,15 @@ class Outline:
             return scope.names or {}
 
         def is_seen(binding: Binding) -> bool:
-            if scope.kind in FUNCTION_KINDS:
-                return binding[0] == DEFINITION and self.facts.definitions[binding[3]] in self.keys
-            return binding[0] <= ALIAS
+            if scope.kind not in FUNCTION_KINDS:
+                return binding[0] <= ALIAS
+            bound = self.facts.definitions[binding[3]] if binding[0] == DEFINITION else None
+            return bound is not None and (not bound.flags & HIDDEN or is_member(bound))
 
         return {name: seen for name, bindings in scope.names.items() if (seen := list(filter(is_seen, bindings)))}
 
-    def bound(self, bindings: list[Binding]) -> list[Any]:
-        """The parts of some bindings, for a `Shape`."""
+    def parts_of(self, bindings: list[Binding]) -> list[Any]:
+        """For a `Shape`."""
         definitions = self.facts.definitions
         return [
             part
@@ -86,33 +92,18 @@ class Outline:
 
 def file_key(path: str) -> str:
     """The key of a file's own definition."""
-    return f"{path} 1"
-
-
-def _can_be_met(d: Definition) -> bool:
-    """Whether another file can come upon it by a name, or as an heir."""
-    if not d.flags & HIDDEN or d.index in (0, d.file.exports) or d.shared is not None:
-        return True
-    if d.name and d.kind != "type_parameter" and d.outer and d.outer.kind in CLASS_KINDS:  # of an object literal
-        return True
-    return bool(d.bases or d.receiver) if d.kind in CLASS_KINDS else bool(d.receiver and d.name)
+    return f"{path}\0"
 
 
 def _label(d: Definition) -> object:
     """A nameless one goes by what it holds or takes, so that a new one before it seldom changes its key."""
     if d.name or d.shared is not None or d.index == d.file.exports:
         return d.name
-    return sorted(d.names or ()) if d.kind in CLASS_KINDS else [parameter[0] for parameter in d.parameters]
-
-
-def _head(d: Definition) -> tuple[Any, ...]:
-    expressions = (d.type, d.receiver, d.parameters, d.bases, d.decorators, d.type_parameters)
-    declared_self = [binding[3] for binding in (d.names or {}).get("this", ()) if binding[0] > ALIAS]
-    return [d.name, d.kind, d.flags, d.shared], d.outer, *expressions, *declared_self
+    return hash(frozenset(d.names or () if d.kind in CLASS_KINDS else [parameter[0] for parameter in d.parameters]))
 
 
 class Shape:
-    """Some expressions as flat rows, with the bindings and the passing definitions behind them.
+    """Some expressions as flat rows, with the bindings behind their names.
 
     Two shapes with equal rows list their `sites` in the same order.
     """
@@ -120,48 +111,39 @@ class Shape:
     def __init__(self, outline: Outline, *roots: Any) -> None:
         self.facts = outline.facts
         self.sites: list[tuple[Expr, Expr]] = []  # a name or a parameter, and its call or else itself again
-        self.keys: set[str] = set()  # of the lasting definitions that it leads to
+        self.keys: set[str] = set()  # of the definitions that it leads to
         self.strings: set[str] = set()  # other than the names of its sites and definitions
         self._outline = outline
         self._numbers: dict[int, int] = {}
-        self._pending: list[Any] = []
+        self._pending: list[Expr] = []
         self.rows: list[Any] = [self._refer(root) for root in roots]
-        for item in self._pending:  # grows
-            self.rows.append(self._definition(item) if isinstance(item, Definition) else self._tuple(item))
+        for expr in self._pending:  # grows
+            self.rows.append(self._row(expr))
 
     def _refer(self, item: Any) -> Any:
         if isinstance(item, str):
             self.strings.add(item)
-        elif isinstance(item, Definition) and (key := self._outline.keys.get(item)):
-            self.keys.add(key)
+        elif isinstance(item, Definition):
+            self.keys.add(key := self._outline.keys[item])
             return (key,)
-        elif item and isinstance(item, tuple | Definition):
+        elif item and isinstance(item, tuple):
             if id(item) not in self._numbers:
                 self._numbers[id(item)] = len(self._pending)
                 self._pending.append(item)
             return (self._numbers[id(item)],)
         return item
 
-    def _definition(self, d: Definition) -> list[Any]:
-        outline = self._outline
-        names = [part for name, bindings in outline.bindings(d).items() for part in (name, *outline.bound(bindings))]
-        return [self._refer(part) for part in (*_head(d), d.context, d.value, d.wildcards, *names)]
-
-    def _tuple(self, expr: Expr) -> list[Any]:
+    def _row(self, expr: Expr) -> list[Any]:
         definitions = self.facts.definitions
         operation = expr[0] if isinstance(expr[0], int) else None
         if operation is not None and operation <= IMPORT:
             self.sites.append((expr, expr))
-            head = expr[:2]
             if operation == IMPORT:
-                return [*head, expr[3], self._refer(definitions[expr[4]])]
+                return [*expr[:2], expr[3], self._refer(definitions[expr[4]])]
             if operation in (NAME, TYPE_NAME):
-                return [
-                    *head,
-                    *expr[4:],
-                    *[self._meanings(key, expr[2], definitions[expr[3]]) for key in x.keys_in(expr)],
-                ]
-            return [*head, *expr[4:], self._refer(expr[3])]
+                meanings = [self._meanings(key, expr[2], definitions[expr[3]]) for key in x.keys_in(expr)]
+                return [*expr[:2], *expr[4:], *meanings]
+            return [*expr[:2], *expr[4:], self._refer(expr[3])]
         if operation == x.PARAMETER:
             self.sites.append((expr, expr))
         elif operation in (x.CALL, x.NEW) and (named := x.name_in(expr[1])):
@@ -176,5 +158,5 @@ class Shape:
         for scope in start.outwards():
             bindings = (scope.names or {}).get(name, [])
             sides = [(first <= at, at <= last) for _, first, last, _ in bindings]
-            found.append([at < scope.body, *sides, *map(self._refer, self._outline.bound(bindings))])
+            found.append([at < scope.body, *sides, *map(self._refer, self._outline.parts_of(bindings))])
         return found
