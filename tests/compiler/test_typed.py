@@ -8,6 +8,7 @@ import sys
 import psutil
 import pytest
 from mcp_support import answer, in_event_loop, spawned
+from support import not_on_windows
 
 pytestmark = pytest.mark.external
 
@@ -128,6 +129,7 @@ def test_a_changed_config_or_library_is_noticed_and_nothing_outside_is_read(make
     assert 1 not in typed_lines()
 
 
+@not_on_windows("a shell script stands in for Node")
 def test_a_command_starts_node_only_for_what_an_edit_can_have_changed(make_project, compiler, tmp_path, monkeypatch):
     starts, real = tmp_path / "starts", subprocess.check_output(["node", "-p", "process.execPath"], text=True).strip()
     (tmp_path / "node").write_text(f'#!/bin/sh\necho >> "{starts}"\nexec "{real}" "$@"\n')

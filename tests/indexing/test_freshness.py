@@ -4,6 +4,7 @@ import shutil
 import time
 
 import pytest
+from support import not_on_windows
 
 from lodemap.files import stamps
 from lodemap.indexing import update
@@ -22,6 +23,7 @@ def settle(request):
     return lambda: time.sleep(0.06 if request.param else 0)
 
 
+@not_on_windows("it has no ctime")
 def test_an_edit_that_keeps_size_and_mtime_is_seen(make_project, open_following, settle):
     project = make_project({"a.py": "def one(): pass\n"})
     file, before = project.root / "a.py", (project.root / "a.py").stat()

@@ -83,6 +83,7 @@ def test_only_changed_chunks_are_embedded_again(served, server, lodemap_home):
     server.requests.clear()
     served.write({"b.py": "\n\ndef walk(dog):\r\n  dog.bark()\n\ndef bake(loaf): ...\n"})
     (served.root / "a.py").rename(served.root / "moved.py")
+    served.close()
     shutil.rmtree(lodemap_home / "cache")
     assert served.json("search", "automobile")["results"][0]["path"] == "moved.py"
     assert [text.rpartition(": ")[2] for text in server.texts] == ["automobile", "..."]

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from jsonschema import Draft202012Validator
 from mcp_support import answer, embedded, in_event_loop, refusal, spawned
-from support import SYMLINKS
+from support import SYMLINKS, WINDOWS
 
 from lodemap.operations.parameters import USER_ONLY, parameters
 from lodemap.operations.registry import OPERATIONS
@@ -52,7 +52,7 @@ async def test_an_edit_just_before_a_question_is_in_the_answer(make_project, mod
             called, uncalled = ("total", "other") if turn % 2 else ("other", "total")
             before = cart.stat()
             cart.write_text(f"from prices import total, other\ndef checkout():\n    {called}()\n")
-            if turn >= 10:
+            if turn >= 10 and not WINDOWS:  # which has no ctime
                 os.utime(cart, ns=(before.st_atime_ns, before.st_mtime_ns))
                 assert cart.stat().st_size == before.st_size
             assert f"checkout: {called}()" in await answer(client, "follow", operation="callers", symbol=called)
