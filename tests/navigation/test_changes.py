@@ -1,6 +1,9 @@
+from unicodedata import normalize
+
 import pytest
 
 from lodemap.errors import LodemapError, UsageError
+from lodemap.files.git import split_paths
 
 SHOP = """
     --- shop/text.py
@@ -191,3 +194,21 @@ def test_a_stored_answer_is_not_given_for_another_commit_or_depth(make_project):
     assert [row.name for row in project.api.changes("HEAD~1").results] == ["slug", "shout"]
     assert [row.name for row in project.api.changes(depth=1).dependents] == ["url"]
     assert [row.name for row in project.api.changes().dependents] == ["url", "home", "test_url"]
+
+
+def test_a_file_that_git_spells_otherwise_than_the_disk_is_the_same_file(make_project, monkeypatch):
+    def as_on_a_mac(output):
+        return split_paths(normalize("NFC", output.decode()).encode())
+
+    project = make_project({"caf\xe9.py": "def order(): ...\ndef pay(): ...\n"}, git=True)
+    (project.root / "caf\xe9.py").unlink()
+    project.write({"cafe\u0301.py": "def order(): ...\ndef pay(): 1\n", "the\u0301.py": "def brew(): ...\n"})
+    monkeypatch.setattr("lodemap.files.root.FOLDS_NAMES", True)
+    monkeypatch.setattr("lodemap.graph.history.split_paths", as_on_a_mac)
+    assert project.text("changes").splitlines()[1:6] == [
+        "cafe\u0301.py",
+        "  2 modified function pay",
+        "the\u0301.py",
+        "  1 added file",
+        "  1 added function brew",
+    ]

@@ -9,6 +9,7 @@ from contextlib import closing
 from lodemap.errors import LodemapError, UsageError
 from lodemap.files.git import GitError, commit_of, git, split_paths
 from lodemap.files.reading import digest
+from lodemap.files.root import as_listed
 from lodemap.graph.diff import Pair, Version
 from lodemap.indexing.snapshot import Snapshot
 from lodemap.languages import language_of
@@ -56,13 +57,18 @@ def _files(snapshot: Snapshot, commit: str | None) -> Iterator[tuple[str | None,
         new = next(fields) if status[0] in "RC" else old
         yield None if status[0] in "AC" else old, None if status[0] == "D" and old not in added else new
         added.discard(new)
-    yield from ((None, path) for path in sorted(added.intersection(snapshot.all_files)))
+    listed = {as_listed(root, path) for path in added.difference(snapshot.all_files)}
+    yield from ((None, path) for path in sorted((added | listed).intersection(snapshot.all_files)))
 
 
 def _versions(
     snapshot: Snapshot, commit: str | None, files: list[tuple[str | None, str | None]], workers: int
 ) -> tuple[list[Pair], list[str]]:
     sources = _committed(snapshot.root, commit, [old for old, _ in files if old], snapshot.size_limit)
+    # git keeps the spelling that a file was added with, and on a Mac composes the accents that the disk lists apart.
+    listed = {new: as_listed(snapshot.root, new) for _, new in files if new and new not in snapshot.languages}
+    files = [(listed.get(old or "", old), listed.get(new or "", new)) for old, new in files]
+    sources = {listed.get(path, path): source for path, source in sources.items()}
     differing = [
         (old, new) for old, new in files if not (old and old == new and sources.get(old) == snapshot.source(old))
     ]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import cache
 from itertools import groupby
 from operator import itemgetter
@@ -46,7 +46,8 @@ def table_file(folder: str, table: str, snapshot: Snapshot, version: str, graph:
     draft = f"{path}.{os.urandom(4).hex()}"
     try:
         _fill(draft, table, _rows(table, snapshot.languages, graph))
-        os.replace(draft, path)
+        with suppress(PermissionError):  # Windows keeps the same table that another process has just made and opened
+            os.replace(draft, path)
     except sqlite3.Error as error:
         raise LodemapError(f"can't write {draft}: {error}") from error
     finally:
