@@ -80,13 +80,11 @@ def is_inferred(definition: Definition) -> bool:
 
 
 def form_of_value(definition: Definition) -> list[object]:
-    """What the rules see of how an inferred value is written."""
-    value, language = definition.value, definition.file.language
-    if language == "kotlin" and definition.type is None and value:
-        return [is_inferred(definition), value[0] == CALL]
-    if language == "csharp" and value:
-        return [is_inferred(definition), value[:2] == (SPECIAL, "expression")]
-    return [is_inferred(definition)]
+    """What the choice among overloads sees of how a function's result is written."""
+    value = definition.value
+    if value is None or family_of(definition.file) not in ("jvm", "csharp"):
+        return []
+    return [value[0] == CALL and definition.type is None, value[:2] == (SPECIAL, "expression")]
 
 
 def is_literal(definition: Definition) -> bool:

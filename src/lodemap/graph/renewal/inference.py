@@ -17,6 +17,7 @@ from lodemap.syntax.keys import DEFINES
 
 # However many files have one of these, a call of it is traced if few have the name of its class.
 _CALLS_OF_CONSTRUCTORS: Final = frozenset({"__init__", "__construct", "constructor", "initialize", "new", "super"})
+_TRACING_A_FILE: Final = 10  # about what the search costs for each stale file, in the unit of `leads`
 
 _Calls = dict[str, list[Any]]
 
@@ -24,7 +25,7 @@ _Calls = dict[str, list[Any]]
 def files_to_infer_again(proof: Fallout, allowance: float) -> set[str]:
     """`proof` is what the edits did to the first pass. Raises `Unbounded`."""
     leads = proof.leads
-    if any(_has_moved_classes(proof, path) for path in leads.edited):
+    if len(leads.stale) * _TRACING_A_FILE > allowance or any(_has_moved_classes(proof, p) for p in leads.edited):
         raise Unbounded
     # Any namesake is a candidate for an open site, and speaks for or against others on the same receiver.
     outdated = {path for name in proof.altered.names for path in leads.snapshot.files_with(name)}

@@ -54,7 +54,7 @@ class Outline:
         declared_self = [binding[3] for binding in (d.names or {}).get("this", ()) if binding[0] > ALIAS]
         return Shape(
             self,
-            [d.name, d.kind, d.flags, d.shared, *form_of_value(d)],
+            [d.name, d.kind, d.flags, d.shared, is_inferred(d), *form_of_value(d)],
             *(d.type, d.receiver, d.parameters, d.bases, d.decorators, d.type_parameters, *declared_self),
             d.value if is_value_seen else None,
             None if is_literal(d) else d.context,
