@@ -4,7 +4,6 @@ from pathlib import Path
 
 import pytest
 
-from lodemap.graph.cache import GraphCache
 from lodemap.operations.graphs import graph_of
 
 MAKER = """\
@@ -45,14 +44,10 @@ def link_all(project):
         ("    print(name)", "    pet = Dog()", 2, ["Dog", "Cat"]),
         ("self.pet = Cat()", "self.pet = Dog()", 2, ["Cat", "Dog"]),
         ("def make(name):", "def make(name) -> Dog:", 2, ["Dog", "Cat"]),
-        ("class Cat:", "def first(): ...\nclass Cat:", 1, ["Cat", "Cat"]),
-        ("class Dog:", "    def purr(self): ...\nclass Dog:", 1, ["Cat", "Cat"]),
-        ("def typed()", "def typed(more)", 1, ["Cat", "Cat"]),
-        ("class Cat:", "import os\nclass Cat:", 1, ["Cat", "Cat"]),
-        ("def make(name)", "def make(name, more)", 2, ["Cat", "Cat"]),
+        ("class Cat:", "def first(): ...\nclass Cat:", 2, ["Cat", "Cat"]),
     ],
 )
-def test_only_an_edit_to_what_a_file_uses_links_it_again(make_project, old, new, files, speakers):
+def test_only_an_edit_that_others_can_see_links_them_again(make_project, old, new, files, speakers):
     project = make_project({"maker.py": MAKER, "user.py": USER})
     assert link_all(project)[0] == 2
     project.close()
@@ -60,43 +55,6 @@ def test_only_an_edit_to_what_a_file_uses_links_it_again(make_project, old, new,
     project.write({"maker.py": edited})
     lines = {name: edited.splitlines().index(f"class {name}:") + 2 for name in speakers}
     assert link_all(project) == (files, [(3 + at, f"{name}.speak", lines[name]) for at, name in enumerate(speakers)])
-
-
-def test_a_file_that_comes_or_goes_links_only_those_that_import_it(make_project):
-    project = make_project({"maker.py": MAKER, "user.py": USER, "waiting.py": "from extra import speak\n"})
-
-    def files_linked():
-        graph = graph_of(project.session())
-        graph.link(project.session().snapshot.languages)
-        return graph.files_linked
-
-    assert files_linked() == 3
-    project.write({"other.py": "def speak(): ...\n"})
-    assert files_linked() == 1
-    project.write({"extra.py": "def speak(): ...\n"})
-    assert files_linked() == 2
-    (project.root / "extra.py").unlink()
-    assert files_linked() == 1
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "kept"),
-    [
-        ("pass", "print(1)", ["idle.py", "maker.py", "user.py"]),
-        ("pass", "return 1", ["idle.py", "maker.py", "user.py"]),
-        ("talk(Cat())", "talk(Dog())", ["idle.py", "maker.py"]),
-        ("def run():", "class Cow:\n    def speak(self): ...\ndef run():", ["maker.py"]),
-    ],
-)
-def test_inferred_links_are_kept_unless_an_edit_can_change_them(make_project, old, new, kept):
-    caller = "from maker import *\nfrom user import talk\ndef run():\n    talk(Cat())\n    pass\n"
-    talk = "def talk(it):\n    it.speak()\n"
-    project = make_project({"maker.py": MAKER, "user.py": talk, "idle.py": talk, "c.py": caller})
-    project.api.query("SELECT * FROM links")
-    project.write({"c.py": caller.replace(old, new)})
-    session = project.session()
-    graph_of(session)
-    assert sorted(session.keep(GraphCache, None).inferred) == kept
 
 
 def test_what_callers_pass_is_inferred_again_after_a_private_edit(make_project):

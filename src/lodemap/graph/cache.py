@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from lodemap.graph.records import Edges, Inferred, Record
 
 _FILE: Final = "graph"
+_MOST_FILES_COMPARED: Final = 200  # past this, an edit is hardly confined to bodies
 
 
 def links_version(compiled_version: str) -> str:
@@ -33,13 +34,11 @@ class GraphCache:
         self.nodes: dict[str, bytes] = {}
         self.proven: dict[str, Edges] = {}
         self.topics: dict[str, str] = {}  # separated by NUL
-        self.dispatched: dict[str, list[str]] = {}  # the methods whose `dispatch` edges are among the proven ones
         self.inferred: dict[str, Inferred] = {}  # for the topics that were asked about
         self._tables: list[dict[str, Any]] = [
             self.nodes,
             self.proven,
             self.topics,
-            self.dispatched,
             self.inferred,
         ]
         self.is_saved = True
@@ -48,33 +47,32 @@ class GraphCache:
             for table, stored in zip(self._tables, tables, strict=True):
                 table.update(stored)
 
-    def clear(self) -> None:
-        for table in self._tables:
-            table.clear()
-
     def put(self, path: str, record: Record) -> None:
         for table, part in zip(self._tables, record, strict=True):
             table[path] = part
         self.is_saved = False
-
-    def drop(self, path: str) -> None:
-        for table in self._tables:
-            table.pop(path, None)
 
     def move_to(self, snapshot: Snapshot, compiled_version: str) -> None:
         version = links_version(compiled_version)
         hashes = {path: snapshot.content_hash(path) for path in (*snapshot.languages, *snapshot.configs)}
         if (version, hashes) == (self._version, self._hashes):
             return
-        if version == self._version and self.proven:
-            from lodemap.graph.renewal import renew
-
-            edited = {path for path, _ in hashes.items() ^ self._hashes.items()}
-            self._version = ""  # should this be interrupted, the records are true of nothing
-            renew(self, snapshot, {path: self._hashes.get(path) for path in sorted(edited)}, bool(compiled_version))
-        else:
-            self.clear()
+        changed = [path for path, content in hashes.items() if self._hashes.get(path) != content]
+        is_alike = version == self._version and hashes.keys() == self._hashes.keys()
+        is_private = is_alike and self.proven and self._are_private(snapshot, changed)
+        for table in self._tables:
+            for path in changed if is_private else list(table):
+                table.pop(path, None)
+        self.inferred.clear()
         self._version, self._hashes, self.is_saved = version, hashes, False
+
+    def _are_private(self, snapshot: Snapshot, changed: list[str]) -> bool:
+        from lodemap.graph.interface import edits_are_private
+
+        if len(changed) > _MOST_FILES_COMPARED or any(path in snapshot.configs for path in changed):
+            return False
+        earlier = {path: old for path in changed if (old := snapshot.earlier_facts(path, self._hashes[path] or ""))}
+        return len(earlier) == len(changed) and edits_are_private(snapshot, earlier)
 
     def save(self) -> None:
         if not self.is_saved:

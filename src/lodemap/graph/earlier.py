@@ -10,16 +10,15 @@ from lodemap.syntax.keys import keys_of
 
 
 class Earlier:
-    """Implements `Sources`. `earlier` may also bring back files that are gone, and has None for those that are new."""
+    """Implements `Sources`. `earlier` may also bring back files that are gone."""
 
-    def __init__(self, sources: Sources, earlier: Mapping[str, FileFacts | None]) -> None:
+    def __init__(self, sources: Sources, earlier: Mapping[str, FileFacts]) -> None:
         self._sources = sources
         self._earlier = earlier
-        self._keys = {path: keys_of(facts) for path, facts in earlier.items() if facts}
+        self._keys = {path: keys_of(facts) for path, facts in earlier.items()}
         self._languages = sources.languages
-        if any(self._languages.get(path) != (facts and facts.language) for path, facts in earlier.items()):
-            kept = [pair for pair in sources.languages.items() if pair[0] not in earlier]
-            self._languages = dict(sorted(kept + [(path, facts.language) for path, facts in earlier.items() if facts]))
+        if gone := {path: facts.language for path, facts in earlier.items() if path not in sources.languages}:
+            self._languages = dict(sorted({**sources.languages, **gone}.items()))
 
     @property
     def root(self) -> str:

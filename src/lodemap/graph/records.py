@@ -29,8 +29,7 @@ Kind = tuple[str, float, str, bool]  # an edge's role, score, via and pinned
 Row = tuple[int, int, int, int]  # an edge's source, target, line and kind
 Edges = tuple[list[Kind], dict[str, bytes]]  # the kinds that occur, and the rows by target file
 Inferred = list[tuple[list[str], Edges]]  # topics, and their edges
-# Nodes, proven edges, topics separated by NUL, the methods that have `dispatch` among the proven edges, and the rest.
-Record = tuple[bytes, Edges, str, list[str], Inferred]
+Record = tuple[bytes, Edges, str, Inferred]  # nodes, proven edges, topics separated by NUL, and the edges of some
 
 DISPATCH: Final = "\1"
 
@@ -88,14 +87,12 @@ def file_record(linker: Linker, path: str, wants: Callable[[str], bool]) -> Reco
     links = linker.first_pass().link(sites, facts)
     proven = _Packer(linker, facts)
     topics = {link.name for link in links if _is_open(link)}
-    renamed = []
     for link in links:
         if link.target and link.score >= SURE and (classes := proven.add_link(link, link.target)):
             if link.name == link.target.name:
                 topics.add(DISPATCH + link.name)
             else:  # no question would think of its topic
                 proven.add_dispatch(link, link.target, classes)
-                renamed.append(link.target.name)
     for imported, at in linker.imported_files(facts).items():
         proven.add(at, linker.resolver.facts(imported).definitions[0], _IMPORTS)
     hierarchy = _hierarchy(linker)
@@ -105,7 +102,7 @@ def file_record(linker: Linker, path: str, wants: Callable[[str], bool]) -> Reco
     topics.discard("")
     wanted = set(filter(wants, topics))
     inferred = [(sorted(wanted), _edges_of(linker, facts, wanted, sites, links))] if wanted else []
-    return node_table(linker.resolver, facts), proven.packed(), "\0".join(sorted(topics)), renamed, inferred
+    return node_table(linker.resolver, facts), proven.packed(), "\0".join(sorted(topics)), inferred
 
 
 def inferred_edges(linker: Linker, path: str, topics: Collection[str]) -> Edges:

@@ -40,7 +40,10 @@ class Memo:
         self._too_deep: tuple[Any, ...] | None = None  # the arguments of the first `get` that had no room
         self._attempted: set[Hashable] = set()
         self._restarts = 0
-        self.cycles_entered = 0  # how often a result was given that holds only outside its cycle
+
+    @property
+    def met_cycle(self) -> bool:
+        return bool(self._entries)
 
     def get(self, key: Hashable, fallback: R, compute: Callable[[A, B], R], first: A, second: B) -> R:
         result: R = self.done.get(key, _MISSING)
@@ -72,7 +75,6 @@ class Memo:
             self.done[key] = result
         else:
             cycle = self._close_from(position)
-            self.cycles_entered += 1
             if earliest >= 0:
                 self._entries[key] = (result, cycle)
             elif self._settle_deepest():
@@ -88,7 +90,6 @@ class Memo:
         if key in self._entries:
             result, cycle = self._entries[key]
             if self._open.keys().isdisjoint(cycle):
-                self.cycles_entered += 1
                 return result
         if self._depth < MAX_DEPTH:
             return _MISSING
