@@ -32,7 +32,17 @@ from lodemap.syntax.expressions import (
     Expr,
     keys_in,
 )
-from lodemap.syntax.facts import DEFINITION, EVERYWHERE, FUNCTION_KINDS, PARTIAL, STATIC, Binding, Definition, FileFacts
+from lodemap.syntax.facts import (
+    DEFINITION,
+    EVERYWHERE,
+    FUNCTION_KINDS,
+    HIDDEN,
+    PARTIAL,
+    STATIC,
+    Binding,
+    Definition,
+    FileFacts,
+)
 from lodemap.syntax.keys import DEFINES, keys_of
 
 _REFER_TO_DEFINITIONS = (SELF, SELF_TYPE, SUPER, DEFINED, PARAMETER)
@@ -95,7 +105,8 @@ def _order(resolver: Resolver, facts: FileFacts) -> list[Any]:
     order: list[Any] = [(site[1], site[3]) for site in facts.imports if not rules.is_import_built(site, facts)]
     for part in (d for d in node_numbers(facts) if d.flags & PARTIAL):
         first, *others = classes.parts(part)
-        members = [d for name in part.names or () for d in classes.declared(part, name) if not d.flags & PARTIAL]
+        declared = [d for name in part.names or () for d in classes.declared(part, name)]
+        members = [d for d in declared if not d.flags & (PARTIAL | HIDDEN)]
         order.append(_plain((first, *[d for d in others if d.bases or d.wildcards], *members)))
     return order
 
