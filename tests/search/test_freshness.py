@@ -5,7 +5,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from support import LODEMAP
+from support import LODEMAP, not_on_windows
 
 from lodemap.search import updating
 
@@ -21,6 +21,7 @@ def many_files():
 
 
 @pytest.mark.parametrize("path", ["a.py", "a.md", "package.json"])
+@not_on_windows("it has no ctime")
 def test_an_edit_shows_even_with_the_same_size_and_time(make_project, path):
     project = make_project({path: "apple\n"})
     assert paths(project, "apple") == [path]
