@@ -6,10 +6,8 @@ import sys
 from lodemap.errors import LodemapError
 from lodemap.files.reading import digest
 
-FOLDS_NAMES = sys.platform in (
-    "darwin",
-    "win32",
-)  # their disks take a name in any case, and a Mac's in any Unicode form
+# Their disks take a name in any case, and a Mac's in any Unicode form.
+FOLDS_NAMES = sys.platform in ("darwin", "win32")
 
 
 def find_root(folder: str | os.PathLike[str] | None = None) -> str:

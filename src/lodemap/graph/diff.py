@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Final
 
-from lodemap.resolve.excerpts import comment_text
+from lodemap.resolve.comments import comment_text
 from lodemap.resolve.monikers import enclosing, moniker, stretches, visible_definitions
 from lodemap.resolve.sites import call_sites
 from lodemap.syntax.expressions import IMPORT

@@ -11,9 +11,9 @@ from lodemap.files.roles import is_production, is_test_module
 from lodemap.graph.model import Node
 from lodemap.graph.project import Graph
 from lodemap.indexing.snapshot import Snapshot
+from lodemap.resolve.declarations import declarations_of
 from lodemap.resolve.monikers import definitions_by_name, parameter_label
 from lodemap.resolve.sites import call_sites, other_sites, read_sites
-from lodemap.resolve.symbols import declarations_of
 from lodemap.syntax.expressions import CALL, MEMBER, name_in
 from lodemap.syntax.facts import BODILESS, CLASS_KINDS, FUNCTION_KINDS, GETTER, HIDDEN, PRIVATE, Definition
 from lodemap.syntax.keys import DEFINES

@@ -8,8 +8,8 @@ from typing import Final
 from lodemap.indexing.snapshot import Snapshot
 from lodemap.memory.format import Memory
 from lodemap.memory.store import fingerprint
+from lodemap.resolve.declarations import definitions_named
 from lodemap.resolve.monikers import definitions_by_name, moniker, qualified_name
-from lodemap.resolve.symbols import definitions_named
 from lodemap.syntax.facts import Definition
 
 CURRENT: Final = "current"

@@ -10,9 +10,9 @@ from lodemap.files.roles import is_named_as_test
 from lodemap.orient.answers import EntryPoint
 from lodemap.orient.survey import Survey
 from lodemap.orient.tree import folder_of
+from lodemap.resolve.declarations import definitions_named
 from lodemap.resolve.monikers import definitions_by_name
 from lodemap.resolve.sources import Sources
-from lodemap.resolve.symbols import definitions_named
 from lodemap.syntax.expressions import name_in
 from lodemap.syntax.facts import BODILESS, FUNCTION_KINDS, STATIC, Definition
 

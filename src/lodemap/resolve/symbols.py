@@ -3,39 +3,31 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Protocol
 
 from lodemap.errors import LodemapError, UsageError
 from lodemap.files.roles import reading_order
 from lodemap.files.root import project_path
-from lodemap.languages import LANGUAGES, language_of
+from lodemap.languages import language_of
+from lodemap.resolve.declarations import declarations_of, definitions_named, full_name_parts, merge, module_parts
 from lodemap.resolve.monikers import (
     definitions_by_name,
     enclosing,
     is_visible,
     moniker,
     name_parts,
-    owner_of,
     parameter_label,
-    visible_named,
 )
 from lodemap.resolve.sources import Sources
 from lodemap.syntax.facts import (
-    BODILESS,
     CLASS_KINDS,
-    FILE_LOCAL,
-    FUNCTION_KINDS,
-    NAMESPACE_KINDS,
-    PARTIAL,
-    STUB_MARK,
     Definition,
 )
 from lodemap.syntax.keys import ATTACHES, DEFAULT_EXPORT, DEFINES, pascal_case
 
 _SEPARATORS = ("::", "->", "\\", "/", ":", "#")
-_FOLDER_MODULES = ("__init__", "index", "mod", "lib")
 _SUGGESTIONS = 5
 
 
@@ -73,101 +65,8 @@ def find_symbols(sources: Sources, text: str) -> list[list[Definition]]:
     return merge(named) or [[sources.facts(path).definitions[0]] for path in _modules(sources, text)]
 
 
-def definitions_named(sources: Sources, name: str, among: Callable[[str], bool] | None = None) -> Iterator[Definition]:
-    for path in filter(among, sources.files_with(DEFINES + name)):
-        if not path.startswith(STUB_MARK):
-            yield from visible_named(sources.facts(path), name)
-
-
-def declarations_of(sources: Sources, definition: Definition) -> list[Definition]:
-    """All declarations of the symbol that this one declares, the primary one first."""
-    if not is_visible(definition):
-        return [definition]
-    owner = name_parts(definition)[-2:-1]
-    module = _module_parts(definition.file.path)
-    is_spread = definition.file.definitions[0].shared is not None or definition.flags & PARTIAL
-    named = definitions_named(sources, definition.name, lambda path: bool(is_spread) or _module_parts(path) == module)
-    namesakes = [d for d in named if name_parts(d)[-2:-1] == owner]
-    return next((group for group in merge(namesakes) if definition in group), [definition])
-
-
-def merge(definitions: Iterable[Definition]) -> list[list[Definition]]:
-    """Group the declarations that make one symbol: prototypes with their body, and the parts of a class."""
-    kin: dict[tuple[str, ...], list[Definition]] = {}
-    for definition in sorted(definitions, key=_likelihood):
-        kin.setdefault((LANGUAGES[definition.file.language].family, *name_parts(definition)[-2:]), []).append(
-            definition
-        )
-    symbols = []
-    for namesakes in kin.values():
-        groups: list[list[Definition]] = []
-        for definition in sorted(namesakes, key=_is_secondary):
-            homes = _homes(definition, groups)
-            for group in homes:
-                group.append(definition)
-            if not homes:
-                groups.append([definition])
-        symbols += groups
-    return sorted(symbols, key=lambda group: _likelihood(group[0]))
-
-
-def _is_secondary(definition: Definition) -> bool:
-    return bool(definition.flags & BODILESS) or definition.kind == "impl"
-
-
-def _homes(definition: Definition, groups: list[list[Definition]]) -> list[list[Definition]]:
-    """The symbols found so far of which this is one more declaration."""
-    if definition.flags & PARTIAL or definition.kind in NAMESPACE_KINDS:
-        place = full_name_parts(definition)
-        return [g for g in groups if g[0].kind == definition.kind and full_name_parts(g[0]) == place][:1]
-    if not _is_secondary(definition):
-        return []
-    callable = definition.kind in FUNCTION_KINDS
-    groups = [group for group in groups if (group[0].kind in FUNCTION_KINDS) == callable]
-    label = parameter_label(definition)
-    bodies = [group for group in groups if not _is_secondary(group[0])]
-    here = [group for group in bodies if group[0].file is definition.file and group[0].parent == definition.parent]
-    if len(here) == 1 and definition.file.definitions[0].shared is None:
-        return here  # the signatures of an overloaded function differ from its one body
-    reachable = [g for g in groups if g[0].file is definition.file or _is_same_elsewhere(definition, g[0])]
-    alike = [group for group in reachable if parameter_label(group[0]) == label]
-    counted = [g for g in reachable if g in bodies and len(g[0].parameters) == len(definition.parameters)]
-    return alike or (counted if len(counted) == 1 else [])
-
-
-def _is_same_elsewhere(declaration: Definition, other: Definition) -> bool:
-    if (declaration.flags | other.flags) & FILE_LOCAL:
-        return False
-    if declaration.file.definitions[0].shared is not None:
-        return other.receiver is not None or full_name_parts(declaration) == full_name_parts(other)
-    return _module_parts(declaration.file.path) == _module_parts(other.file.path)
-
-
 def _distinct(groups: Iterable[list[Definition]]) -> list[list[Definition]]:
     return list({group[0]: group for group in groups}.values())
-
-
-def _likelihood(definition: Definition) -> tuple[int, bool, str, int]:
-    rank, path = reading_order(definition.file.path)
-    owner = owner_of(definition)
-    return rank, owner is not None and owner.kind in FUNCTION_KINDS, path, definition.at
-
-
-def full_name_parts(definition: Definition) -> list[str]:
-    """The qualified name under its namespace, or under its module where the language has no namespaces."""
-    parts = name_parts(definition)
-    scope = definition.outer
-    while scope is not None and (scope.shared is None or scope.kind in CLASS_KINDS):
-        scope = scope.outer
-    if scope is None or scope.shared is None:
-        return _module_parts(definition.file.path) + parts
-    return [*filter(None, scope.shared.split(".")), *parts[len(name_parts(scope)) if is_visible(scope) else 0 :]]
-
-
-def _module_parts(path: str) -> list[str]:
-    *folders, name = path.split("/")
-    stem = name.partition(".")[0]
-    return folders if stem in _FOLDER_MODULES else [*folders, stem]
 
 
 def _split(text: str) -> list[str]:
@@ -250,7 +149,7 @@ def _default_exports(sources: Sources, name: str) -> list[Definition]:
     """One that has no name of its own, such as a component, goes by its file's: `PetCard` for `pet-card.vue`."""
 
     def is_called_so(path: str) -> bool:
-        stem = "".join(_module_parts(path)[-1:])
+        stem = "".join(module_parts(path)[-1:])
         is_plain = path.rpartition("/")[2].count(".") == 1  # unlike `Card.stories.ts`
         return is_plain and name in (stem, pascal_case(stem))
 
@@ -275,7 +174,7 @@ def _qualified(namesakes: list[Definition], qualifiers: list[str]) -> list[Defin
     direct, loose = [], []
     for definition in namesakes:
         owners = _split(".".join(name_parts(definition)[:-1]))
-        chains = (full_name_parts(definition)[:-1], _module_parts(definition.file.path) + owners)
+        chains = (full_name_parts(definition)[:-1], module_parts(definition.file.path) + owners)
         if any(chain[-len(qualifiers) :] == qualifiers for chain in chains):
             direct.append(definition)
         elif owners[-1:] in ([], qualifiers[-1:]) and any(_in_order(qualifiers, chain) for chain in chains):
@@ -292,7 +191,7 @@ def _modules(sources: Sources, text: str) -> list[str]:
     parts = _split(text)
     if (paths := paths_ending(sources, text)) or not parts:
         return paths
-    named = (p for p in sources.languages if parts[-1] in p and _module_parts(p)[-len(parts) :] == parts)
+    named = (p for p in sources.languages if parts[-1] in p and module_parts(p)[-len(parts) :] == parts)
     return sorted(named, key=reading_order)
 
 

@@ -10,9 +10,9 @@ from lodemap.files.roles import is_production
 from lodemap.orient.routes.calls import argument, called, imports, is_call, items, literal, position, receiver, written
 from lodemap.orient.routes.model import ANY, UNKNOWN_PART, Route
 from lodemap.orient.routes.values import MAX_STEPS, Term, Values, is_mountable
+from lodemap.resolve.declarations import definitions_named
 from lodemap.resolve.monikers import enclosing
 from lodemap.resolve.namespaces import closeness
-from lodemap.resolve.symbols import definitions_named
 from lodemap.syntax.expressions import MEMBER, TUPLE, Expr
 from lodemap.syntax.facts import Definition, FileFacts
 

@@ -20,7 +20,7 @@ from lodemap.orient.routes.calls import (
 from lodemap.orient.routes.model import ANY, VERBS, Handler, Route, join_trimmed
 from lodemap.orient.routes.resources import resource_routes, singular
 from lodemap.orient.routes.values import Term, Values
-from lodemap.resolve.symbols import definitions_named
+from lodemap.resolve.declarations import definitions_named
 from lodemap.syntax.expressions import CONTAINER, UNKNOWN, Expr
 from lodemap.syntax.facts import CLASS_KINDS, FileFacts
 
