@@ -59,6 +59,7 @@ EVERYWHERE: Final = 2**31 - 1  # the end of a binding that holds in its whole sc
 DamagedFacts: Final = cast("type[Exception]", isal_zlib.error)  # raised by `unpack`
 
 PART_SIZE = 4000  # bytes of source after which the stored facts may begin another part
+_FEWEST_PARTS: Final = 6  # a smaller file is as quickly decoded whole
 _MOST_SEARCHES: Final = 16  # of a file's stored parts for a name, which together cost as much as decoding them all
 
 STUB_MARK: Final = "<"  # opens the path of a language's built-in declarations, as in "<python>/builtins.py"
@@ -230,7 +231,7 @@ class FileFacts:
         return self._shared
 
     def pack(self) -> bytes:
-        openers = self._openers() if self.definitions[0].end > 2 * PART_SIZE else ()
+        openers = self._openers() if self.definitions[0].end > _FEWEST_PARTS * PART_SIZE else ()
         parts = [part.dump() for part in (self.whole.split(openers) if openers else [self.whole])]
         layout = (self.line_starts.tobytes(), self.continuations.tobytes())
         shared, entries = self._shared_indexes(), [entry for entry, _ in parts]
