@@ -62,5 +62,5 @@ if __name__ == "__main__":
         command = repeated(partial(lodemap_cost, project, "callers", symbol), seconds=2)
         with serving(project, "--tools", "all") as server:
             ask = partial(server.cost, "callers", {"symbol": symbol})
-            first, again = ask(), repeated(ask)
+            first, again = ask(), repeated(ask, seconds=2)
         print_costs([("`callers`", command), ("from a server, first", first), ("and again", again)])

@@ -97,6 +97,8 @@ class Namespaces:
         return Found(found.definitions, "import", found.receiver, found.value)
 
     def through_wildcards(self, name: str, scope: Definition, space: int) -> Found | None:
+        if not scope.wildcards:
+            return None
         return self.memo.get(("*", scope, name, space), None, self._wildcards, scope, (name, space))
 
     def _wildcards(self, scope: Definition, wanted: tuple[str, int]) -> Found | None:
