@@ -82,7 +82,7 @@ async def test_eight_servers_and_the_command_line_agree_through_edits_and_branch
         servers = set(psutil.Process().children()) - others
         assert len(servers) == 8
         loop = asyncio.create_task(keep_asking())
-        descriptors = []
+        descriptors, memory = [], []
         for turn in range(12):
             branch = ("main", "side")[turn % 2]
             project.git("switch", "-q", branch)
@@ -93,10 +93,12 @@ async def test_eight_servers_and_the_command_line_agree_through_edits_and_branch
             expected = [*(f"{branch}_{n}" for n in range(5)), f"turn_{turn}"]
             assert [callers_in(text) for text in answers] == [expected] * 9
             descriptors.append(sum(server.num_handles() if WINDOWS else server.num_fds() for server in servers))
+            memory.append(max(server.memory_info().rss for server in servers))
         finished.set()
         await loop
         family = [*servers, *(child for server in servers for child in server.children(recursive=True))]
         # A background sync holds a few for a moment, and a server keeps two pipes to its parser once it has parsed.
         assert min(descriptors[-4:]) <= min(descriptors[:2]) + 2 * len(servers)
+        assert memory[-1] - memory[2] < 8_000_000
         assert sum(map(os.path.getsize, lodemap_home.rglob("*-wal"))) < 8_000_000
     assert psutil.wait_procs(family, timeout=30)[1] == []
