@@ -12,6 +12,7 @@ from typing import Any
 
 from lodemap.graph.earlier import Earlier
 from lodemap.graph.records import node_numbers
+from lodemap.languages.ruby.names import BLOCK_RUNNERS
 from lodemap.resolve.monikers import enclosing
 from lodemap.resolve.resolver import Resolver
 from lodemap.resolve.sources import Sources
@@ -46,7 +47,6 @@ from lodemap.syntax.facts import (
 from lodemap.syntax.keys import DEFINES, keys_of
 
 _REFER_TO_DEFINITIONS = (SELF, SELF_TYPE, SUPER, DEFINED, PARAMETER)
-_BLOCK_RUNNERS = ("instance_eval", "instance_exec")
 
 
 def edits_are_private(sources: Sources, earlier: Mapping[str, FileFacts]) -> bool:
@@ -96,7 +96,7 @@ def _has_telling_mention(resolver: Resolver, old: FileFacts, new: FileFacts) -> 
     names = keys_of(old) ^ keys_of(new)
     files = ((file, name) for name in names for file in resolver.files_with(DEFINES + name, "rust"))
     macros = (d for file, name in files for d in file.named(name) if d.kind == "macro")
-    return not names.isdisjoint(_BLOCK_RUNNERS) or any(d.outer is m for m in macros for d in m.file.definitions)
+    return not names.isdisjoint(BLOCK_RUNNERS) or any(d.outer is m for m in macros for d in m.file.definitions)
 
 
 def _order(resolver: Resolver, facts: FileFacts) -> list[Any]:

@@ -12,7 +12,7 @@ from lodemap.graph.model import Node
 from lodemap.graph.project import Graph
 from lodemap.indexing.snapshot import Snapshot
 from lodemap.resolve.declarations import declarations_of
-from lodemap.resolve.monikers import definitions_by_name, parameter_label
+from lodemap.resolve.monikers import parameter_label, visible_named
 from lodemap.resolve.sites import call_sites, other_sites, read_sites
 from lodemap.syntax.expressions import CALL, MEMBER, name_in
 from lodemap.syntax.facts import BODILESS, CLASS_KINDS, FUNCTION_KINDS, GETTER, HIDDEN, PRIVATE, Definition
@@ -105,7 +105,7 @@ def _is_reached_otherwise(graph: Graph, snapshot: Snapshot, node: Node) -> bool:
         return True
     if definition.kind in CLASS_KINDS and _is_found_by_scanning(graph, node, definition):
         return True
-    namesakes = definitions_by_name(definition.file)[definition.name]
+    namesakes = visible_named(definition.file, definition.name)
     label = parameter_label(definition)
     is_overloadable = definition.kind in FUNCTION_KINDS and "_" not in label and not definition.flags & GETTER
     twins = [
@@ -146,7 +146,7 @@ def _names_in_text(snapshot: Snapshot, read: Reader, names: Collection[str]) -> 
 def _is_quoted(snapshot: Snapshot, path: str, text: bytes, name: bytes) -> bool:
     facts, word = snapshot.facts(path), name.decode()
     sites = call_sites(facts, word) + read_sites(facts, word) + other_sites(facts, word)
-    known = {named[2] for _, named, _ in sites} | {d.at for d in definitions_by_name(facts).get(word, ())}
+    known = {named[2] for _, named, _ in sites} | {d.at for d in visible_named(facts, word)}
     return any(found.start() not in known for found in re.finditer(rb"(?<!\w)%s(?!\w)" % re.escape(name), text))
 
 

@@ -9,7 +9,7 @@ from lodemap.indexing.snapshot import Snapshot
 from lodemap.memory.format import Memory
 from lodemap.memory.store import fingerprint
 from lodemap.resolve.declarations import definitions_named
-from lodemap.resolve.monikers import definitions_by_name, moniker, qualified_name
+from lodemap.resolve.monikers import moniker, qualified_name, visible_definitions
 from lodemap.syntax.facts import Definition
 
 CURRENT: Final = "current"
@@ -35,7 +35,7 @@ def subject_of(snapshot: Snapshot, memory: Memory) -> tuple[Definition | None, s
     here = []
     if path in snapshot.languages:
         facts = snapshot.facts(path)
-        named = (d for own, same in definitions_by_name(facts).items() if own in tail for d in same)
+        named = (d for d in visible_definitions(facts) if d.name in tail)
         here = [d for d in named if qualified_name(d) == name] if tail else [facts.definitions[0]]
     # A new overload changes a moniker and a move changes its path, but neither changes the code.
     exact = [d for d in here if moniker(d) == memory.about]

@@ -43,11 +43,6 @@ def described(session: Session, definitions: Sequence[Definition]) -> list[Symbo
     return [describe(definition, read(definition.file.path)) for definition in definitions]
 
 
-def some(items: Sequence[str], most: int) -> str:
-    """`a, b and 3 more`."""
-    return ", ".join(items[:most]) + f" and {len(items) - most:,} more" * (len(items) > most)
-
-
 def fair_shares(sections: Sequence[Sequence[Row]], limit: int) -> list[Sequence[Row]]:
     """The start of each section, `limit` rows in all, so that a long section does not crowd out the others."""
     shares = [0] * len(sections)

@@ -11,7 +11,7 @@ from lodemap.orient.answers import EntryPoint
 from lodemap.orient.survey import Survey
 from lodemap.orient.tree import folder_of
 from lodemap.resolve.declarations import definitions_named
-from lodemap.resolve.monikers import definitions_by_name
+from lodemap.resolve.monikers import visible_named
 from lodemap.resolve.sources import Sources
 from lodemap.syntax.expressions import name_in
 from lodemap.syntax.facts import BODILESS, FUNCTION_KINDS, STATIC, Definition
@@ -64,7 +64,7 @@ def _located(what: str, target: str, sources: Sources | None) -> EntryPoint:
     path, _, function = target.partition("#")
     if sources is None or path not in sources.languages:
         return EntryPoint(what, path, 1)
-    named = definitions_by_name(sources.facts(path)).get(function.rpartition(".")[2] or "main", [])
+    named = visible_named(sources.facts(path), function.rpartition(".")[2] or "main")
     return EntryPoint(what, path, named[0].line if named else 1)
 
 

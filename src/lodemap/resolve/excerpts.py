@@ -3,6 +3,7 @@
 `source` is the file's bytes, or None when they are no longer what was indexed; the text is then empty.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from lodemap.resolve.comments import comment_above, comment_text, docstring, opening_comment
@@ -54,6 +55,11 @@ def decode(text: bytes) -> str:
 
 def shorten(text: str, longest: int = LONGEST_LINE) -> str:
     return text if len(text) <= longest else text[: longest - 1] + "…"
+
+
+def some(items: Sequence[str], most: int) -> str:
+    """`a, b and 3 more`."""
+    return ", ".join(items[:most]) + f" and {len(items) - most:,} more" * (len(items) > most)
 
 
 def signature(definition: Definition, source: bytes | None) -> str:

@@ -146,14 +146,6 @@ def _labels(facts: FileFacts, name: str) -> dict[Definition, str]:
     }
 
 
-@derived
-def definitions_by_name(facts: FileFacts) -> dict[str, list[Definition]]:
-    named: dict[str, list[Definition]] = {}
-    for definition in visible_definitions(facts):
-        named.setdefault(definition.name, []).append(definition)
-    return named
-
-
 def _distinctions(peers: list[Definition]) -> dict[Definition, str]:
     """What tells apart definitions with one qualified name. A lone body or a getter keeps the plain name."""
     peers = sorted(peers, key=lambda d: (bool(d.flags & BODILESS), d.kind == "impl", not d.flags & GETTER, d.at))

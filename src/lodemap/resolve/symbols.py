@@ -13,12 +13,12 @@ from lodemap.files.root import project_path
 from lodemap.languages import language_of
 from lodemap.resolve.declarations import declarations_of, definitions_named, full_name_parts, merge, module_parts
 from lodemap.resolve.monikers import (
-    definitions_by_name,
     enclosing,
     is_visible,
     moniker,
     name_parts,
     parameter_label,
+    visible_definitions,
 )
 from lodemap.resolve.sources import Sources
 from lodemap.syntax.facts import (
@@ -119,7 +119,7 @@ def _by_moniker(sources: Sources, text: str) -> list[Definition]:
     for cut in (index for index, character in enumerate(text) if character == "#"):
         for facts in map(sources.facts, paths_ending(sources, text[:cut])):
             tail = text[cut + 1 :]
-            named = [d for name, same in definitions_by_name(facts).items() if name in tail for d in same]
+            named = [d for d in visible_definitions(facts) if d.name in tail]
             found += (
                 [d for d in named if moniker(d) == f"{facts.path}#{tail}"]
                 or [d for d in named if ".".join(name_parts(d)) == tail]

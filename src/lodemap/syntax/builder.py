@@ -243,7 +243,7 @@ class Builder:
 
     def open_namespace(self, dotted: str, at: int, node: Node, body: Node | None = None) -> Place:
         """Enter `a.b.c`, one scope for each part, so that the names of `a.b` and `a` are visible too."""
-        place = (self.scope, self.block_start, self.block_end)
+        place = self.place
         parts = dotted.split(".")
         for position, part in enumerate(parts, 1):
             namespace = self.declare(part, at, "namespace", node, body, HIDDEN if position < len(parts) else 0)

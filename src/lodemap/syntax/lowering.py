@@ -109,7 +109,7 @@ class Lowering(Builder):
         if root.has_error:
             self.facts.problem = "has syntax that the grammar could not read"
         for node in root.named_children:
-            place = (self.scope, self.block_start, self.block_end)
+            place = self.place
             try:
                 self.table[node.kind_id](node)
             except RecursionError:

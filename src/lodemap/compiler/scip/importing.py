@@ -23,7 +23,7 @@ from lodemap.indexing.snapshot import Snapshot
 from lodemap.languages import LANGUAGES
 from lodemap.resolve.compiled import OUTSIDE, UNLISTED, Anchor, Verdict, anchors, file_anchor
 from lodemap.resolve.excerpts import decode
-from lodemap.resolve.monikers import definitions_by_name, name_parts, visible_definitions
+from lodemap.resolve.monikers import name_parts, visible_definitions, visible_named
 from lodemap.resolve.sites import call_sites, other_sites, read_sites
 from lodemap.syntax.facts import BODILESS, FileFacts
 from lodemap.syntax.keys import DEFAULT_EXPORT, RENAMES, renamings
@@ -197,7 +197,7 @@ class _Importer:
         for written in {each.symbol for each in document.occurrences if each.symbol_roles & _DEFINES}:
             names = self._symbol(written).names_in_module
             self._own_packages.add(self._symbol(written).package)
-            namesakes = definitions_by_name(facts).get(names[-1], []) if names else []
+            namesakes = visible_named(facts, names[-1]) if names else []
             fitting = [d for d in namesakes if name_parts(d) == names]
             fitting = [d for d in fitting if not d.flags & BODILESS] or fitting
             if len(fitting) == 1:

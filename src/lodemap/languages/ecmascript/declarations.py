@@ -133,7 +133,7 @@ class Declarations(Modules):
         if self.scope.shared is not None:
             place = self.open_namespace(text, at, statement, body)
         else:
-            place = (self.scope, self.block_start, self.block_end)
+            place = self.place
             for position, part in enumerate(text.split(".")):
                 namespace = self.declare(part, at, "namespace", statement, body)
                 earlier = [b[3] for b in (self.scope.names or {}).get(part, ()) if b[0] == DEFINITION]

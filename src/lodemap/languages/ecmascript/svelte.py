@@ -53,7 +53,7 @@ class Svelte(Component):
                 self._snippet(child)
             elif kind not in ("script_element", "style_element", "snippet_start"):
                 opens_block = kind == "element" or kind.endswith(("_statement", "_block"))
-                place = self.enter_block(child) if opens_block else (self.scope, self.block_start, self.block_end)
+                place = self.enter_block(child) if opens_block else self.place
                 self._walk(child, awaited)
                 self.leave(place)
 

@@ -2,6 +2,7 @@
 
 from tree_sitter import Node
 
+from lodemap.languages.ruby.names import BLOCK_RUNNERS
 from lodemap.syntax.builder import SHORT_LIST
 from lodemap.syntax.expressions import (
     ANY_ARGUMENTS,
@@ -162,7 +163,7 @@ class Expressions(Lowering):
 
     def lower_block_of(self, callee: Expr, arguments: list[Expr], block: Node) -> Expr:
         name = callee[1] if callee[0] <= MEMBER else ""
-        if name in ("instance_eval", "instance_exec") and callee[0] == MEMBER:
+        if name in BLOCK_RUNNERS and callee[0] == MEMBER:
             outer, self._other_self = self._other_self, (self.around(), callee[3])
             try:
                 return self.lower(block)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from posixpath import dirname, join, normpath
 
-from lodemap.languages.ruby.names import INCLUDED
+from lodemap.languages.ruby.names import BLOCK_RUNNERS, INCLUDED
 from lodemap.languages.ruby.rails import ENQUEUERS, action_of
 from lodemap.resolve.rules import Protocol, Rules
 from lodemap.resolve.targets import RIVAL
@@ -33,7 +33,6 @@ from lodemap.syntax.expressions import MEMBER, NAME, NAMED, SELF, SELF_TYPE, UNI
 from lodemap.syntax.facts import STATIC, Definition, FileFacts
 from lodemap.syntax.keys import DEFINES
 
-_BLOCK_RUNNERS = ("instance_eval", "instance_exec")
 _MAPPERS = frozenset({"map", "collect", "filter_map"})
 
 
@@ -113,7 +112,7 @@ class FamilyRules(Rules):
         owner = self.resolver.classes.owner(definition)
         if as_member or owner is None:
             return owner is not None
-        runs_blocks = any(definition.file.path in self.sources.files_with(name) for name in _BLOCK_RUNNERS)
+        runs_blocks = any(definition.file.path in self.sources.files_with(name) for name in BLOCK_RUNNERS)
         return definition.kind == "method" and not definition.flags & STATIC and (owner.kind == "trait" or runs_blocks)
 
     def name_score(self, site: Expr, definition: Definition) -> float:

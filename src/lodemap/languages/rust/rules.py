@@ -92,12 +92,8 @@ class FamilyRules(Rules):
         for condition in [mark[2][0] for mark in item.decorators if mark[1][1] == "cfg" and mark[2]]:
             macros = self._macro(condition[1], path).definitions if condition[0] == MEMBER else ()
             written = macros[0].value if macros else condition
-            is_stated = written is not None and written[0] == LITERAL and written[2]
-            if (
-                is_stated
-                and written
-                and not holds_in_default_build(written[2], self.crates.manifests.default_features(path))
-            ):
+            stated = written[2] if written is not None and written[0] == LITERAL else None
+            if stated and not holds_in_default_build(stated, self.crates.manifests.default_features(path)):
                 return False
         return True
 

@@ -12,7 +12,7 @@ from lodemap.files.root import project_path
 from lodemap.files.writing import make_folder, write_atomically
 from lodemap.operations.parameters import INPUT_FILE, USER_ONLY
 from lodemap.operations.session import Session
-from lodemap.operations.symbols import some
+from lodemap.resolve.excerpts import some
 
 _EXAMPLES: Final = 3
 _LEFT_OUT: Final = {

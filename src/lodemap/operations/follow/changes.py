@@ -15,8 +15,7 @@ from lodemap.operations.graphs import graph_of
 from lodemap.operations.orient.recalling import recalled
 from lodemap.operations.results import DEFAULT_LIMIT
 from lodemap.operations.session import Session
-from lodemap.operations.symbols import some
-from lodemap.resolve.excerpts import line_of_name
+from lodemap.resolve.excerpts import line_of_name, some
 from lodemap.resolve.monikers import moniker, owner_of, qualified_name
 
 _FILES_NAMED = 5

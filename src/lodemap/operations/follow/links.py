@@ -8,8 +8,8 @@ from lodemap.graph.uses import Uses, calls_from, calls_of, references_of
 from lodemap.operations.filters import PathFilter, path_filter
 from lodemap.operations.results import DEFAULT_LIMIT
 from lodemap.operations.session import Session
-from lodemap.operations.symbols import described, fair_shares, meanings, some, source_reader
-from lodemap.resolve.excerpts import Symbol, line_of_name, line_text
+from lodemap.operations.symbols import described, fair_shares, meanings, source_reader
+from lodemap.resolve.excerpts import Symbol, line_of_name, line_text, some
 from lodemap.resolve.links import Link
 from lodemap.resolve.monikers import enclosing, moniker, name_parts
 from lodemap.syntax.facts import Definition

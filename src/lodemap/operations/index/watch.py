@@ -10,6 +10,7 @@ from typing import Final, NamedTuple
 
 from lodemap.indexing.index import Synced
 from lodemap.operations.session import Session
+from lodemap.resolve.excerpts import some
 
 _NAMED: Final = 5  # paths in one notice
 
@@ -49,5 +50,4 @@ def watch(session: Session, *, seconds: float | None = None) -> Watched:
 
 def _announce(session: Session, verb: str, paths: Sequence[str]) -> None:
     if paths:
-        more = f" and {len(paths) - _NAMED:,} more" if len(paths) > _NAMED else ""
-        session.notice(f"{verb} {', '.join(paths[:_NAMED])}{more}")
+        session.notice(f"{verb} {some(paths, _NAMED)}")

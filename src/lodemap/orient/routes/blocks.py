@@ -7,13 +7,18 @@ from itertools import product
 from typing import Final
 
 from lodemap.orient.routes.calls import argument, blocks_around, called, imports, literal, position, receiver, written
-from lodemap.orient.routes.model import UNKNOWN_PART, VERBS, Handler, Route, join
+from lodemap.orient.routes.model import (
+    LOWER_CASE_VERBS,
+    UNKNOWN_PART,
+    Handler,
+    Route,
+    join,
+)
 from lodemap.orient.routes.values import MAX_CALLERS, Values
 from lodemap.syntax.expressions import DEFINED, GENERIC, NAMED, Expr
 from lodemap.syntax.facts import FileFacts
 
-_VERBS: Final = {verb.lower(): verb for verb in VERBS}
-_KTOR_VERBS: Final = {**_VERBS, "webSocket": "WEBSOCKET", "sse": "GET"}
+_KTOR_VERBS: Final = {**LOWER_CASE_VERBS, "webSocket": "WEBSOCKET", "sse": "GET"}
 _EXTENSIONS_FOLLOWED: Final = 4  # one inside another
 _INLINE: Final = Handler("", None)
 
@@ -21,11 +26,11 @@ _INLINE: Final = Handler("", None)
 def sinatra(values: Values) -> Iterator[Route]:
     if not (values.is_imported("ruby", ["require"], "sinatra(/.*)?") or "Sinatra" in values.survey.frameworks()):
         return
-    for facts, call in values.calls("ruby", _VERBS):
+    for facts, call in values.calls("ruby", LOWER_CASE_VERBS):
         if _is_declaration(call) and (path := literal(argument(call, 0)) or "").startswith("/"):
             blocks = (block for block in blocks_around(facts, position(call)) if called(block) == "namespace")
             prefixes = (values.texts(facts, argument(block, 0))[0] for block in blocks)
-            yield Route(_VERBS[called(call)], join(*prefixes, path), _INLINE, facts, position(call))
+            yield Route(LOWER_CASE_VERBS[called(call)], join(*prefixes, path), _INLINE, facts, position(call))
 
 
 def ktor(values: Values) -> Iterator[Route]:

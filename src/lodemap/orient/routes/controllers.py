@@ -7,14 +7,24 @@ from collections.abc import Iterable, Iterator
 from typing import Final
 
 from lodemap.orient.routes.calls import argument, called, imports, position, words
-from lodemap.orient.routes.model import ANY, UNKNOWN_PART, VERBS, Handler, Route, join, join_trimmed, method_named
+from lodemap.orient.routes.model import (
+    ANY,
+    TITLE_CASE_VERBS,
+    UNKNOWN_PART,
+    VERBS,
+    Handler,
+    Route,
+    join,
+    join_trimmed,
+    method_named,
+)
 from lodemap.orient.routes.values import MAX_STEPS, Term, Values
 from lodemap.orient.tree import folder_of, is_inside
 from lodemap.syntax.expressions import DEFINED, Expr
 from lodemap.syntax.facts import EXPORTED, PROTECTED, STATIC, Definition
 
 _SPRING: Final = {**{f"{verb.title()}Mapping": verb for verb in VERBS[:5]}, "RequestMapping": ANY}
-_NEST: Final = {**{verb.title(): verb for verb in VERBS}, "All": ANY, "Sse": "GET"}
+_NEST: Final = {**TITLE_CASE_VERBS, "All": ANY, "Sse": "GET"}
 _ASP_NET: Final = {f"Http{verb.title()}": verb for verb in VERBS}
 
 

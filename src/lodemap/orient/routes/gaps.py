@@ -11,6 +11,7 @@ from lodemap.languages import LANGUAGES
 from lodemap.orient.routes.calls import called, literal, position, receiver, written
 from lodemap.orient.routes.model import VERBS
 from lodemap.orient.routes.values import Values
+from lodemap.resolve.excerpts import some
 from lodemap.syntax.expressions import NAMED, Expr
 from lodemap.syntax.facts import ABSTRACT, BODILESS, FUNCTION_KINDS, Definition, FileFacts
 
@@ -34,10 +35,10 @@ def gaps(values: Values, found: Collection[tuple[str, int]]) -> Iterator[str]:
     if frameworks := [name for name in values.survey.frameworks() if name in _NOT_READ]:
         yield f"The project depends on {', '.join(frameworks)}, whose routes are not read."
     if tables := [path for path in values.survey.tree.paths if _ROUTE_TABLE.fullmatch(path) and is_production(path)]:
-        yield f"Routes in {_some(tables)} are not read."
+        yield f"Routes in {some(tables, _MOST_PLACES)} are not read."
     missed = [(facts, at) for facts, at in _lookalikes(values) if (facts.path, at) not in found]
     if places := [f"{facts.path}:{facts.line_of(at)}" for facts, at in missed]:
-        yield f"These look like routes, but of no known router: {_some(places)}."
+        yield f"These look like routes, but of no known router: {some(places, _MOST_PLACES)}."
 
 
 def _lookalikes(values: Values) -> Iterator[tuple[FileFacts, int]]:
@@ -67,8 +68,3 @@ def _is_like_a_route(values: Values, facts: FileFacts, call: Expr) -> bool:
 def _is_function(definition: Definition | None) -> bool:
     """One without a body declares a route that the project calls."""
     return bool(definition and definition.kind in FUNCTION_KINDS and not definition.flags & (ABSTRACT | BODILESS))
-
-
-def _some(places: list[str]) -> str:
-    more = len(places) - _MOST_PLACES
-    return ", ".join(places[:_MOST_PLACES]) + (f" and {more:,} more" if more > 0 else "")

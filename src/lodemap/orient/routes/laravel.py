@@ -17,14 +17,20 @@ from lodemap.orient.routes.calls import (
     words,
     written,
 )
-from lodemap.orient.routes.model import ANY, VERBS, Handler, Route, join_trimmed
+from lodemap.orient.routes.model import (
+    ANY,
+    LOWER_CASE_VERBS,
+    Handler,
+    Route,
+    join_trimmed,
+)
 from lodemap.orient.routes.resources import resource_routes, singular
 from lodemap.orient.routes.values import Term, Values
 from lodemap.resolve.declarations import definitions_named
 from lodemap.syntax.expressions import CONTAINER, UNKNOWN, Expr
 from lodemap.syntax.facts import CLASS_KINDS, FileFacts
 
-_VERBS: Final = {**{verb.lower(): verb for verb in VERBS}, "any": ANY, "redirect": ANY, "view": "GET", "match": ""}
+_VERBS: Final = {**LOWER_CASE_VERBS, "any": ANY, "redirect": ANY, "view": "GET", "match": ""}
 _ACTIONS: Final = "index create store show edit update destroy"
 _RESOURCES: Final = {"resource": [], "apiResource": ["create", "edit"]}  # to the actions that it leaves out
 

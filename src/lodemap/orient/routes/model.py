@@ -10,6 +10,10 @@ from lodemap.syntax.facts import Definition, FileFacts
 ANY: Final = "ANY"
 UNKNOWN_PART: Final = "…"  # stands for a part of a path that is only known at run time
 VERBS: Final = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
+# The verbs, by how frameworks spell them.
+LOWER_CASE_VERBS: Final = {verb.lower(): verb for verb in VERBS}
+TITLE_CASE_VERBS: Final = {verb.title(): verb for verb in VERBS}
+UPPER_CASE_VERBS: Final = {verb: verb for verb in VERBS}
 
 
 class Handler(NamedTuple):

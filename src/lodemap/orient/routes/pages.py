@@ -6,7 +6,13 @@ import re
 from collections.abc import Iterator
 from typing import Final
 
-from lodemap.orient.routes.model import ANY, VERBS, Handler, Route, join_trimmed
+from lodemap.orient.routes.model import (
+    ANY,
+    UPPER_CASE_VERBS,
+    Handler,
+    Route,
+    join_trimmed,
+)
 from lodemap.orient.routes.values import Values
 from lodemap.syntax.facts import DEFINITION, FileFacts
 from lodemap.syntax.keys import DEFAULT_EXPORT
@@ -18,7 +24,7 @@ _SVELTE_KIT: Final = r"src/routes/(?P<url>(?:.*/)?)\+(?P<name>page(?:@.*)?\.svel
 
 def next_js(values: Values) -> Iterator[Route]:
     for facts, place in _files(values, "next", _NEXT_APP):
-        methods = {verb: verb for verb in VERBS} if place["name"] == "route" else {DEFAULT_EXPORT: "GET"}
+        methods = UPPER_CASE_VERBS if place["name"] == "route" else {DEFAULT_EXPORT: "GET"}
         yield from _exported(values, facts, place["url"], methods)
     for facts, place in _files(values, "next", _NEXT_PAGES):
         method = ANY if place["url"].startswith("api/") else "GET"
@@ -30,7 +36,7 @@ def svelte_kit(values: Values) -> Iterator[Route]:
         if place["name"].startswith("page"):
             yield Route("GET", _url(place["url"]), Handler("(page)", None), facts, 0)
         else:
-            yield from _exported(values, facts, place["url"], {**{verb: verb for verb in VERBS}, "fallback": ANY})
+            yield from _exported(values, facts, place["url"], {**UPPER_CASE_VERBS, "fallback": ANY})
     for facts, place in _files(values, "@sveltejs/kit", r"src/routes/(?P<url>(?:.*/)?)\+page\.server\.[jt]s"):
         yield from _exported(values, facts, place["url"], {"actions": "POST"})
 

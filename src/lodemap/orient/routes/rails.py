@@ -10,7 +10,7 @@ from lodemap.orient.routes.calls import argument, blocks_around, called, literal
 from lodemap.orient.routes.model import ANY, UNKNOWN_PART, VERBS, Handler, Route, join_trimmed
 from lodemap.orient.routes.resources import plural, resource_routes, singular
 from lodemap.orient.routes.values import Values
-from lodemap.resolve.monikers import definitions_by_name
+from lodemap.resolve.monikers import visible_named
 from lodemap.syntax.expressions import DEFINED, NAMED, UNKNOWN, Expr
 from lodemap.syntax.facts import FileFacts
 
@@ -127,5 +127,5 @@ def _target(scope: _Scope, controller: str, action: str) -> str:
 def _handler(values: Values, application: str, target: str) -> Handler:
     controller, _, action = target.partition("#")
     path = f"{application}app/controllers/{controller}_controller.rb"
-    named = definitions_by_name(values.sources.facts(path)).get(action, []) if path in values.sources.languages else []
+    named = visible_named(values.sources.facts(path), action) if path in values.sources.languages else []
     return Handler(target, next((definition for definition in named if definition.kind == "method"), None))

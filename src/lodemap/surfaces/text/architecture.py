@@ -5,6 +5,7 @@ from itertools import groupby
 
 from lodemap.orient.answers import Architecture
 from lodemap.orient.tree import common_folder
+from lodemap.resolve.excerpts import some
 from lodemap.surfaces.text import counted, left_out
 from lodemap.surfaces.text.codemap import entry_point, hotspot
 
@@ -23,26 +24,22 @@ def architecture(answer: Architecture) -> Iterator[str]:
     yield from [f"Modules are in {base}"] if base else []
     for layer, modules in groupby(answer.modules, lambda module: module.layer):
         if not layer:
-            yield f"Unconnected: {_some([module.path.removeprefix(base) for module in modules])}"
+            yield f"Unconnected: {some([module.path.removeprefix(base) for module in modules], _MOST_ITEMS)}"
             continue
         for module in modules:
             used = [f"{edge.to} {edge.weight:,}" for edge in answer.dependencies if edge.from_ == module.name]
             size = f"{counted(module.files, 'file')}, " * (module.files > 1) + counted(module.lines, "line")
             inner = module.path.removeprefix(base)
             place = "" if module.name.endswith(inner.rstrip("/")) else f"{inner}, "
-            yield f"  {layer:>2} {module.name} ({place}{size})" + f" -> {_some(used)}" * bool(used)
+            yield f"  {layer:>2} {module.name} ({place}{size})" + f" -> {some(used, _MOST_ITEMS)}" * bool(used)
     yield from left_out(len(answer.modules), answer.total)
     upward = [f"{e.from_} -> {e.to} {e.weight:,}, as at {e.path}:{e.line}" for e in answer.dependencies if e.upward]
-    yield from _section("Cycles (each of these reaches the others)", [_some(group, 20) for group in answer.cycles])
+    yield from _section("Cycles (each of these reaches the others)", [some(group, 20) for group in answer.cycles])
     yield from _section("Dependencies against the layers", upward)
-    yield from _section("Clusters (closely tied modules)", [_some(group) for group in answer.clusters])
+    yield from _section("Clusters (closely tied modules)", [some(group, _MOST_ITEMS) for group in answer.clusters])
     yield from _section("Entry points", [entry_point(entry) for entry in answer.entry_points])
     yield from _section("Hotspots", [hotspot(symbol) for symbol in answer.hotspots])
     yield from answer.notes
-
-
-def _some(items: Sequence[str], most: int = _MOST_ITEMS) -> str:
-    return ", ".join(items[:most]) + f" and {len(items) - most:,} more" * (len(items) > most)
 
 
 def _section(title: str, rows: Sequence[str]) -> Iterator[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from lodemap.operations.follow.cycles import Cycle
 from lodemap.operations.results import Page
-from lodemap.operations.symbols import some
+from lodemap.resolve.excerpts import some
 from lodemap.surfaces.text import closing
 
 _FILES_NAMED = 5

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from lodemap.operations.find.definitions import Definitions, Excerpt, Outline
 from lodemap.operations.results import Page
-from lodemap.operations.symbols import some
+from lodemap.resolve.excerpts import some
 from lodemap.surfaces.text import closing, counted
 from lodemap.surfaces.text.symbols import heading, numbered
 

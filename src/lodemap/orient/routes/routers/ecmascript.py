@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from lodemap.orient.routes.calls import argument, called, chain, is_call, literal, receiver, words
-from lodemap.orient.routes.model import ANY, Handler, method_named
-from lodemap.orient.routes.routers.reader import LOWER_CASE_VERBS, RouterReader, Served
+from lodemap.orient.routes.model import ANY, LOWER_CASE_VERBS, Handler, method_named
+from lodemap.orient.routes.routers.reader import RouterReader, Served
 from lodemap.syntax.expressions import DEFINED, Expr
 from lodemap.syntax.facts import FileFacts
 

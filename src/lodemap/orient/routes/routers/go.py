@@ -6,14 +6,17 @@ import re
 from collections.abc import Iterator
 
 from lodemap.orient.routes.calls import argument, called, chain, words, written
-from lodemap.orient.routes.model import ANY, UNKNOWN_PART, VERBS, method_named
+from lodemap.orient.routes.model import (
+    ANY,
+    TITLE_CASE_VERBS,
+    UNKNOWN_PART,
+    UPPER_CASE_VERBS,
+    method_named,
+)
 from lodemap.orient.routes.routers.reader import Router, RouterReader, Served
 from lodemap.orient.routes.values import Term
 from lodemap.syntax.expressions import UNKNOWN, Expr
 from lodemap.syntax.facts import FileFacts
-
-_CAPITALS = {verb: verb for verb in VERBS}
-_TITLES = {verb.title(): verb for verb in VERBS}
 
 
 class _Mux(RouterReader):
@@ -46,7 +49,7 @@ class Chi(_Mux):
     module = r"github\.com/go-chi/chi(/v\d+)?"
     apps, routers = ("chi.NewRouter", "chi.NewMux", "chi.Mux"), ("chi.Router",)
     mounts, mounts_functions = {"Route": ((0,), (1,)), "Mount": ((0,), (1,)), "Group": ((), (0,))}, True
-    verbs = {**_TITLES, "Handle": ANY, "HandleFunc": ANY, "Mount": ANY, "Method": "", "MethodFunc": ""}
+    verbs = {**TITLE_CASE_VERBS, "Handle": ANY, "HandleFunc": ANY, "Mount": ANY, "Method": "", "MethodFunc": ""}
     method_first = ("Method", "MethodFunc")
     keeps_closing_slash = False
 
@@ -81,13 +84,13 @@ class GorillaMux(_Mux):
 class Gin(RouterReader):
     family, module = "go", r"github\.com/gin-gonic/gin"
     apps, routers, groups = ("gin.Default", "gin.New", "Engine"), ("RouterGroup", "IRouter", "IRoutes"), ("Group",)
-    verbs, method_first = {**_CAPITALS, "Any": ANY, "Handle": "", "Match": ""}, ("Handle", "Match")
+    verbs, method_first = {**UPPER_CASE_VERBS, "Any": ANY, "Handle": "", "Match": ""}, ("Handle", "Match")
 
 
 class Echo(RouterReader):
     family, module = "go", r"github\.com/labstack/echo(/v\d+)?"
     apps, routers, groups = ("echo.New", "echo.NewWithConfig", "echo.Echo"), ("echo.Group",), ("Group",)
-    verbs, method_first = {**_CAPITALS, "Any": ANY, "Add": "", "Match": ""}, ("Add", "Match")
+    verbs, method_first = {**UPPER_CASE_VERBS, "Any": ANY, "Add": "", "Match": ""}, ("Add", "Match")
     handler = (1,)  # middleware follows it
 
 
@@ -96,5 +99,5 @@ class Fiber(RouterReader):
     apps, routers, groups = ("fiber.New", "fiber.App"), ("fiber.Router",), ("Group",)
     mounts = {"Route": ((0,), (1,)), "Mount": ((0,), (1,)), "Use": ((0,), (-1,))}
     mounts_functions = True
-    verbs, method_first = {**_TITLES, "All": ANY, "Add": ""}, ("Add",)
+    verbs, method_first = {**TITLE_CASE_VERBS, "All": ANY, "Add": ""}, ("Add",)
     keeps_closing_slash = False

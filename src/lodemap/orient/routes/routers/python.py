@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from lodemap.orient.routes.calls import called, position, receiver, written
-from lodemap.orient.routes.model import ANY
-from lodemap.orient.routes.routers.reader import LOWER_CASE_VERBS, Router, RouterReader
+from lodemap.orient.routes.model import ANY, LOWER_CASE_VERBS
+from lodemap.orient.routes.routers.reader import Router, RouterReader
 from lodemap.orient.routes.values import MAX_STEPS, Term
 from lodemap.syntax.expressions import MEMBER, UNKNOWN, Expr
 from lodemap.syntax.facts import FileFacts

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from itertools import takewhile
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 from lodemap.orient.routes.calls import (
     Places,
@@ -19,12 +19,10 @@ from lodemap.orient.routes.calls import (
     words,
     written,
 )
-from lodemap.orient.routes.model import ANY, UNKNOWN_PART, VERBS, Handler, Route, join, join_trimmed, method_named
+from lodemap.orient.routes.model import ANY, UNKNOWN_PART, Handler, Route, join, join_trimmed, method_named
 from lodemap.orient.routes.values import MAX_STEPS, Term, Values, is_mountable
 from lodemap.syntax.expressions import CONTAINER, IMPORT, PARAMETER, TUPLE, Expr
 from lodemap.syntax.facts import FUNCTION_KINDS, Definition, FileFacts
-
-LOWER_CASE_VERBS: Final = {verb.lower(): verb for verb in VERBS}
 
 _Origin = tuple[str, int]  # the path and position of what made a router; the same for all its groups
 

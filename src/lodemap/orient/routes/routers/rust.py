@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from lodemap.orient.routes.calls import argument, called, chain, imports, is_call, literal, position
-from lodemap.orient.routes.model import ANY, Handler, Route, method_named
-from lodemap.orient.routes.routers.reader import LOWER_CASE_VERBS, RouterReader, Served, router_of
+from lodemap.orient.routes.model import ANY, LOWER_CASE_VERBS, Handler, Route, method_named
+from lodemap.orient.routes.routers.reader import RouterReader, Served, router_of
 from lodemap.orient.routes.values import Term
 from lodemap.syntax.expressions import Expr
 from lodemap.syntax.facts import FileFacts
