@@ -56,6 +56,10 @@ class History(NamedTuple):
                 found[other] += value * (other != path)
         return found
 
+    def commits_of(self, path: str) -> list[list[str]]:
+        """The files of each commit that changed this one, newest first."""
+        return [self.paths[commit].split("\0") for commit in _numbers(self.by_path.get(path, b""))]
+
     def _files_of(self, commits: Mapping[int, float]) -> ByPath:
         found: ByPath = defaultdict(float)
         for commit, value in commits.items():
