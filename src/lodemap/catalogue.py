@@ -77,6 +77,12 @@ def _english_files(extension: str) -> str:
     return " ".join(f"{place}.{extension}" for place in places)
 
 
+_RUBY_EXTENSIONS = ".rb .rake .gemspec .ru .thor .jbuilder .podspec"
+_RUBY_FILES = tuple(
+    "Rakefile rakefile Gemfile Guardfile Capfile Thorfile Vagrantfile Podfile Fastfile Dangerfile Appraisals".split()
+)
+# Compilers take `.C` for C++ too. It is the one extension whose case matters.
+_CPP_EXTENSIONS = ".cc .cpp .cxx .c++ .C .hh .hpp .hxx .h++ .ipp .inl .tpp .tcc .txx .cppm .ccm .cxxm .c++m .ixx"
 _DOCKERFILES = "Dockerfile Dockerfile.* Containerfile"
 _TEXT_TEMPLATES = " ".join(f"templates/*.{extension}" for extension in "txt json xml md csv eml".split())
 _NODE = """package.json pnpm-workspace.yaml deno.json deno.jsonc import*map.json *[tj]sconfig*.json base.json
@@ -85,7 +91,7 @@ _NODE = """package.json pnpm-workspace.yaml deno.json deno.jsonc import*map.json
 LANGUAGES: Final = {
     language.name: language
     for language in (
-        _main("python", ".py .pyi .pyw", "python", "python.syntax:Python"),
+        _main("python", ".py .pyi .pyw", "python", "python.syntax:Python")._replace(names=("SConstruct", "SConscript")),
         _main("typescript", ".ts .mts .cts", "typescript:language_typescript", "ecmascript.syntax:TypeScript", _NODE),
         _main("tsx", ".tsx", "typescript:language_tsx", "ecmascript.syntax:TypeScript", _NODE),
         _main("javascript", ".js .jsx .mjs .cjs", "javascript", "ecmascript.syntax:JavaScript", _NODE),
@@ -100,10 +106,10 @@ LANGUAGES: Final = {
             "csharp", ".cs", "c_sharp", "csharp.syntax:CSharp", "*.csproj Directory.Build.props Directory.Build.targets"
         ),
         _main("php", ".php .phtml", "php:language_php", "php.syntax:Php"),
-        _main("ruby", ".rb .rake .gemspec", "ruby", "ruby.syntax:Ruby", "Gemfile"),
+        _main("ruby", _RUBY_EXTENSIONS, "ruby", "ruby.syntax:Ruby", "Gemfile")._replace(names=_RUBY_FILES),
         _main("rust", ".rs", "rust", "rust.syntax:Rust", "Cargo.toml"),
         _main("c", ".c .h", "c", "cfamily.c:C")._replace(guests=("objc",)),
-        _main("cpp", ".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .inl .tpp", "cpp", "cfamily.cpp:Cpp"),
+        _main("cpp", _CPP_EXTENSIONS, "cpp", "cfamily.cpp:Cpp"),
         _tabled("bash", ".sh .bash", extra=""),
         _tabled("lua", ".lua", extra=""),
         _tabled("mojo", ".mojo .🔥", "python", extra=""),
@@ -120,7 +126,7 @@ LANGUAGES: Final = {
         _tabled("hcl", ".tf .hcl .tfvars"),
         _tabled("fortran", ".f .for .f90 .f95 .f03 .f08"),
         Language("cuda", (".cu", ".cuh"), "tree_sitter_cpp", "tabled.cuda:Cuda", "cfamily"),
-        _tabled("groovy", ".groovy .gradle"),
+        _tabled("groovy", ".groovy .gradle")._replace(names=("Jenkinsfile",)),
         _embedding("angular", "", "typescript:language_typescript", "Angular", "ecmascript", "*.component.html"),
         _embedding("blade", "", "php:language_php_only", "Blade", "php", "*.blade.php"),
         _embedding("erb", ".erb", "ruby", "Erb", "ruby"),
@@ -167,7 +173,8 @@ def language_of(path: str) -> Language | None:
             is_named_so = name.endswith(end) and name.startswith(start) if star else name == start
             if is_named_so and folder in f"/{path}":
                 return language
-    return _BY_EXTENSION.get(name[name.rfind(".") :].lower())
+    extension = name[name.rfind(".") :]
+    return _BY_EXTENSION.get(extension) or _BY_EXTENSION.get(extension.lower())
 
 
 def conventions_of(path: str) -> Conventions:

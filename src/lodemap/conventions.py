@@ -57,7 +57,7 @@ _PYTHON: Final = Conventions(
     folder_modules=("__init__.py",),
     package_module="__init__.py",
     package_docs=(("__init__.py", r'\A(?:[ \t]*(?:#.*)?\n)*[ru]?"""((?s:.*?))"""'),),
-    not_the_program=r"(^|/)noxfile\.py$|^setup\.py$",
+    not_the_program=r"(^|/)(noxfile\.py|SConstruct|SConscript)$|^setup\.py$",
     declaration_files=(".pyi",),
     entry_files=(
         ("ASGI application", r"(.*/)?asgi\.py", r"(?m)^app(lication)? *="),
@@ -98,7 +98,7 @@ _JVM: Final = Conventions(
 )
 _RUST_DOC: Final = r"(?m)((?:^//!.*\n)+)|^/\*!((?s:.*?))\*/"
 _C: Final = Conventions(
-    headers=(".h", ".hh", ".hpp", ".hxx", ".h++", ".ipp", ".inl", ".tpp"),
+    headers=(".h", ".hh", ".hpp", ".hxx", ".h++", ".ipp", ".inl", ".tpp", ".tcc", ".txx"),
     folder_is_package=True,
     not_the_program=r"(^|/)test(_?utils?)?\.(h|c|cc|cpp)$|_(perftest|bench|benchmark|fuzzer)\.(c|cc|cpp)$",
     main_is_free=True,
@@ -142,7 +142,7 @@ CONVENTIONS: Final = {
         ignores_extra_arguments=True,
     ),
     "ruby": Conventions(
-        not_the_program=r"\.(gemspec|rake)$|^db/migrate/|^db/\w*schema\.rb$|^features/.*\.rb$",
+        not_the_program=r"\.(gemspec|podspec|rake|thor)$|(^|/)(\w+file|Appraisals)$|^db/migrate/|^db/\w*schema\.rb$|^features/.*\.rb$",
         called_by_name=tuple("to_s inspect method_missing included extended inherited initialize_copy".split()),
         lookups_by_name=("send", "public_send"),
         catch_all_members=("method_missing",),
@@ -172,7 +172,7 @@ CONVENTIONS: Final = {
     "elixir": Conventions(not_the_program=r"(^|/)mix\.exs$", called_by_name=("init",)),
     "zig": Conventions(not_the_program=r"(^|/)build\.zig$", main_is_free=True),
     "objc": Conventions(called_by_name=("init",)),
-    "groovy": Conventions(not_the_program=r"\.gradle$", called_by_name=("toString",)),
+    "groovy": Conventions(not_the_program=r"\.gradle$|Jenkinsfile$", called_by_name=("toString",)),
     "sql": Conventions(not_the_program=r"\.sql$"),
 }
 NO_CONVENTIONS: Final = Conventions()

@@ -19,6 +19,7 @@ class Key(NamedTuple):
 
 KEYS: Final = {
     "max_file_size": Key(DEFAULT_LIMIT, "Files of more bytes than this are skipped."),
+    "languages": Key("", "Patterns and their files' language, such as `*.inc=cpp, legacy/*.js=none`."),
     "workers": Key(0, "Processes that parse files; 0 is one per core, up to 8."),
     "typed": Key(False, "Let the TypeScript compiler answer for TypeScript and JavaScript."),
     "typescript.path": Key("", "The folder of the `typescript` package to load; empty looks for one."),
@@ -171,6 +172,10 @@ def _checked(key: str, value: object, where: str) -> Value:
         expected = "true or false"
     elif isinstance(default, str):
         if isinstance(value, str) and (not choices or value in choices):
+            if key == "languages":
+                from lodemap.files.languages import LanguagePatterns
+
+                LanguagePatterns(value)  # refuses what it can't read
             return value
         expected = f"one of {', '.join(choices)}" if choices else "text"
     else:

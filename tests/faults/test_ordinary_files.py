@@ -46,8 +46,13 @@ def compare(make_project, clean, changed, kinds=None):
 @pytest.mark.parametrize("family", FAMILIES)
 @pytest.mark.parametrize(
     "save",
-    [lambda data: b"\xef\xbb\xbf" + data, lambda data: data.replace(b"\n", b"\r\n"), lambda data: data.rstrip(b"\n")],
-    ids=["bom", "crlf", "no last newline"],
+    [
+        lambda data: b"\xef\xbb\xbf" + data,
+        lambda data: data.replace(b"\n", b"\r\n"),
+        lambda data: data.rstrip(b"\n"),
+        lambda data: data.replace(b"\n", b"\r").decode().encode("utf-16"),
+    ],
+    ids=["bom", "crlf", "no last newline", "utf-16 with cr"],
 )
 def test_marks_and_line_ends_change_nothing(make_project, family, save):
     clean = sample(family)
@@ -90,7 +95,9 @@ def test_upper_case_extensions_change_nothing(make_project, family):
 
     def shouted(path):
         stem, dot, extension = path.rpartition(".")
-        return stem + dot + extension.upper() if path in clean and language_of(path) else path
+        return (
+            stem + dot + extension.upper() if path in clean and language_of(path) and dot and extension != "c" else path
+        )
 
     changed = make_project({shouted(path): data for path, data in clean.items()}, name="b/app")
     assert calls_of(changed) == calls_of(make_project(clean, name="a/app"), shouted)

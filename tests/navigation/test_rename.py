@@ -328,7 +328,7 @@ def test_encodings_line_ends_and_modes_are_kept(by_git, make_project):
         (FEES, "fee", "fee", "already called"),
         (FEES, "rates.py", "x", "Files, modules"),
         (FEES, "fee", "total", "collide with another total in bill.py"),
-        (ODD_FILES, "fee", "gebühr", "my bill.py is not UTF-8"),
+        (ODD_FILES, "fee", "料金", "my bill.py is saved as cp1252"),
         ({"a.py": "def f(): ...\n", "b.py": "def f(): ...\n"}, "f", "g", "Choose one of a.py#f, b.py#f"),
         ({"a.py": "def f(): ...\ndef g(x):\n    f()\n"}, "f", "x", "a.py:3 would mean a local variable"),
         ({"a.py": "def f(): ...\nlen([])\n"}, "f", "len", "a.py:2 would mean the renamed symbol"),

@@ -1,5 +1,6 @@
-"""What a file is for, judged from its path by the conventions of each ecosystem."""
+"""What a file is for, judged by the conventions of each ecosystem: from its path, or from its first comments."""
 
+import re
 from functools import lru_cache
 from typing import Final
 
@@ -21,7 +22,8 @@ _VENDORED_FOLDERS: Final = frozenset(
 )  # fmt: skip
 _TEST_FOLDERS: Final = frozenset(
     {"tests", "__tests__", "__test__", "__mocks__", "__fixtures__", "testdata", "testsuite", "selftests", "unittests",
-     "e2e", "cypress", "dtslint", "test-helpers", "test-utils", "testutil", "testutils", "test-support", "test-d"}
+     "e2e", "cypress", "dtslint", "test-helpers", "test-utils", "testutil", "testutils", "test-support", "test-d",
+     "integration_test", "test_driver"}
 )  # fmt: skip
 _TEST_FOLDER_ENDINGS: Final = (".tests", ".test", ".unittests", ".integrationtests", ".specs", "_tests", "-tests")
 # These words also name ordinary packages (com/example, components/demo), so they count only at the top of a project.
@@ -33,13 +35,24 @@ _TOP_FOLDERS: Final = {
 _FOLDERS: Final = {
     "examples": EXAMPLE, "_examples": EXAMPLE, "samples": EXAMPLE, "demos": EXAMPLE, "benches": EXAMPLE,
     "benchmarks": EXAMPLE, "docs": DOC, "generated": GENERATED, "__generated__": GENERATED,
+    ".ipynb_checkpoints": GENERATED,
 }  # fmt: skip
 _TEST_STEMS: Final = ("_test", "_tests", "_spec", "_unittest", ".test", ".spec", "-test", ".test-d", ".cy", ".Tests")
 _CLASS_PER_FILE: Final = frozenset({"java", "kt", "scala", "groovy", "cs", "php", "swift", "m"})
 _GENERATED_STEMS: Final = (
     "_pb2", "_pb2_grpc", ".pb", ".pb.gw", "_pb", ".gen", "_gen", ".generated", "_generated", ".g", ".designer",
-    ".freezed", ".min",
+    ".freezed", ".min", ".g.i", ".gr", ".pbenum", ".pbjson", ".pbgrpc",
 )  # fmt: skip
+# Gradle and Maven keep each source set in `src/NAME/LANGUAGE`. Android has one for each flavour and build type.
+_SOURCE_SET_LANGUAGES: Final = ("java", "kotlin", "scala", "groovy")
+_TEST_SET: Final = r"(?:test|androidTest|screenshotTest)(?:[A-Z]\w*)?|\w+Test|it"
+_FIRST_COMMENTS: Final = (
+    rb'''(?:\xef\xbb\xbf|\s|<\?php|(?://|\#|--).*|/\*(?s:.*?)\*/|<!--(?s:.*?)-->|"""(?s:.*?)""")*+'''
+)
+_GENERATED_MARK: Final = (
+    rb"(?m)^\W{0,40}(?:(?:Code g|G|Auto-?g|Automatically g)enerated by |@generated|auto-?generated\b ?/?>)"
+)
+_COMMENTS_READ: Final = 4000  # bytes: a licence may come first
 _DOC_EXTENSIONS: Final = frozenset({"md", "mdx", "rst", "adoc"})
 
 
@@ -49,7 +62,7 @@ def role_of(path: str) -> str:
     *folders, name = path.split("/")
     stem, _, extension = name.rpartition(".")
     extension = extension.lower()
-    packaged_at = _main_source_set(folders)
+    packaged_at = _packages_depth(folders)
     roles = [_folder_role(folders, depth, extension) for depth in range(packaged_at)]
     if VENDORED in roles:
         return VENDORED
@@ -58,6 +71,13 @@ def role_of(path: str) -> str:
     if stem.lower().endswith(_GENERATED_STEMS) or stem.startswith("zz_generated"):
         return GENERATED
     return next(filter(None, roles), DOC if extension in _DOC_EXTENSIONS else SOURCE)
+
+
+def is_marked_generated(text: bytes) -> bool:
+    """Whether the comments before a file's code say that a tool wrote it."""
+    start = text[:_COMMENTS_READ]
+    comments = re.match(_FIRST_COMMENTS, start) if b"enerated" in start else None
+    return bool(comments and re.search(_GENERATED_MARK, comments[0]))
 
 
 def is_test(path: str) -> bool:
@@ -92,23 +112,37 @@ def is_named_as_test(path: str) -> bool:
     return stem.endswith(_TEST_STEMS) or stem == "tests" or (stem.startswith("test_") and extension != "h")
 
 
-def _main_source_set(folders: list[str]) -> int:
-    """The depth of `src/main`, below which folders are package names and say nothing of a role."""
+def _packages_depth(folders: list[str]) -> int:
+    """The depth below a source set such as `src/main`, from which folders are package names and tell no role."""
     for depth in range(1, len(folders)):
-        if folders[depth - 1] == "src" and (folders[depth] == "main" or folders[depth].endswith("Main")):
-            return depth
+        if folders[depth - 1] == "src":
+            if folders[depth] == "main" or folders[depth].endswith("Main"):
+                return depth
+            if _is_source_set(folders, depth):
+                return depth + 1
     return len(folders)
+
+
+def _is_source_set(folders: list[str], depth: int) -> bool:
+    return depth + 1 < len(folders) and folders[depth + 1] in _SOURCE_SET_LANGUAGES
+
+
+def _is_test_set(folders: list[str], depth: int) -> bool:
+    name = folders[depth]
+    return name.endswith(("Test", "testFixtures")) or (
+        _is_source_set(folders, depth) and bool(re.fullmatch(_TEST_SET, name))
+    )
 
 
 def _folder_role(folders: list[str], depth: int, extension: str) -> str | None:
     folder = folders[depth].lower()
-    if folder in _VENDORED_FOLDERS:
+    if folder in _VENDORED_FOLDERS or folders[depth] in ("Pods", "Carthage"):
         return VENDORED
-    if folder in _TEST_FOLDERS or folder.endswith(_TEST_FOLDER_ENDINGS):
+    if folder in _TEST_FOLDERS or folder.endswith(_TEST_FOLDER_ENDINGS) or folders[depth].endswith("Tests"):
         return TEST
     if depth == 0 and folder in _TOP_FOLDERS:
         return _TOP_FOLDERS[folder]
-    if depth and folders[depth - 1] == "src" and folders[depth].endswith(("Test", "testFixtures")):
+    if depth and folders[depth - 1] == "src" and _is_test_set(folders, depth):
         return TEST
     if folder == "test" or (folder == "spec" and extension == "rb"):
         # Inside a Python package or a gem's lib/, it is a library that helps users write tests.

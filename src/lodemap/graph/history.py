@@ -6,11 +6,13 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import closing
 
-from lodemap.catalogue import language_of
+from lodemap.catalogue import Language, language_of
 from lodemap.errors import LodemapError, UsageError
 from lodemap.files.git import GitError, ObjectsMissing, commit_of, git, is_checked_out, is_shallow, split_paths
+from lodemap.files.languages import is_told_by_text, language_in
 from lodemap.files.reading import digest
 from lodemap.files.root import as_listed
+from lodemap.files.text import text_of
 from lodemap.graph.diff import Pair, Version
 from lodemap.indexing.snapshot import Snapshot
 from lodemap.syntax.facts import FileFacts
@@ -120,7 +122,7 @@ def _versions(
 
 
 def _committed(root: str, commit: str | None, paths: list[str], size_limit: int) -> dict[str, bytes]:
-    """The bytes of those files in a commit."""
+    """The text of those files in a commit."""
     paths = [path for path in paths if "\n" not in path]
     if not paths:
         return {}
@@ -134,13 +136,17 @@ def _committed(root: str, commit: str | None, paths: list[str], size_limit: int)
             raise ObjectsMissing(f"git lacks the committed version of {path}")
         if size.isdigit():
             if kind == b"blob" and int(size) <= size_limit:
-                sources[path] = output[at : at + int(size)]
+                sources[path] = text_of(path, output[at : at + int(size)])
             at += int(size) + 1
     return sources
 
 
 def _earlier_facts(snapshot: Snapshot, sources: dict[str, bytes], workers: int) -> dict[str, FileFacts]:
-    languages = {path: language.name for path in sources if (language := language_of(path))}
+    def language_then(path: str) -> Language | None:
+        by_text = language_in(path, sources[path]) if is_told_by_text(path) else None
+        return snapshot.language_of(path) or language_of(path) or by_text
+
+    languages = {path: language.name for path in sources if (language := language_then(path))}
     found = {path: facts for path in languages if (facts := snapshot.earlier_facts(path, digest(sources[path])))}
     if missing := [path for path in languages if path not in found]:
         from lodemap.indexing.batches import cost_of, extract_all

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
 from functools import cache
 from itertools import groupby
@@ -13,7 +13,6 @@ from typing import Any, Final
 
 from lodemap.errors import LodemapError
 from lodemap.files.reading import digest
-from lodemap.files.roles import role_of
 from lodemap.files.writing import make_folder
 from lodemap.graph.model import Node
 from lodemap.graph.project import Graph, NumberedEdges
@@ -46,7 +45,7 @@ def table_file(folder: str, table: str, snapshot: Snapshot, version: str, graph:
             remove(os.path.join(folder, name))
     draft = f"{path}.{os.urandom(4).hex()}"
     try:
-        _fill(draft, table, _rows(table, snapshot.languages, graph))
+        _fill(draft, table, _rows(table, snapshot, graph))
         with suppress(PermissionError):  # Windows keeps the same table that another process has just made and opened
             os.replace(draft, path)
     except sqlite3.Error as error:
@@ -65,8 +64,8 @@ def _fill(path: str, table: str, rows: Iterable[tuple[Any, ...]]) -> None:
         connection.execute("ANALYZE")
 
 
-def _rows(table: str, languages: Mapping[str, str], graph: Callable[[], Graph]) -> Iterator[tuple[Any, ...]]:
-    paths = list(languages)
+def _rows(table: str, snapshot: Snapshot, graph: Callable[[], Graph]) -> Iterator[tuple[Any, ...]]:
+    paths = list(snapshot.languages)
     first_ids = {path: number << _NODE_BITS for number, path in enumerate(paths)}
     # A path that is not valid Unicode can't be stored as text.
     texts = {path: path.encode("utf-8", "backslashreplace").decode() for path in paths}
@@ -78,7 +77,7 @@ def _rows(table: str, languages: Mapping[str, str], graph: Callable[[], Graph]) 
         return first + node.number, texts[node.path], node.short_name, node.name, node.kind, *place
 
     if table == "files":
-        return ((texts[path], language, role_of(path)) for path, language in languages.items())
+        return ((texts[path], language, snapshot.role_of(path)) for path, language in snapshot.languages.items())
     if table == "symbols":
         return map(symbol, graph().all_nodes(paths))
     return _links(graph().numbered_edges(paths), first_ids)

@@ -10,7 +10,7 @@ from typing import Final, NamedTuple
 from lodemap.catalogue import LANGUAGES, TEMPLATE, conventions_of, is_code
 from lodemap.conventions import MAIN_NAMES
 from lodemap.files.reading import is_binary
-from lodemap.files.roles import is_production, is_test_module
+from lodemap.files.roles import SOURCE, is_production, is_test_module
 from lodemap.graph.project import Graph
 from lodemap.graph.records import hierarchy_of, is_hook, is_open, watched_sources
 from lodemap.indexing.snapshot import Snapshot
@@ -65,7 +65,9 @@ def find_suspects(graph: Graph, snapshot: Snapshot, spares_public: Callable[[str
     jobs = [
         (path, spares_public(path))
         for path in snapshot.languages
-        if is_production(path) and is_code(path) and not path.endswith(conventions_of(path).declaration_files)
+        if snapshot.role_of(path) == SOURCE
+        and is_code(path)
+        and not path.endswith(conventions_of(path).declaration_files)
     ]
     found = graph.kept_results(_suspects_in, jobs)
     rows = (row for rows, _ in found for row in rows)

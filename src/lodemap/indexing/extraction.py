@@ -4,11 +4,14 @@ from importlib.machinery import PathFinder
 from typing import Any, Final, NamedTuple
 
 from lodemap.catalogue import LANGUAGES
-from lodemap.files.reading import Unreadable, digest, is_binary, read_stamped
+from lodemap.files.languages import is_misnamed
+from lodemap.files.reading import Unreadable, digest, is_binary
+from lodemap.files.roles import is_marked_generated
+from lodemap.files.text import read_stamped_text
 from lodemap.frameworks.loading import extract
 from lodemap.store.postings import tokens_of
 from lodemap.syntax.facts import HIDDEN, FileFacts
-from lodemap.syntax.keys import keys_of
+from lodemap.syntax.keys import MARKED_GENERATED, keys_of
 
 _FILE_COST: Final = 1000
 _MINIFIED_SIZE: Final = 4096
@@ -21,7 +24,7 @@ Batch = tuple[str, int, Rows]  # the root, the size limit and jobs
 
 class Job(NamedTuple):
     path: str
-    language: str  # "" for a config file that is not source too
+    language: str  # "" for a file that is not source
     is_config: bool
     size: int
     data: bytes | None = None  # None: the worker reads it
@@ -54,12 +57,14 @@ def examine(root: str, size_limit: int, job: Job) -> Outcome:
     data, stamp = job.data, job.stamp
     if data is None:
         try:
-            data, stamp = read_stamped(root, job.path, size_limit)
+            data, stamp = read_stamped_text(root, job.path, size_limit)
         except Unreadable as error:
             return Outcome(job.path, error.stamp, problem=error.reason)
     read = (job.path, stamp, digest(data))
+    if (not job.language and not job.is_config) or is_misnamed(job.language, data):
+        return Outcome(*read)  # followed all the same, since an edit may make it source
     if is_binary(data):
-        return Outcome(*read, "UTF-16, not UTF-8" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "binary")
+        return Outcome(*read, "binary")
     text = data if job.is_config else None
     if not job.language:
         return Outcome(*read, text=text)
@@ -67,6 +72,8 @@ def examine(root: str, size_limit: int, job: Job) -> Outcome:
         return Outcome(*read, "minified", text)
     try:
         facts = extract(job.language, data)
+        if is_marked_generated(data):
+            facts.postings[MARKED_GENERATED] = []
         visible = sum(not definition.flags & HIDDEN for definition in facts.definitions[1:])
         outcome = Outcome(*read, facts.problem, text, facts.pack(), tokens_of(keys_of(facts)), visible)
     except Exception as error:

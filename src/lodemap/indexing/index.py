@@ -207,12 +207,13 @@ class Index:
         return suspects
 
     def _sync(self, progress: Progress, executor: "Executor | None", force: bool, paths: Sequence[str]) -> Synced:
-        size_limit = self.settings.get("max_file_size")
+        size_limit, patterns = self.settings.get("max_file_size"), self.settings.get("languages")
         if not os.path.isdir(self.root):
             raise LodemapError(f"the project's folder {self.root} is gone")
         self._catch_up()
         suspects, synced = self._suspects(paths), UNCHANGED
-        if force or any(suspects) or not self._state or self._state.size_limit != size_limit:
+        settings_used = self._state and (self._state.size_limit, self._state.language_patterns)
+        if force or any(suspects) or settings_used != (size_limit, patterns):
             from lodemap.files.writing import exclusive
 
             if self._state is None:
@@ -224,7 +225,7 @@ class Index:
                     self._create(force)
                 if seen != self._place_in_log():
                     suspects = self._suspects(paths)
-                synced = self._update(suspects, size_limit, progress, executor)
+                synced = self._update(suspects, size_limit, patterns, progress, executor)
         if self.watcher and self._state:
             self.watcher.settle(self._state)
         return synced
@@ -246,7 +247,9 @@ class Index:
                 self._database = Database.create(path, sibling)
         self._database = self._database or Database.create(path)
 
-    def _update(self, suspects: Suspects, size_limit: int, progress: Progress, executor: "Executor | None") -> Synced:
+    def _update(
+        self, suspects: Suspects, size_limit: int, patterns: str, progress: Progress, executor: "Executor | None"
+    ) -> Synced:
         from lodemap.indexing.intake import Intake
         from lodemap.indexing.pool import Pool
         from lodemap.indexing.update import Update
@@ -255,6 +258,6 @@ class Index:
         self._pool = self._pool or Pool()
         workers = self.settings.get("workers")
         intake = Intake(self.root, self._database, self._pool, size_limit, progress, workers, executor)
-        update = Update(self.root, self._database, self._state or State.empty(), size_limit, suspects)
+        update = Update(self.root, self._database, self._state or State.empty(), size_limit, patterns, suspects)
         self._state = update.run(intake)
         return Synced(update.changed, update.removed, intake.parsed)

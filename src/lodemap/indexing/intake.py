@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable
 from contextlib import closing
 from typing import TYPE_CHECKING, Final
 
-from lodemap.files.reading import Unreadable, digest, read_stamped
+from lodemap.files.reading import Unreadable, digest
+from lodemap.files.text import read_stamped_text
 from lodemap.indexing.batches import BATCH_BYTES, cost_of, extract_all
 from lodemap.indexing.extraction import Job, Outcome
 from lodemap.indexing.pool import Pool
@@ -60,7 +61,7 @@ class Intake:
         if job.data is not None:
             return job
         try:
-            data, stamp = read_stamped(self._root, job.path, self._size_limit)
+            data, stamp = read_stamped_text(self._root, job.path, self._size_limit)
         except Unreadable as error:
             self._record(Outcome(job.path, error.stamp, problem=error.reason), 0)
             return None

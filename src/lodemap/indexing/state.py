@@ -42,6 +42,7 @@ class Change(NamedTuple):
     # A change that has a listing is a whole state, and replaces all before it.
     packed_listing: bytes = b""
     size_limit: int = 0
+    language_patterns: str = ""  # the setting `languages`
 
     @property
     def weight(self) -> int:
@@ -92,6 +93,7 @@ class State:
     def __init__(self, whole: Change, position: int) -> None:
         self.position = position  # in the log
         self.generation, self.time, self.size_limit = whole.generation, whole.time, whole.size_limit
+        self.language_patterns = whole.language_patterns
         self.file_stamps, self.folder_stamps = whole.file_stamps, whole.folder_stamps
         self.rule_stamps, self.outer_stamps = whole.rule_stamps, whole.outer_stamps
         self.listing = StoredListing(whole.packed_listing, {})

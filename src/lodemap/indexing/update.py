@@ -11,7 +11,10 @@ from functools import cache
 from typing import Final
 
 from lodemap.catalogue import LANGUAGES, language_of
+from lodemap.files.languages import LanguagePatterns, is_told_by_text, language_in
+from lodemap.files.reading import Unreadable, is_binary
 from lodemap.files.stamps import MISSING
+from lodemap.files.text import read_stamped_text
 from lodemap.frameworks.loading import stub_sources
 from lodemap.indexing.extraction import Job, tokens_in
 from lodemap.indexing.intake import Intake
@@ -25,41 +28,66 @@ _MIN_BACKLOG: Final = 128  # the log is compacted when its changes pass this and
 
 
 class Update:
-    def __init__(self, root: str, database: Database, old: State, size_limit: int, suspects: Suspects) -> None:
+    def __init__(
+        self, root: str, database: Database, old: State, size_limit: int, patterns: str, suspects: Suspects
+    ) -> None:
         self._root, self._database, self._old, self._size_limit = root, database, old, size_limit
+        self._setting, self._patterns = patterns, LanguagePatterns(patterns)
         self._is_first = old.position == 0
-        self._is_resized = size_limit != old.size_limit
+        self._has_new_settings = (size_limit, patterns) != (old.size_limit, old.language_patterns)
         self._relisting = relisting = Relisting(root, old, suspects)
         self.changed: list[str] = []
         self.removed = sorted(path for path in relisting.removed if path in old.file_stamps)
-        added = {path for path in relisting.added if language_of(path) or _is_config(path)}
-        touched = set(old.file_stamps if self._is_resized else suspects.files) - relisting.removed
-        self._jobs = [self._job(path) for path in sorted(touched | added)]
+        paths = {*suspects.files, *relisting.added}
+        if self._has_new_settings:
+            paths.update(old.listing.get().files())
+        jobs = {path: self._job(path) for path in sorted(paths - relisting.removed)}
+        self._jobs = [job for job in jobs.values() if job]
+        self.removed += [path for path, job in jobs.items() if job is None and path in old.file_stamps]
         self._gone = list(self.removed)
-        if added or self.removed:
-            self._follow_families(_families(added), _families(self.removed))
+        self._follow_families()
 
-    def _job(self, path: str) -> Job:
-        language = language_of(path)
+    def _job(self, path: str) -> Job | None:
+        """None for a file whose content the index does not follow."""
+        language, entry = self._patterns.language_of(path), self._old.entry(path)
+        is_config = entry[IS_CONFIG] if entry and entry[LANGUAGE] else _is_config(path)
+        if language is None and not is_config:
+            return self._job_by_text(path) if is_told_by_text(path) and not self._patterns.matches(path) else None
         try:
             size = os.lstat(f"{self._root}/{path}").st_size
         except OSError:
             size = 0
-        entry = self._old.entry(path)
-        is_config = entry[IS_CONFIG] if entry and entry[LANGUAGE] else _is_config(path)
         return Job(path, language.name if language else "", is_config, size if size <= self._size_limit else 0)
 
-    def _follow_families(self, arriving: set[str], leaving: set[str]) -> None:
+    def _job_by_text(self, path: str) -> Job:
+        try:
+            text, stamp = read_stamped_text(self._root, path, self._size_limit)
+        except Unreadable:
+            return Job(path, "", False, 0)
+        language = language_in(path, text)
+        if language is None and is_binary(text):
+            return Job(path, "", False, len(text))  # programs are large, so it is not kept in memory
+        return Job(path, language.name if language else "", False, len(text), text, stamp)
+
+    def _follow_families(self) -> None:
         """A family's stubs come with its first file, and go with its last."""
-        for family in sorted(arriving | leaving):
-            staying = (language_of(path) for path in self._old.file_stamps if path not in self._relisting.removed)
-            if any(language and language.family == family for language in staying):
-                continue
+        now = {job.path: job.language for job in self._jobs} | dict.fromkeys(self._gone, "")
+        differing = {path: language for path, language in now.items() if language != self._old_language(path)}
+        if not differing:
+            return
+        others = (self._old_language(path) for path in self._old.file_stamps if path not in differing)
+        present = _families({*others, *differing.values()})
+        for family in sorted(_families({*differing.values(), *map(self._old_language, differing)})):
             for path, data in stub_sources(family).items():
-                if family not in arriving:
-                    self._gone.append(path)
-                elif language := language_of(path):
+                is_stored = self._old.entry(path) is not None
+                if family not in present:
+                    self._gone += [path] * is_stored
+                elif not is_stored and (language := language_of(path)):
                     self._jobs.append(Job(path, language.name, False, len(data), data))
+
+    def _old_language(self, path: str) -> str:
+        entry = self._old.entry(path)
+        return entry[LANGUAGE] if entry else ""
 
     def run(self, intake: Intake) -> State:
         """Extracts what changed and commits it with the new state, which it returns."""
@@ -91,7 +119,7 @@ class Update:
         self.changed = sorted(path for path in entries if path[0] != STUB_MARK and intake.stamps[path] != MISSING)
         generation = old.generation
         has_other_paths = relisting.added or relisting.removed or relisting.has_other_links
-        if entries or has_other_paths or self._is_resized or self._is_first:
+        if entries or has_other_paths or self._has_new_settings or self._is_first:
             generation = max(time.time_ns() // 1000, generation + 1)
         change = Change(
             generation,
@@ -113,7 +141,7 @@ class Update:
         old, relisting = self._old, self._relisting
         return (
             relisting.listing is not None
-            or self._is_resized
+            or self._has_new_settings
             or (relisting.rule_stamps is not old.rule_stamps and relisting.rule_stamps != old.rule_stamps)
             or relisting.outer_stamps.keys() != old.outer_stamps.keys()
             or old.backlog + change.weight > max(_MIN_BACKLOG, len(old.file_stamps) // 16)
@@ -135,6 +163,7 @@ class Update:
             relisted={},
             packed_listing=listing,
             size_limit=self._size_limit,
+            language_patterns=self._setting,
         )
 
 
@@ -142,8 +171,8 @@ def _differing(new: dict[str, int], old: dict[str, int]) -> dict[str, int]:
     return {path: stamp for path, stamp in new.items() if old.get(path) != stamp}
 
 
-def _families(paths: Iterable[str]) -> set[str]:
-    return {language.family for language in map(language_of, paths) if language}
+def _families(languages: Iterable[str]) -> set[str]:
+    return {LANGUAGES[language].family for language in languages if language}
 
 
 def _is_config(path: str) -> bool:

@@ -7,21 +7,31 @@ from typing import TYPE_CHECKING, Final
 
 from lodemap.files.listing import EXCLUDED, LOCKED, MISNAMED, NESTED, REASONS
 from lodemap.files.reading import read_file
-from lodemap.search.categories import BINARY_ENDINGS
+from lodemap.files.text import BINARY_ENDINGS
 
 if TYPE_CHECKING:
     from lodemap.indexing.snapshot import Snapshot
 
 # Written by tools from other files, or pictures: nothing in them uses a symbol, and nobody edits them for a rename.
-_DERIVED_ENDINGS: Final = (
-    ".lock", "-lock.json", "-lock.yaml", ".sum", ".po", ".pot", ".svg", ".js.map", ".css.map", ".min.js", ".min.css",
-)  # fmt: skip
+_DERIVED: Final = {
+    "lock": (".lock", "-lock.json", "-lock.yaml", ".sum"),
+    ".po": (".po", ".pot"),
+    "SVG": (".svg",),
+    "minified": (".js.map", ".css.map", ".min.js", ".min.css"),
+}
+_DERIVED_ENDINGS: Final = tuple(ending for endings in _DERIVED.values() for ending in endings)
 _SUBMODULE_MODE: Final = "160000"
 
 
 def searched_files(snapshot: Snapshot) -> list[str]:
     endings, languages = BINARY_ENDINGS + _DERIVED_ENDINGS, snapshot.languages
     return [path for path in snapshot.all_files if path in languages or not path.lower().endswith(endings)]
+
+
+def derived_sorts(snapshot: Snapshot) -> list[str]:
+    """Which sorts of text file `searched_files` leaves out of this project."""
+    paths = [path.lower() for path in snapshot.all_files if path not in snapshot.languages]
+    return [sort for sort, endings in _DERIVED.items() if any(path.endswith(endings) for path in paths)]
 
 
 def absent_parts(snapshot: Snapshot) -> dict[str, str]:

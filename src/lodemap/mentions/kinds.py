@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from lodemap.catalogue import CODE, language_of
+from lodemap.catalogue import CODE, Language, language_of
 from lodemap.catalogue import TEMPLATE as FOR_TEMPLATES
 
 UNRESOLVED: Final = "unresolved code"
@@ -35,7 +35,7 @@ PROSE: Final = (DOCUMENT, COMMENT)
 
 _TEMPLATE_EXTENSIONS: Final = """astro cshtml ejs erb ftl gohtml gotmpl haml handlebars hbs heex htm html j2 jinja
     jinja2 jsp liquid mako mustache njk pug razor slim tmpl tpl twig vm xaml xhtml"""
-_CONFIG_EXTENSIONS: Final = """cfg conf config csproj css csv env ini ipynb json json5 jsonc jsonl less log plist
+_CONFIG_EXTENSIONS: Final = """cfg conf config csproj css csv env ini json json5 jsonc jsonl less log plist
     properties props sass scss snap toml tsv xml yaml yml"""
 _DOCUMENT_EXTENSIONS: Final = "adoc markdown md mdx org rst tex txt"
 _DOCUMENT_NAMES: Final = ("readme", "change", "news", "history", "license", "copying", "authors", "notice", "pkg-info")
@@ -59,8 +59,10 @@ def kind_in_template(path: str, text: bytes, start: int, end: int) -> str:
     return TEMPLATE if is_code or path.endswith(_INDENTED_TEMPLATES) else DOCUMENT
 
 
-def kind_of_file(path: str) -> str | None:
+def kind_of_file(path: str, language: Language | None) -> str | None:
     """What a mention is called anywhere in this file. None for source, which has several kinds."""
+    if language and language.purpose == CODE and language is not language_of(path):
+        return None  # a script, a notebook, or what the user's setting calls source
     name = path.rpartition("/")[2].lower()
     stem, _, extension = name.rpartition(".")
     if extension in _TEMPLATE_EXTENSIONS.split() or name.endswith(".blade.php"):
@@ -69,7 +71,7 @@ def kind_of_file(path: str) -> str | None:
         return CONFIG
     if extension in _DOCUMENT_EXTENSIONS.split():
         return TEMPLATE if "/templates/" in f"/{path}" else DOCUMENT
-    if language := language_of(path):
+    if language:
         return None if language.purpose == CODE else TEMPLATE if language.purpose == FOR_TEMPLATES else CONFIG
     if name.startswith(_DOCUMENT_NAMES):
         return DOCUMENT

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING, Final
 
-from lodemap.catalogue import CODE, LANGUAGES
+from lodemap.catalogue import CODE, LANGUAGES, language_of
 from lodemap.mentions.kinds import (
     KEY,
     LIBRARY_VALUE,
@@ -120,15 +120,18 @@ class Judge:
         if all(verdicts.values()):
             return verdicts
         if path not in self._resolver.sources.languages:
-            return self._by_file(path, text, verdicts, kind_of_file(path) or UNPARSED)
+            return self._by_file(path, text, verdicts, kind_of_file(path, language_of(path)) or UNPARSED)
         file = self._resolver.facts(path)
         places = {start: at for at, each in starts.items() if not verdicts[at] for start in each}
         verdicts.update((places[start], verdict) for start, verdict in self._by_facts(file, places).items())
         self._judge_by_text(file, text, verdicts)
         if LANGUAGES[file.language].family not in self._families:
-            foreign = kind_of_file(path) or OTHER_LANGUAGE
+            foreign = self._kind_of(path) or OTHER_LANGUAGE
             return {at: foreign if v in (UNRESOLVED, KEY, LIBRARY_VALUE) else v for at, v in verdicts.items()}
         return verdicts
+
+    def _kind_of(self, path: str) -> str | None:
+        return kind_of_file(path, LANGUAGES[self._resolver.sources.languages[path]])
 
     def _by_file(self, path: str, text: bytes, places: Collection[int], kind: str) -> dict[int, str]:
         if kind != TEMPLATE:
@@ -137,7 +140,7 @@ class Judge:
 
     def _judge_by_text(self, file: FileFacts, text: bytes, verdicts: dict[int, str]) -> None:
         rest = [at for at, verdict in verdicts.items() if not verdict]
-        if kind := kind_of_file(file.path):
+        if kind := self._kind_of(file.path):
             verdicts.update(self._by_file(file.path, text, rest, kind))
             return
         variables = [at for at in self._variables if verdicts.get(at) == SOMETHING_ELSE] if self._is_member else []

@@ -13,9 +13,10 @@ from typing import TYPE_CHECKING, Final
 
 from lodemap.catalogue import language_of
 from lodemap.errors import LodemapError
-from lodemap.files.reading import Unreadable, digest, is_binary, read_stamped
+from lodemap.files.reading import Unreadable, digest, is_binary
 from lodemap.files.secrets import holds_secrets
 from lodemap.files.stamps import touched
+from lodemap.files.text import read_stamped_text
 from lodemap.mentions.postings import Postings, PostingsError, Version, is_damage
 from lodemap.store.sealing import seal, unseal
 
@@ -31,13 +32,20 @@ class _Ledger:
     """How the postings compare with one state of the project."""
 
     def __init__(
-        self, generation: int, unposted: list[str], gone: list[str], stamps: dict[str, int], absent: dict[str, str]
+        self,
+        generation: int,
+        unposted: list[str],
+        gone: list[str],
+        stamps: dict[str, int],
+        absent: dict[str, str],
+        derived: list[str],
     ) -> None:
         self.generation = generation
         self.unposted = unposted  # their postings are missing or out of date
         self.gone = gone  # have postings, but have left the project
         self.stamps = stamps  # of the files with postings whose contents the index does not follow
         self.absent = absent  # why each of these files and folders can't be searched
+        self.derived = derived  # the sorts of tool-written file that the project has, which are never searched
 
 
 class Texts:
@@ -46,7 +54,7 @@ class Texts:
         self._postings_path = os.path.join(folder, f"words-{_FORMAT}.db")
         self._ledger_path = os.path.join(folder, f"words-{_FORMAT}.ledger")
         self._check_cancelled = check_cancelled
-        self._ledger = _Ledger(0, [], [], {}, {})
+        self._ledger = _Ledger(0, [], [], {}, {}, [])
         self._disk_mark: object | None = None
         self.unsearched: dict[str, str] = {}  # paths and reasons, found so far by this question
 
@@ -61,6 +69,10 @@ class Texts:
             ledger = self._compare(posting=False)
         self._ledger, self._disk_mark, self.unsearched = ledger, disk_mark, dict(ledger.absent)
 
+    @property
+    def derived(self) -> list[str]:
+        return self._ledger.derived
+
     def paths_with(self, name: str) -> set[str]:
         """Every file that holds the name as a whole word, and perhaps others."""
         try:
@@ -71,7 +83,7 @@ class Texts:
 
             self._discard_if_damaged(error)
             if is_damage(error):
-                self._ledger = _Ledger(0, [], [], {}, {})
+                self._ledger = _Ledger(0, [], [], {}, {}, [])
             return set(searched_files(self._snapshot))
 
     def holding(self, name: str, accepts: Callable[[str], bool]) -> Iterator[tuple[str, bytes]]:
@@ -79,26 +91,22 @@ class Texts:
         spelt = name.encode(errors="replace")
         for path in filter(accepts, sorted(self.paths_with(name))):
             try:
-                data, text, _ = self._read(path)
+                text, _ = self._read(path)
             except Unreadable as error:
                 self.unsearched[path] = error.reason
                 continue
             if spelt in text:
-                if self._snapshot.content_hash(path) in (None, digest(data)):
+                if self._snapshot.content_hash(path) in (None, digest(text)):
                     yield path, text
                 else:
                     self.unsearched[path] = "changed since it was indexed"
 
-    def _read(self, path: str) -> tuple[bytes, bytes, int]:
-        """A file's bytes, its text as UTF-8, and its stamp."""
+    def _read(self, path: str) -> tuple[bytes, int]:
+        """A file's text, which is empty for a binary one, and its stamp."""
         self._check_cancelled()
-        limit = self._snapshot.size_limit
-        data, stamp = read_stamped(
-            self._snapshot.root, path, max(limit, LARGEST_SOURCE) if language_of(path) else limit
-        )
-        if data.startswith((b"\xff\xfe", b"\xfe\xff")):
-            return data, data.decode("utf-16", "replace").encode(), stamp
-        return data, b"" if is_binary(data) and not language_of(path) else data, stamp
+        limit, is_source = self._snapshot.size_limit, language_of(path) is not None
+        text, stamp = read_stamped_text(self._snapshot.root, path, max(limit, LARGEST_SOURCE) if is_source else limit)
+        return b"" if is_binary(text) and not is_source else text, stamp
 
     def _load(self) -> _Ledger:
         with suppress(OSError, ValueError), open(self._ledger_path, "rb") as file:
@@ -107,7 +115,7 @@ class Texts:
 
     def _compare(self, posting: bool) -> _Ledger:
         from lodemap.files.writing import write_atomically
-        from lodemap.mentions.extent import absent_parts, searched_files
+        from lodemap.mentions.extent import absent_parts, derived_sorts, searched_files
 
         snapshot, paths = self._snapshot, searched_files(self._snapshot)
         versions: dict[str, Version] = {}
@@ -120,7 +128,9 @@ class Texts:
                 versions = postings.versions()
         except PostingsError as error:
             self._discard_if_damaged(error)
-        ledger = _Ledger(snapshot.generation, *self._differences(paths, versions), absent_parts(snapshot))
+        ledger = _Ledger(
+            snapshot.generation, *self._differences(paths, versions), absent_parts(snapshot), derived_sorts(snapshot)
+        )
         with suppress(LodemapError):
             write_atomically(self._ledger_path, seal(tuple(vars(ledger).values())), durable=False)
         return ledger
@@ -138,10 +148,12 @@ class Texts:
 
     def _to_post(self, path: str) -> tuple[str, Version, bytes | None]:
         try:
-            data, text, stamp = self._read(path)
+            text, stamp = self._read(path)
         except Unreadable as error:
             return path, error.stamp, None
-        version = digest(data) if self._snapshot.content_hash(path) else stamp
+        version: Version = stamp
+        if content_hash := self._snapshot.content_hash(path):
+            version = digest(text) if text else content_hash
         return path, version, None if holds_secrets(path) else text
 
     def _discard_if_damaged(self, error: Exception) -> None:

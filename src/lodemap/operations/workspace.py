@@ -12,6 +12,7 @@ from lodemap.conventions import DEPENDENCY_FOLDERS
 from lodemap.errors import LodemapError, UsageError
 from lodemap.files.listing import entry_names
 from lodemap.files.root import find_root, holds_checkout, require_project
+from lodemap.operations.cells import with_cells
 from lodemap.operations.parameters import parameters
 from lodemap.operations.registry import Operation
 from lodemap.operations.results import Labelled
@@ -240,7 +241,7 @@ class _Question:
                 return self.session(posixpath.normpath(f"{repo or LOOSE_FILES}/{folder}"))
 
             return answer_with_submodules(self.operation, arguments, session_at)
-        return self.operation.function(session, **arguments)
+        return with_cells(session, self.operation.function(session, **arguments))
 
     def evidence(self, names: Iterable[str]) -> Evidence:
         from lodemap.operations.siblings.evidence import Evidence

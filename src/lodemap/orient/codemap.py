@@ -6,7 +6,6 @@ import re
 from collections import Counter, defaultdict
 from typing import TYPE_CHECKING, Final
 
-from lodemap.catalogue import language_of
 from lodemap.files.roles import VENDORED, role_of
 from lodemap.files.tree import folder_of
 from lodemap.orient.answers import Codemap, Hotspot
@@ -32,12 +31,12 @@ def build_codemap(survey: Survey, folder_name: str, sources: Sources | None, usa
         for folder in (*folders, f"{folder_of(node.path) or '.'}/*"):
             if len(listed := names[folder]) < _NAMES_PER_FOLDER and node.short_name not in listed:
                 listed.append(node.short_name)
-    languages = (language_of(path) for path in survey.sources if role_of(path) != VENDORED)
+    languages = (language for path, language in survey.languages.items() if role_of(path) != VENDORED)
     return Codemap(
         name=" ".join(survey.name(folder_name).split())[:100],
         description=survey.description(),
         files=len(survey.tree.paths),
-        languages=dict(Counter(language.name for language in languages if language).most_common()),
+        languages=dict(Counter(languages).most_common()),
         package_managers=list(dict.fromkeys(manifest.manager for manifest in survey.manifests if manifest.manager)),
         workspaces=survey.workspaces(),
         frameworks=survey.frameworks(),

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 import shlex
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import chain, zip_longest
 from typing import Final, TypeVar
 
-from lodemap.catalogue import is_code
+from lodemap.catalogue import CODE, Language, language_of
 from lodemap.files.roles import DOC, SOURCE, role_of
 from lodemap.files.tree import Tree, folder_of, is_inside, joined
 from lodemap.frameworks.recognised import frameworks_among
@@ -21,15 +21,18 @@ from lodemap.orient.modules import is_beside_the_product, product_files
 from lodemap.orient.readme import first_sentences, introduction
 
 Item = TypeVar("Item")
+LanguageAt = Callable[[str], Language | None]
 
 _COMPOSE_FILES: Final = ("compose.yaml", "compose.yml", "docker-compose.yaml", "docker-compose.yml")
 _PER_MANIFEST: Final = 2  # commands for one purpose
 
 
 class Survey:
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: Tree, language_at: LanguageAt = language_of) -> None:
         self.tree = tree
-        self.sources = [path for path in tree.paths if is_code(path)]
+        found = ((path, language_at(path)) for path in tree.paths)
+        self.languages = {path: language.name for path, language in found if language and language.purpose == CODE}
+        self.sources = list(self.languages)
         self.product = product_files(self.sources)
         # Those of fixtures, examples and vendored code describe something else.
         own = [path for path in tree.paths if is_manifest(path) and _is_own(path)]

@@ -11,6 +11,7 @@ from io import BytesIO
 from lodemap.errors import LodemapError
 from lodemap.files.reading import read_file
 from lodemap.files.writing import replace, stage, unwritable
+from lodemap.renaming.saving import Saved
 
 _CONTEXT_LINES = 1
 
@@ -35,8 +36,12 @@ def _quoted(path: str) -> str:
     return path + "\t" * (" " in path)
 
 
-def write_all(root: str, before: Mapping[str, bytes], after: Mapping[str, bytes]) -> None:
+def write_all(root: str, saved: Mapping[str, Saved]) -> None:
     """Both versions of each file are first written beside it, so that going on or back needs no more disk space."""
+    before, after = (
+        {path: each.before for path, each in saved.items()},
+        {path: each.after for path, each in saved.items()},
+    )
     full = {path: os.path.join(root, *path.split("/")) for path in after}
     new: dict[str, str] = {}
     old: dict[str, str] = {}

@@ -43,7 +43,7 @@ def links_named(linker: Linker, file: FileFacts, name: str) -> list[Link]:
 
 
 class Plan:
-    """Nothing is written. `sources` has the bytes of each file to edit, and `edits` its edits in order."""
+    """Nothing is written. `sources` has the text of each file to edit, and `edits` its edits in order."""
 
     def __init__(
         self, snapshot: Snapshot, linker: Linker, relatives: Relatives, asked: list[Definition], new: str

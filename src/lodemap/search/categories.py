@@ -1,10 +1,10 @@
 """What sort of file a path is, as far as ranking cares, and which sorts a question asks for."""
 
-import re
 from typing import Final
 
 from lodemap.catalogue import is_code
-from lodemap.files.roles import DOC, GENERATED, SOURCE, role_of
+from lodemap.files.languages import is_told_by_text, language_in
+from lodemap.files.roles import DOC, GENERATED, SOURCE, is_marked_generated, role_of
 
 HEADER: Final = "header"  # declares what is written elsewhere
 CONFIG: Final = "config"  # and any other text that is neither code nor prose
@@ -16,14 +16,6 @@ _DATA_ENDINGS: Final = (
     ".snap", ".min.css", "pkg-info", "sources.txt",
 )  # fmt: skip
 _PROSE_NAMES: Final = ("readme", "changes", "changelog", "news", "history", "license", "copying", "authors")
-_GENERATED_MARK: Final = re.compile(
-    rb"(?m)^\W*(?:(?:Code g|G|Auto-?g|Automatically g)enerated by |@generated|auto-generated>)"
-)
-# Known without looking, which spares every search a `stat` for each.
-BINARY_ENDINGS: Final = (
-    ".png", ".jpg", ".jpeg", ".gif", ".ico", ".webp", ".mo", ".pdf", ".zip", ".gz", ".jar", ".woff", ".woff2", ".ttf",
-    ".mp3", ".mp4", ".wasm", ".so", ".dll",
-)  # fmt: skip
 
 
 def is_data(path: str) -> bool:
@@ -37,8 +29,8 @@ def category_of(path: str, source: bytes) -> str:
         return DATA
     if (role := role_of(path)) != SOURCE:
         return role
-    if _GENERATED_MARK.search(source, 0, 400):
+    if is_marked_generated(source):
         return GENERATED
-    if is_code(path):
+    if is_code(path) or (is_told_by_text(path) and language_in(path, source)):
         return HEADER if name.endswith(_HEADER_ENDINGS) else SOURCE
     return DOC if name.startswith(_PROSE_NAMES) else CONFIG

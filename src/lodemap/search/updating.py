@@ -6,10 +6,11 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, Final
 
-from lodemap.files.reading import Unreadable, digest, is_binary, read_stamped
+from lodemap.files.reading import Unreadable, digest, is_binary
 from lodemap.files.secrets import hide_secrets, holds_secrets
 from lodemap.files.stamps import touched
-from lodemap.search.categories import BINARY_ENDINGS, DATA, category_of, is_data
+from lodemap.files.text import BINARY_ENDINGS, read_stamped_text
+from lodemap.search.categories import DATA, category_of, is_data
 from lodemap.search.database import FOLLOWED, File, SearchDatabase
 from lodemap.search.records import record_batch
 
@@ -165,7 +166,7 @@ class _Intake:
             is_minified = path not in snapshot.languages and snapshot.skipped.get(path) == "minified"
             return b"" if is_minified else snapshot.source(path), content, FOLLOWED
         try:
-            source, stamp = read_stamped(snapshot.root, path, snapshot.size_limit)
+            source, stamp = read_stamped_text(snapshot.root, path, snapshot.size_limit)
         except Unreadable as error:
             return b"", "", error.stamp
         return hide_secrets(path, source), digest(source), stamp

@@ -26,6 +26,7 @@ EXTENDS: Final = "~"  # + name of an extension member
 INHERITS: Final = "^"  # + name of a base
 IMPORTS: Final = "/"  # + last word of an imported module, in a file with explicit exports
 RENAMES: Final = ">"  # + name that an alias gives another name
+MARKED_GENERATED: Final = "!generated"  # a comment at the top of the file says that a tool wrote it
 
 DEFAULT_EXPORT: Final = "default"
 

@@ -13,6 +13,7 @@ from lodemap.files.reading import digest, is_binary
 from lodemap.files.roles import reading_order
 from lodemap.files.secrets import HIDDEN, hide_secrets
 from lodemap.files.secrets.paths import ORDINARY, kind_of
+from lodemap.files.text import NOTEBOOK_ENDING
 from lodemap.operations.deadline import Deadline
 from lodemap.operations.filters import path_filter
 from lodemap.operations.find.hits import TIME_LIMIT, Hit, compile_regex, no_match, read_each, stopped, within
@@ -89,6 +90,8 @@ def grep(
         notes.append(no_match(len(paths)) + " The pattern was read as plain text." * looks_like_regex)
         if not show_secrets and any(kind_of(file) != ORDINARY for file in paths):
             notes.append("Secret values were not searched.")
+        if any(file.endswith(NOTEBOOK_ENDING) for file in paths):
+            notes.append("The outputs of notebooks were not searched.")
     return Page(hits, total, notes)
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import regex
 
 from lodemap.errors import UsageError
-from lodemap.files.reading import read_file
+from lodemap.files.text import read_text
 from lodemap.resolve.monikers import enclosing, name_parts
 from lodemap.syntax.facts import FileFacts
 
@@ -30,13 +30,13 @@ class Hit(NamedTuple):
 
 
 def read_each(root: str, paths: Iterable[str], size_limit: int) -> Iterator[tuple[str, bytes | None]]:
-    """Files as they are on the disk. For a run of files in one folder, the way there is checked for symlinks once."""
+    """Each file's text on the disk. For a run of files in one folder, the way there is checked for symlinks once."""
     checked, checked_path = "", root
     for path in paths:
         folder, _, name = path.rpartition("/")
         if folder == checked:
-            data = read_file(checked_path, name, size_limit)
-        elif (data := read_file(root, path, size_limit)) is not None:
+            data = read_text(checked_path, name, size_limit)
+        elif (data := read_text(root, path, size_limit)) is not None:
             checked, checked_path = folder, os.path.normpath(os.path.join(root, folder))
         yield path, data
 

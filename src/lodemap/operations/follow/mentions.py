@@ -48,6 +48,7 @@ class Coverage(NamedTuple):
     other_uses: dict[str, int]  # by role, the uses that the answer is not about, such as imports in `callers`
     unsearched: list[str]  # what could not be searched, each with its reason
     filtered: bool  # only the files that the filters keep were searched
+    derived: list[str]  # the sorts of tool-written file in the project, such as "lock", which are never searched
 
 
 Found = tuple[list[Mention], Coverage | None]
@@ -97,7 +98,11 @@ def mentions_of_changes(session: Session, changes: "Sequence[Changed]", limit: i
         path, _, qualified = (row.was or row.moniker).partition("#")
         owner, _, name = qualified.partition("(")[0].partition("~")[0].rpartition(".")
         was_only_moved = bool(row.was) and name == row.name.rpartition(".")[2]
-        if row.change != "modified" and not was_only_moved and (language := language_of(path)):
+        if (
+            row.change != "modified"
+            and not was_only_moved
+            and (language := session.snapshot.language_of(path) or language_of(path))
+        ):
             sought.setdefault(name, Sought(name)).add_former(language.family, is_member=bool(owner))
     rows, coverage = _mentions(session, sought, limit, accepts, None, ())
     if coverage and len(symbols) > len(checked):
@@ -126,7 +131,9 @@ def _mentions(
     places.sort(key=lambda place: place.rank)
     kinds = dict(Counter(sorted((place.why for place in places), key=KINDS.index)))
     unsearched = _unsearched({path: why for path, why in texts.unsearched.items() if accepts(path)})
-    coverage = Coverage(list(sought), len(places), kinds, dict(other_uses), unsearched, accepts.is_narrow)
+    coverage = Coverage(
+        list(sought), len(places), kinds, dict(other_uses), unsearched, accepts.is_narrow, texts.derived
+    )
     return list(_rows(places[:limit])), coverage
 
 

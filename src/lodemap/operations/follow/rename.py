@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Final, NamedTuple
 
 from lodemap.catalogue import conventions_of
 from lodemap.errors import LodemapError
-from lodemap.files.roles import GENERATED, reading_order, role_of
+from lodemap.files.roles import GENERATED, reading_order
 from lodemap.files.secrets import hide_secrets, mark_hidden
 from lodemap.languages.spelling import spelling_of
 from lodemap.operations.filters import path_filter
@@ -25,6 +25,7 @@ from lodemap.syntax.facts import CLASS_KINDS, Definition, FileFacts
 if TYPE_CHECKING:
     from lodemap.renaming.plan import Plan
     from lodemap.renaming.relatives import Relatives
+    from lodemap.renaming.saving import Saved
 
 _NAMED: Final = 5
 _INFERRED: Final = ("name", "flow", "overload")
@@ -75,14 +76,14 @@ def rename(
     """
     from lodemap.renaming.checks import check_collisions, check_meanings, check_name
     from lodemap.renaming.patch import write_all
-    from lodemap.renaming.plan import Plan, edited
+    from lodemap.renaming.plan import Plan
     from lodemap.renaming.relatives import Relatives
+    from lodemap.renaming.saving import saved_versions
 
     snapshot, relatives = session.snapshot, Relatives(session.linker, session.hierarchy)
     asked = _one_symbol(session, relatives, symbol)
     check_name(asked[0], new)
     plan = Plan(snapshot, session.linker, relatives, asked, new)
-    _check_encodings(plan)
     check_collisions(plan, session.resolver, relatives)
     check_meanings(plan, snapshot)
 
@@ -91,7 +92,7 @@ def rename(
         session, [plan.definitions], limit, path_filter(session.root, None), accounted, plan.edited_words()
     )
     assert coverage is not None
-    guesses, cautions = _doubts(session, plan, relatives), list(_cautions(plan, relatives))
+    guesses, cautions = _doubts(session, plan, relatives), list(_cautions(session, plan, relatives))
     symbols = described(session, [each for each in plan.definitions if is_visible(each)][:limit])
     files = sorted(plan.edits, key=reading_order)
     rows = [
@@ -99,10 +100,14 @@ def rename(
         for path, facts in zip(files, map(snapshot.facts, files), strict=True)
         for edit in plan.edits[path]
     ]
-    diff, notes = _diff(plan, files)
+    saved = {
+        path: saved_versions(session.root, path, snapshot.size_limit, plan.sources[path], plan.edits[path])
+        for path in files
+    }
+    diff, notes = _diff(plan, saved)
     if write:
         session.check_cancelled()
-        write_all(session.root, plan.sources, {path: edited(plan.sources[path], plan.edits[path]) for path in files})
+        write_all(session.root, saved)
     left_over = len(guesses) + len(cautions) + coverage.total + len(coverage.unsearched)
     return Renamed(
         rows[:limit], len(rows), [] if write else notes, plan.old, new, files, symbols, diff, write, left_over,
@@ -118,28 +123,26 @@ def _one_symbol(session: Session, relatives: Relatives, symbol: str) -> list[Def
     return first
 
 
-def _check_encodings(plan: Plan) -> None:
-    for path in () if plan.new.isascii() else plan.edits:
-        try:
-            plan.sources[path].decode()
-        except UnicodeDecodeError:
-            raise LodemapError(f"{path} is not UTF-8, so the new name has to be ASCII.") from None
-
-
-def _diff(plan: Plan, files: list[str]) -> tuple[str, list[str]]:
-    """The diff as an answer may show it, and a note if that is not the whole truth."""
+def _diff(plan: Plan, saved: dict[str, Saved]) -> tuple[str, list[str]]:
+    """The diff as an answer may show it, and notes if that is not one of the bytes on the disk."""
     from lodemap.renaming.patch import diff_lines
     from lodemap.renaming.plan import edited
 
     lines: list[str] = []
-    hiding = []
-    for path in files:
+    hiding, notes = [], []
+    for path, versions in saved.items():
         source = hide_secrets(path, plan.sources[path])
         masked = list(diff_lines(path, source, edited(source, plan.edits[path])))
-        lines += (shown := list(map(mark_hidden, masked)))
-        hiding += [path] * (shown != masked)
+        shown = list(map(mark_hidden, masked))
+        if shown != masked:
+            hiding.append(path)
+        elif versions.obstacle:
+            notes.append(f"{path} is saved as {versions.obstacle}, so only writing can apply its diff.")
+        elif versions.before != plan.sources[path]:
+            shown = list(diff_lines(path, versions.before, versions.after))
+        lines += shown
     note = f"A secret is hidden in the diff of {some(hiding, _NAMED)}, so only writing can apply it."
-    return "".join(line + "\n" for line in lines), [note] * bool(hiding)
+    return "".join(line + "\n" for line in lines), notes + [note] * bool(hiding)
 
 
 def _doubts(session: Session, plan: Plan, relatives: Relatives) -> list[Doubt]:
@@ -156,7 +159,7 @@ def _doubts(session: Session, plan: Plan, relatives: Relatives) -> list[Doubt]:
     return rows + [row(link.file, link.at, "changed, but not proven") for link in plan.links if link.via in _INFERRED]
 
 
-def _cautions(plan: Plan, relatives: Relatives) -> Iterator[str]:
+def _cautions(session: Session, plan: Plan, relatives: Relatives) -> Iterator[str]:
     primary = plan.definitions[0]
     spelling = spelling_of(primary.file.language)
     if not spelling.overrides_are_marked and (bases := relatives.outside_bases(plan.definitions)):
@@ -174,5 +177,5 @@ def _cautions(plan: Plan, relatives: Relatives) -> Iterator[str]:
         and stem.replace("_", "").lower() == plan.old.lower()
     ):
         yield f"{primary.file.path} has to be renamed to match."
-    if generated := [path for path in plan.edits if role_of(path) == GENERATED]:
+    if generated := [path for path in plan.edits if session.snapshot.role_of(path) == GENERATED]:
         yield f"These look generated, so change what they are made from too: {some(generated, _NAMED)}."

@@ -49,16 +49,16 @@ def map_at_once(session: Session) -> Codemap:
 
 
 def map_without_index(session: Session) -> Codemap:
-    from lodemap.files.reading import read_file
     from lodemap.files.root import require_project
     from lodemap.files.secrets import hide_secrets
+    from lodemap.files.text import read_text
     from lodemap.files.walking import list_files
     from lodemap.operations.orient.inputs import folder_name, survey_of
     from lodemap.orient.budget import within_budget
     from lodemap.orient.codemap import build_codemap
 
     require_project(session.root)
-    survey = survey_of(list_files(session.root), lambda path: hide_secrets(path, read_file(session.root, path) or b""))
+    survey = survey_of(list_files(session.root), lambda path: hide_secrets(path, read_text(session.root, path) or b""))
     return within_budget(build_codemap(survey, folder_name(session), None, None), DEFAULT_CHARACTERS, plain)
 
 
@@ -69,7 +69,7 @@ def _make(session: Session, read: Reader, max_chars: int = DEFAULT_CHARACTERS, l
     from lodemap.orient.services import connections_between_services
 
     snapshot = session.snapshot
-    survey = survey_of(snapshot.all_files, read)
+    survey = survey_of(snapshot.all_files, read, snapshot.language_of)
     paths = [path for path in survey.product if path in snapshot.languages]
     usage = usage_of(session, paths) if not linked or len(paths) <= linked else None
     codemap = build_codemap(survey, folder_name(session), snapshot, usage)

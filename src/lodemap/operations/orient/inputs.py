@@ -6,22 +6,22 @@ import os
 from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING
 
-from lodemap.catalogue import is_code
+from lodemap.catalogue import CODE, LANGUAGES, language_of
 from lodemap.errors import LodemapError
 from lodemap.files.tree import Tree
 from lodemap.operations.filters import path_filter
 from lodemap.operations.session import Session
 from lodemap.orient.modules import product_files
 from lodemap.orient.stored import Reader
-from lodemap.orient.survey import Survey
+from lodemap.orient.survey import LanguageAt, Survey
 from lodemap.resolve.excerpts import decode
 
 if TYPE_CHECKING:
     from lodemap.orient.usage import Usage
 
 
-def survey_of(paths: Iterable[str], read: Reader) -> Survey:
-    return Survey(Tree(paths, lambda path: decode(read(path) or b"")))
+def survey_of(paths: Iterable[str], read: Reader, language_at: LanguageAt = language_of) -> Survey:
+    return Survey(Tree(paths, lambda path: decode(read(path) or b"")), language_at)
 
 
 def folder_name(session: Session) -> str:
@@ -37,9 +37,11 @@ def usage_of(session: Session, paths: Collection[str]) -> Usage:
 
 def files_under(session: Session, path: str | None, no_tests: bool = False) -> tuple[list[str], list[str]]:
     """The source files in a place, and those of them to describe: its production code, if it has any."""
-    inside = list(filter(path_filter(session.root, path), session.snapshot.languages))
+    snapshot = session.snapshot
+    inside = list(filter(path_filter(session.root, path), snapshot.languages))
+    code = [each for each in inside if LANGUAGES[snapshot.languages[each]].purpose == CODE]
     accepts = path_filter(session.root, None, no_tests)
-    if not (described := product_files(filter(is_code, inside)) or list(filter(accepts, inside))):
+    if not (described := product_files(code) or list(filter(accepts, inside))):
         what = "source files other than tests" if inside else "source files"
         raise LodemapError(f"There are no {what} in {path or 'this project'}. `files` lists what is indexed.")
     return inside, described

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from lodemap.files.text import NOTEBOOK_ENDING
 from lodemap.operations.find.definitions import Definitions, Excerpt, Outline
 from lodemap.operations.results import Page
 from lodemap.resolve.excerpts import some
@@ -29,7 +30,9 @@ def source(answer: Page[Excerpt]) -> Iterator[str]:
 
 
 def excerpt_lines(excerpt: Excerpt) -> Iterator[str]:
-    yield from numbered(excerpt.line, excerpt.lines)
+    lines = numbered(excerpt.line, excerpt.lines)
+    # In a notebook, blank lines take the place of outputs, and there may be hundreds.
+    yield from (line for line in lines if not line.isdecimal()) if excerpt.path.endswith(NOTEBOOK_ENDING) else lines
     following = excerpt.line + len(excerpt.lines)
     if following <= excerpt.end_line:
         rest = counted(excerpt.end_line - following + 1, "more line")

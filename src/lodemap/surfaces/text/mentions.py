@@ -62,8 +62,8 @@ def _summary(coverage: Coverage) -> str:
 
 
 def unsearched(coverage: Coverage) -> Iterator[str]:
-    if coverage.unsearched:
-        yield f"Not searched: {'; '.join(coverage.unsearched)}."
+    if parts := coverage.unsearched + [f"{', '.join(coverage.derived)} files"] * bool(coverage.derived):
+        yield f"Not searched: {'; '.join(parts)}."
 
 
 def _in_file(rows: list[Mention]) -> tuple[str, list[str]]:

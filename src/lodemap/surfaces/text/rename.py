@@ -25,6 +25,7 @@ def rename(answer: Renamed) -> Iterator[str]:
     yield from answer.notes
     if not answer.left_over:
         yield f"Nothing else refers to `{answer.old}`."
+        yield from unsearched(answer.coverage)
         return
     yield "Left to check:"
     yield from (f"  {caution}" for caution in answer.cautions)
