@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from fnmatch import translate
 from functools import cache
 from typing import Final
@@ -19,7 +19,7 @@ from lodemap.frameworks.loading import stub_sources
 from lodemap.indexing.extraction import Job, tokens_in
 from lodemap.indexing.intake import Intake
 from lodemap.indexing.relisting import Relisting
-from lodemap.indexing.state import CONTENT, IS_CONFIG, LANGUAGE, Change, State, pack_listing
+from lodemap.indexing.state import CONTENT, IS_CONFIG, LANGUAGE, Change, Entry, State, pack_listing
 from lodemap.indexing.suspects import Suspects
 from lodemap.store.database import Database
 from lodemap.syntax.facts import STUB_MARK
@@ -45,7 +45,7 @@ class Update:
         self._jobs = [job for job in jobs.values() if job]
         self.removed += [path for path, job in jobs.items() if job is None and path in old.file_stamps]
         self._gone = list(self.removed)
-        self._follow_families()
+        self._jobs += list(self._stub_jobs())
 
     def _job(self, path: str) -> Job | None:
         """None for a file whose content the index does not follow."""
@@ -69,21 +69,26 @@ class Update:
             return Job(path, "", False, len(text))  # programs are large, so it is not kept in memory
         return Job(path, language.name if language else "", False, len(text), text, stamp)
 
-    def _follow_families(self) -> None:
-        """A family's stubs come with its first file, and go with its last."""
-        now = {job.path: job.language for job in self._jobs} | dict.fromkeys(self._gone, "")
-        differing = {path: language for path, language in now.items() if language != self._old_language(path)}
-        if not differing:
-            return
-        others = (self._old_language(path) for path in self._old.file_stamps if path not in differing)
-        present = _families({*others, *differing.values()})
-        for family in sorted(_families({*differing.values(), *map(self._old_language, differing)})):
+    def _stub_jobs(self) -> Iterator[Job]:
+        """A family's stubs come with its first file."""
+        arriving = {job.language for job in self._jobs if job.language != self._old_language(job.path)}
+        for family in sorted(_families(arriving)):
             for path, data in stub_sources(family).items():
-                is_stored = self._old.entry(path) is not None
-                if family not in present:
-                    self._gone += [path] * is_stored
-                elif not is_stored and (language := language_of(path)):
-                    self._jobs.append(Job(path, language.name, False, len(data), data))
+                if self._old.entry(path) is None and (language := language_of(path)):
+                    yield Job(path, language.name, False, len(data), data)
+
+    def _drop_unneeded_stubs(self, entries: dict[str, Entry]) -> None:
+        """They go with its last file that has facts."""
+        now = {path: entry[LANGUAGE] for path, entry in entries.items() if path[0] != STUB_MARK}
+        now |= dict.fromkeys(self.removed, "")
+        hoped = {job.language for job in self._jobs if job.path in now and not now[job.path]}
+        lost = {old for path, language in now.items() if (old := self._old_language(path)) != language}
+        if doubtful := _families(hoped | lost):
+            staying = {self._old_language(path) for path in self._old.file_stamps if path not in now}
+            for family in sorted(doubtful - _families({*staying, *now.values()})):
+                for path in stub_sources(family):
+                    entries.pop(path, None)
+                    self._gone += [path] * (self._old.entry(path) is not None)
 
     def _old_language(self, path: str) -> str:
         entry = self._old.entry(path)
@@ -94,6 +99,7 @@ class Update:
         intake.run(self._jobs)
         with self._database.transaction():
             intake.save()
+            self._drop_unneeded_stubs(intake.entries)
             change = self._change(intake)
             if change:
                 self._log(change)
