@@ -41,7 +41,17 @@ def fastapi_routes(entry: str) -> Iterator[tuple[str, str]]:
             yield from ((method, route.path) for method in getattr(route, "methods", None) or ["WEBSOCKET"])
 
 
+def flask_routes(entry: str) -> Iterator[tuple[str, str]]:
+    module, _, name = entry.partition(":")
+    app = getattr(import_module(module), name)
+    for rule in app.url_map.iter_rules():
+        if is_own(sys.modules.get(app.view_functions[rule.endpoint].__module__)):
+            # Flask adds these two methods by itself.
+            yield from ((method, rule.rule) for method in rule.methods - {"HEAD", "OPTIONS"})
+
+
 if __name__ == "__main__":
     sys.path[0] = os.getcwd()
-    for method, url in {"django": django_routes, "fastapi": fastapi_routes}[sys.argv[1]](sys.argv[2]):
+    listers = {"django": django_routes, "fastapi": fastapi_routes, "flask": flask_routes}
+    for method, url in listers[sys.argv[1]](sys.argv[2]):
         print("ROUTE", method, url, sep="\t")

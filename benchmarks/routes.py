@@ -1,11 +1,13 @@
-"""Compares `routes` with the table that a Django, FastAPI or NestJS application makes of itself.
+"""Compares `routes` with the table that an application makes of itself.
 
     python -m benchmarks.routes PROJECT FOLDER django SETTINGS_MODULE --runner PYTHON
     python -m benchmarks.routes PROJECT FOLDER fastapi MODULE:APP --runner PYTHON
+    python -m benchmarks.routes PROJECT FOLDER flask MODULE:APP --runner PYTHON
+    python -m benchmarks.routes PROJECT FOLDER rails config/routes.rb --runner RUBY
     python -m benchmarks.routes PROJECT FOLDER nest LOG
 
-The Python applications are imported from FOLDER, by an interpreter that has their dependencies: name only code that you
-trust. LOG holds what NestJS prints as it starts. A route is its method and its URL, whatever its parameters are called.
+The application's code is run from FOLDER, by an interpreter that has its dependencies: name only code that you trust.
+LOG holds what NestJS prints as it starts. A route is its method and its URL, whatever its parameters are called.
 Routes that a library declares, such as those of Django's admin, count on neither side.
 """
 
@@ -19,13 +21,15 @@ import lodemap
 
 Route = tuple[str, str]
 
-_LISTER = Path(__file__).with_name("route_tables.py")
+_PYTHON_LISTER = Path(__file__).with_name("route_tables.py")
+_RUBY_LISTER = Path(__file__).with_name("route_table.rb")
+_ANY_FORMAT = re.compile(r"\(\.:format\)$|\.:format$")  # Rails adds this to each route
 _PARAMETER = re.compile(r"\(\?P<\w+>(?:[^()]|\([^()]*\))*\)|<[^>]*>|\{[^}]*\}|(?<=/):\w+")
 _MAPPED = re.compile(r"Mapped \{(?P<url>\S+), (?P<method>\w+)\}(?: \(version: (?P<version>\w+)\))?")
 
 
 def normal(method: str, url: str) -> Route:
-    return method, "/" + _PARAMETER.sub("{}", url).lstrip("/")
+    return method, "/" + _PARAMETER.sub("{}", _ANY_FORMAT.sub("", url)).lstrip("/")
 
 
 def from_nest_log(log: Path, prefix: str) -> set[Route]:
@@ -38,9 +42,8 @@ def from_nest_log(log: Path, prefix: str) -> set[Route]:
 
 
 def from_application(runner: str, folder: Path, framework: str, entry: str) -> set[Route]:
-    done = subprocess.run(
-        [runner, _LISTER, framework, entry], cwd=folder, stdout=subprocess.PIPE, text=True, check=True
-    )
+    lister = _RUBY_LISTER if framework == "rails" else _PYTHON_LISTER
+    done = subprocess.run([runner, lister, framework, entry], cwd=folder, stdout=subprocess.PIPE, text=True, check=True)
     return {normal(*line.split("\t")[1:]) for line in done.stdout.splitlines() if line.startswith("ROUTE\t")}
 
 
@@ -48,7 +51,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("project", type=Path)
     parser.add_argument("folder")
-    parser.add_argument("framework", choices=["django", "fastapi", "nest"])
+    parser.add_argument("framework", choices=["django", "fastapi", "flask", "nest", "rails"])
     parser.add_argument("entry")
     parser.add_argument("--runner", default=sys.executable)
     parser.add_argument("--prefix", default="/api", help="NestJS's global prefix")

@@ -11,12 +11,13 @@ from lodemap.frameworks.routing.model import ANY, UNKNOWN_PART, VERBS, Handler, 
 from lodemap.frameworks.routing.resources import plural, resource_routes, singular
 from lodemap.frameworks.values import Values
 from lodemap.resolve.monikers import visible_named
-from lodemap.syntax.expressions import DEFINED, NAMED, UNKNOWN, Expr
+from lodemap.syntax.expressions import DEFINED, LITERAL, NAMED, UNKNOWN, Expr
 from lodemap.syntax.facts import FileFacts
-from lodemap.syntax.fields import ARGUMENTS, LABEL, LABELLED_VALUE, OP
+from lodemap.syntax.fields import ARGUMENTS, LABEL, LABELLED_VALUE, OP, OP_AND_NAME
 
 _ROUTE_FILE: Final = re.compile(r"(.*/)?config/routes(?:/(.+))?\.rb")
 _ACTIONS: Final = "index new create show edit update destroy"
+_WITHOUT_PATH: Final = ("index", "create", "new", "show", "update", "destroy")
 _RESOURCES: Final = ("resources", "resource")
 
 
@@ -28,6 +29,7 @@ class _Scope(NamedTuple):
     member: str = ""
     outside: str = ""  # the path around the outermost resource, where shallow members go
     is_shallow: bool = False
+    directly: str = ""  # in the block of a singular resource, what is declared directly is on its `member`
     # Likewise for the names of routes.
     name: str = "{}"  # a format for the route's own word
     collection_name: str = ""
@@ -85,12 +87,15 @@ def _declared(scope: _Scope, call: Expr) -> Iterator[tuple[str, str, str, str]]:
             controller, _, action = path.strip("/").replace("-", "_").rpartition("/")
         controller = _text(call, "controller") or controller
         target = _target(scope, controller, action) if action else written(to or UNKNOWN)
-        on = _part_of_resource(scope, _text(call, "on") or "")
+        on = _part_of_resource(scope, _text(call, "on") or scope.directly)
         word = _text(call, "as") or (re.sub("[/-]", "_", path.strip("/")) if re.fullmatch(r"[\w/-]+", path) else "")
+        # On a member or a collection, the symbol of one of Rails' own actions adds nothing to the path.
+        if on.collection and on.path in (on.member, on.collection) and first[OP_AND_NAME] == (LITERAL, "Symbol"):
+            path = "" if path in _WITHOUT_PATH else path
         for verb in words(argument(call, "via")) if name == "match" else [name]:
             yield (
                 verb.upper() if verb.upper() in VERBS else ANY,
-                f"{on.path}/{path}",
+                f"{on.path}/{path}".replace("/(:", "(/:"),
                 target,
                 word and _named(on.name, word),
             )
@@ -99,6 +104,8 @@ def _declared(scope: _Scope, call: Expr) -> Iterator[tuple[str, str, str, str]]:
 def _entered(scope: _Scope, block: Expr, name: str) -> _Scope:
     kind = called(block)
     scope = scope._replace(is_shallow=scope.is_shallow or kind == "shallow" or argument(block, "shallow") is not None)
+    if kind in ("namespace", "scope", "member", "collection"):
+        scope = scope._replace(directly="")
     module = _text(block, "module")
     if kind in ("namespace", "scope"):
         path = _text(block, "path")
@@ -131,6 +138,7 @@ def _entered(scope: _Scope, block: Expr, name: str) -> _Scope:
         scope = scope._replace(
             name=member_name + "_{}", collection_name=_named(scope.name, many), member_name=member_name
         )
+        scope = scope._replace(directly="member" if kind == "resource" else "")
         return scope._replace(path=nested, module=module, controller=controller, collection=collection, member=member)
     if kind == "controller":
         return scope._replace(controller=name)
