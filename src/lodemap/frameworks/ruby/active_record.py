@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Final
 
+from lodemap.frameworks.calls import called
 from lodemap.frameworks.framework import Framework, Trigger
+from lodemap.frameworks.ruby._macros import class_macros
 from lodemap.syntax.expressions import CLASS_OF, CONTAINER, SELF, UNION, Expr
-from lodemap.syntax.facts import CLASS_KINDS, STATIC, Definition
-from lodemap.syntax.fields import AT, CALLEE, IDENTIFIER
+from lodemap.syntax.facts import STATIC, Definition
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -25,15 +26,8 @@ _PLURAL: Final = r"(?P<y>(?<=[^aeiou])ies)$|(?<=ch|sh|ss|us)es$|(?<=x)es$|(?<!s)
 class ActiveRecord(Framework):
     @staticmethod
     def read(file: FileReader) -> None:
-        for call in file.calls(*TRIGGER.names):
-            callee = call[CALLEE]
-            name = file.node_at(callee[AT])
-            node = name and name.parent
-            if node and node.type == "call" and node.child_by_field_name("receiver") is None:
-                scope = file.facts.scope_at(callee[AT])
-                owner = next((each for each in scope.outwards() if each.name or each.kind != "function"), None)
-                if owner and owner.kind in CLASS_KINDS:  # not in a method, but perhaps in a block like `included do`
-                    _declare(file, callee[IDENTIFIER], node, owner)
+        for call, node, owner in class_macros(file, file.calls(*TRIGGER.names)):
+            _declare(file, called(call), node, owner)
 
 
 def _declare(file: FileReader, macro: str, call: Node, owner: Definition) -> None:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Final
 
 from lodemap.frameworks.calls import called, literal, position, positional
 from lodemap.frameworks.framework import Framework, Trigger
+from lodemap.frameworks.models import snake_case
 from lodemap.frameworks.routing.resources import plural, singular
 from lodemap.languages.templates.forms import (
     RAILS_TEMPLATE,
@@ -59,10 +59,10 @@ def _render_implicitly(file: FileReader, definition: Definition) -> None:
     subject = (NAMED, SUBJECT, instance)
     is_action = definition.kind == "method" and not definition.flags & (PRIVATE | STATIC)
     if definition is owner and name.endswith("Component"):
-        template = f"{_snake_case(name)}.html.erb"
+        template = f"{snake_case(name)}.html.erb"
         use_by_stem(facts, RELATIVE_TEMPLATE, template, template, at, subject, (NAMED, RUN_IN, instance))
     elif definition is owner and name.endswith("Controller"):
-        layout = f"layouts/{_snake_case(name.removesuffix('Controller'))}"
+        layout = f"layouts/{snake_case(name.removesuffix('Controller'))}"
         use_by_stem(facts, RAILS_TEMPLATE, layout, layout, at, subject)
     elif is_action and owner.name.endswith(("Controller", "Mailer")):
         use_by_stem(facts, RAILS_TEMPLATE, name, f"{name}.erb", at, subject)
@@ -119,7 +119,3 @@ def _subject_at(file: FileReader, at: int) -> Expr:
         return (NAMED, SUBJECT, passed_variable(SUBJECT))
     owner = _class_at(file, at)
     return (NAMED, SUBJECT, (INSTANCE, (DEFINED, owner.index)) if owner else UNKNOWN)
-
-
-def _snake_case(name: str) -> str:
-    return re.sub(r"(?<=[a-z\d])(?=[A-Z])", "_", name).lower()

@@ -71,14 +71,14 @@ def lower_block_of(walk: Ruby, callee: Expr, arguments: list[Expr], block: Node)
     if callee[OP_AND_NAME] == (MEMBER, "class_methods"):
         return _lower_members(walk, block, STATIC)
     if callee[OP] != MEMBER or not is_constant(callee[RECEIVER]):
-        return lower_plain_block(walk, callee, arguments, block)
+        return lower_plain_block(walk, callee, block)
     if callee[IDENTIFIER] == "new" and callee[RECEIVER][IDENTIFIER] in _CLASS_MAKERS:
         made = walk.anonymous("class", block)
         made.body, made.bases = block.start_byte, tuple([base for base in arguments if base[OP] in NAMES])
     elif callee[IDENTIFIER] in ("class_eval", "module_eval") and not walk.in_method:
         made = reopen(walk, callee[RECEIVER], block)
     else:
-        return lower_plain_block(walk, callee, arguments, block)
+        return lower_plain_block(walk, callee, block)
     place = walk.enter(made)
     _lower_members(walk, block.child_by_field_name("body"), 0)
     walk.leave(place)

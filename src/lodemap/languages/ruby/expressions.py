@@ -56,7 +56,6 @@ from lodemap.syntax.fields import (
     BINDING_KIND,
     CALLEE,
     CONSTANT,
-    DEFINITION_INDEX,
     IDENTIFIER,
     LABELLED_VALUE,
     OP,
@@ -170,7 +169,7 @@ def on_call(walk: Ruby, node: Node) -> Expr:
     return call if special is None else (UNION, (special, call))
 
 
-def lower_plain_block(walk: Ruby, callee: Expr, arguments: list[Expr], block: Node) -> Expr:
+def lower_plain_block(walk: Ruby, callee: Expr, block: Node) -> Expr:
     name = callee[IDENTIFIER] if callee[OP] in VALUE_NAMES else ""
     if name in BLOCK_RUNNERS and callee[OP] == MEMBER:
         outer, walk.other_self = walk.other_self, (walk.around(), callee[RECEIVER])
@@ -178,14 +177,7 @@ def lower_plain_block(walk: Ruby, callee: Expr, arguments: list[Expr], block: No
             return walk.lower(block)
         finally:
             walk.other_self = outer
-    # RSpec names the class under test, and the value of a `let`, for the examples that follow.
-    if name == "describe" and arguments and is_constant(arguments[0]):
-        return lower_closure(walk, block, described=arguments[0])
-    closure = walk.lower(block)
-    if name in ("let", "let!", "subject") and closure[OP] == DEFINED and walk.scope is not walk.around():
-        named = arguments[0][CONSTANT] if arguments and arguments[0][OP] == LITERAL else None
-        walk.local(named or name, walk.definitions[closure[DEFINITION_INDEX]].value or UNKNOWN, 0)
-    return closure
+    return walk.lower(block)
 
 
 def on_super(walk: Ruby, node: Node) -> Expr:
@@ -233,13 +225,10 @@ def on_yield(walk: Ruby, node: Node) -> Expr:
     return UNKNOWN
 
 
-def lower_closure(walk: Ruby, node: Node, listed: Node | None = None, described: Expr | None = None) -> Expr:
+def lower_closure(walk: Ruby, node: Node, listed: Node | None = None) -> Expr:
     body = node.child_by_field_name("body")
     block = walk.anonymous("function", node, body)
     place = walk.enter(block)
-    if described is not None:
-        walk.local("described_class", described, 0)
-        walk.local("subject", (INSTANCE, described), 0)
     listed = listed or node.child_by_field_name("parameters")
     if listed is not None:
         lower_parameters(walk, listed)

@@ -1,4 +1,4 @@
-"""Idioms that many Ruby libraries share, and that must be known during the walk: callbacks and test factories."""
+"""Ruby's own forms of expression: a class that a symbol stands for, and a record whose keywords name its members."""
 
 import re
 from typing import Final
@@ -7,10 +7,6 @@ from lodemap.syntax.expressions import SPECIAL, TYPE_MEMBER, TYPE_NAME, Expr
 
 MODEL: Final = "model"  # a SPECIAL expression: an instance of the class that it names, if the project has one
 RECORD = "record"
-
-FACTORIES: Final = frozenset({"create", "build", "build_stubbed"})
-CALLBACK: Final = re.compile(r"(?:prepend_|append_)?(?:before|after|around)_\w+|validate(?:s\w*)?|rescue_from")
-CONDITIONS: Final = ("if", "unless", "with")  # the options of a callback that name a method
 
 _WORD_START = re.compile(r"(?:^|_)(.)")
 

@@ -9,7 +9,6 @@ from tree_sitter import Node
 
 from lodemap.languages.ruby.definitions import home_of_methods, reopen
 from lodemap.languages.ruby.expressions import is_constant, lower_bare_word
-from lodemap.languages.ruby.idioms import CALLBACK, CONDITIONS, FACTORIES, model
 from lodemap.languages.ruby.names import INCLUDED
 from lodemap.languages.ruby.symbols import ANY_RUBY_PARAMETERS, Symbol, option, options_in, symbols_in
 from lodemap.syntax.expressions import (
@@ -47,10 +46,7 @@ def lower_special_call(walk: Ruby, callee: Expr, node: Node, arguments: list[Exp
     name, receiver = callee[IDENTIFIER], node.child_by_field_name("receiver")
     if name in _SENDERS and arguments and arguments[0][OP_AND_NAME] == (LITERAL, "Symbol"):
         return _send(walk, callee, node, arguments)
-    if name in FACTORIES and arguments and arguments[0][OP_AND_NAME] == (LITERAL, "Symbol") and arguments[0][CONSTANT]:
-        if receiver is None or walk.text(receiver) == "FactoryBot":
-            return model(arguments[0][CONSTANT], callee[AT], walk.scope.index)
-    elif receiver is None:
+    if receiver is None:
         _lower_macro(walk, name, node, arguments)
     elif name in _MIXERS:
         _mix_in_from_outside(walk, callee[RECEIVER], name, node, arguments)
@@ -97,8 +93,6 @@ def _lower_class_macro(walk: Ruby, owner: Definition, name: str, node: Node, arg
         _alias(walk, symbols_in(walk.source, node), node)
     elif name in _DELEGATORS:
         _delegate(walk, name, node)
-    elif CALLBACK.fullmatch(name):
-        _call_back(walk, name, node)
 
 
 # Methods named by a symbol
@@ -114,13 +108,6 @@ def _send(walk: Ruby, callee: Expr, node: Node, arguments: list[Expr]) -> Expr |
         else:
             return walk.call((callee[OP], name, at, callee[RECEIVER]), arguments[1:])
     return None
-
-
-def _call_back(walk: Ruby, macro: str, node: Node) -> None:
-    """`before_save :tidy, if: :changed?` calls both on an instance. Validators' other symbols are attributes."""
-    named = [] if macro.startswith("validates") else symbols_in(walk.source, node)
-    for name, at in filter(None, [*named, *[option(walk.source, node, name) for name in CONDITIONS]]):
-        walk.call((MEMBER, name, at, (SELF, walk.scope.index)), ANY_ARGUMENTS)
 
 
 # Mixins
