@@ -62,7 +62,11 @@ def a():
     ("path", "model"),
     [
         ("m.py", 'class Order(Base):\n  due = Column("due_at")\n  __tablename__ = "orders"'),
-        ("m.py", 'class Order(Model):\n  due = DateField(db_column="due_at")\n  class Meta: db_table = "orders"'),
+        ("m.py", 'class Order(models.Model):\n  due = DateField(db_column="due_at")\n'
+                 '  class Meta: db_table = "orders"\nimport django'),
+        ("m.go", 'package m; type Order struct {\nDue int `gorm:"column:due_at"`; }'),
+        ("M.cs", '[Table("orders")] class Order {\n[Column("due_at")] public int due { get; set; } }'),
+        ("m.ts", 'import "drizzle-orm"; export const Order = pgTable("orders", {\ndue: date("due_at").notNull() })'),
         ("M.java", 'import jakarta.persistence.*; @Entity @Table(name = "orders") class Order {\n'
                    '@Column(name = "due_at") int due; }'),
         ("m.ts", 'import "typeorm"; @Entity("orders") class Order {\n@Column({ name: "due_at" }) due: Date }'),
@@ -71,9 +75,103 @@ def a():
 )  # fmt: skip
 def test_a_model_is_joined_to_its_table_both_ways(make_project, path, model):
     project = make_project(f'{SCHEMA}--- {path}\n{model}\n--- q.go\npackage q; var q = "SELECT due_at FROM orders"\n')
-    assert in_schema(project, path) == ["1 Order -> orders", "2 due -> orders.due_at"]
+    due = "Due" if path.endswith(".go") else "due"
+    assert in_schema(project, path) == ["1 Order -> orders", f"2 {due} -> orders.due_at"]
     reached = [row for row in links_in(project, "q.go") if path in row]
-    assert reached == [f"1 due_at -> {path}#Order.due", f"1 orders -> {path}#Order"]
+    assert reached == [f"1 due_at -> {path}#Order.{due}", f"1 orders -> {path}#Order"]
+
+
+@pytest.mark.parametrize(
+    ("path", "model", "table", "field"),
+    [
+        ("shop/models.py", "import django\nclass LineItem(models.Model):\n user = ForeignKey(U)",
+         "shop_lineitem", "user"),
+        ("shop/models/a.py", "import django\nclass LineItem(models.Model):\n user_id = Field()",
+         "shop_lineitem", "user_id"),
+        ("m.py", "\nclass LineItem(db.Model):\n user_id = db.Column(db.Integer)", "line_item", "user_id"),
+        ("m.py", "\nclass LineItem(SQLModel, table=True):\n user_id: int", "lineitem", "user_id"),
+        ("m.go", "package m\ntype LineItem struct { gorm.Model\nUserID uint }", "line_items", "UserID"),
+        ("m.go", 'package m\ntype LineItem struct {\nUserID uint }\n'
+                 'func (*LineItem) TableName() string { return "li" }', "li", "UserID"),
+        ("m.ts", 'import "drizzle-orm"\nexport const LineItem = pgTable("li", {\nuserId: integer() })', "li", "userId"),
+    ],
+)  # fmt: skip
+def test_names_that_a_model_does_not_state_follow_its_framework(make_project, path, model, table, field):
+    project = make_project(
+        {
+            path: model,
+            "other/models.py": "import django\nclass LineItem(models.Model):\n user_id = Field()",
+            "db/1.sql": f"CREATE TABLE {table} (user_id INT);",
+            "q.rb": f'run("SELECT user_id FROM {table}")',
+        }
+    )
+    assert in_schema(project, path) == [f"2 LineItem -> {table}", f"3 {field} -> {table}.user_id"]
+    reached = [row for row in links_in(project, "q.rb") if "db/" not in row]
+    assert reached == [f"1 user_id -> {path}#LineItem.{field}", f"1 {table} -> {path}#LineItem"]
+    assert [row.path for row in project.api.refs(f"{path}#LineItem").results if row.path != path] == ["q.rb"]
+    assert {row.path for row in project.api.refs(f"db/1.sql#{table}").results} == {path, "q.rb"}
+
+
+def test_entity_framework_joins_sets_and_entities_to_the_tables_of_its_migrations(make_project):
+    project = make_project("""
+        --- Models.cs
+        class Item {} class Brand {} class Tag {}
+        --- Shop.cs
+        class Shop : DbContext {
+            public DbSet<Item> Items { get; set; }
+            public DbSet<Brand> Brands { get; set; }
+            void Configure(EntityTypeBuilder<Item> item) { item.ToTable("Catalog"); }
+            void Make(ModelBuilder model) { model.Entity<Tag>(tag => { tag.ToTable("Labels"); }); }
+        }
+        --- First.cs
+        class First { void Up(MigrationBuilder m) {
+            m.CreateTable(name: "Catalog", columns: table => new { Price = table.Column<int>(type: "int") });
+            m.CreateTable(name: "Brands", columns: table => new { Id = table.Column<int>() });
+            m.AddColumn<int>(name: "Stock", table: "Catalog");
+        } }
+        --- q.py
+        run("SELECT Price, Stock FROM Catalog")
+        run("SELECT 1 FROM Brands, Labels")
+    """)
+    assert [row for row in links_in(project, "Shop.cs") if "First.cs" in row] == [
+        "2 Items -> First.cs#Catalog",
+        "3 Brands -> First.cs#Brands",
+        "4 Catalog -> First.cs#Catalog",
+    ]
+    assert sorted(links_in(project, "q.py")) == [
+        "1 Catalog -> First.cs#Catalog",
+        "1 Catalog -> Models.cs#Item",
+        "1 Price -> First.cs#Catalog.Price",
+        "1 Stock -> First.cs#Stock",
+        "2 Brands -> First.cs#Brands",
+        "2 Brands -> Models.cs#Brand",
+        "2 Labels -> Models.cs#Tag",
+    ]
+    assert [(row.path, row.line) for row in project.api.refs("First.cs#Catalog").results] == [
+        ("Shop.cs", 2),
+        ("Shop.cs", 4),
+        ("q.py", 1),
+    ]
+
+
+def test_a_migration_in_a_string_creates_tables(make_project):
+    project = make_project("""
+        --- migrate.go
+        package db
+        var first = `CREATE TABLE feeds (
+            id numeric(9, 2), -- a comment, with a comma
+            title text default 'a, b',
+            primary key (id));
+            ALTER TABLE feeds ADD COLUMN etag text;`
+        --- q.py
+        run("SELECT id, title, etag, b, comma FROM feeds")
+    """)
+    assert links_in(project, "q.py") == [
+        "1 id -> migrate.go#feeds.id",
+        "1 title -> migrate.go#feeds.title",
+        "1 etag -> migrate.go#etag",
+        "1 feeds -> migrate.go#feeds",
+    ]
 
 
 def test_active_records_attributes_are_the_columns_of_the_schema(make_project):

@@ -6,7 +6,9 @@ import re
 from typing import TYPE_CHECKING, Final
 
 from lodemap.frameworks.framework import Framework, Trigger
-from lodemap.languages.schemas.tables import use_sql
+from lodemap.languages.schemas.creating import added_columns, created_tables
+from lodemap.languages.schemas.tables import provide_table, use_sql
+from lodemap.syntax.facts import Definition
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -20,6 +22,8 @@ TRIGGER: Final = Trigger(
         "INSERT ",
         "UPDATE ",
         "DELETE ",
+        " TABLE ",
+        "create table",
         '"select ',
         "'select ",
         "`select ",
@@ -29,7 +33,9 @@ TRIGGER: Final = Trigger(
     ),
 )
 
-_VERB: Final = re.compile(rb"SELECT\s|INSERT\s|UPDATE\s|DELETE\s|select |insert into|delete from|update ")
+_VERB: Final = re.compile(
+    rb"SELECT\s|INSERT\s|UPDATE\s|DELETE\s|select |insert into|delete from|update |TABLE\s|create table"
+)
 _STATEMENT: Final = re.compile(rb"(?i)\bfrom\s|\binsert\s+(?:\w+\s+){0,2}into\s|\bupdate\s+\S+\s+(?:\w+\s+)?set\s")
 _TEXT_KINDS: Final = ("string", "heredoc", "text_block")
 _JOINING: Final = ("binary_expression", "binary_operator", "binary", "additive_expression", "concatenated_string")
@@ -45,8 +51,27 @@ class Sql(Framework):
             if node is not None and _is_text(node):
                 whole = _whole_text(node)
                 done, sql = whole.end_byte, _without_code(file, whole)
-                if _STATEMENT.search(sql) and not _is_documentation(whole):
-                    use_sql(file.facts, sql, whole.start_byte)
+                if not _is_documentation(whole):
+                    _declare_tables(file, sql, whole.start_byte)
+                    if _STATEMENT.search(sql):
+                        use_sql(file.facts, sql, whole.start_byte)
+
+
+def _declare_tables(file: FileReader, sql: bytes, start: int) -> None:
+    """Some applications keep their migrations in strings."""
+
+    def declare(found: re.Match[bytes], kind: str, owner: Definition | None = None) -> Definition:
+        name = found["name"].decode(errors="replace")
+        return file.declare(name, kind, start + found.start("name"), start + found.end(), owner)
+
+    for created, columns in created_tables(sql):
+        table = declare(created, "table")
+        provide_table(table, table.name)
+        for column in (declare(each, "column", table) for each in columns):
+            provide_table(column, table.name, column.name)
+    for altered, added in added_columns(sql):
+        column = declare(added, "column")
+        provide_table(column, altered["name"].decode(errors="replace"), column.name)
 
 
 def _is_text(node: Node) -> bool:

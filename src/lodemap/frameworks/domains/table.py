@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Final
 
-from lodemap.resolve.joining import Domain
+from lodemap.resolve.joining import Domain, noted_providers
 from lodemap.syntax.expressions import Expr
 from lodemap.syntax.facts import Definition, FileFacts
 from lodemap.syntax.fields import NORMAL_KEY, OPERANDS
-from lodemap.syntax.joins import USES
+from lodemap.syntax.joins import USES, keys_provided_by
+
+# Stands for a Django application's label in a table's name, as in `*_order`. The label comes from the file's path.
+OF_APPLICATION: Final = "*"
 
 _MIGRATIONS: Final = frozenset({"migrations", "migrate", "alembic"})
 
@@ -21,9 +24,17 @@ class Tables(Domain):
 
     def providers(self, use: Expr, file: FileFacts) -> Sequence[Definition]:
         """A use with an operand is a model's own, and means no model. The files of models are those with such uses."""
-        providers = super().providers(use, file)
-        posting = f"{USES}{self.name}:{use[NORMAL_KEY]}"
-        return [each for each in providers if not use[OPERANDS] or not _is_model(each, posting)]
+        key = _with_label(use[NORMAL_KEY], file)
+        providers = noted_providers(self.resolver, self.name, key)
+        if use[OPERANDS]:
+            return [each for each in providers if not _is_model(each, f"{USES}{self.name}:{key}")]
+        unlabelled = _without_label(key)
+        models = noted_providers(self.resolver, self.name, unlabelled) if unlabelled else []
+        return providers + [each for each in models if _with_label(unlabelled, each.file) == key]
+
+    def implied_keys(self, definition: Definition) -> Iterable[str]:
+        for key in (key for domain, key in keys_provided_by(definition) if domain == self.name):
+            yield _with_label(key, definition.file) if key.startswith(OF_APPLICATION) else _without_label(key)
 
     def choose(self, providers: Sequence[Definition], use: Expr, file: FileFacts) -> Sequence[Definition]:
         """A migration may have a copy of a model, for itself alone."""
@@ -31,10 +42,31 @@ class Tables(Domain):
         return [each for each in providers if each.file is file or not _is_in_migration(each)] or providers
 
 
+def _with_label(key: str, file: FileFacts) -> str:
+    """An application is the folder that has `models.py` or `models/`."""
+    if not key.startswith(OF_APPLICATION):
+        return key
+    folders = file.path.split("/")[:-1]
+    while "models" in folders[1:]:
+        folders.pop()
+    return "".join(folders[-1:]).lower() + key.removeprefix(OF_APPLICATION)
+
+
+def _without_label(key: str) -> str:
+    """Empty where the table's name can have none."""
+    table, dot, column = key.partition(".")
+    label, _, model = table.rpartition("_")
+    return label and f"{OF_APPLICATION}_{model}{dot}{column}"
+
+
 def _is_in_migration(provider: Definition) -> bool:
-    is_model = provider.kind not in ("table", "column") and provider.file.language != "sql"
-    return is_model and not _MIGRATIONS.isdisjoint(provider.file.path.split("/"))
+    return not _is_in_sql(provider) and not _MIGRATIONS.isdisjoint(provider.file.path.split("/"))
 
 
 def _is_model(provider: Definition, posting: str) -> bool:
-    return provider.file.language != "sql" and provider.name in provider.file.postings.get(posting, ())
+    return not _is_in_sql(provider) and provider.name in provider.file.postings.get(posting, ())
+
+
+def _is_in_sql(provider: Definition) -> bool:
+    """A file of SQL, or SQL in a string."""
+    return provider.file.language == "sql" or provider.kind in ("table", "column")

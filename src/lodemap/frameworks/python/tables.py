@@ -1,37 +1,41 @@
-"""The tables of Python's ORMs, where a model states the name of its own."""
+"""The tables of SQLAlchemy's models, and of those of Flask-SQLAlchemy and SQLModel, which build on it."""
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING, Final
 
-from lodemap.frameworks.calls import argument, called, literal
+from lodemap.frameworks.calls import argument, called, literal, written
 from lodemap.frameworks.framework import Framework, Trigger
-from lodemap.frameworks.models import fields_by_class, map_model
-from lodemap.syntax.facts import STATIC, Definition
+from lodemap.frameworks.models import fields_by_class, map_model, snake_case
+from lodemap.syntax.facts import Definition
 
 if TYPE_CHECKING:
     from lodemap.frameworks.reading import FileReader
 
-TRIGGER: Final = Trigger("tables of Python's models", words=("__tablename__", "db_table"))
+TRIGGER: Final = Trigger("SQLAlchemy's tables", words=("__tablename__", "db.Model", "table=True"))
 
 _COLUMNS: Final = ("Column", "mapped_column")
+_IS_TABLE: Final = re.compile(rb"\btable=True\b")
 
 
 class Tables(Framework):
     @staticmethod
     def read(file: FileReader) -> None:
-        classes = dict(fields_by_class(file.facts))
-        for owner, fields in classes.items():
-            stated = fields.get("__tablename__") or (fields.get("db_table") if owner.name == "Meta" else None)
-            model = owner.outer if owner.name == "Meta" else owner
-            if stated and model in classes and (table := literal(stated.value)):
-                stored = (field for field in classes[model].values() if field.flags & STATIC and field.name[0] != "_")
+        for model, fields in fields_by_class(file.facts):
+            if table := _table_of(file, model, fields):
+                stored = (field for field in fields.values() if field.kind == "field" and field.name[0] != "_")
                 map_model(model, table, ((field, _column_of(field)) for field in stored))
 
 
+def _table_of(file: FileReader, model: Definition, fields: dict[str, Definition]) -> str | None:
+    if "__tablename__" in fields:
+        return literal(fields["__tablename__"].value)
+    if "__abstract__" not in fields and "db.Model" in map(written, model.bases):
+        return snake_case(model.name)
+    return model.name if _IS_TABLE.search(file.source, model.at, model.body) else None
+
+
 def _column_of(field: Definition) -> str:
-    if field.value is None or not called(field.value):
-        return field.name
-    place = 0 if called(field.value) in _COLUMNS else "db_column"
-    is_key = called(field.value) in ("ForeignKey", "OneToOneField")
-    return literal(argument(field.value, place)) or field.name + "_id" * is_key
+    stated = argument(field.value, 0, "name") if field.value and called(field.value) in _COLUMNS else None
+    return literal(stated) or field.name

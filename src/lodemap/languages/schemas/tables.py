@@ -91,7 +91,7 @@ def _tables_in(facts: FileFacts, tokens: list[_Token], are_used: bool) -> tuple[
     written = ""
     for index, opener in enumerate(tokens):
         writes = opener.word in ("into", "update") or tokens[index - 1].word == "delete"
-        follows = opener.word in _BEFORE_TABLE and tokens[index - 1].word not in ("key", "do", "for")
+        follows = opener.word in _BEFORE_TABLE and tokens[index - 1].word not in ("key", "do", "for", "create")
         while follows and tokens[index + 1].is_name:
             index += 1
             while tokens[index + 1].word == "." and tokens[index + 2].is_name:  # after its schema

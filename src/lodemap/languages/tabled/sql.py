@@ -3,6 +3,7 @@ from itertools import pairwise
 
 from tree_sitter import Node
 
+from lodemap.languages.schemas.creating import SQL_NAME, added_columns
 from lodemap.languages.schemas.tables import provide_table, use_sql
 from lodemap.languages.tabled.lowering import Tabled, blanked
 from lodemap.syntax.expressions import ANY_ARGUMENTS, NAME
@@ -16,21 +17,15 @@ _PROSE = re.compile(rb"--.*|/\*(?s:.*?)\*/|(?P<string>'[^']*')")
 _BRACKETED = re.compile(rb"(?<![\w\])])\[([A-Za-z_][\w ]*)\]")
 _QUALIFIER = re.compile(rb"@\w+@\.")  # a schema that is filled in on installing
 _CREATE = re.compile(rb"(?im)^create\s")
-_NAME = rb"""(?:[\w"`]+\.)*+["`]?(?P<name>(?!\d)[\w\x80-\xff]++)["`]?"""
 _ROUTINE = re.compile(
     rb"(?i)create\s+(?:[\w=@`%]+\s+){0,5}?(?P<kind>function|proc|procedure|trigger|view)\s+(?:if not exists\s+)?"
-    + _NAME
+    + SQL_NAME
 )
 _ROUTINE_END = re.compile(rb"(?s).*?(\$\w*\$).*?\1[^;]*;")
 _SITE = re.compile(
     rb"(?i)(?:\b(?:(?P<table>from|join|into|update|references|table)|(?P<runs>exec|call))\s+|(?<![\w@.]))"
-    + _NAME
+    + SQL_NAME
     + rb"(?P<called>\s*\()?"
-)
-_ALTER = re.compile(rb"(?i)\balter\s+table\s+(?:if exists\s+|only\s+)*" + _NAME + rb"(?P<changes>[^;]*)")
-_ADDED = re.compile(
-    rb"(?i)\b(?:add\s+(?:column\s+)?+(?:if not exists\s+)?+|rename\s+column\s+\S+\s+to\s+)"
-    rb"(?!(?:constraint|index|key|primary|foreign|unique|check|fulltext)\b)" + _NAME + rb"[^,\r\n]*"
 )
 _DATA_STATEMENT = re.compile(rb"(?i)\b(?:select|insert\s+into|delete\s+from|(?<!on )update)\s[^;]*")
 
@@ -65,9 +60,8 @@ class Sql(Tabled):
                 provide_table(definition, definition.name)
             elif definition.kind == "field" and table is not None:
                 provide_table(definition, table.name, definition.name)
-        for altered in _ALTER.finditer(self.source):
-            for added in _ADDED.finditer(self.source, *altered.span("changes")):
-                self._add_column(_name(altered), added)
+        for altered, added in added_columns(self.source):
+            self._add_column(_name(altered), added)
         for statement in _DATA_STATEMENT.finditer(self.source):
             use_sql(self.facts, statement[0], statement.start(), with_tables=False)
 

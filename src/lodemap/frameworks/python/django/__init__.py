@@ -34,9 +34,10 @@ class Django(Framework):
 
     @staticmethod
     def read(file: FileReader) -> None:
-        from lodemap.frameworks.python.django import strings
+        from lodemap.frameworks.python.django import strings, tables
 
         note_relations(file)
+        tables.note_tables(file)
         strings.note_field_names(file)
         strings.note_setting_names(file)
         strings.note_route_names(file)
