@@ -71,10 +71,10 @@ def _settings_files(*extensions: str) -> str:
     return " ".join(f"{stem}.{extension}" for stem in stems for extension in extensions)
 
 
-def _english_files(extension: str) -> str:
+def _english_files(*extensions: str) -> str:
     """Translations repeat the keys of their source language, so only that is read."""
     places = ("en", "en-US", "en_US", "*.en", "locales/en/*", "i18n/en/*", "locales/en-US/*")
-    return " ".join(f"{place}.{extension}" for place in places)
+    return " ".join(f"{place}.{extension}" for place in places for extension in extensions)
 
 
 _RUBY_EXTENSIONS = ".rb .rake .gemspec .ru .thor .jbuilder .podspec"
@@ -149,7 +149,8 @@ LANGUAGES: Final = {
         _scanned("yaml-settings", CONFIG, "configs.settings:scan_yaml", "", _settings_files("yml", "yaml")),
         _scanned("json-settings", CONFIG, "configs.settings:scan_json", "", "appsettings*.json"),
         _scanned("json-messages", CONFIG, "configs.messages:scan_json", "", _english_files("json")),
-        _scanned("yaml-messages", CONFIG, "configs.messages:scan_yaml", "", _english_files("yml")),
+        _scanned("yaml-messages", CONFIG, "configs.messages:scan_yaml", "", _english_files("yml", "yaml")),
+        _scanned("xliff", CONFIG, "configs.messages:scan_xliff", "", _english_files("xlf", "xliff")),
         _scanned("php-messages", CONFIG, "configs.php_arrays:scan_messages", "", "lang/en/*.php"),
         _scanned("message-bundle", CONFIG, "configs.messages:scan_properties", "", "messages.properties"),
     )

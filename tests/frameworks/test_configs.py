@@ -159,3 +159,98 @@ def test_a_service_reads_the_variable_that_is_set_for_it(make_project):
 
     assert setters("src/pay_api/main.py") == [".env.example:1", "compose.yml:5", "deploy/all.yaml:14"]
     assert len(setters("lib/net.py")) == 6
+
+
+def test_a_substitution_in_a_manifest_is_never_the_variable_of_another(make_project):
+    project = make_project("""
+        --- .env
+        TAG=1
+        --- other/.env
+        TAG=2
+        --- compose.yml
+        services:
+          web:
+            environment: {TAG: "${TAG}", ZONE: "${ZONE}"}
+        --- ci.yml
+        env: {ZONE: a}
+        run: deploy ${ZONE}
+        --- Dockerfile
+        ARG ZONE
+        RUN echo ${ZONE} ${TAG}
+    """)
+    assert links_in(project, "compose.yml") == ["3 TAG -> .env#TAG"]
+    assert links_in(project, "ci.yml") == ["2 ZONE -> ci.yml#ZONE"]
+    assert links_in(project, "Dockerfile") == ["2 ZONE -> Dockerfile#ZONE"]
+
+
+def test_rails_reads_the_file_that_config_for_names(make_project):
+    project = make_project("""
+        --- config/shop.yml
+        shared:
+          host: <%= ENV.fetch("HOST") { "a: b" } %>
+          limit: 1
+        --- config/mail.yml
+        production:
+          host: b
+        --- config/application.rb
+        module Shop
+          class Application < Rails::Application
+            config.shop = config_for(:shop)
+          end
+          def self.config = Rails.application.config.shop
+        end
+        --- a.rb
+        Shop.config[:host]
+        Rails.configuration.shop.limit
+        MAIL_CONFIG = Rails.application.config_for(:mail)
+        MAIL_CONFIG.fetch("host")
+        Other.config[:host]
+    """)
+    assert [row for row in links_in(project, "a.rb") if ".yml" in row] == [
+        "1 host -> config/shop.yml#host",
+        "2 limit -> config/shop.yml#limit",
+        "4 host -> config/mail.yml#host",
+    ]
+    assert project.session().snapshot.problems == {}
+
+
+@pytest.mark.parametrize(
+    ("path", "messages"),
+    [
+        ("messages.en.xlf", '<trans-unit id="1"><source>cart.empty</source><target>Empty</target></trans-unit>'),
+        ("messages.en.xlf", '<trans-unit id="1" resname="cart.empty"><source>Empty</source></trans-unit>'),
+        ("messages.en.xlf", '<unit id="1"><notes/><segment><source><![CDATA[cart.empty]]></source></segment></unit>'),
+        ("messages.en.yaml", "cart:\n  empty: Empty"),
+        ("en_US.json", '{"translation": {"cart": {"empty": "Empty"}}}'),
+    ],
+)
+def test_each_format_of_messages_gives_its_keys(make_project, path, messages):
+    users = {
+        "a.php": "<?php $translator->trans('cart.empty');",
+        "a.twig": "{{ 'cart.empty'|trans }}",
+        "a.gohtml": '{{ t "cart.empty" }}',
+    }
+    project = make_project({path: messages, **users})
+    assert [links_in(project, user) for user in users] == [[f"1 cart.empty -> {path}#cart.empty"]] * 3
+
+
+def test_a_variable_that_only_another_service_or_package_sets_is_a_guess(make_project):
+    project = make_project("""
+        --- compose.yml
+        services:
+          cart: {environment: [PORT=1]}
+          mail: {environment: [SMTP_HOST=a]}
+        --- tools/package.json
+        {}
+        --- tools/.env
+        API_KEY=1
+        --- src/mail/main.py
+        --- src/cart/main.py
+        import os
+        os.getenv("PORT"), os.getenv("SMTP_HOST"), os.getenv("API_KEY")
+    """)
+    assert links_in(project, "src/cart/main.py") == ["2 PORT -> compose.yml#PORT"]
+    assert links_in(project, "src/cart/main.py", guesses=True) == [
+        "2 SMTP_HOST -> compose.yml#SMTP_HOST",
+        "2 API_KEY -> tools/.env#API_KEY",
+    ]

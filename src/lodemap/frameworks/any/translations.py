@@ -20,6 +20,7 @@ class Translations(Framework):
     def read(file: FileReader) -> None:
         for call in file.calls(*TRIGGER.names):
             text = literal(argument(call, 0))
-            if text and (at := file.place_of(text, position(call))) is not None:
+            # A key with a dot in front is relative to where it is used, as in Rails.
+            if text and text[0] != "." and (at := file.place_of(text, position(call))) is not None:
                 key = text if " " in text else text.rpartition(":")[2]  # what precedes a colon names a file
                 use_key(file.facts, TRANSLATION, key, key, at + len(text.removesuffix(key).encode()))

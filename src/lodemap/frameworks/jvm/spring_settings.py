@@ -40,22 +40,27 @@ class SpringSettings(Framework):
                 if any("${" in (literal(unlabelled(given)) or "") for given in mark[ARGUMENTS]):
                     _use_placeholders(file, mark)
         for call in file.calls(*_GETTERS[:3]):
-            if name := literal(argument(call, 0)):
+            # `any/environment.py` reads a variable's name in a call.
+            if (name := literal(argument(call, 0))) and not name.isupper():
                 _use(file, name, name, position(call))
 
 
 def _use(file: FileReader, key: str, text: str, after: int) -> None:
     if (at := file.place_of(text, after)) is not None:
-        use_key(file.facts, SETTING, normal_key(SETTING, key), text, at)
+        _use_at(file, key, text, at)
+
+
+def _use_at(file: FileReader, key: str, text: str, at: int) -> None:
+    """The environment is a source of settings too."""
+    domain = ENVIRONMENT if key.isupper() else SETTING
+    use_key(file.facts, domain, normal_key(domain, key), text, at)
 
 
 def _use_placeholders(file: FileReader, mark: Expr) -> None:
     for text in filter(None, (literal(unlabelled(given)) for given in mark[ARGUMENTS])):
         start = file.place_of(text, position(mark))
         for found in _PLACEHOLDER.finditer(text.encode()) if start is not None else ():
-            name = found[1].decode()
-            domain = ENVIRONMENT if name.isupper() else SETTING
-            use_key(file.facts, domain, normal_key(domain, name), name, (start or 0) + found.start(1))
+            _use_at(file, found[1].decode(), found[1].decode(), (start or 0) + found.start(1))
 
 
 def _bind_fields(file: FileReader, owner: int, prefix: str) -> None:

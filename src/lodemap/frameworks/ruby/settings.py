@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Final
 from lodemap.frameworks.calls import argument, called, literal, position, receiver, written
 from lodemap.frameworks.framework import Framework, Trigger
 from lodemap.languages.configs.keys import RELATIVE_MESSAGE, SETTING
-from lodemap.syntax.expressions import LITERAL
+from lodemap.syntax.expressions import LITERAL, Expr
 from lodemap.syntax.joins import provide_key, use_key
 
 if TYPE_CHECKING:
@@ -36,6 +36,12 @@ class RailsSettings(Framework):
             _read_settings(file)
 
 
+def setting_read_by(expr: Expr) -> str | None:
+    """The key of `Rails.configuration.x.limit`."""
+    found = _THROUGH_RAILS.fullmatch(written(expr).replace("()", ""))
+    return f"Rails.{found[1]}" if found else None
+
+
 def _read_settings(file: FileReader) -> None:
     configures = b"Rails::Application" in file.source or b"Rails.application.configure" in file.source
     for call in list(file.facts.calls):
@@ -48,6 +54,7 @@ def _read_settings(file: FileReader) -> None:
             key = found[1] + name.removesuffix("=")
             if name.endswith("="):
                 setting = file.declare(key, "setting", at, at + len(name.encode()) - 1)
+                setting.value = argument(call, 0)
                 provide_key(setting, SETTING, f"Rails.{key}")
             else:
                 use_key(file.facts, SETTING, f"Rails.{key}", name, at)

@@ -19,8 +19,10 @@ _LISTS: Final = ("block_sequence", "flow_sequence", "array")
 _SCALARS: Final = ("plain_scalar", "double_quote_scalar", "single_quote_scalar", "string", "number", "true", "false")
 _WRAPPERS: Final = ("flow_node", "block_node", "block_sequence_item")
 _DEEPEST: Final = 40  # levels of keys that are read
-# The actions of a Helm chart: a line that has nothing else, or one inside a value.
-_CHART_ACTION: Final = re.compile(rb"(?m)(^[ \t]*\{\{.*\}\}[ \t]*\r?$)|\{\{[^\n{}]*\}\}")
+# The actions of a Helm chart and the tags of ERB: a line that has nothing else, or one inside a value.
+_TEMPLATE_CODE: Final = re.compile(
+    rb"(?m)(^[ \t]*(?:\{\{.*\}\}|<%.*%>)[ \t]*\r?$)|\{\{[^\n{}]*\}\}|<%(?:[^\n%]|(?<!<)%(?!>))*+%>"
+)
 _TRAILING_COMMA: Final = re.compile(rb",(?=\s*[}\]])")
 _PROPERTY: Final = re.compile(rb"(?m)^[ \t]*([^\s#!=:][^\s=:]*)[ \t]*[=:]?[ \t]*((?:.*\\\r?\n)*[^\r\n]*)")
 
@@ -34,7 +36,7 @@ class Entry(NamedTuple):
 
 
 def yaml_entries(builder: Builder) -> Iterator[Entry]:
-    source = _CHART_ACTION.sub(lambda found: (b" " if found[1] else b"x") * len(found[0]), builder.source)
+    source = _TEMPLATE_CODE.sub(lambda found: (b" " if found[1] else b"x") * len(found[0]), builder.source)
     return _parsed(builder, source, "tree_sitter_yaml")
 
 

@@ -6,13 +6,14 @@ import re
 from typing import Final
 
 from lodemap.languages.configs.entries import ITEM, Entry, yaml_entries
-from lodemap.languages.configs.keys import ENVIRONMENT, SET_FOR, declare_key
+from lodemap.languages.configs.keys import ENVIRONMENT, RAILS_CONFIG, SET_FOR, declare_key
 from lodemap.syntax.builder import Builder
 from lodemap.syntax.joins import provide_key, use_key
 
 _NAME: Final = re.compile(r"[A-Za-z_]\w*")
 _SECTIONS: Final = ("env", "environment", "variables")
 _HAS_SECTION: Final = re.compile(rb"(?:env|environment|variables):|kind: *(?:ConfigMap|Secret)")
+_BY_RAILS_ENVIRONMENT: Final = re.compile(rb"(?m)^(?:development|production|shared):")
 # An example file documents an optional variable by commenting it out.
 _ASSIGNMENT: Final = re.compile(rb"(?m)^[ \t]*(?:# ?(?=[A-Z][A-Z\d_]+=)|export +)?([A-Za-z_]\w*)[ \t]*=[^\r\n]*")
 _INSTRUCTION: Final = re.compile(rb"(?im)^[ \t]*(?:ENV|ARG)[ \t]+((?:.*\\\r?\n)*[^\r\n]*)")
@@ -35,7 +36,7 @@ def scan_dockerfile(builder: Builder) -> None:
 
 
 def scan_yaml(builder: Builder) -> None:
-    """Most YAML sets no variable, and is not even parsed."""
+    """Most YAML neither sets a variable nor has a section for each of Rails' environments, and is not even parsed."""
     if _HAS_SECTION.search(builder.source):
         workload = ""
         for entry in yaml_entries(builder):
@@ -46,6 +47,10 @@ def scan_yaml(builder: Builder) -> None:
                 if service := entry.path[1] if entry.path[0] == "services" else workload * (entry.path[0] == "spec"):
                     provide_key(declared, SET_FOR, service)
         use_substitutions(builder)
+    elif _BY_RAILS_ENVIRONMENT.search(builder.source):
+        for entry in yaml_entries(builder):
+            if len(entry.path) == 2 and _NAME.fullmatch(entry.path[1]):
+                declare_key(builder, RAILS_CONFIG, entry.path[1], entry.at, entry.end)
 
 
 def use_substitutions(builder: Builder) -> None:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 ENVIRONMENT: Final = "environment"
 SET_FOR: Final = "environment of"  # a variable's provider notes in it the service that gets the variable
 SETTING: Final = "setting"
+RAILS_CONFIG: Final = "rails_config"
 TRANSLATION: Final = "translation"
 ARRAY_SETTING: Final = "array_setting"
 ARRAY_MESSAGE: Final = "array_message"

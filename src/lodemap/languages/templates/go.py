@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import Final, NamedTuple
 
+from lodemap.languages.configs.keys import TRANSLATION
 from lodemap.languages.templates.forms import (
     GO_TEMPLATE,
     SUBJECT,
@@ -26,6 +27,7 @@ _TOKEN: Final = re.compile(
     rb"|(?P<field>\.[\w\x80-\xff]*+)|(?P<word>\$[\w\x80-\xff]*+|[\w\x80-\xff]++)|(?P<sign>:?=|[()|])",
     re.DOTALL,
 )
+_TRANSLATING: Final = ("t", "T", "i18n", "translate")  # what projects name their function for messages
 _OWN_FUNCTIONS: Final = frozenset(
     "and or not len eq ne lt le gt ge print printf println index slice call html js urlquery true false nil".split()
 )
@@ -170,4 +172,6 @@ class _Template:
         if word.kind != "word" or word.text in _OWN_FUNCTIONS:
             return EXTERNAL
         use_key(self.builder.facts, TEMPLATE_FUNCTION, word.text, word.text, word.at, runs=True)
+        if word.text in _TRANSLATING and self.pending and (key := self.pending[-1]).kind == "string":
+            use_key(self.builder.facts, TRANSLATION, key.text[1:-1], key.text[1:-1], key.at + 1)
         return UNKNOWN
