@@ -28,6 +28,25 @@ CASES = {
         #[tauri::command]
         fn handler() {}
     """,
+    "tauri event": """
+        --- main.rs
+        use tauri::Manager;
+        fn publish() { app.emit_to("main", "ready", ()); }
+        fn decoy() { app.emit("other", ()); }
+        --- a.ts
+        import { listen } from "@tauri-apps/api/event"
+        function handler() {}
+        listen("ready", handler)
+    """,
+    "kafka streams": """
+        --- A.java
+        import org.apache.kafka.streams.StreamsBuilder;
+        class A {
+          void publish() { joined.to("orders"); }
+          void decoy() { joined.to("refunds"); }
+          void handler() { builder.stream("orders"); }
+        }
+    """,
     "bullmq": """
         --- a.ts
         import { Queue } from "bullmq"

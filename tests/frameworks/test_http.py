@@ -333,3 +333,34 @@ def test_the_callers_of_an_ordinary_function_need_no_routes(make_project, monkey
 def test_parameters_are_understood_in_every_style(route, served, not_served):
     fitting = [url for url in served + not_served if any(match(parse(url), form) for form in forms_of(route))]
     assert fitting == served
+
+
+def test_a_context_may_come_before_the_url(make_project):
+    project = make_project(SERVER + '--- c.go\npackage c\nfunc mine() { c.request.Get(ctx, "/api/items/mine") }\n')
+    assert requests_in(project, "c.go") == ["2 my_items"]
+
+
+def test_a_named_service_may_have_a_context_path_that_its_routes_do_not_show(make_project):
+    project = make_project(
+        {
+            "account-service/A.java": '@RestController class A { @GetMapping("/{name}") void account() {} }',
+            "stock-service/S.java": '@RestController class S { @GetMapping("/{name}") void stock() {} }',
+            "mail/Accounts.java": '@FeignClient(name = "account-service") interface Accounts {\n'
+            '@GetMapping("/accounts/{name}") void get(String name);\n'
+            '@GetMapping("/accounts/{name}/notes") void notes(String name); }',
+        }
+    )
+    assert requests_in(project, "mail/Accounts.java") == ["2 A.account"]
+
+
+def test_a_generated_client_joins_its_service_to_the_server(make_project):
+    project = make_project(f"""{SERVER}--- server/Dockerfile
+--- web/Dockerfile
+--- web/main.ts
+export const start = 1
+--- web/sdk.gen.ts
+export const mine = () => client.get({{ url: "/api/items/mine" }})
+""")
+    assert [(each.from_, each.to, each.by) for each in project.api.architecture().connections] == [
+        ("web", "server", "HTTP")
+    ]

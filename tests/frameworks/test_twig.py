@@ -65,3 +65,18 @@ def test_a_getter_is_a_guess_where_nothing_tells_the_type(make_project):
     )
     found = project.api.callers("getGrandTotal")
     assert (found.results, [row.path for row in found.guesses]) == ([], ["page.twig"])
+
+
+def test_the_name_of_a_route_leads_to_its_action(make_project):
+    project = make_project("""
+        --- Blog.php
+        <?php use Symfony\\Component\\Routing\\Attribute\\Route;
+        #[Route('/blog', name: 'blog_')] class Blog {
+          #[Route('/', name: 'index')] function list() {}
+          function save() { $this->redirectToRoute('blog_index'); }
+        }
+        --- menu.twig
+        {{ path('blog_index') }} {{ path('index') }}
+    """)
+    assert links_in(project, "Blog.php") == [f"4 blog_index -> Blog.php#{each}" for each in ("Blog.list", "index")]
+    assert links_in(project, "menu.twig") == [f"1 blog_index -> Blog.php#{each}" for each in ("Blog.list", "index")]

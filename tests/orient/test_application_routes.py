@@ -175,6 +175,56 @@ CASES = {
         GET /c/d Home
         """,
     ),
+    "React Router's constants, wrappers and lazy modules": (
+        """
+        --- router.tsx
+        import { createBrowserRouter } from "react-router";
+        const paths = { shop: { path: "/shop" }, cart: { path: "cart" } } as const;
+        function Shop() {}
+        function guarded(page) {}
+        createBrowserRouter([
+          { path: paths.shop.path, element: (<Guard fallback={<Wait />}><Shop /></Guard>), children: [
+            { path: paths.cart.path, lazy: () => import("./cart").then(convert) },
+            { path: "own", element: guarded(<Shop />) },
+          ] },
+        ]);
+        --- cart.tsx
+        export default function Cart() {}
+        """,
+        """
+        GET /shop Shop
+        GET /shop/cart Cart
+        GET /shop/own Shop
+        """,
+    ),
+    "Spring's Kotlin DSL": (
+        """
+        --- Routes.kt
+        import org.springframework.web.reactive.function.server.coRouter
+        class Routes {
+            fun api() = coRouter { (accept(JSON) and "/api").nest { GET("/high", this@Routes::high) } }
+            fun high(request: Any) {}
+        }
+        """,
+        "GET /api/high Routes.high",
+    ),
+    "Rails' own actions and optional endings": (
+        """
+        --- config/routes.rb
+        Rails.application.routes.draw do
+          resource :profile, only: [] do
+            delete :destroy
+            patch "update"
+          end
+          get "/s/:id/(:title)" => "stories#show"
+        end
+        """,
+        """
+        DELETE /profile profiles#destroy
+        PATCH /profile/update profiles#update
+        GET /s/:id(/:title) stories#show
+        """,
+    ),
     "Nuxt and Astro": (
         """
         --- n/package.json

@@ -115,6 +115,33 @@ def test_links_follow_edits_to_code_manifests_and_ignore_rules(workspace):
             "Cargo.toml",
             '[package]\nname = "site"\n[dependencies]\nmy-text = "1"\n',
         ),
+        (
+            {
+                "Acme.Text.csproj": '<Project Sdk="Microsoft.NET.Sdk"></Project>',
+                "Text.cs": "namespace Acme; public class Text { public static void wrap() {} }\n",
+            },
+            {"Use.cs": "using Acme;\nclass Use { void Go() { Text.wrap(); } }\n"},
+            "Site.csproj",
+            '<Project><ItemGroup><PackageReference Include="Acme.Text" Version="1" /></ItemGroup></Project>',
+        ),
+        (
+            {
+                "composer.json": '{"name": "acme/text"}',
+                "src/Text.php": "<?php namespace Acme; class Text { static function wrap() {} }\n",
+            },
+            {"use.php": "<?php use Acme\\Text;\nText::wrap();\n"},
+            "composer.json",
+            '{"require": {"acme/text": "^1"}}',
+        ),
+        (
+            {
+                "text.gemspec": 'Gem::Specification.new do |spec|\n  spec.name = "text"\nend\n',
+                "lib/text.rb": "module Text\n  def self.wrap; end\nend\n",
+            },
+            {"use.rb": 'require "text"\nText.wrap\n'},
+            "Gemfile",
+            'gem "text"\n',
+        ),
     ],
 )
 def test_only_the_repository_that_declares_a_package_is_linked_to_it(workspace, library, user, manifest, declaration):
@@ -199,6 +226,15 @@ server.addService(shop.CartService.service, { addItem })
     )
     for symbol in ("cart/server.js#addItem", "CartService.AddItem"):
         assert ("web", "buy.py", 3) in rows(folder, "callers", symbol)
+
+
+def test_a_query_reaches_the_schema_and_the_resolver_of_a_sibling(workspace):
+    server = 'import "@apollo/server"\nfunction tickets() {}\nexport const resolvers = { Query: { tickets } }\n'
+    folder = workspace(
+        api={"schema.graphql": "type Query { tickets: [String] }\n", "resolvers.js": server},
+        web={"list.js": "export const list = gql`\n  query { tickets }`\n"},
+    )
+    assert ("web", "list.js", 2) in rows(folder, "refs", "Query.tickets")
 
 
 def test_a_copy_of_a_repository_does_not_answer_its_requests(workspace):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterator
 from typing import TYPE_CHECKING, Final
 
+from lodemap.files.roles import GENERATED, role_of
 from lodemap.files.tree import folder_of, name_of
 from lodemap.frameworks.loading import domains_used
 from lodemap.orient.answers import Connection
@@ -36,7 +37,11 @@ def key_links(
 def connections_between_services(survey: Survey, linker: Linker, paths: Collection[str]) -> list[Connection]:
     """A service is a folder with a manifest or a Dockerfile of its own."""
     images = (folder_of(path) for path in survey.tree.paths if name_of(path) == "Dockerfile")
-    return connections_between({*survey.packages, *images}, linker, paths, paths)
+    services = {*survey.packages, *images}
+    # A generated client is set aside with other generated files, but its requests are its service's.
+    shown = {_service_of(path, services) for path in paths}
+    clients = (path for path in survey.sources if role_of(path) == GENERATED and _service_of(path, services) in shown)
+    return connections_between(services, linker, {*paths, *clients}, paths)
 
 
 def connections_between(
@@ -58,6 +63,15 @@ def connections_between(
         for place, names in [(min(sites), list(dict.fromkeys(name for name, _ in sites.values())))]
     ]
     return sorted(connections, key=lambda each: (-each.sites, each.from_, each.to, each.by))
+
+
+def drawn_ends(connection: Connection, drawn: Collection[str]) -> tuple[str, str]:
+    """The two files. For a generated client, which is not drawn, the nearest file stands in."""
+    sender = folder = connection.path
+    while sender not in drawn and folder:
+        folder = folder_of(folder)
+        sender = min((path for path in drawn if not folder or path.startswith(f"{folder}/")), default=sender)
+    return sender, connection.target_path
 
 
 def _service_of(path: str, services: Collection[str]) -> str:

@@ -29,6 +29,7 @@ _LISTENERS: Final = ("KafkaListener", "RabbitListener", "JmsListener")
 _SENDING: Final = ("send", "produce", "Produce", "ProduceAsync", "sendToQueue", "convertAndSend", "basic_publish")
 _CONSUMING: Final = ("consume", "basic_consume")
 _SUBSCRIBING: Final = ("subscribe", "Subscribe", "KafkaConsumer")
+_STREAMING: Final = ("stream", "table", "globalTable")  # of Kafka Streams, which publishes with `to`
 _OPTION: Final = re.compile(rb"""\btopics?: *\[?["']([^"'\n]+)""")
 
 
@@ -39,7 +40,8 @@ class Brokers(Framework):
             for mark in (mark for mark in method.decorators if called(mark) in _LISTENERS):
                 for listed in filter(None, map(event_name, items(argument(mark, "topics", "queues", "destination")))):
                     handle(method, f"topic:{listed}")
-        for call in file.calls(*_SENDING):
+        has_streams = b"kafka.streams" in file.source
+        for call in file.calls(*_SENDING, *("to",) * has_streams):
             has_exchange = called(call) == "convertAndSend" and len(call[ARGUMENTS]) > 2
             given = argument(call, "routing_key", "topic", int(has_exchange))
             if given and (topic := event_name(given)):
@@ -50,7 +52,7 @@ class Brokers(Framework):
             topic, handler = event_name(argument(call, "queue", 0)), argument(call, "on_message_callback", 1)
             if topic and handler:
                 subscribe(file, f"topic:{topic}", topic, handler)
-        for call in file.calls(*_SUBSCRIBING):  # the function that subscribes goes on to poll
+        for call in file.calls(*_SUBSCRIBING, *_STREAMING * has_streams):  # the caller goes on to poll
             names = [*map(event_name, items(argument(call, 0))), *(_option(file, call) or ())[:1]]
             for topic in filter(None, names):
                 handle(enclosing(file.facts, position(call)), f"topic:{topic}")

@@ -61,6 +61,7 @@ _TOLD_THE_METHOD: Final = re.compile(
 )
 _URL_OPTIONS: Final = ("url", "uri", "path", "resource_path")
 _URL_VARIABLE: Final = re.compile(r"(?i)ur[li]|endpoint")
+_CONTEXT_MAKERS: Final = ("Background", "Context", "TODO")
 _DECLARED: Final = re.compile(r"(?i)(get|post|put|patch|delete|head|request)(mapping|exchange|line)?")
 
 
@@ -127,17 +128,23 @@ def _request_of(facts: FileFacts, call: Expr) -> tuple[str, Expr] | None:
         if len(given) > 1 and not is_client(client) and (is_router(client) or is_function(facts, given[-1])):
             return None  # it declares a route
         method, is_sender = named[1].upper(), is_client(client)
-        url = given[0] if given and given[0][OP] != DEFINED else url
+        first = _first_after_context(given)
+        url = first if first and first[OP] != DEFINED else url
     else:
         method, given = _method_among(facts, call)
         is_sender = name not in ("inject", "api", "generic", "exchange")
-        url = url or next((each for each in given if written(each) != "ctx" and called(each) != "Background"), None)
+        url = url or _first_after_context(given)
     if url is None or url[OP] == DEFINED:
         return None
     if url[OP] in (LITERAL, JOINED) and (text := stated_text(url)):
         may_be_relative = "/" in text or literal(url) is None or is_surely_http(client)
         return (method, url) if looks_like_a_path(text) or (is_sender and may_be_relative) else None
     return (method, url) if is_sender or _URL_VARIABLE.search(written(url)) else None
+
+
+def _first_after_context(given: list[Expr]) -> Expr | None:
+    """In Go, a context comes before the URL."""
+    return next((each for each in given if written(each) != "ctx" and called(each) not in _CONTEXT_MAKERS), None)
 
 
 def _method_among(facts: FileFacts, call: Expr) -> tuple[str, list[Expr]]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Final
 
-from lodemap.frameworks.calls import argument, called, position, receiver, written
+from lodemap.frameworks.calls import argument, called, imports, position, receiver, written
 from lodemap.frameworks.events import event_name, handle, publish, subscribe
 from lodemap.frameworks.framework import Framework, Trigger
 from lodemap.syntax.expressions import (
@@ -58,6 +58,8 @@ def _key(file: FileReader, call: Expr, name: str) -> str:
     """Unrelated emitters share plain words, so for those both ends must call the emitter the same."""
     emitter = written(receiver(call)).rpartition(".")[2]
     if not _ONE_WORD.fullmatch(name) or emitter.startswith("ipc") or called(call) == "invoke":
+        return name
+    if not emitter and imports(file.facts, "@tauri-apps/.*"):  # its events are the whole application's
         return name
     owner = next((s.name for s in file.facts.scope_at(position(call)).outwards() if s.kind == "class"), "")
     return f"{owner if emitter == 'self' else emitter}.{name}".lower()

@@ -65,7 +65,13 @@ def _method_and_path(call: Expr) -> tuple[str, Expr | None] | None:
 
 
 def _path_of_nest(call: Expr) -> Expr | None:
-    given = argument(call, 0) or receiver(call)  # Kotlin writes `"/a".nest { }`
-    if not is_call(given):
-        return given
-    return next((argument(link, 0) for link in chain(given) if called(link) == "path"), None)
+    return _path_in(argument(call, 0) or receiver(call))  # Kotlin writes `"/a".nest { }`
+
+
+def _path_in(predicate: Expr | None) -> Expr | None:
+    """Of `"/a"`, `path("/a")`, and either of them joined to another predicate by `and`."""
+    if predicate is None or not is_call(predicate):
+        return predicate
+    if called(predicate) == "and":
+        return _path_in(receiver(predicate)) or _path_in(argument(predicate, 0))
+    return argument(predicate, 0) if called(predicate) == "path" else None

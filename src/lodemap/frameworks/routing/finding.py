@@ -90,7 +90,8 @@ def _file_being_read(error: Exception) -> str | None:
 
 def names_of_route_readers() -> list[str]:
     """The frameworks whose routes can be found. This imports all of them."""
-    return [_label(framework) for framework in all_triggers() if class_of(framework).routes is not Framework.routes]
+    readers = (framework for framework in all_triggers() if class_of(framework).routes is not Framework.routes)
+    return list(dict.fromkeys(map(_label, readers)))
 
 
 def _used_or_needed(sources: Sources, family: str) -> list[str]:

@@ -76,7 +76,15 @@ def _reached(resolver: Resolver, file: FileFacts, method: str, address: Address,
         home = entry.route.file
         return home is file or is_production(home.path) or not is_production(file.path)
 
-    fit, entries = route_table(resolver).best(method, address.path, is_in_reach)
+    def is_of_service(entry: Entry) -> bool:
+        return _letters(address.service) in _letters(entry.route.file.path) and is_in_reach(entry)
+
+    table = route_table(resolver)
+    fit, entries = table.best(method, address.path, is_in_reach)
+    if address.service and not any(map(is_of_service, entries)):
+        # A setting may put all of a service's routes under one word, as Spring's context path does.
+        own_fit, own_entries = table.best_under_first_word(method, address.path, is_of_service)
+        fit, entries = (own_fit, own_entries) if own_entries else (fit, entries)
     handlers = list(dict.fromkeys(entry.handlers[method] for entry in entries if method in entry.handlers))
     if fit is None or not handlers:
         return Destination((), False)

@@ -67,6 +67,14 @@ class RouteTable:
             return best_matches(method, request, ((e.route.method, e.path, e) for e in self.entries if accepts(e)))
         return fit, entries
 
+    def best_under_first_word(
+        self, method: str, request: Path, accepts: Callable[[Entry], bool]
+    ) -> tuple[Match | None, list[Entry]]:
+        """As `best`, if each route began with the word that the request begins with."""
+        start = [segment for segment in request.segments[:1] if not segment.parameters]
+        routes = ((e.route.method, e.path._replace(segments=start + e.path.segments), e) for e in self.entries)
+        return best_matches(method, request, (route for route in routes if start and accepts(route[2])))
+
 
 def _paths(route: Route) -> list[Path]:
     takes_a_format = route.file.language == "ruby"  # as each route of Rails does

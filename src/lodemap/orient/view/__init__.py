@@ -14,6 +14,7 @@ from typing import Any
 from lodemap.orient.answers import Connection
 from lodemap.orient.layers import Weights, between_modules, layers_of
 from lodemap.orient.modules import Module, short_names, split_into_modules
+from lodemap.orient.services import drawn_ends
 from lodemap.orient.usage import Usage
 from lodemap.resolve.roles import CALLING_ROLES, Role
 
@@ -71,7 +72,8 @@ class _Pictures:
     def __init__(
         self, usage: Usage, packages: Collection[str], connections: list[Connection], file_number: dict[str, int]
     ) -> None:
-        self.lines, self.packages, self.connections, self.file_number = usage.lines, packages, connections, file_number
+        self.lines, self.packages, self.file_number = usage.lines, packages, file_number
+        self.connections = [each._replace(path=drawn_ends(each, usage.lines)[0]) for each in connections]
 
     def of(self, label: str, paths: list[str], between_files: Weights) -> dict[str, Any]:
         modules = split_into_modules({path: self.lines[path] for path in paths}, self.packages)
