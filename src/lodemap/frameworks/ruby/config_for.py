@@ -33,8 +33,8 @@ class ConfigFor(Framework):
             elif not call[ARGUMENTS]:
                 _use(file, receiver(call), called(call).rstrip("!"), position(call))
         for found in _SUBSCRIPT.finditer(file.source):
-            key = file.node_at(found.start(1) - 1, found.end(1))
-            subscript = key and key.parent
+            symbol = file.node_at(found.start(1) - 1, found.end(1))
+            subscript = symbol and symbol.parent
             if subscript and subscript.type == "element_reference":
                 owner = subscript.children[0]
                 name = owner.child_by_field_name("method") or owner.child_by_field_name("name") or owner
