@@ -34,7 +34,11 @@ def delete(d: Definition, source: bytes) -> Replacement | None:
     if not re.fullmatch(rb"\s*(export )?", source[start : d.start]):
         return None
     stand_in = source[start : d.start] + b"pass" if d.file.language == "python" else b""
-    return start, d.end + (source[d.end : d.end + 1] == b";"), stand_in + b"\n" * source.count(b"\n", d.start, d.end)
+    return (
+        start,
+        d.end + (source[d.end : d.end + 1] in (b";", b",")),
+        stand_in + b"\n" * source.count(b"\n", d.start, d.end),
+    )
 
 
 def first_parameter(d: Definition, source: bytes) -> int | None:

@@ -26,6 +26,7 @@ from lodemap.operations.session import Session
 
 BATCH = 10
 LINES_OF_A_STATEMENT = 25
+SYNTAX_ERROR = r"TS1[01]\d\d:|\[syntax\]|: expected "  # a batch with one is passed over, as the compiler stops there
 
 
 class Compiler(NamedTuple):
@@ -105,7 +106,7 @@ def cause(compiler: Compiler, error: Error, batch: list[Edit], root: Path) -> tu
 def finds(row: Broken, error: Error, kind: str, edit: Edit) -> bool:
     if not edit.names & words(row.why):
         return False
-    if kind == "lacks" and " lacks " in row.why and row.why.split("`")[1] in words(error.message):
+    if kind == "lacks" and " lacks " in row.why and row.why.split("`")[1] in words(error.message) - edit.names:
         return True
     return row.path == error.path and abs(row.line - error.line) <= LINES_OF_A_STATEMENT
 
@@ -136,7 +137,8 @@ def measure(compiler: Compiler, root: Path, count: int, seed: int, show: bool) -
             for edit in batch:
                 (root / edit.path).write_bytes(edit.source)
             new, rows = errors(compiler, root) - known, project.check(limit=10**6).results
-            for line in score(compiler, batch, new, rows, root):
+            has_stopped = any(re.search(SYNTAX_ERROR, error.message) for error in new)
+            for line in () if has_stopped else score(compiler, batch, new, rows, root):
                 tally[tuple(line.split()[:2])] += 1
                 if show and line.startswith(("missed", "extra")):
                     print(line, flush=True)

@@ -48,6 +48,57 @@ package main
 import "shop/prices"
 func main() { prices.Total(prices.Cart{Size: 1}) }
 """
+IMPLICIT = """
+--- go.mod
+module shop
+--- store.go
+package shop
+type Store interface {
+    Load()
+}
+type Holder struct { store Store }
+func Use(store Store) {}
+--- kinds.go
+package shop
+type base struct{}
+func (b *base) Load() {}
+type Passed struct{ base }
+type Returned struct{ base }
+type Local struct{ base }
+type Declared struct{ base }
+type Stored struct{ base }
+type ByChance struct{ base }
+type Wrapper struct{ Store }
+func (b *ByChance) Inner() Store { return nil }
+--- use.go
+package shop
+var _ Store = (*Declared)(nil)
+func a() (Store, error) { Use(&Passed{}); Use(Wrapper{}); return &Returned{}, nil }
+func b() Store { made := &Local{}; return made }
+func c() Holder { return Holder{store: &Stored{}} }
+func d() Store { return (&ByChance{}).Inner() }
+"""
+USED_AS_STORES = ["Passed", "Returned", "Local", "Declared", "Stored"]
+LITERALS = """
+--- a.tsx
+export interface Cart { size: number; owner?: string }
+export function Badge({ size }: Cart) { return <b>{size}</b> }
+export function pick(a: string): void
+export function pick(a: string, b: string): void
+export function pick(a: string, b?: string) {}
+--- b.tsx
+import { Badge, Cart, pick } from "./a"
+const whole: Cart = { size: 1 }
+const many: Cart[] = [{ size: 1, owner: "me" }]
+const some: Partial<Cart> = { size: 1 }
+const cast = [{ size: 1 }, { size: 2 }] as Cart[]
+const copy: Cart = { ...whole }
+const tag = <Badge size={[1].map((owner) => owner)[0]} />
+const spread = <Badge {...whole} />
+const named = <Badge size={1} owner="a > b" />
+Badge({ size: 1 })
+pick("a")
+"""
 JAVA = """
 --- A.java
 interface Store { void load(); }
@@ -105,6 +156,21 @@ CASES = {
         ("shop/prices.py", "    def size", "    @abstractmethod\n    def save(self): ...\n    def size"),
         ["shop/prices.py:9 `Disk` lacks `Store.save`"],
     ),
+    "a lost constructor": (
+        "--- a.py\nclass A:\n    def __init__(self, size): ...\nA(1)",
+        ("a.py", "def __init__(self, size): ", ""),
+        ["a.py:3 `A` takes fewer arguments"],
+    ),
+    "the methods of a standard type's heir": (
+        "--- a.py\nclass A(list):\n    def push(self): ...\n    def sort(self): ...\nA().push()\nA().sort()",
+        ("a.py", "def push(self): ...\n    def sort(self): ...", "pass\n"),
+        ["a.py:4 `A.push` is gone"],
+    ),
+    "a member that is asked for by name": (
+        "--- a.py\nclass A:\n    def go(self): ...\ndef f(a: A):\n    return hasattr(a, 'go') and a.go()",
+        ("a.py", "def go(self): ", ""),
+        [],
+    ),
     "half-written code": (PYTHON, ("shop/prices.py", "def total(items, tax=0): ...", "def (((("), []),
     "typed calls only": (TYPESCRIPT, ("a.ts", "number[])", "number[], tax: number)"), ["b.ts:2 `total` needs `tax`"]),
     "a lost export": (
@@ -116,7 +182,40 @@ CASES = {
     "a new interface method": (
         TYPESCRIPT,
         ("a.ts", "load(): void;", "load(): void; save(): void;"),
-        ["a.ts:3 `Disk` lacks `Store.save`"],
+        ["a.ts:3 `Disk` lacks `Store.save`", "b.ts:3 An object lacks `Store.save`"],
+    ),
+    "a lost implementation": (TYPESCRIPT, ("a.ts", "load() {}; ", ""), ["a.ts:3 `Disk` lacks `Store.load`"]),
+    "a member that becomes required": (
+        LITERALS,
+        ("a.tsx", "owner?", "owner"),
+        [
+            "b.tsx:2 An object lacks `Cart.owner`",
+            "b.tsx:7 `<Badge>` lacks `Cart.owner`",
+            "b.tsx:10 An object lacks `Cart.owner`",
+        ],
+    ),
+    "a lost overload": (
+        LITERALS,
+        ("a.tsx", "export function pick(a: string): void", ""),
+        ["b.tsx:11 `pick` needs `b`"],
+    ),
+    **{
+        f"{what} of an implicit interface": (
+            IMPLICIT,
+            edit,
+            [f"kinds.go:{line} `{name}` lacks `Store.{method}`" for line, name in enumerate(USED_AS_STORES, 4)],
+        )
+        for what, edit, method in [
+            ("a new method", ("store.go", "Load()", "Load(); Save()"), "Save"),
+            ("a new parameter", ("store.go", "Load()", "Load(id int)"), "Load"),
+            ("a lost method", ("kinds.go", "func (b *base) Load() {}", ""), "Load"),
+        ]
+    },
+    "an embedded type": (
+        GO
+        + "--- prices/c.go\npackage prices\ntype Item struct{}\n--- prices/d.go\npackage prices\ntype Gift struct{ Item }",
+        ("prices/c.go", "type Item struct{}", ""),
+        ["prices/d.go:2 `Item` is gone"],
     ),
     "an optional method": (TYPESCRIPT, ("a.ts", "load(): void;", "load(): void; save?(): void;"), []),
     "a package's function": (

@@ -1,39 +1,71 @@
-"""Classes that lack a member which their interface or abstract base has gained."""
+"""Classes that lack a member which their interface or abstract base requires: a new one, or one that they lost."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
+from lodemap.catalogue import conventions_of
 from lodemap.checking.comparison import Breakage, Comparison
-from lodemap.graph.diff import ADDED, RENAMED
+from lodemap.checking.conversions import Conversions
+from lodemap.graph.diff import MODIFIED
 from lodemap.resolve.hierarchy import Hierarchy
 from lodemap.resolve.monikers import qualified_name
 from lodemap.resolve.values import Instance
-from lodemap.syntax.facts import ABSTRACT, STATIC, Definition
+from lodemap.syntax.facts import ABSTRACT, FUNCTION_KINDS, STATIC, Definition
 
 
 def implementations_that_lack_a_member(change: Comparison) -> Iterator[Breakage]:
-    hierarchy = Hierarchy(change.after.resolver)
+    conversions, classes = Conversions(change), change.after.resolver.classes
+    lacking = {
+        (heir, member): was
+        for heir, member, was in _suspects(change)
+        if _is_concrete(change, heir) and _lacks(change, heir, member)
+    }
+    for (heir, member), was in lacking.items():
+        if conventions_of(heir.file.path).interfaces_are_implicit:
+            is_proven = member.outer is not None and conversions.is_used_as(heir, member.outer)
+        else:  # to mend a class is to mend its heirs
+            above = (each.definition for each in classes.ancestors(heir) if isinstance(each, Instance))
+            is_proven = not any((each, member) in lacking for each in above if each is not heir)
+        if is_proven:
+            yield Breakage(heir.file, heir.at, f"`{heir.name}` lacks `{qualified_name(member)}`", was, member)
+
+
+def is_required(change: Comparison, member: Definition) -> bool:
+    return bool(member.flags & ABSTRACT) and not member.flags & STATIC and not change.is_optional(member)
+
+
+def _suspects(change: Comparison) -> Iterator[tuple[Definition, Definition, Definition | None]]:
+    """A class, a member that it may have to have, and what that member or the class's own was."""
+    before, now = Hierarchy(change.before.resolver, False), Hierarchy(change.after.resolver, False)
     for each in change.changes:
-        member = each.new if each.what in (ADDED, RENAMED) else None
-        if member and member.outer and _is_required(change, member):
-            for heir in hierarchy.descendants(member.outer):
-                if _is_concrete(change, heir) and _lacks(change, heir, member):
-                    yield Breakage(
-                        heir.file, heir.at, f"`{heir.name}` lacks `{qualified_name(member)}`", each.old, member
-                    )
-
-
-def _is_required(change: Comparison, member: Definition) -> bool:
-    end_of_name = member.at + len(member.name.encode())
-    is_optional = (change.snapshot.source(member.file.path) or b"")[end_of_name : end_of_name + 1] == b"?"
-    return bool(member.flags & ABSTRACT) and not member.flags & STATIC and not is_optional
+        old, new = each.old, each.new
+        if each.what == MODIFIED and old and new and len(old.parameters) == len(new.parameters):
+            continue
+        if new and new.outer and is_required(change, new):
+            heirs = list(now.descendants(new.outer))
+            if conventions_of(new.file.path).interfaces_are_implicit:  # those that no longer satisfy it
+                earlier = (heir for owner in change.namesakes_before(new.outer) for heir in before.descendants(owner))
+                heirs = [heir_now for heir in earlier for heir_now in change.namesakes_now(heir)]
+            yield from ((heir, new, old) for heir in heirs)
+        if old and old.kind in FUNCTION_KINDS and (owner := before.classes.owner(old)):
+            family = [owner, *before.descendants(owner)]
+            is_implicit = conventions_of(old.file.path).interfaces_are_implicit
+            # A type may have satisfied an interface with the methods of one that it embeds.
+            bases = (
+                d for heir in family for base in before.supertypes(heir) for d in before.classes.members(base, old.name)
+            )
+            required = {
+                d for base in (bases if is_implicit else before.overridden(old)) for d in change.namesakes_now(base)
+            }
+            for member in sorted(filter(lambda d: is_required(change, d), required), key=lambda d: (d.file.path, d.at)):
+                yield from ((heir_now, member, old) for heir in family for heir_now in change.namesakes_now(heir))
 
 
 def _is_concrete(change: Comparison, heir: Definition) -> bool:
     """Where no keyword says so, a class is abstract if it declares an abstract member or has heirs to complete it."""
     resolver = change.after.resolver
-    if heir.kind in ("interface", "trait") or heir.flags & ABSTRACT:
+    if heir.kind in ("interface", "trait", "impl") or heir.flags & ABSTRACT:
         return False
     if not resolver.rules[heir.file.language].guesses.dynamic:
         return True
@@ -42,10 +74,12 @@ def _is_concrete(change: Comparison, heir: Definition) -> bool:
 
 
 def _lacks(change: Comparison, heir: Definition, member: Definition) -> bool:
-    """It must name the base itself, and have no base outside the project that may supply the member."""
-    classes = change.after.resolver.classes
-    ancestors = [each.definition if isinstance(each, Instance) else None for each in classes.ancestors(heir)]
-    if None in ancestors or member.outer not in ancestors:
+    """It must have no base outside the project, which may supply the member."""
+    resolver = change.after.resolver
+    ancestors = [each.definition if isinstance(each, Instance) else None for each in resolver.classes.ancestors(heir)]
+    namesakes = [d for ancestor in ancestors if ancestor for d in resolver.classes.members(ancestor, member.name)]
+    if None in ancestors:
         return False
-    namesakes = (d for ancestor in ancestors if ancestor for d in classes.members(ancestor, member.name))
-    return all(_is_required(change, each) for each in namesakes)
+    if conventions_of(heir.file.path).interfaces_are_implicit:  # an embedded interface does supply its methods
+        return all(d.kind in FUNCTION_KINDS and len(d.parameters) != len(member.parameters) for d in namesakes)
+    return member.outer in ancestors and all(is_required(change, each) for each in namesakes)

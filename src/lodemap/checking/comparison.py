@@ -48,5 +48,20 @@ class Comparison:
         return self.snapshot.facts(path) if path in self.snapshot.languages and path not in self.unreadable else None
 
     def namesakes_now(self, definition: Definition) -> list[Definition]:
-        file, name = self.file_now(definition.file.path), qualified_name(definition)
-        return [each for each in file.named(definition.name) if qualified_name(each) == name] if file else []
+        return _namesakes(definition, self.file_now(definition.file.path))
+
+    def namesakes_before(self, definition: Definition) -> list[Definition]:
+        path = next((old for old, new in self._moved.items() if new == definition.file.path), definition.file.path)
+        resolver = self.before.resolver
+        return _namesakes(definition, resolver.facts(path) if path in resolver.sources.languages else None)
+
+    def is_optional(self, member: Definition) -> bool:
+        """As in TypeScript's `size?: number`. The member may be of either version."""
+        earlier = self.earlier.get(member.file.path)
+        source = earlier.source if earlier and earlier.facts is member.file else self.snapshot.source(member.file.path)
+        return (source or b"").startswith(b"?", member.at + len(member.name.encode()))
+
+
+def _namesakes(definition: Definition, file: FileFacts | None) -> list[Definition]:
+    name = qualified_name(definition)
+    return [each for each in file.named(definition.name) if qualified_name(each) == name] if file else []

@@ -2,18 +2,31 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import Final
 
 from lodemap.catalogue import conventions_of
 from lodemap.checking.comparison import Breakage, Comparison
+from lodemap.checking.standard import cannot_supply
 from lodemap.frameworks.calls import written
-from lodemap.resolve.monikers import enclosing, moniker, qualified_name
+from lodemap.resolve.monikers import enclosing, moniker, owner_of, qualified_name
 from lodemap.resolve.sites import Link, Site, call_sites, other_sites, read_sites
 from lodemap.resolve.values import ALL_SPACES, Class, Instance, Module, Namespace, Value, alternatives
-from lodemap.syntax.expressions import CALL, IMPORT, MEMBER, TYPE_MEMBER, Expr
+from lodemap.syntax.expressions import CALL, IMPORT, MEMBER, TYPE_MEMBER, TYPE_NAME, Expr
 from lodemap.syntax.facts import STATIC, Definition, FileFacts
-from lodemap.syntax.fields import AT, DOMAIN, IDENTIFIER, IMPORT_SCOPE, OP, RECEIVER, SCOPE, WRITTEN_MODULE
+from lodemap.syntax.fields import (
+    ARGUMENTS,
+    AT,
+    CONSTANT,
+    DOMAIN,
+    IDENTIFIER,
+    IMPORT_SCOPE,
+    OP,
+    RECEIVER,
+    SCOPE,
+    WRITTEN_MODULE,
+)
 from lodemap.syntax.joins import is_key_use
 
 _PROVEN: Final = 0.9  # a link that scores less may have meant something else all along
@@ -95,9 +108,19 @@ def _is_broken(change: Comparison, file: FileFacts, site: Site, was: Definition)
             return bool(named[IDENTIFIER]) and _lacks(change, module, named, file, was)
         return was.file.path not in change.snapshot.languages
     if named[OP] in (MEMBER, TYPE_MEMBER):
-        receivers = alternatives(resolver.evaluate(named[RECEIVER], file))
+        receivers = (
+            () if _may_be_absent(change, named, file) else alternatives(resolver.evaluate(named[RECEIVER], file))
+        )
         return bool(receivers) and all(_lacks(change, each, named, file, was) for each in receivers)
     return _is_unbound(change, named, file)
+
+
+def _may_be_absent(change: Comparison, named: Expr, file: FileFacts) -> bool:
+    """The code around it asks for the member by name, as with `hasattr`, or only lists it."""
+    holder, lookups = enclosing(file, named[AT]), "|".join(conventions_of(file.path).lookups_by_name)
+    text = (change.snapshot.source(file.path) or b"")[holder.start : holder.end]
+    asks = rf"""\b(?:{lookups})\([^()]*["':]{re.escape(named[IDENTIFIER])}\b"""
+    return holder.name == "__slots__" or bool(lookups and re.search(asks.encode(), text))
 
 
 def _lacks(change: Comparison, receiver: Value, named: Expr, file: FileFacts, was: Definition) -> bool:
@@ -109,14 +132,18 @@ def _lacks(change: Comparison, receiver: Value, named: Expr, file: FileFacts, wa
             return False
     if found is None:
         return True
+    if found.definitions or found.via != "external" or not isinstance(instance, Instance):
+        return False
     # A library's base may have any member, but none of the fields that a project declares on its models.
     is_model_field = was.kind == "field" and was.value is not None and was.value[OP] == CALL and was.flags & STATIC
-    return bool(is_model_field and isinstance(instance, Instance) and found.via == "external" and not found.definitions)
+    return bool(is_model_field) or cannot_supply(change.after.resolver.classes.ancestors(instance.definition), was)
 
 
 def _is_unbound(change: Comparison, named: Expr, file: FileFacts) -> bool:
     """A name that an import binds is reported at that import."""
     scopes = list(file.definitions[named[SCOPE]].outwards())
+    if named[OP] == TYPE_NAME:  # a struct has a field with the name of each type that it embeds
+        scopes = [scope for scope in scopes if scope.kind != "struct"]
     if any(named[IDENTIFIER] in (scope.names or ()) for scope in scopes):
         return False
     resolver = change.after.resolver
@@ -136,4 +163,5 @@ def _why(change: Comparison, was: Definition, now: Definition | None) -> str:
         return f"{name} is now `{qualified_name(now)}`"
     if now is not None and now.file.path != was.file.path:
         return f"{name} has moved to {now.file.path}"
-    return f"{name} is no longer exported there" if change.namesakes_now(was) and was.index else f"{name} is gone"
+    is_kept = was.index and owner_of(was) is None and change.namesakes_now(was)
+    return f"{name} is no longer exported there" if is_kept else f"{name} is gone"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from lodemap.catalogue import conventions_of
 from lodemap.checking.comparison import Breakage, Comparison
@@ -10,22 +11,28 @@ from lodemap.frameworks.calls import called
 from lodemap.resolve.monikers import qualified_name
 from lodemap.resolve.overloads import pair_arguments
 from lodemap.resolve.sites import SURE, Link, call_sites
-from lodemap.resolve.values import CALLS, Class
+from lodemap.resolve.values import CALLS, Class, Instance
 from lodemap.syntax.expressions import MEMBER, NAMED, called_name
-from lodemap.syntax.facts import FUNCTION_KINDS, GETTER, KEYWORDS, VARIADIC, Definition
+from lodemap.syntax.facts import BODILESS, FUNCTION_KINDS, GETTER, KEYWORDS, VARIADIC, Definition
 from lodemap.syntax.fields import ARGUMENTS, LABEL, OP, RECEIVER
 
 
+class _Changed(NamedTuple):
+    was: Definition
+    named: Definition  # what the calls now name
+    signatures: list[Definition]  # all that they may fit; the one to show is first
+
+
 def calls_that_no_longer_fit(change: Comparison) -> Iterator[Breakage]:
-    for was, now in _functions_with_other_parameters(change):
-        for link in _calls_of(change, now):
+    for was, named, signatures in (*_functions_with_other_parameters(change), *_lost_constructors(change)):
+        for link in _calls_of(change, named):
             rules = change.after.resolver.rules[link.file.language]
             is_checked = rules.callees.checks_arity or conventions_of(link.file.path).compiler_counts_arguments
             if is_checked and not _is_tag(change, link):
                 through_class = _is_through_class(change, link)
                 fitted = pair_arguments(was, link.site[ARGUMENTS], through_class)[1]
-                if fitted and not any(_fits(each, link, through_class) for each in change.namesakes_now(now)):
-                    yield Breakage(link.file, link.at, _why(now, link, through_class), was, now)
+                if fitted and not any(_fits(each, link, through_class) for each in signatures):
+                    yield Breakage(link.file, link.at, _why(signatures[0], link, through_class), was, signatures[0])
 
 
 def _calls_of(change: Comparison, function: Definition) -> Iterator[Link]:
@@ -43,13 +50,36 @@ def _calls_of(change: Comparison, function: Definition) -> Iterator[Link]:
                 yield from links[:1]
 
 
-def _functions_with_other_parameters(change: Comparison) -> Iterator[tuple[Definition, Definition]]:
+def _functions_with_other_parameters(change: Comparison) -> Iterator[_Changed]:
     """An overload's moniker holds its parameters, so old and new are matched by name."""
     for was in (each.old for each in change.changes if each.old and each.old.kind in FUNCTION_KINDS):
-        namesakes = [each for each in change.namesakes_now(was) if each.kind in FUNCTION_KINDS]
-        if all(_shape(each) != _shape(was) for each in namesakes):
-            changed = (each.new for each in change.changes if each.new in namesakes)
-            yield from ((was, now) for now in changed if now and _takes_what_it_declares(now))
+        namesakes = _signatures(change, was)
+        if all(_shape(each) != _shape(was) for each in namesakes) and all(map(_takes_what_it_declares, namesakes)):
+            changed = [each.new for each in change.changes if each.new and each.new in namesakes]
+            # Where an overload is gone, any that is left stands for the function.
+            yield from (_Changed(was, now, [now, *namesakes]) for now in changed or namesakes[:1])
+
+
+def _lost_constructors(change: Comparison) -> Iterator[_Changed]:
+    """The class now takes what its base takes, or nothing. It must have no base or decorator that may do otherwise."""
+    resolver = change.after.resolver
+    for was in (each.old for each in change.changes if each.old and each.old.kind == "constructor"):
+        for made in change.namesakes_now(was.outer) if was.outer and not change.namesakes_now(was) else ():
+            bases = [
+                each.definition if isinstance(each, Instance) else None for each in resolver.classes.ancestors(made)
+            ]
+            is_plain = all(
+                d and not (d.file.is_stub or d.decorators or resolver.classes.members(d, "__new__")) for d in bases
+            )
+            if is_plain and not resolver.rules[made.file.language].callees.overloads:
+                yield _Changed(was, made, list(resolver.calls.constructors(made)) or [made])
+
+
+def _signatures(change: Comparison, function: Definition) -> list[Definition]:
+    """All that a call may now fit. Where overloads share one body, as in TypeScript, that can't be called itself."""
+    namesakes = [each for each in change.namesakes_now(function) if each.kind in FUNCTION_KINDS]
+    overloads = [each for each in namesakes if each.flags & BODILESS]
+    return overloads if overloads and conventions_of(function.file.path).compiler_counts_arguments else namesakes
 
 
 def _shape(function: Definition) -> list[tuple[str, bool, int]]:
@@ -59,7 +89,8 @@ def _shape(function: Definition) -> list[tuple[str, bool, int]]:
 def _takes_what_it_declares(function: Definition) -> bool:
     """A decorator may pass arguments of its own."""
     conventions = conventions_of(function.file.path)
-    wrappers = (mark for mark in function.decorators if called(mark) not in conventions.plain_decorators)
+    plain = (*conventions.plain_decorators, "overload")
+    wrappers = (mark for mark in function.decorators if called(mark) not in plain)
     return not function.flags & GETTER and not (conventions.decorators_wrap and any(wrappers))
 
 

@@ -60,10 +60,16 @@ def broken_by(session: Session, pairs: list[Pair]) -> tuple[list[Broken], list[s
     from lodemap.checking.abstract import implementations_that_lack_a_member
     from lodemap.checking.comparison import Comparison
     from lodemap.checking.gone import sites_of_what_is_gone
+    from lodemap.checking.literals import literals_that_lack_a_member
     from lodemap.checking.misfits import calls_that_no_longer_fit
 
     change = Comparison(session.snapshot, session.linker, pairs)
-    checks = (sites_of_what_is_gone, calls_that_no_longer_fit, implementations_that_lack_a_member)
+    checks = (
+        sites_of_what_is_gone,
+        calls_that_no_longer_fit,
+        implementations_that_lack_a_member,
+        literals_that_lack_a_member,
+    )
     rows = {
         (row.path, row.line, row.why): row for find in checks for row in (_row(change, each) for each in find(change))
     }

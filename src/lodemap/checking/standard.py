@@ -1,0 +1,33 @@
+"""Which members a class can't have from its bases, where those are the language's own. Stubs list only some."""
+
+from __future__ import annotations
+
+import builtins
+import collections.abc
+import enum
+from collections import namedtuple
+from typing import Final
+
+from lodemap.catalogue import conventions_of
+from lodemap.resolve.values import Instance, Value, type_name
+from lodemap.syntax.facts import FUNCTION_KINDS, Definition
+
+_PYTHON_TYPES: Final = {
+    **vars(builtins),
+    **vars(collections.abc),
+    **vars(enum),
+    "NamedTuple": namedtuple("NamedTuple", ()),
+}
+
+
+def cannot_supply(ancestors: list[Value], member: Definition) -> bool:
+    """`ancestors` starts with the class, and none of those in the project has the member."""
+    outside = [each for each in ancestors if not isinstance(each, Instance) or each.definition.file.is_stub]
+    if conventions_of(member.file.path).interfaces_are_implicit:  # `type Size int` takes no methods from `int`
+        return not outside and len(ancestors) == 1 and member.kind in FUNCTION_KINDS
+    if member.file.language != "python" or member.kind not in FUNCTION_KINDS or member.name.startswith("__"):
+        return False
+    types = [_PYTHON_TYPES.get(type_name(each) or "") for each in outside]
+    return bool(types) and all(
+        isinstance(each, type) and not any(member.name in vars(base) for base in each.__mro__) for each in types
+    )
