@@ -51,7 +51,7 @@ COMPILERS = {
         f"go run {Path(__file__).with_name('oracles') / 'go_errors.go'}",
         r"\bundefined\b|unknown field",
         r"(not enough|too many) arguments in call",
-        r"missing method",
+        r"(missing|wrong type for) method",
     ),
     "python": Compiler(
         ("python",),

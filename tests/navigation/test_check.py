@@ -203,12 +203,12 @@ CASES = {
         f"{what} of an implicit interface": (
             IMPLICIT,
             edit,
-            [f"kinds.go:{line} `{name}` lacks `Store.{method}`" for line, name in enumerate(USED_AS_STORES, 4)],
+            [f"kinds.go:{line} `{name}` lacks {lacked}" for line, name in enumerate(USED_AS_STORES, 4)],
         )
-        for what, edit, method in [
-            ("a new method", ("store.go", "Load()", "Load(); Save()"), "Save"),
-            ("a new parameter", ("store.go", "Load()", "Load(id int)"), "Load"),
-            ("a lost method", ("kinds.go", "func (b *base) Load() {}", ""), "Load"),
+        for what, edit, lacked in [
+            ("a new method", ("store.go", "Load()", "Load(); Save()"), "`Store.Save`"),
+            ("a new parameter", ("store.go", "Load()", "Load(id int)"), "`Store.Load`: its own has other parameters"),
+            ("a lost method", ("kinds.go", "func (b *base) Load() {}", ""), "`Store.Load`"),
         ]
     },
     "an embedded type": (

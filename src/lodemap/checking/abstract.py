@@ -10,7 +10,7 @@ from lodemap.checking.conversions import Conversions
 from lodemap.graph.diff import MODIFIED
 from lodemap.resolve.hierarchy import Hierarchy
 from lodemap.resolve.monikers import qualified_name
-from lodemap.resolve.values import Instance
+from lodemap.resolve.values import ALL_SPACES, Instance
 from lodemap.syntax.facts import ABSTRACT, FUNCTION_KINDS, STATIC, Definition
 
 
@@ -28,7 +28,10 @@ def implementations_that_lack_a_member(change: Comparison) -> Iterator[Breakage]
             above = (each.definition for each in classes.ancestors(heir) if isinstance(each, Instance))
             is_proven = not any((each, member) in lacking for each in above if each is not heir)
         if is_proven:
-            yield Breakage(heir.file, heir.at, f"`{heir.name}` lacks `{qualified_name(member)}`", was, member)
+            own = change.after.resolver.members.lookup(Instance(heir), member.name, ALL_SPACES)
+            has_other = own and not all(each.flags & ABSTRACT for each in own.definitions)
+            why = f"`{heir.name}` lacks `{qualified_name(member)}`" + ": its own has other parameters" * bool(has_other)
+            yield Breakage(heir.file, heir.at, why, was, member)
 
 
 def is_required(change: Comparison, member: Definition) -> bool:
