@@ -194,6 +194,22 @@ CASES = {
             "b.tsx:10 An object lacks `Cart.owner`",
         ],
     ),
+    "a literal's lost member": (LITERALS, ("b.tsx", "size: 1", ""), ["b.tsx:2 An object lacks `Cart.size`"]),
+    "a new prop of a type that is written in place": (
+        "--- a.tsx\nfunction Tag(props: { size: number }) { return null }\nconst tag = <Tag size={1} />",
+        ("a.tsx", "size: number", "size: number; name: string"),
+        ["a.tsx:2 `<Tag>` lacks `Tag.name`"],
+    ),
+    "a string with the name of what is gone": (
+        "--- a.tsx\nimport { t } from 'x'\nfunction Page() { t('Part'); return <Part /> }\nfunction Part() {}",
+        ("a.tsx", "return <Part /> }\nfunction Part() {}", "}"),
+        [],
+    ),
+    "a renamed function that calls itself": (
+        "--- a.py\ndef count(n): return n and count(n - 1)",
+        ("a.py", "def count", "def counted"),
+        ["a.py:1 `count` is gone"],
+    ),
     "a lost overload": (
         LITERALS,
         ("a.tsx", "export function pick(a: string): void", ""),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 from lodemap.frameworks import loading
-from lodemap.graph.diff import Pair, compare
+from lodemap.graph.diff import MODIFIED, Pair, compare
 from lodemap.graph.earlier import Earlier
 from lodemap.resolve.links import Linker
 from lodemap.resolve.monikers import qualified_name
@@ -34,6 +34,7 @@ class Comparison:
         ]
         self.pairs = [pair for pair in pairs if not (pair[1] and pair[1].facts.path in self.unreadable)]
         self.changes = compare(self.pairs)
+        self.without_namesake = {d for c in self.changes if c.what != MODIFIED for d in (c.old, c.new) if d and d.index}
         self.snapshot = snapshot
         self.earlier = {old.facts.path: old for old, _ in self.pairs if old}
         self._moved = {old.facts.path: new.facts.path for old, new in self.pairs if old and new}

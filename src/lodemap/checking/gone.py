@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Final
 
 from lodemap.catalogue import conventions_of
@@ -16,9 +17,7 @@ from lodemap.resolve.values import ALL_SPACES, Class, Instance, Module, Namespac
 from lodemap.syntax.expressions import CALL, IMPORT, MEMBER, TYPE_MEMBER, TYPE_NAME, Expr
 from lodemap.syntax.facts import STATIC, Definition, FileFacts
 from lodemap.syntax.fields import (
-    ARGUMENTS,
     AT,
-    CONSTANT,
     DOMAIN,
     IDENTIFIER,
     IMPORT_SCOPE,
@@ -37,9 +36,10 @@ def sites_of_what_is_gone(change: Comparison) -> Iterator[Breakage]:
     for path, name in sorted(_suspects(change)):
         if (now := change.file_now(path)) is None:
             continue
-        meant = _meanings(change, change.before.resolver.facts(path), name, is_edited=path in change.earlier)
+        identity = partial(_identity_by_text, change) if path in change.earlier else _identity_by_place
+        meant = _meanings(change, change.before.resolver.facts(path), name, identity)
         for site in _sites(now, name) if meant else ():
-            was = meant.get(_identity(now, site, path in change.earlier))
+            was = meant.get(identity(now, site[1]))
             if was is not None and _is_broken(change, now, site, was):
                 yield Breakage(now, site[1][AT], _why(change, was, successors.get(was)), was, successors.get(was))
 
@@ -67,14 +67,16 @@ def _sites(file: FileFacts, name: str) -> list[Site]:
     return call_sites(file, name) + read_sites(file, name) + other_sites(file, name)
 
 
-def _meanings(change: Comparison, file: FileFacts, name: str, is_edited: bool) -> dict[object, Definition]:
+def _meanings(
+    change: Comparison, file: FileFacts, name: str, identity: Callable[[FileFacts, Expr], object]
+) -> dict[object, Definition]:
     """What each site of a name was proven to mean."""
     meant: dict[object, Definition] = {}
     for site in _sites(file, name):
         links = (link for link in change.before.link([site], file) if link.target and link.score >= _PROVEN)
         # Of a route's name and its view, the name is what the site spells.
         if (link := min(links, key=_is_spelt_otherwise, default=None)) and link.target:
-            meant[_identity(file, site, is_edited)] = link.target
+            meant[identity(file, site[1])] = link.target
     return meant
 
 
@@ -82,15 +84,17 @@ def _is_spelt_otherwise(link: Link) -> bool:
     return link.target is None or link.target.name != link.name
 
 
-def _identity(file: FileFacts, site: Site, is_edited: bool) -> object:
-    """In a file that was edited, positions have moved, so a site is known by how it is written and where."""
-    named = site[1]
-    if not is_edited:
-        return named[AT], named[OP], is_key_use(named)
+def _identity_by_place(_: FileFacts, named: Expr) -> object:
+    return named[AT], named[OP], is_key_use(named)
+
+
+def _identity_by_text(change: Comparison, file: FileFacts, named: Expr) -> object:
+    """In a file that was edited, positions have moved, so a site is known by how it is written and what holds it."""
     if named[OP] == IMPORT:
         return named[WRITTEN_MODULE]
     holder = enclosing(file, named[AT])
-    return qualified_name(holder) if holder.index else "", written(named), is_key_use(named)
+    place = None if holder in change.without_namesake else qualified_name(holder) if holder.index else ""
+    return place, written(named), named[OP], named[OP] == MEMBER and named[RECEIVER][OP]
 
 
 def _is_broken(change: Comparison, file: FileFacts, site: Site, was: Definition) -> bool:
@@ -100,6 +104,8 @@ def _is_broken(change: Comparison, file: FileFacts, site: Site, was: Definition)
         return False
     if is_key_use(named):
         return resolver.domain(named[RECEIVER][DOMAIN]).needs_provider
+    if named[OP] == MEMBER and _may_be_absent(change, named, file):
+        return False
     if not links:  # a key of a literal, whose type has lost that member
         return not change.namesakes_now(was) and bool(was.outer and change.namesakes_now(was.outer))
     if named[OP] == IMPORT:
@@ -108,9 +114,7 @@ def _is_broken(change: Comparison, file: FileFacts, site: Site, was: Definition)
             return bool(named[IDENTIFIER]) and _lacks(change, module, named, file, was)
         return was.file.path not in change.snapshot.languages
     if named[OP] in (MEMBER, TYPE_MEMBER):
-        receivers = (
-            () if _may_be_absent(change, named, file) else alternatives(resolver.evaluate(named[RECEIVER], file))
-        )
+        receivers = alternatives(resolver.evaluate(named[RECEIVER], file))
         return bool(receivers) and all(_lacks(change, each, named, file, was) for each in receivers)
     return _is_unbound(change, named, file)
 

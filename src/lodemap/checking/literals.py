@@ -11,9 +11,10 @@ from typing import Final
 
 from lodemap.catalogue import conventions_of
 from lodemap.checking.comparison import Breakage, Comparison
-from lodemap.resolve.monikers import owner_of, qualified_name
+from lodemap.resolve.hierarchy import Hierarchy
+from lodemap.resolve.monikers import enclosing, owner_of, qualified_name
 from lodemap.resolve.sites import Link
-from lodemap.resolve.values import TYPES
+from lodemap.resolve.values import TYPES, VALUES
 from lodemap.syntax.expressions import (
     BUILTIN,
     DEFINED,
@@ -48,44 +49,58 @@ _TAG_MARKS: Final = re.compile(rb'\{(?:\s*\.\.\.)?|[}>]|="[^"]*"')
 
 
 def literals_that_lack_a_member(change: Comparison) -> Iterator[Breakage]:
-    for shape, members in _new_requirements(change).items():
-        # A literal that has a renamed member under its old name is reported for that.
-        holder = owner_of(members[0])
-        earlier = (
-            c.old
-            for c in change.changes
-            if c.old and (owner := owner_of(c.old)) and holder in change.namesakes_now(owner)
-        )
-        lost = {member.name for member in earlier if member.name not in (shape.names or ())}
-        for file, at, what, given in _uses_of(change, shape, holder or shape):
+    required: dict[Definition, dict[Definition, None]] = {}
+    for member in (*_newly_required(change), *_lost_by_literals(change)):
+        if member.outer and member.outer.kind == "interface" and member.name.isidentifier():
+            required.setdefault(member.outer, {})[member] = None
+    hierarchy = Hierarchy(change.after.resolver, finds_by_use=False)
+    for owner, members in required.items():
+        heirs = [each for each in hierarchy.descendants(owner) if each.kind == "interface"] if owner.name else []
+        lost = _lost_names(change, owner)  # a literal that has a member under its old name is reported for that
+        for file, at, what, given in (use for shape in (owner, *heirs) for use in _uses_of(change, shape)):
             for member in members if lost.isdisjoint(given) else ():
-                if member.name not in given and not (what.startswith("`<") and member.name == "children"):
+                is_given = member.name in given or (what.startswith("`<") and member.name == "children")
+                if not is_given and not change.is_optional(member):
                     yield Breakage(file, at, f"{what} lacks `{qualified_name(member)}`", None, member)
 
 
-def _new_requirements(change: Comparison) -> dict[Definition, list[Definition]]:
-    required: dict[Definition, list[Definition]] = {}
+def _newly_required(change: Comparison) -> Iterator[Definition]:
     for each in change.changes:
-        member = each.new
-        if not (member and member.outer and member.outer.kind == "interface" and member.name.isidentifier()):
-            continue
-        was_required = each.old and each.old.name == member.name and not change.is_optional(each.old)
-        holder = owner_of(member)
-        is_new = not was_required and holder and change.namesakes_before(holder)
-        if is_new and _is_checked(member.file) and not change.is_optional(member):
-            required.setdefault(member.outer, []).append(member)
-    return required
+        if (member := each.new) and _is_checked(member.file) and (holder := owner_of(member)):
+            was_required = each.old and each.old.name == member.name and not change.is_optional(each.old)
+            if not was_required and change.namesakes_before(holder):
+                yield member
+
+
+def _lost_by_literals(change: Comparison) -> Iterator[Definition]:
+    """The members of types that a literal had, and may no longer have."""
+    resolver = change.before.resolver
+    for lost in (each.old for each in change.changes if each.old in change.without_namesake):
+        if lost and lost.outer and lost.outer.kind == "object" and _is_checked(lost.file):
+            found = resolver.members.lookup(resolver.expected.of_literal(lost.outer), lost.name, VALUES)
+            declared = (each for each in found.definitions if not each.file.is_stub) if found else ()
+            yield from (now for each in declared for now in change.namesakes_now(each))
+
+
+def _lost_names(change: Comparison, shape: Definition) -> set[str]:
+    holder = _holder(shape)
+    earlier = (each.old for each in change.changes if each.old in change.without_namesake)
+    names = {d.name for d in earlier if d and (owner := owner_of(d)) and holder in change.namesakes_now(owner)}
+    return names.difference(shape.names or ())
+
+
+def _holder(shape: Definition) -> Definition:
+    """The interface itself, or the alias or function in which an anonymous type is written."""
+    return shape if shape.name else enclosing(shape.file, shape.start)
 
 
 def _is_checked(file: FileFacts) -> bool:
     return conventions_of(file.path).compiler_counts_arguments
 
 
-def _uses_of(
-    change: Comparison, shape: Definition, holder: Definition
-) -> Iterator[tuple[FileFacts, int, str, set[str]]]:
+def _uses_of(change: Comparison, shape: Definition) -> Iterator[tuple[FileFacts, int, str, set[str]]]:
     """Each literal or tag that must have the shape: its place, what it is, and the names of all its members."""
-    resolver = change.after.resolver
+    resolver, holder = change.after.resolver, _holder(shape)
     naming = resolver.files_with(holder.name, resolver.rules[shape.file.language].family) if holder.name else ()
     for file in filter(_is_checked, dict.fromkeys([shape.file, *naming])):
         for each in file.definitions:
