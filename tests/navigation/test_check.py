@@ -229,7 +229,8 @@ CASES = {
     },
     "an embedded type": (
         GO
-        + "--- prices/c.go\npackage prices\ntype Item struct{}\n--- prices/d.go\npackage prices\ntype Gift struct{ Item }",
+        + "--- prices/c.go\npackage prices\ntype Item struct{}\n"
+        + "--- prices/d.go\npackage prices\ntype Gift struct{ Item }",
         ("prices/c.go", "type Item struct{}", ""),
         ["prices/d.go:2 `Item` is gone"],
     ),
