@@ -112,3 +112,13 @@ def test_a_view_whose_name_is_computed_is_a_guess(make_project):
     assert links_in(project, "resources/views/a.blade.php", guesses=True) == [
         f"1 login.by- -> resources/views/login/by-{name}.blade.php" for name in ("key", "mail")
     ]
+
+
+def test_each_view_in_a_list_of_choices_is_used(make_project):
+    page = "@includeFirst(['own', 'plain'], ['a' => 1])\n@includeIsolated('plain')"
+    project = make_project({"views/own.blade.php": "", "views/plain.blade.php": "", "views/page.blade.php": page})
+    assert [row.partition("#")[0] for row in links_in(project, "views/page.blade.php")] == [
+        "1 own -> views/own.blade.php",
+        "1 plain -> views/plain.blade.php",
+        "2 plain -> views/plain.blade.php",
+    ]

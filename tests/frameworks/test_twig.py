@@ -76,7 +76,7 @@ def test_the_name_of_a_route_leads_to_its_action(make_project):
           function save() { $this->redirectToRoute('blog_index'); }
         }
         --- menu.twig
-        {{ path('blog_index') }} {{ path('index') }}
+        {% block link path('blog_index') %} {{ path('index') }}
     """)
     assert links_in(project, "Blog.php") == [f"4 blog_index -> Blog.php#{each}" for each in ("Blog.list", "index")]
     assert links_in(project, "menu.twig") == [f"1 blog_index -> Blog.php#{each}" for each in ("Blog.list", "index")]

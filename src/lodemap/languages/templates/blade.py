@@ -32,9 +32,10 @@ _MARK: Final = re.compile(
 _VARIABLE: Final = re.compile(rb"\$[\w\x80-\xff]+")
 # The directives that render a view, to the position of its name among their arguments.
 _INCLUDING: Final = {
-    **dict.fromkeys(("extends", "include", "includeIf", "component", "each"), 0),
+    **dict.fromkeys(("extends", "include", "includeIf", "includeIsolated", "component", "each"), 0),
     **dict.fromkeys(("includeWhen", "includeUnless"), 1),
 }
+_INCLUDING_FIRST: Final = ("includeFirst", "extendsFirst", "componentFirst")  # they take a list of views
 _OWN_VARIABLES: Final = ("$loop", "$errors", "$attributes", "$slot", "$app", "$__env")
 _LOOPS: Final = ("foreach", "forelse")
 _CERTAIN: Final = frozenset({*_INCLUDING, *_LOOPS, "if", "elseif", "unless", "isset", "php", "can", "switch"})
@@ -111,6 +112,10 @@ class Blade(Php):
         self.block_end = EVERYWHERE
 
     def _apply(self, directive: str, at: int, arguments: list[Node], values: list[Expr]) -> None:
+        if directive in _INCLUDING_FIRST:
+            for view in (parts_of(item)[-1] for listed in arguments[:1] for item in parts_of(listed) if parts_of(item)):
+                self._apply("include", at, [view, *arguments[1:]], values)
+            return
         position = _INCLUDING.get(directive, 0)
         read = template_named_by if directive in _INCLUDING else string_in
         text, text_at = read(self.source, arguments[position] if position < len(arguments) else None)

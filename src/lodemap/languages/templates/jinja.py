@@ -100,6 +100,8 @@ class _Template:
             self.open.append((tag.text, end, dict.fromkeys(filter(None, words[1:]), UNKNOWN), macro))
         elif tag.text in _INCLUDING:
             self._include(tag, tokens, words)
+        elif tag.text == "block" and self.dialect is TWIG:  # a short one has its content after its name
+            self.operands.read(tokens[1:])
         elif tag.text not in _WITHOUT_OPERANDS:
             self._other(tag, tokens, words, end)
 
