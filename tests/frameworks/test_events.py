@@ -76,6 +76,39 @@ CASES = {
         def handler(): ...
         channel.basic_consume(queue="orders", on_message_callback=handler)
     """,
+    "rabbitmq, where constants of one name differ": """
+        --- A.java
+        import com.rabbitmq.client.Channel;
+        class A { static final String QUEUE = "orders"; void publish() { channel.basicPublish("", QUEUE, null, b); } }
+        --- D.java
+        import com.rabbitmq.client.Channel;
+        class D { static final String QUEUE = "refunds"; void decoy() { channel.basicPublish("", QUEUE, null, b); } }
+        --- B.java
+        import com.rabbitmq.client.Channel;
+        class B { static final String QUEUE = "orders"; void handler() { channel.basicConsume(QUEUE, true, c); } }
+    """,
+    "rabbitmq, from PHP to Go": """
+        --- a.php
+        <?php use PhpAmqpLib\\Message;
+        function publish() { $channel->basic_publish($message, '', 'orders'); }
+        function decoy() { $channel->basic_publish($message, 'orders', 'refunds'); }
+        --- b.go
+        package b
+        import "github.com/rabbitmq/amqp091-go"
+        func handler() { q, _ := ch.QueueDeclare("orders", true); ch.Consume(q.Name, "") }
+    """,
+    "kafka, where the handler imports the constant": """
+        --- a.py
+        import kafka
+        ORDERS = "orders"
+        REFUNDS = "refunds"
+        def publish(): producer.send(ORDERS, b"")
+        def decoy(): producer.send(REFUNDS, b"")
+        --- b.py
+        import kafka
+        from a import ORDERS
+        def handler(): consumer.subscribe([ORDERS])
+    """,
     "spring": """
         --- A.java
         class A {

@@ -264,7 +264,9 @@ def test_symbols_that_name_a_method_call_it(make_project):
           def rung; end # @rung
         end
         BellJob.perform_later # perform_later->perform
+        BellJob.set(wait: 1).perform_later # perform_later->perform
         BellMailer.rung # rung->rung
+        BellMailer.with(to: 1).rung # rung->rung
     """,
     )
 

@@ -36,7 +36,7 @@ def handle(function: Definition, key: str) -> None:
     provide_key(function, EVENT, key)
 
 
-def subscribe(file: FileReader, key: str, name: str, handler: Expr) -> None:
+def subscribe(file: FileReader, key: str, name: str, handler: Expr) -> Definition:
     """A handler that is written in place gets the event's name, so that there is something to link to."""
     if handler[OP] == DEFINED:
         function = file.facts.definitions[handler[DEFINITION_INDEX]]
@@ -46,3 +46,4 @@ def subscribe(file: FileReader, key: str, name: str, handler: Expr) -> None:
         registration = file.declare(name, "registration", 0, 0)
         registration.flags, registration.value = HIDDEN, receiver(handler) if called(handler) == "bind" else handler
     provide_key(registration, EVENT, key)
+    return registration

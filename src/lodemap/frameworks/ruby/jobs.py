@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Final
 
+from lodemap.frameworks import calls
 from lodemap.frameworks.framework import Framework, Trigger
 from lodemap.resolve.values import CALLS, EXTERNAL, Class, Found, Instance, Value
-from lodemap.syntax.facts import Definition
+from lodemap.syntax.expressions import Expr
+from lodemap.syntax.facts import Definition, FileFacts
 
 TRIGGER: Final = Trigger(
     "Active Job",
@@ -17,7 +19,8 @@ TRIGGER: Final = Trigger(
     ),
 )  # fmt: skip
 
-_ENQUEUERS: Final = ("perform_later", "perform_now", "perform_async", "perform_in", "perform_at")
+_ENQUEUERS: Final = ("perform_later", "perform_now", "perform_async", "perform_in", "perform_at", "perform_bulk")
+_TAKING_OPTIONS: Final = ("set", "with")  # these give back something that is called as the class is
 
 
 class Jobs(Framework):
@@ -28,6 +31,15 @@ class Jobs(Framework):
             return None
         found = self.resolver.members.lookup(receiver.instance, "perform" if name in _ENQUEUERS else name, CALLS)
         return Found(found.definitions, "type", value=EXTERNAL) if found and found.definitions else None
+
+    def library_result(self, call: Expr, file: FileFacts) -> Value | None:
+        if calls.called(call) not in _TAKING_OPTIONS:
+            return None
+        made = self.resolver.evaluate(calls.receiver(call), file)
+        if not isinstance(made, Class) or not isinstance(made.instance, Instance):
+            return None
+        is_mailer = made.instance.definition.name.endswith("Mailer")
+        return made if is_mailer or self.missing_member(made, _ENQUEUERS[0], CALLS) else None
 
     def other_names(self, definition: Definition) -> Sequence[str]:
         return _ENQUEUERS if definition.name == "perform" else ()
