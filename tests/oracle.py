@@ -1,6 +1,8 @@
 """The simplest way to know what a file's links depend on: link it alone, and note all that is asked of the index."""
 
 from collections.abc import Mapping
+from math import inf
+from unittest.mock import patch
 
 from lodemap.catalogue import LANGUAGES
 from lodemap.frameworks import loading
@@ -69,7 +71,8 @@ class Alone:
         for name in families.union(name for name, language in LANGUAGES.items() if language.family in families):
             _ = resolver.rules[name].frameworks  # the graph starts afresh when they change
         sources.reads.log.clear()
-        (self.edges, _, self.reads), _ = link_whole(Linker(resolver), path, lambda _: False)
+        with patch("lodemap.graph.reads.LARGE_BUNDLE", inf):  # a large one keeps the questions about the file itself
+            (self.edges, _, self.reads), _ = link_whole(Linker(resolver), path, lambda _: False)
         self.answers = tracker.answers
 
     def holds_in(self, snapshot):
@@ -95,7 +98,7 @@ class Oracle:
 
 
 def _set(reads):
-    return set(memoryview(reads).cast("I"))
+    return set(memoryview(b"".join(reads)).cast("I"))
 
 
 def contents(graph, paths):

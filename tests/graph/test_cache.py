@@ -178,7 +178,7 @@ def test_what_callers_pass_is_inferred_again_after_a_private_edit(make_project):
 
 def test_another_process_finds_the_graph_and_ignores_a_damaged_one(make_project):
     project = make_project({"maker.py": MAKER, "user.py": USER})
-    project.cli("cycles")
+    project.cli("architecture")
     files, calls = link_all(project)
     assert files == 0
     stored = Path(project.session().index.folder, "graph")

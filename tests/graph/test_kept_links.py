@@ -27,19 +27,24 @@ def link_whole(project):
     return session.keep(GraphCache, None), set(graph.linked)
 
 
+def new_graph(project):
+    session = project.session()
+    empty = GraphCache(str(project.root / "nowhere"))
+    empty.save = lambda: None
+    return Graph(session.snapshot, watched_passes(session), empty)
+
+
 def differences(project):
     """What the kept graph has too much or too little, by file."""
     session = project.session()
-    paths, graph = list(session.snapshot.languages), graph_of(session)
-    kept = contents(graph, paths)
-    empty = GraphCache(str(project.root / "nowhere"))
-    empty.save = lambda: None
-    fresh = contents(Graph(session.snapshot, watched_passes(session), empty), paths)
+    paths = list(session.snapshot.languages)
+    kept, fresh = contents(graph_of(session), paths), contents(new_graph(project), paths)
     return {path: kept[path] ^ fresh[path] for path in paths if kept[path] != fresh[path]}
 
 
 @pytest.mark.parametrize("family", FAMILIES)
-def test_the_kept_graph_equals_a_new_one_after_random_edits(make_project, family):
+def test_the_kept_graph_equals_a_new_one_after_random_edits(make_project, family, monkeypatch):
+    monkeypatch.setattr("lodemap.graph.reads.LARGE_BUNDLE", 40)
     originals = sample(family)
     project = make_project(originals)
     editor = Editor(project, originals, seed=3)
@@ -53,6 +58,29 @@ def test_the_kept_graph_equals_a_new_one_after_random_edits(make_project, family
         assert (oracle.wrong_edges(cache), oracle.lost_reads(cache)) == ([], []), history
         assert differences(project) == {}, history
         languages = set(snapshot.languages.values())
+
+
+def outright_edges(graph, paths):
+    def edges(_, records):
+        return sorted((to, *row[:3], kinds[row[3]]) for _, to, kinds, rows in records for row in rows)
+
+    return graph.summaries_of_edges(paths, edges, outright=True)
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_outright_edges_stay_fresh_and_include_every_edge_to_a_file(make_project, family, monkeypatch):
+    monkeypatch.setattr("lodemap.graph.reads.LARGE_BUNDLE", 10)
+    originals = sample(family)
+    project = make_project(originals)
+    editor = Editor(project, originals, seed=5)
+    for _ in range(STEPS // 3):
+        editor.edit()
+        session = project.session()
+        paths, fresh = list(session.snapshot.languages), new_graph(project)
+        outright = outright_edges(graph_of(session), paths)
+        assert outright == outright_edges(fresh, paths)
+        to_files = {(path, edge[0], edge[3]) for path in paths for edge in outright[path] if not edge[2]}
+        assert to_files == {(e.source.path, e.target.path, e.line) for e in fresh.edges(paths) if not e.target.number}
 
 
 def test_a_cache_outside_the_memo_is_found_out(make_project, monkeypatch):

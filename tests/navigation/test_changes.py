@@ -61,6 +61,17 @@ def rows(answer):
     return [(row.change, row.moniker, row.was) for row in answer.results]
 
 
+def test_a_change_that_reaches_much_of_a_large_project_lists_the_other_tests_last(make_project, monkeypatch):
+    monkeypatch.setattr("lodemap.graph.selection.MOST_FILES_WALKED_WHOLE", 3)
+    project = make_project(SHOP + "    --- shop/spare.py\n    def spare(): return 1\n", git=True)
+    edit(project, "shop/text.py", 'text.upper() + "!"', "text.upper()")
+    edit(project, "shop/spare.py", "return 1", "return 2")
+    answer = project.api.changes()
+    assert answer.tests == ["tests/test_shout.py", "tests/test_home.py", "tests/test_tag.py", "tests/test_urls.py"]
+    assert "The last 3 test files are all the others, and may not run it." in answer.notes[0]
+    assert [row.name for row in answer.results if row.is_untested] == ["spare"]
+
+
 def test_tests_are_chosen_by_symbol_and_through_fixtures(make_project):
     project = make_project(SHOP, git=True)
     edit(project, "shop/text.py", 're.sub(" ", "-", text)', "textwrap.fill(re.escape(text))")

@@ -31,6 +31,51 @@ APP = """
 """
 
 
+def weights(project):
+    return {(each.from_, each.to): each.weight for each in project.api.architecture().dependencies}
+
+
+def test_a_large_project_counts_only_what_is_named_outright(make_project, monkeypatch):
+    files = """
+        --- web/Page.cs
+        using Db;
+        using Text;
+        class Page {
+            Table rows = new Table();
+            string Show(string title) {
+                rows.Load();
+                return title.Cleaned();
+            }
+        }
+        --- db/Table.cs
+        namespace Db;
+        public class Table { public void Load() {} }
+        --- text/Cleaning.cs
+        namespace Text;
+        public static class Cleaning { public static string Cleaned(this string text) => text; }
+    """
+    whole = weights(make_project(files))
+    monkeypatch.setattr("lodemap.operations.orient.inputs.MOST_FILES_LINKED_WHOLE", 2)
+    large = make_project(files, name="large")
+    assert weights(large) == {("web", "db"): whole["web", "db"] - 1, ("web", "text"): whole["web", "text"]}
+    assert large.api.architecture().notes == [
+        "At this size the weights leave out uses of objects' members. `architecture FOLDER` counts those."
+    ]
+
+
+def test_a_giant_project_counts_only_imports(make_project, monkeypatch):
+    monkeypatch.setattr("lodemap.operations.orient.inputs.MOST_FILES_LINKED_WHOLE", 2)
+    monkeypatch.setattr("lodemap.operations.orient.inputs.MOST_FILES_BELOW_A_GIANT", 2)
+    project = make_project(APP)
+    assert weights(project) == {("web", "db"): 1, ("db", "util"): 1, ("db", "web"): 1}
+    project.write({"app/alone.py": "import os\nfrom app.util import text\n"})
+    answer = project.api.architecture()
+    assert answer.hotspots[0] == ("text.py", "app/util/text.py", 1, 2)
+    assert answer.notes == ["At this size the weights leave out all but imports. `architecture FOLDER` counts those."]
+    assert project.api.map().central_symbols[0].path == "app/web/views.py"
+    assert project.api.view().notes[0].startswith("Source and symbols are left out")
+
+
 def test_modules_stand_in_layers_and_the_lighter_side_of_a_cycle_is_named(make_project):
     assert make_project(APP).text("architecture").splitlines() == [
         "4 modules by layer, from the top; -> what each uses, and how many references.",

@@ -167,8 +167,27 @@ def test_the_api_tour_starts_at_a_mounted_routes_handler(make_project):
 
 
 def test_in_a_giant_project_a_tour_of_a_folder_links_only_that(project, monkeypatch):
-    monkeypatch.setattr("lodemap.orient.tours.guide.MOST_FILES_AROUND_A_FOLDER", 4)
+    monkeypatch.setattr("lodemap.orient.tours.guide.MOST_FILES_LINKED", 4)
     assert stops(project, "shop/auth")[0] == "sign_in: start here"
+    assert project.api.tour("shop/auth").notes == []
+
+
+def test_in_a_giant_project_a_tour_keeps_to_the_files_nearest_to_its_topic(make_project, monkeypatch):
+    monkeypatch.setattr("lodemap.orient.tours.guide.MOST_FILES_LINKED", 2)
+    monkeypatch.setattr("lodemap.orient.tours.guide.FILES_NEAR_A_TOPIC", 2)
+    project = make_project("""
+        --- init/main.c
+        int main(void) { return start(); }
+        --- kernel/boot.c
+        int start(void) { return alloc_page(); }
+        --- mm/page.c
+        int alloc_page(void) { return 0; }
+    """)
+    assert [stop.name for stop in project.api.tour("start").results] == ["main", "start"]
+    assert [stop.name for stop in project.api.tour("page").results] == ["alloc_page"]
+    assert project.api.tour("page").notes == [
+        "In so large a project, a tour keeps to the 2 files nearest to its topic."
+    ]
 
 
 def test_filters_hold_for_stops_and_topics(project):

@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING, Any, Final
 from lodemap.catalogue import LANGUAGES
 from lodemap.errors import LodemapError
 from lodemap.files.writing import write_atomically
+from lodemap.graph.reads import PackedReads, without_any
 from lodemap.indexing.layout import code_version
 from lodemap.indexing.snapshot import Snapshot
 from lodemap.store.sealing import seal, unseal
 
 if TYPE_CHECKING:
     from lodemap.graph.edits import Edits
-    from lodemap.graph.records import Edges, Nodes, Piece, Proven
+    from lodemap.graph.records import Edges, Nodes, Outrights, Piece, Proven
 
 # The language of each source file, the hash of each source file's content, and that of each config file's.
 State = tuple[dict[str, str], dict[str, str], dict[str, str]]
@@ -42,7 +43,7 @@ def _languages_and_frameworks(snapshot: Snapshot) -> list[str]:
 class GraphCache:
     """True of one state of the project at a time; `move_to` keeps what is still true of another.
 
-    Each entry of `nodes`, `proven`, `pieces` and `results` ends with the questions that were asked to make it.
+    Each entry of `nodes`, `proven`, `outright`, `pieces` and `results` ends with the questions that went into it.
     """
 
     def __init__(self, folder: str) -> None:
@@ -51,14 +52,16 @@ class GraphCache:
         self._state: State = ({}, {}, {})
         self.nodes: dict[str, Nodes] = {}
         self.proven: dict[str, Proven] = {}
+        self.outright: dict[str, Outrights] = {}
         self.pieces: dict[str, list[Piece]] = {}
-        self.results: dict[tuple[str, Any], tuple[Any, bytes]] = {}  # see `Linking.kept_results`
+        self.results: dict[tuple[str, Any], tuple[Any, PackedReads]] = {}  # see `Linking.kept_results`
         self.of_nodes: dict[str, Any] = {}  # a summary of each file's nodes
         self.of_edges: dict[str, Any] = {}  # and one of its proven edges, and of the nodes that they lead to
+        self.of_outright: dict[str, Any] = {}  # likewise
         self.selectors: set[str] = set()  # the names of those that any question has used
         self.path_tables: set[str] = set()
         self._contents: list[Any] = [self.nodes, self.proven, self.pieces, self.of_nodes, self.of_edges]
-        self._contents += [self.results, self.selectors, self.path_tables]
+        self._contents += [self.outright, self.of_outright, self.results, self.selectors, self.path_tables]
         self.is_saved = True
         with suppress(OSError, ValueError, EOFError), open(self._path, "rb") as file:
             self._version, self._state, contents = unseal(file.read())
@@ -93,8 +96,10 @@ class GraphCache:
         return edits_between(self._state, state, snapshot, self.selectors, self.path_tables)
 
     def _drop_what_read(self, edits: Edits) -> None:
+        is_unchanged = without_any(edits.questions)
+
         def holds(path: str, kept: tuple[Any, ...]) -> bool:
-            return path not in edits.paths and edits.questions.isdisjoint(memoryview(kept[-1]).cast("I"))
+            return path not in edits.paths and is_unchanged(kept[-1])
 
         other_nodes = {path for path, kept in self.nodes.items() if not holds(path, kept)}
         for path in other_nodes:
@@ -105,10 +110,13 @@ class GraphCache:
             self.pieces.pop(path, None)  # they added to those edges
         for key in [key for key, kept in self.results.items() if not holds(key[0], kept)]:
             del self.results[key]
-        for path in list(self.of_edges):
-            proven = self.proven.get(path)
-            if proven is None or path in other_nodes or not proven[0][1].keys().isdisjoint(other_nodes):
-                del self.of_edges[path]
+        for path in [path for path, kept in self.outright.items() if not holds(path, kept)]:
+            del self.outright[path]
+        for summaries, records in ((self.of_edges, self.proven), (self.of_outright, self.outright)):
+            for path in list(summaries):
+                record = records.get(path)
+                if record is None or path in other_nodes or not record[0][1].keys().isdisjoint(other_nodes):
+                    del summaries[path]
         for path, pieces in list(self.pieces.items()):
             pieces[:] = [piece for piece in pieces if holds(path, piece)]
             if not pieces:
@@ -118,6 +126,7 @@ class GraphCache:
         if not numbers:
             return
         kept: list[Edges] = [proven[0] for proven in self.proven.values()]
+        kept += [outright[0] for outright in self.outright.values()]
         kept += [piece[0] for pieces in self.pieces.values() for piece in pieces]
         for _, by_target in kept:
             for path in by_target.keys() & numbers.keys():

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from array import array
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Final, TypeVar
 
 from lodemap.graph.cache import GraphCache
 from lodemap.graph.passes import Passes
-from lodemap.graph.reads import THE_DISK, name_of, question
+from lodemap.graph.reads import THE_DISK, PackedReads, name_of, question, without_any
 from lodemap.graph.records import (
     EVERY_TOPIC,
     Nodes,
+    Outrights,
     Piece,
     Proven,
+    link_outright,
     link_topics,
     link_whole,
     node_table,
@@ -25,7 +26,6 @@ from lodemap.resolve.links import Linker
 Result = TypeVar("Result")
 Wants = Callable[[str], bool]  # chooses among a file's topics
 
-_THE_DISK: Final = question(THE_DISK)
 _FILES_WORTH_SAVING_AT_ONCE: Final = 500
 
 
@@ -58,9 +58,23 @@ class Linking:
         missing = sorted({path for path in paths if path not in cache.proven and path in self._snapshot.languages})
         for path, (proven, piece, nodes) in self._run(work, missing):
             cache.proven[path], cache.pieces[path], cache.nodes[path] = proven, [piece] if piece else [], nodes
-        self.linked.update(missing)
-        if len(missing) >= _FILES_WORTH_SAVING_AT_ONCE:  # a server may not end for days
-            cache.save()
+        self._note_linked(missing)
+
+    def link_outright(self, paths: Iterable[str]) -> None:
+        cache = self._cache
+
+        def work(linker: Linker, path: str) -> tuple[Outrights, Nodes]:
+            return link_outright(linker, path), cache.nodes.get(path) or node_table(linker, path)
+
+        missing = sorted({path for path in paths if path not in cache.outright})
+        for path, (outright, nodes) in self._run(work, missing):
+            cache.outright[path], cache.nodes[path] = outright, nodes
+        self._note_linked(missing)
+
+    def _note_linked(self, paths: Collection[str]) -> None:
+        self.linked.update(paths)
+        if len(paths) >= _FILES_WORTH_SAVING_AT_ONCE:  # a server may not end for days
+            self._cache.save()
 
     def link_topics(self, wanted: Mapping[str, Collection[str]]) -> None:
         """Makes the edges of some topics of each file, whether or not it is linked whole."""
@@ -121,14 +135,15 @@ class Linking:
             if (path, key) not in kept:
                 missing.setdefault(path, []).append(key)
 
-        def work_on_file(linker: Linker, path: str) -> list[tuple[Result, bytes]]:
+        def work_on_file(linker: Linker, path: str) -> list[tuple[Result, PackedReads]]:
             take_reads = watched_sources(linker).take_reads
             return [(work(linker, path, *key[1:]), take_reads(path)) for key in missing[path]]
 
         new = {}
         for path, results in self._run(work_on_file, sorted(missing)):
             new.update({(path, key): result for key, result in zip(missing[path], results, strict=True)})
-        kept.update((key, result) for key, result in new.items() if _THE_DISK not in array("I", result[1]))
+        can_be_kept = without_any({question(THE_DISK)})
+        kept.update((key, result) for key, result in new.items() if can_be_kept(result[1]))
         return [(new.get(key) or kept[key])[0] for key in keys]
 
     def _run(self, work: Callable[[Linker, str], Result], paths: Sequence[str]) -> Iterator[tuple[str, Result]]:

@@ -82,15 +82,17 @@ class Graph:
         return summary
 
     def summaries_of_edges(
-        self, paths: Sequence[str], summarise: Callable[[str, Iterator[NumberedEdges]], Result]
+        self, paths: Sequence[str], summarise: Callable[[str, Iterator[NumberedEdges]], Result], outright: bool
     ) -> dict[str, Result]:
-        """Likewise for each file's proven edges. It is also made again when the nodes of their targets change."""
+        """Likewise for each file's proven or outright edges. It is made again when their targets' nodes change."""
         cache = self._cache
-        self.link(missing := [path for path in paths if path not in cache.of_edges])
-        self._linking.make_nodes(sorted({target for path in missing for target in cache.proven[path][0][1]}))
+        summaries, records = (cache.of_outright, cache.outright) if outright else (cache.of_edges, cache.proven)
+        missing = [path for path in paths if path not in summaries]
+        (self._linking.link_outright if outright else self.link)(missing)
+        self._linking.make_nodes(sorted({target for path in missing for target in records[path][0][1]}))
         for path in missing:
-            cache.of_edges[path], cache.is_saved = summarise(path, self.numbered_edges([path], inferred=False)), False
-        return {path: cache.of_edges[path] for path in paths}
+            summaries[path], cache.is_saved = summarise(path, _numbered([(path, records[path][0])])), False
+        return {path: summaries[path] for path in paths}
 
     def all_nodes(self, paths: Sequence[str]) -> Iterator[Node]:
         """The nodes of many files, without linking them."""
@@ -129,13 +131,9 @@ class Graph:
         """The proven edges that the sites of these files make."""
         return (edge for edge in self._edges_from(paths, no_topic) if edge.role != Role.DISPATCH)
 
-    def numbered_edges(self, paths: Collection[str], inferred: bool = True) -> Iterator[NumberedEdges]:
+    def numbered_edges(self, paths: Collection[str]) -> Iterator[NumberedEdges]:
         """The edges of these files, file by file, without the cost of nodes. Only some of `dispatch` are there."""
-        return (
-            (path, target_path, kinds, _rows(packed))
-            for path, (kinds, targets) in self._records(paths, _is_open_name if inferred else no_topic)
-            for target_path, packed in targets.items()
-        )
+        return _numbered(self._records(paths, _is_open_name))
 
     def _edges_from(self, paths: Collection[str], wants: Wants) -> Iterator[Edge]:
         for path, record in self._records(paths, wants):
@@ -148,12 +146,16 @@ class Graph:
 
     def imports(self, paths: Collection[str]) -> Iterator[Edge]:
         """The edges from these files to the files that they import."""
-        self.link(paths)
-        for path in paths:
-            record = self._cache.proven[path][0]
+        for path, record in self._records_with_files(paths):
             for target_path in record[1]:
                 edges = self._unpack(path, target_path, record, {0})
                 yield from (edge for edge in edges if edge.role == Role.IMPORT)
+
+    def _records_with_files(self, paths: Collection[str]) -> list[tuple[str, Edges]]:
+        """For each of these files, a record that has all its proven edges to the nodes of files."""
+        proven, outright = self._cache.proven, self._cache.outright
+        self._linking.link_outright([path for path in paths if path not in proven])
+        return [(path, (proven.get(path) or outright[path])[0]) for path in paths]
 
     def outgoing(self, *sources: Node) -> list[Edge]:
         """The edges from these nodes, inferred ones too, in order of path and line."""
@@ -169,17 +171,15 @@ class Graph:
         """As `incoming`, in no fixed order."""
         if not targets:
             return []
-        paths: Collection[str] = self._snapshot.languages
+        everywhere = self._snapshot.languages
         if self._is_wide(targets, unfinished := self._linking.unfinished()):
             self._linking.finish(unfinished)
+            edges = self._edges_in(self._kept_records(everywhere), targets)
         else:
-            wanted = self._topics_to(targets, overrides)
-            if any(not node.number for node in targets):  # no key says which files import a file
-                self.link(paths, {topic for topics in wanted.values() for topic in topics}.__contains__)
-            else:
-                paths = wanted
-            self._linking.link_topics(wanted)
-        edges = self._edges_between(paths, targets)
+            self._linking.link_topics(wanted := self._topics_to(targets, overrides))
+            edges = self._edges_in(self._kept_records(wanted), targets)
+            if files := [node for node in targets if not node.number]:  # no key says which files import a file
+                edges = list(dict.fromkeys(edges + self._edges_in(self._records_with_files(everywhere), files)))
         return [edge for edge in edges if (guesses or edge.score >= SURE) and (overrides or edge.role != Role.OVERRIDE)]
 
     def _topics_to(self, targets: Collection[Node], overrides: bool) -> dict[str, set[str]]:
@@ -210,7 +210,7 @@ class Graph:
     def overriding(self, *members: Node) -> list[Edge]:
         """The `override` edges to these nodes."""
         self._linking.link_topics(wanted := self._topics_overriding(members))
-        return _in_order(self._edges_between(wanted, members, Role.OVERRIDE))
+        return _in_order(self._edges_in(self._kept_records(wanted), members, Role.OVERRIDE))
 
     def overridden_by(self, *members: Node) -> list[Edge]:
         """The `override` edges from these nodes."""
@@ -221,34 +221,36 @@ class Graph:
         sources = set(members)
         return _in_order(
             edge
-            for path in wanted
-            for record in self._kept_edges(path)
+            for path, record in self._kept_records(wanted)
             if any(kind[0] == Role.OVERRIDE for kind in record[0])
             for target_path in record[1]
             for edge in self._unpack(path, target_path, record, role=Role.OVERRIDE)
             if edge.source in sources
         )
 
-    def _kept_edges(self, path: str) -> list[Edges]:
-        pieces = [piece[0] for piece in self._cache.pieces.get(path, ())]
-        return [proven[0], *pieces] if (proven := self._cache.proven.get(path)) else pieces
+    def _kept_records(self, paths: Iterable[str]) -> Iterator[tuple[str, Edges]]:
+        proven, pieces = self._cache.proven, self._cache.pieces
+        for path in paths:
+            if path in proven:
+                yield path, proven[path][0]
+            for piece in pieces.get(path, ()):
+                yield path, piece[0]
 
     def _records(self, paths: Collection[str], wants: Wants) -> list[tuple[str, Edges]]:
         self.link(paths, wants)
         if wants is no_topic:
             return [(path, self._cache.proven[path][0]) for path in paths]
         self._linking.link_topics({path: list(filter(wants, self._linking.topics_of(path))) for path in paths})
-        return [(path, record) for path in paths for record in self._kept_edges(path)]
+        return list(self._kept_records(paths))
 
-    def _edges_between(self, paths: Iterable[str], targets: Iterable[Node], role: str = "") -> list[Edge]:
-        """Of the edges that have been made. An edge that two topics both make is given once."""
+    def _edges_in(self, records: Iterable[tuple[str, Edges]], targets: Iterable[Node], role: str = "") -> list[Edge]:
+        """An edge that two records both have is given once."""
         numbers: dict[str, set[int]] = {}
         for node in targets:
             numbers.setdefault(node.path, set()).add(node.number)
         found = [
             (path, target_path, record)
-            for path in paths
-            for record in self._kept_edges(path)
+            for path, record in records
             for target_path in record[1].keys() & numbers.keys()
             if not numbers[target_path].isdisjoint(memoryview(record[1][target_path]).cast("I")[1::4])
         ]
@@ -278,6 +280,14 @@ def _may_override(node: Node) -> bool:
     """Whether it may be a member or an implementer, as only those override or are overridden."""
     is_member = "." in node.name or bool(node.flags & IMPLEMENTER)
     return is_member and node.kind not in CLASS_KINDS and node.kind != "constructor"
+
+
+def _numbered(records: Iterable[tuple[str, Edges]]) -> Iterator[NumberedEdges]:
+    return (
+        (path, target_path, kinds, _rows(packed))
+        for path, (kinds, targets) in records
+        for target_path, packed in targets.items()
+    )
 
 
 def _rows(packed: bytes) -> Iterator[Row]:

@@ -7,7 +7,8 @@ questions as they are asked, and `edits` works out which of them an edit has giv
 from __future__ import annotations
 
 from array import array
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Set
+from functools import cache
 from itertools import chain, filterfalse
 from typing import Any, Final, TypeVar
 from zlib import crc32
@@ -39,6 +40,10 @@ THE_DISK: Final = "\20"  # something that the index does not follow, so the resu
 
 _QUESTIONS: Final = 1 << 32
 _NO_READS: Final = -1
+LARGE_BUNDLE = 2000  # entries, with those of the bundles that were made for it
+
+# Arrays of questions. All but the first are large bundles, such as the routes': each is one object that results share.
+PackedReads = tuple[bytes, ...]
 
 
 def question(kind: str, *words: str) -> int:
@@ -68,6 +73,9 @@ class Reads:
         self.selectors: set[str] = set()  # the names of those that were used
         self.path_tables: set[str] = set()
         self._bundles: dict[int, tuple[int, ...]] = {_NO_READS: ()}  # by negative numbers
+        self._large: dict[int, PackedReads] = {}  # these are empty in `_bundles`
+        self._last_number = _NO_READS
+        self._weight = 0  # the entries of all the small bundles
         self._files = 0
         self.bindings = _BindingQuestions()  # nothing is asked as often
 
@@ -78,25 +86,47 @@ class Reads:
     def bundled(self, compute: Callable[..., R], arguments: tuple[Any, ...]) -> tuple[R, int]:
         """A result, and one entry for all that it asked. Noting that entry is as good as asking it all again."""
         log = self.log
-        start = len(log)
+        start, weight = len(log), self._weight
         result = compute(*arguments)
         count = len(log) - start
         if count < 2:
             return result, log.pop() if count else _NO_READS
-        number = -1 - len(self._bundles)
-        self._bundles[number] = tuple(set(log[start:]))
+        self._last_number = number = self._last_number - 1
+        entries = tuple(set(log[start:]))
         del log[start:]
+        self._weight += len(entries)
+        if self._weight - weight < LARGE_BUNDLE:
+            self._bundles[number] = entries
+        else:
+            self._bundles[number], self._large[number], self._weight = (), self._packed(entries, 0), weight
         return result, number
 
-    def take(self, own_tag: int) -> bytes:
+    def take(self, own_tag: int) -> PackedReads:
         """Empties the log and gives its questions, less those about the file that the result itself belongs to."""
-        bundles = self._bundles
-        seen = found = set(self.log)
+        packed = self._packed(self.log, own_tag)
         self.log.clear()
+        return packed
+
+    def _packed(self, entries: Iterable[int], own_tag: int) -> PackedReads:
+        bundles = self._bundles
+        seen = found = set(entries)
         while found := set(chain.from_iterable(filter(None, map(bundles.get, found)))) - seen:
             seen |= found
-        foreign = filterfalse(range(own_tag, own_tag + _QUESTIONS).__contains__, seen.difference(bundles))
-        return array("I", map((_QUESTIONS - 1).__and__, foreign)).tobytes()
+        questions: Iterable[int] = seen.difference(bundles)
+        if own_tag:
+            questions = filterfalse(range(own_tag, own_tag + _QUESTIONS).__contains__, questions)
+        shared = chain.from_iterable(map(self._large.__getitem__, self._large.keys() & seen))
+        return array("I", map((_QUESTIONS - 1).__and__, questions)).tobytes(), *dict.fromkeys(shared)
+
+
+def without_any(questions: Set[int]) -> Callable[[PackedReads], bool]:
+    """Tells whether some reads include none of these questions. A part that many share is searched once."""
+
+    def is_without(part: bytes) -> bool:
+        return questions.isdisjoint(memoryview(part).cast("I"))
+
+    is_shared_without = cache(is_without)
+    return lambda reads: is_without(reads[0]) and (len(reads) == 1 or all(map(is_shared_without, reads[1:])))
 
 
 class RecordingMemo(Memo):

@@ -7,6 +7,8 @@ A file is linked either whole, which gives all its proven edges, or only for the
 - `OVERRIDES` and a name: from the file's members of that name to what they override
 
 Once a file is linked whole, its topics add only what proof left open, and the dispatch edges.
+
+Apart from both, a file's *outright* sites can be linked alone (`resolve/outright.py`), for questions about whole files.
 """
 
 from __future__ import annotations
@@ -20,6 +22,7 @@ from itertools import chain
 from typing import Final
 
 from lodemap.catalogue import LANGUAGES, TEMPLATE
+from lodemap.graph.reads import PackedReads
 from lodemap.graph.uses import overrides_reached, receivers_of
 from lodemap.graph.watched import WatchedSources, unwatched
 from lodemap.resolve.excerpts import line_of_name, line_span
@@ -27,9 +30,10 @@ from lodemap.resolve.hierarchy import Hierarchy
 from lodemap.resolve.implementing import implementers_of
 from lodemap.resolve.links import Linker
 from lodemap.resolve.monikers import name_parts, owner_of, stretches, visible_definitions, visible_named
+from lodemap.resolve.outright import Outright
 from lodemap.resolve.resolver import Resolver
 from lodemap.resolve.roles import CALLING_ROLES, Role
-from lodemap.resolve.sites import SURE, Link, Site, call_sites, other_sites, read_sites
+from lodemap.resolve.sites import SURE, Link, Site, call_sites, named_by, other_sites, read_sites
 from lodemap.resolve.values import Instance
 from lodemap.syntax.facts import (
     CLASS_KINDS,
@@ -48,9 +52,10 @@ Kind = tuple[str, float, str, bool]  # an edge's role, score, via and pinned
 Row = tuple[int, int, int, int]  # an edge's source, target, line and kind
 Edges = tuple[list[Kind], dict[str, bytes]]  # the kinds that occur, and the rows by target file
 # Each of these ends with what was read to make it.
-Nodes = tuple[bytes, bytes]
-Proven = tuple[Edges, str, bytes]  # with the topics that could add to the edges, separated by NUL
-Piece = tuple[Edges, frozenset[str], bytes]  # the edges of some topics
+Nodes = tuple[bytes, PackedReads]
+Proven = tuple[Edges, str, PackedReads]  # with the topics that could add to the edges, separated by NUL
+Outrights = tuple[Edges, PackedReads]
+Piece = tuple[Edges, frozenset[str], PackedReads]  # the edges of some topics
 
 DISPATCH: Final = "\1"
 OVERRIDES: Final = "\2"
@@ -112,8 +117,7 @@ def link_whole(linker: Linker, path: str, wants: Callable[[str], bool]) -> tuple
     edges = _Packer(linker, facts)
     topics = {link.name for link in links if is_open(link)}
     topics.update(DISPATCH + name for name in edges.add_proven(links))
-    for imported, at in linker.imported_files(facts).items():
-        edges.add(at, linker.resolver.facts(imported).definitions[0], _IMPORTS)
+    edges.add_imports()
     edges.add_overrides(visible_definitions(facts))
     topics.discard("")
     proven = (edges.packed(), "\0".join(sorted(topics)), _reads(linker, path))
@@ -122,6 +126,16 @@ def link_whole(linker: Linker, path: str, wants: Callable[[str], bool]) -> tuple
     edges = _Packer(linker, facts)
     edges.add_topics(wanted, sites, links)
     return proven, (edges.packed(), wanted | {EVERY_TOPIC} if wanted == topics else wanted, _reads(linker, path))
+
+
+def link_outright(linker: Linker, path: str) -> Outrights:
+    facts = linker.resolver.facts(path)
+    edges = _Packer(linker, facts)
+    for link in linker.first_pass().link(edges.outright.among(_sites(facts)), facts):
+        if link.target and link.score >= SURE and (link.target.index or link.role != Role.IMPORT):
+            edges.add(link.at, link.target, (link.role, link.score, link.via, False))
+    edges.add_imports()
+    return edges.packed(), _reads(linker, path)
 
 
 def link_topics(linker: Linker, path: str, topics: frozenset[str], with_proven: bool) -> Piece:
@@ -150,7 +164,7 @@ def watched_sources(linker: Linker) -> WatchedSources:
     return sources
 
 
-def _reads(linker: Linker, path: str) -> bytes:
+def _reads(linker: Linker, path: str) -> PackedReads:
     return watched_sources(linker).take_reads(path)
 
 
@@ -169,6 +183,7 @@ class _Packer:
         self._linker = linker
         self._facts = facts
         self._memo = linker.resolver.memo
+        self.outright = Outright(linker.resolver, facts)
         self._hierarchy = hierarchy_of(linker)
         self._line_starts = facts.line_starts
         self._numbers = node_numbers(facts)
@@ -190,6 +205,10 @@ class _Packer:
     def add_proven(self, links: list[Link]) -> set[str]:
         """Gives the names of the links that are pinned to the heirs of some classes."""
         return {k.name for k in links if k.target and k.score >= SURE and self._add_link(k, k.target)}
+
+    def add_imports(self) -> None:
+        for imported, at in self._linker.imported_files(self._facts).items():
+            self.add(at, self._linker.resolver.facts(imported).definitions[0], _IMPORTS)
 
     def add_overrides(self, members: Iterable[Definition]) -> None:
         for member in members:
@@ -214,7 +233,8 @@ class _Packer:
 
     def _add_link(self, link: Link, target: Definition) -> list[Definition] | None:
         """Gives the classes to whose heirs it is pinned, if it is."""
-        if link.role == Role.IMPORT and not target.index:
+        # The edges to a file are the same whether its user is linked whole or only its outright sites are.
+        if not target.index and (link.role == Role.IMPORT or not self.outright.holds_for(named_by(link))):
             return None
         classes = receivers_of(self._linker, link) if target.kind == "method" else None
         self.add(link.at, target, (link.role, link.score, link.via, classes is not None))

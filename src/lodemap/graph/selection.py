@@ -2,6 +2,8 @@
 
 A missed test costs more than a needless one, so unlike `impact` this also follows guesses, and the calls that a
 language or a library makes implicitly. Such steps count as longer, which puts the tests behind them last.
+
+In a large project, the walk stops once it has reached a large part of it. All the other tests then come last.
 """
 
 from __future__ import annotations
@@ -29,6 +31,9 @@ from lodemap.syntax.keys import DEFINES
 _LOADING: Final = RUNNING_ROLES | {Role.IMPORT}
 _ADDRESSED: Final = FUNCTION_KINDS | {"class"}
 
+MOST_FILES_WALKED_WHOLE: Final = 1500
+_SHARE_WALKED: Final = 0.1  # of a larger project's files
+
 # The length of a step.
 _DIRECT: Final = 1
 _DISPATCHED: Final = 2
@@ -39,7 +44,7 @@ _BY_FILE_NAME: Final = 5
 
 class ChosenTest(NamedTuple):
     path: str
-    way: tuple[str, ...]  # the names of the definitions from the test to the change
+    way: tuple[str, ...]  # the names of the definitions from the test to the change; none if the walk stopped short
 
 
 class Selection(NamedTuple):
@@ -61,9 +66,15 @@ class _Way(NamedTuple):
         return tuple(names)
 
 
+class _Walk(NamedTuple):
+    reached: dict[Node, _Way]  # the shortest way from everything that may run an edited node
+    uses: dict[Node, list[Node]]  # all the steps that each of those can take
+    is_whole: bool
+
+
 def tests_reaching(graph: Graph, sources: Sources, changed: Iterable[Node]) -> Selection:
     edited = set(changed)
-    reached, uses = _ways_to(graph, sources, edited)
+    reached, uses, is_whole = _ways_to(graph, sources, edited)
     ways: dict[str, list[_Way]] = {}
     for way in [*reached.values(), *_tests_named_after(graph, sources, edited)]:
         for path in _test_files_of(sources, way.node):
@@ -72,18 +83,34 @@ def tests_reaching(graph: Graph, sources: Sources, changed: Iterable[Node]) -> S
     nearest = {path: min(ways[path], key=attrgetter("length")) for path in {*inline, *_runnable(sources, ways)}}
     sources_edited = {node.path for node in edited}
 
+    def closeness(path: str) -> int:
+        return max(_likeness(path, each) for each in sources_edited)
+
     def rank(path: str) -> tuple[int, int, int, str]:
-        return nearest[path].length, -max(_likeness(path, each) for each in sources_edited), -len(ways[path]), path
+        return nearest[path].length, -closeness(path), -len(ways[path]), path
 
     tested = [way.node for path in nearest for way in ways[path] if way.node in reached]
     for node in tested:  # grows
         tested += uses.pop(node, ())
     tests = [ChosenTest(path, nearest[path].names()) for path in sorted(nearest, key=rank)]
-    return Selection(tests, edited.difference(tested))
+    untested = edited.difference(tested)
+    if is_whole:
+        return Selection(tests, untested)
+    # What has no test nearby may have one beyond the stop, which only a walk from it alone can tell.
+    untested = tests_reaching(graph, sources, untested).untested if set() < untested < edited else set()
+    others = sorted(_all_tests(sources).difference(nearest), key=lambda path: (-closeness(path), path))
+    return Selection([*tests, *(ChosenTest(path, ()) for path in others)], untested)
 
 
-def _ways_to(graph: Graph, sources: Sources, edited: set[Node]) -> tuple[dict[Node, _Way], dict[Node, list[Node]]]:
-    """The shortest way from everything that may run an edited node, and all the steps that each of those can take."""
+def _all_tests(sources: Sources) -> set[str]:
+    inline = (path for path in sources.files_with(DEFINES + "tests") if is_test_module(path, "tests."))
+    return {*_runnable(sources, sources.languages), *filter(sources.languages.__contains__, inline)}
+
+
+def _ways_to(graph: Graph, sources: Sources, edited: set[Node]) -> _Walk:
+    files: set[str] = set()
+    size = len(sources.languages)
+    may_stop = size > MOST_FILES_WALKED_WHOLE
     reached: dict[Node, _Way] = {}
     uses: dict[Node, list[Node]] = {}
     pending: dict[int, list[_Way]] = {0: [_Way(0, node, None) for node in edited]}
@@ -92,11 +119,14 @@ def _ways_to(graph: Graph, sources: Sources, edited: set[Node]) -> tuple[dict[No
         ways = sorted(pending.pop(distance), key=lambda way: (_place(way.node), _place((way.onward or way).node)))
         frontier = {way.node: way for way in reversed(ways) if way.node not in reached}
         reached |= frontier
-        for user, used, length in _steps_to(graph, sources, frontier, edited):
+        files.update([node.path for node in frontier] if distance else ())
+        if may_stop and len(files) > size * _SHARE_WALKED:
+            continue  # what is pending is known to be reached, but leads no further
+        for user, used, length in _steps_to(graph, sources, frontier, edited, links_ahead=not may_stop):
             uses.setdefault(user, []).append(used)
             if user not in reached:
                 pending.setdefault(distance + length, []).append(_Way(distance + length, user, frontier[used]))
-    return reached, uses
+    return _Walk(reached, uses, not may_stop or len(files) <= size * _SHARE_WALKED)
 
 
 def _tests_named_after(graph: Graph, sources: Sources, edited: set[Node]) -> Iterator[_Way]:
@@ -118,11 +148,12 @@ def _place(node: Node) -> tuple[str, int]:
 
 
 def _steps_to(
-    graph: Graph, sources: Sources, nodes: Collection[Node], edited: set[Node]
+    graph: Graph, sources: Sources, nodes: Collection[Node], edited: set[Node], links_ahead: bool
 ) -> Iterator[tuple[Node, Node, int]]:
     """Each (user, one of the nodes, length)."""
     heirs = heirs_of_bases(graph, nodes)
-    graph.link_ahead([*nodes, *heirs])
+    if links_ahead:
+        graph.link_ahead([*nodes, *heirs])
     named = set()
     for edge, on in landings(graph.edges_to([*nodes, *heirs], guesses=True), heirs):
         # An annotation runs nothing, and only an import of the file itself loads it.

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from zlib import crc32
 
 from lodemap.graph import reads as kinds
-from lodemap.graph.reads import Reads, RecordingMemo, name_of, question
+from lodemap.graph.reads import PackedReads, Reads, RecordingMemo, name_of, question
 from lodemap.indexing.snapshot import Snapshot
 from lodemap.syntax.facts import STUB_MARK, Binding, Definition, FileFacts, Selector, own_name
 
@@ -69,7 +69,7 @@ class WatchedSources:
             self.reads.note(question(kinds.THE_DISK))
         return text
 
-    def take_reads(self, path: str) -> bytes:
+    def take_reads(self, path: str) -> PackedReads:
         """What has been asked about other files than this one since the last time."""
         own = self._facts.get(path)
         return self.reads.take(own.tag if own else self.reads.new_tag())

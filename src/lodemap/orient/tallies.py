@@ -11,6 +11,8 @@ from lodemap.catalogue import conventions_of
 from lodemap.files.roles import is_test_module
 from lodemap.graph.model import Node
 from lodemap.graph.project import NumberedEdges
+from lodemap.resolve.excerpts import line_span
+from lodemap.resolve.links import Linker
 from lodemap.resolve.roles import Role
 from lodemap.syntax.facts import CLASS_KINDS, FUNCTION_KINDS, NAMESPACE_KINDS, PARTIAL, TYPE_KINDS
 
@@ -89,6 +91,14 @@ def tally_of(user: str, records: Iterable[NumberedEdges], outline: Callable[[str
             weight, first_line, tops, inner = tally.get(used, (0, line, (), ()))
             tally[used] = (weight + 1, first_line, tops, inner)
     return tally
+
+
+def imports_of(linker: Linker, user: str) -> tuple[int, Tally]:
+    """A file's number of lines, and the tally of its imports alone."""
+    facts = linker.resolver.facts(user)
+    by_line = {facts.line_of(at): used for used, at in reversed(linker.imported_files(facts).items())}
+    tally: Tally = {used: (1, line, (), ()) for line, used in by_line.items() if not _declares_for(user, used)}
+    return line_span(facts.definitions[0])[1], tally
 
 
 def _with_owners(targets: Iterable[int], outline: Outline) -> tuple[tuple[int, ...], tuple[int, ...]]:

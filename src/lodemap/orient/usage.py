@@ -5,21 +5,30 @@ from __future__ import annotations
 import marshal
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from enum import Enum, auto
 from functools import cache, cached_property, partial
 from math import log2
 from typing import NamedTuple
 
-from lodemap.files.tree import folder_of
+from lodemap.files.tree import folder_of, name_of
 from lodemap.graph.model import Edge, Node
 from lodemap.graph.project import Graph
-from lodemap.orient.tallies import Outline, outline_of, size, tally_of
+from lodemap.orient.tallies import Outline, imports_of, outline_of, size, tally_of
 from lodemap.syntax.facts import PARTIAL
 
 _Place = tuple[str, int]  # a node's path and number
 
 
+class Counted(Enum):
+    """Which sites the tallies count. Each kind takes far less time than the one before it."""
+
+    ALL = auto()
+    OUTRIGHT = auto()
+    IMPORTS = auto()  # these lead only to files, so nothing is known of nodes
+
+
 class Used(NamedTuple):
-    """A top-level definition that other files use."""
+    """A top-level definition that other files use; or a file, where only imports count."""
 
     node: Node
     users: int
@@ -32,15 +41,24 @@ class Usage:
     Only `nodes`, `edges`, `users` and `owner` need the nodes of all the files. The rest comes from their tallies.
     """
 
-    def __init__(self, graph: Graph, paths: Collection[str]) -> None:
+    def __init__(self, graph: Graph, paths: Collection[str], counted: Counted = Counted.ALL) -> None:
         self.graph = graph
         self.paths = sorted(paths)
+        self.counted = counted
+        self._outlines: dict[str, Outline] = {}
+        if counted is Counted.IMPORTS:
+            imports = dict(zip(self.paths, graph.kept_results(imports_of, [(p,) for p in self.paths]), strict=True))
+            self._tallies = {path: tally for path, (_, tally) in imports.items()}
+            self.lines = {path: lines for path, (lines, _) in imports.items()}
+            return
 
         @cache
         def outline(path: str) -> Outline:
             return Outline._make(graph.summary_of_nodes(path, lambda nodes: tuple(outline_of(nodes))))
 
-        self._tallies = graph.summaries_of_edges(self.paths, partial(tally_of, outline=outline))
+        self._tallies = graph.summaries_of_edges(
+            self.paths, partial(tally_of, outline=outline), counted is Counted.OUTRIGHT
+        )
         self._outlines = {path: outline(path) for path in self.paths}
         self.lines = {path: each.lines for path, each in self._outlines.items()}
 
@@ -88,6 +106,11 @@ class Usage:
 
     @cached_property
     def _used(self) -> list[Used]:
+        if self.counted is Counted.IMPORTS:
+            return [
+                Used(Node(path, 0, 0, name_of(path), "module", 1, self.lines[path], 0), users, self.lines[path])
+                for path, users in Counter(used for _, used in self.between_files).items()
+            ]
         counts = Counter[_Place]()
         for user in self.paths:
             counts.update(self._top_level_used_by(user))

@@ -3,9 +3,10 @@
 from collections.abc import Collection
 from typing import TYPE_CHECKING, Final, NamedTuple
 
+from lodemap.catalogue import LANGUAGES, TEMPLATE
 from lodemap.resolve.values import ALL_SPACES
 from lodemap.syntax.expressions import NAMING, Expr
-from lodemap.syntax.facts import Definition, FileFacts
+from lodemap.syntax.facts import Definition, FileFacts, derived
 from lodemap.syntax.fields import IDENTIFIER, OP
 from lodemap.syntax.keys import DEFAULT_EXPORT, IMPORTS, RENAMES, aliases, held_by, renamings
 
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
     from lodemap.resolve.resolver import Resolver
 
 MAX_HOPS: Final = 3  # through constants that only repeat a name
+
+_aliases, _renamings = derived(aliases), derived(renamings)
 
 
 class Spellings(NamedTuple):
@@ -47,12 +50,14 @@ def spellings(
                 for file in resolver.files_with(IMPORTS + word, rules.family):
                     importers[file] = None
                     taken = [
-                        (new, old) for new, old in aliases(file) if old[OP] in NAMING and old[IDENTIFIER] in unnamed
+                        (new, old) for new, old in _aliases(file) if old[OP] in NAMING and old[IDENTIFIER] in unnamed
                     ]
                     pending += [(new, file) for new, old in taken if is_meant(old, file)]
         elif name not in unnamed and name not in names:
             names[name] = None
-            for file in resolver.files_with(RENAMES + name, rules.family):
-                renamed = [(new, old) for new, old in renamings(file) if old[IDENTIFIER] == name]
+            # Each import of a whole module renames the empty name, but none of those can mean a template.
+            is_template = not name and LANGUAGES[origin.language].purpose == TEMPLATE
+            for file in () if is_template else resolver.files_with(RENAMES + name, rules.family):
+                renamed = [(new, old) for new, old in _renamings(file) if old[IDENTIFIER] == name]
                 pending += [(new, file) for new, old in renamed if not checks_all or is_meant(old, file)]
     return Spellings(list(names), list(importers))

@@ -3,7 +3,17 @@
 from typing import Final, NamedTuple
 
 from lodemap.resolve.roles import Role
-from lodemap.syntax.expressions import NAME, NEW, TYPE_NAME, VALUE_NAMES, Expr, called_name, lookup_names, name_in
+from lodemap.syntax.expressions import (
+    CALLING,
+    NAME,
+    NEW,
+    TYPE_NAME,
+    VALUE_NAMES,
+    Expr,
+    called_name,
+    lookup_names,
+    name_in,
+)
 from lodemap.syntax.facts import Definition, FileFacts
 from lodemap.syntax.fields import AT, IDENTIFIER, OP
 
@@ -23,6 +33,11 @@ class Link(NamedTuple):
     score: float
     via: str  # without a target: external, local or unknown
     site: Expr  # the whole call, or the naming expression
+
+
+def named_by(link: Link) -> Expr:
+    """The naming expression of a link's site."""
+    return called_name(link.site) if link.site[OP] in CALLING else link.site
 
 
 def call_sites(file: FileFacts, name: str | None = None) -> list[Site]:

@@ -88,6 +88,11 @@ def changes(
     notes = []
     if unread:
         notes.append(f"Not analysed, so tests that need them are not listed: {some(unread, _FILES_NAMED)}")
+    if unwalked := sum(not ways[path] for path in chosen):
+        notes.append(
+            f"The change reaches so much of the project that it was not followed to the end. The last {unwalked:,} "
+            "test files are all the others, and may not run it."
+        )
     if tests:
         for note in notes:
             session.notice(note)

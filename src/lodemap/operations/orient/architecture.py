@@ -51,14 +51,18 @@ def _make(session: Session, path: str | None, no_tests: bool, read: Reader) -> A
     from lodemap.orient.architecture import build_architecture
     from lodemap.orient.entry_points import find_entry_points
     from lodemap.orient.services import connections_between_services
+    from lodemap.orient.usage import Counted
 
     inside, described = files_under(session, path, no_tests)
-    usage = usage_of(session, described)
+    usage = usage_of(session, described, is_overview=True)
     survey = survey_of(session.snapshot.all_files, read)
     entry_points = [entry for entry in find_entry_points(survey, session.snapshot) if entry.path in usage.lines]
     roles = Counter(role_of(other) for other in inside if other not in usage.lines and is_code(other))
     aside = {"website and tooling" if role == SOURCE else role: count for role, count in roles.most_common()}
     unread = sum(map(path_filter(session.root, path), set(survey.product) - session.snapshot.languages.keys()))
     notes = [f"Source files missing from the index: {unread:,}. `files` says why each was skipped."] if unread else []
+    if usage.counted is not Counted.ALL:
+        left_out = "all but imports" if usage.counted is Counted.IMPORTS else "uses of objects' members"
+        notes.append(f"At this size the weights leave out {left_out}. `architecture FOLDER` counts those.")
     connections = connections_between_services(survey, session.linker, usage.lines)
     return build_architecture(usage, survey.packages, entry_points, connections)._replace(set_aside=aside, notes=notes)

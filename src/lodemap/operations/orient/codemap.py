@@ -14,7 +14,6 @@ from lodemap.orient.stored import Reader
 
 DEFAULT_CHARACTERS: Final = 6000
 FEWEST_CHARACTERS: Final = 1500
-QUICKLY_LINKED: Final = 1500  # production files
 
 
 @operation(aliases=("onboard",), tool="orient")
@@ -44,7 +43,7 @@ def map_at_once(session: Session) -> Codemap:
     return recalled(
         session,
         ("map at once",),
-        lambda read: _make(session, read, linked=QUICKLY_LINKED),
+        lambda read: _make(session, read, is_hurried=True),
     )
 
 
@@ -62,8 +61,8 @@ def map_without_index(session: Session) -> Codemap:
     return within_budget(build_codemap(survey, folder_name(session), None, None), DEFAULT_CHARACTERS, plain)
 
 
-def _make(session: Session, read: Reader, max_chars: int = DEFAULT_CHARACTERS, linked: int = 0) -> Codemap:
-    from lodemap.operations.orient.inputs import folder_name, survey_of, usage_of
+def _make(session: Session, read: Reader, max_chars: int = DEFAULT_CHARACTERS, is_hurried: bool = False) -> Codemap:
+    from lodemap.operations.orient.inputs import MOST_FILES_LINKED_WHOLE, folder_name, survey_of, usage_of
     from lodemap.orient.budget import within_budget
     from lodemap.orient.codemap import build_codemap
     from lodemap.orient.services import connections_between_services
@@ -71,7 +70,8 @@ def _make(session: Session, read: Reader, max_chars: int = DEFAULT_CHARACTERS, l
     snapshot = session.snapshot
     survey = survey_of(snapshot.all_files, read, snapshot.language_of)
     paths = [path for path in survey.product if path in snapshot.languages]
-    usage = usage_of(session, paths) if not linked or len(paths) <= linked else None
+    is_too_slow = is_hurried and len(paths) > MOST_FILES_LINKED_WHOLE
+    usage = None if is_too_slow else usage_of(session, paths, is_overview=True)
     codemap = build_codemap(survey, folder_name(session), snapshot, usage)
     if usage is None:
         codemap.notes.append("Central symbols are left out to save time; `map` gives them.")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Collection, Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from lodemap.catalogue import CODE, LANGUAGES, language_of
 from lodemap.errors import LodemapError
@@ -19,6 +19,9 @@ from lodemap.resolve.excerpts import decode
 if TYPE_CHECKING:
     from lodemap.orient.usage import Usage
 
+MOST_FILES_LINKED_WHOLE: Final = 1500  # for a map or an architecture; among more, names alone show the shape as well
+MOST_FILES_BELOW_A_GIANT: Final = 25_000
+
 
 def survey_of(paths: Iterable[str], read: Reader, language_at: LanguageAt = language_of) -> Survey:
     return Survey(Tree(paths, lambda path: decode(read(path) or b"")), language_at)
@@ -28,11 +31,19 @@ def folder_name(session: Session) -> str:
     return os.path.basename(session.root)
 
 
-def usage_of(session: Session, paths: Collection[str]) -> Usage:
+def usage_of(session: Session, paths: Collection[str], is_overview: bool = False) -> Usage:
+    """An overview of many files counts fewer kinds of site."""
     from lodemap.operations.graphs import graph_of
-    from lodemap.orient.usage import Usage
+    from lodemap.orient.usage import Counted, Usage
 
-    return session.memo((Usage, tuple(paths)), lambda: Usage(graph_of(session), paths))
+    counted = Counted.ALL
+    if is_overview and len(paths) > MOST_FILES_LINKED_WHOLE:
+        counted = Counted.IMPORTS if is_giant(session) else Counted.OUTRIGHT
+    return session.memo((Usage, tuple(paths), counted), lambda: Usage(graph_of(session), paths, counted))
+
+
+def is_giant(session: Session) -> bool:
+    return len(session.snapshot.languages) > MOST_FILES_BELOW_A_GIANT
 
 
 def files_under(session: Session, path: str | None, no_tests: bool = False) -> tuple[list[str], list[str]]:

@@ -63,14 +63,15 @@ def _is_page(path: str) -> bool:
 
 
 def _make(session: Session, path: str | None, read: Reader) -> tuple[int, bytes, list[str]]:
-    from lodemap.operations.orient.inputs import files_under, folder_name, survey_of, usage_of
+    from lodemap.operations.orient.inputs import files_under, folder_name, is_giant, survey_of, usage_of
     from lodemap.orient.services import connections_between_services
+    from lodemap.orient.usage import Counted
     from lodemap.orient.view import build_page
 
     _, drawn = files_under(session, path)
     survey = survey_of(session.snapshot.all_files, read)
-    usage, text = usage_of(session, drawn), survey.tree.text
-    has_symbols = usage.count_nodes() <= MAX_SYMBOLS
+    usage, text = usage_of(session, drawn, is_overview=is_giant(session)), survey.tree.text
+    has_symbols = usage.counted is Counted.ALL and usage.count_nodes() <= MAX_SYMBOLS
     has_source = has_symbols and all(total <= MAX_SOURCE_CHARACTERS for total in accumulate(map(len, map(text, drawn))))
     left_out = "Source is" if has_symbols else "Source and symbols are"
     note = "" if has_source else f"{left_out} left out at this size. `view FOLDER` has everything for one folder."

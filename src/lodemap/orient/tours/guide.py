@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Final
 
@@ -11,6 +11,7 @@ from lodemap.files.tree import common_folder, is_inside
 from lodemap.frameworks.routing.effort import notes_on_left_out
 from lodemap.frameworks.routing.finding import find_routes
 from lodemap.frameworks.values import Values
+from lodemap.graph.model import Node
 from lodemap.orient.answers import EntryPoint, Stop, Topic
 from lodemap.orient.entry_points import find_entry_points
 from lodemap.orient.folders import own_words
@@ -23,17 +24,19 @@ from lodemap.orient.tours.topics import CONCEPTS, concepts_in, relevance_of, wan
 from lodemap.orient.tours.walk import Walker
 from lodemap.resolve.excerpts import describe
 from lodemap.resolve.monikers import enclosing
+from lodemap.resolve.roles import CALLING_ROLES
 from lodemap.syntax.facts import FUNCTION_KINDS
+from lodemap.syntax.keys import DEFINES
 
 if TYPE_CHECKING:
-    from lodemap.graph.model import Node
     from lodemap.graph.project import Graph
     from lodemap.indexing.snapshot import Snapshot
     from lodemap.orient.usage import Usage
     from lodemap.resolve.links import Linker
 
 _MOST_MODULES: Final = 15
-MOST_FILES_AROUND_A_FOLDER: Final = 10_000  # past this, a tour of a folder ignores its users outside
+MOST_FILES_LINKED: Final = 10_000  # in a larger project, a tour keeps to the files nearest to its topic
+FILES_NEAR_A_TOPIC: Final = 300
 _MOST_PROGRAMS: Final = 3
 _BEHIND_A_HANDLER: Final = 0.3
 _BESIDE_KEYS: Final = 0.3
@@ -96,10 +99,10 @@ class Guide:
         module = self.modules.get(topic) if topic not in CONCEPTS else None
         under = (path for path in self.product if "/" in topic and is_inside(path, topic.rstrip("/")))
         inside = set(module.files if module else under)
-        is_part_of_a_giant = inside and len(self.product) > MOST_FILES_AROUND_A_FOLDER
-        usage = self.usage_of(sorted(inside) if is_part_of_a_giant else self.product)
-        nodes = usage.nodes
         starts = self._starts() if topic == "start" else []
+        is_giant = len(self.product) > MOST_FILES_LINKED
+        usage = self.usage_of(self._files_near(topic, inside, starts) if is_giant else self.product)
+        nodes = usage.nodes
         if inside or topic == "start":
             relevance = {node: 1.0 for node in nodes if node.path in inside or not inside}
         else:
@@ -111,6 +114,36 @@ class Guide:
             # What a handler calls is part of serving the request, whatever it is named.
             relevance = dict.fromkeys(nodes, _BEHIND_A_HANDLER) | relevance | dict.fromkeys(self._served, 1.0)
         return self._stops(Walker(usage, self.linker, relevance, self._served).tour(limit, starts))
+
+    def _files_near(self, topic: str, inside: Collection[str], starts: list[Step]) -> list[str]:
+        if starts:
+            near = self._used_from([start.node.path for start in starts])
+        elif inside or topic == "start":
+            near = sorted(inside or self.product, key=lambda path: (path.count("/"), path))
+        else:
+            near = self._named_for(topic)
+        if not inside or len(near) > FILES_NEAR_A_TOPIC:
+            self.notes.append(
+                f"In so large a project, a tour keeps to the {FILES_NEAR_A_TOPIC} files nearest to its topic."
+            )
+        return near[:FILES_NEAR_A_TOPIC]
+
+    def _used_from(self, paths: list[str]) -> list[str]:
+        """These files, then those that they call into, and so on."""
+        found, product = dict.fromkeys(paths), set(self.product)
+        while paths and len(found) < FILES_NEAR_A_TOPIC:
+            called = {edge.target.path for edge in self.graph.edges(paths) if edge.role in CALLING_ROLES}
+            paths = sorted(product.intersection(called).difference(found))
+            found.update(dict.fromkeys(paths))
+        return list(found)
+
+    def _named_for(self, topic: str) -> list[str]:
+        """First the files that define the very name, and then those whose paths have the topic's words."""
+        files = [Node(path, 0, 0, "", "module", 0, 0, 0) for path in self.product]
+        relevance = relevance_of(files, wanted_terms(topic), common_folder(self.product))
+        defining = set(self.snapshot.files_with(DEFINES + topic.replace(" ", "_")))
+        relevance |= {file: 2.0 for file in files if file.path in defining}
+        return [file.path for file in sorted(relevance, key=lambda file: (-relevance[file], file.path.count("/")))]
 
     def _users_of_keys(self, topic: str) -> list[Node]:
         links = key_links(self.linker, lambda domain: domain.topic == topic, set(self.product))
