@@ -23,7 +23,7 @@ STUB_SUFFIX = ".stub"
 def extract(language: str, source: bytes, amend: Amend | None = None) -> FileFacts:
     """The facts of a file: a pure function of its language and bytes."""
     if LANGUAGES[language].grammar:
-        return lowering_of(language).extract(source, amend)
+        return lowering_of(lowering_of(language).dialect(source) or language).extract(source, amend)
     from lodemap.syntax.builder import Builder, without_byte_order_mark
 
     builder = Builder(language, without_byte_order_mark(source, b"\n"))  # spaces would indent the first line

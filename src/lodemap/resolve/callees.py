@@ -50,6 +50,10 @@ class Invocation(NamedTuple):
     reads_lambdas: bool  # whether the choice may depend on what a lambda among the arguments returns
 
 
+class Undecided(list[Definition]):
+    """Overloads of which none is likelier than the others, so that all are guesses."""
+
+
 # What speaks for an overload, weightiest first: every argument fits, it is accessible, it is no extension, the sum of
 # the fits, it is not variadic, and minus the number of defaults that it needs.
 _Rank = tuple[bool, bool, bool, int, bool, int]

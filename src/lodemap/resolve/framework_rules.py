@@ -33,6 +33,10 @@ class FrameworkRules:
         """The same for any receiver, also an unknown one. `at` is -1 where the receiver is implicit."""
         return None
 
+    def unbound_name(self, name: str, file: FileFacts, space: int) -> Found | None:
+        """What a name means that no scope binds, because the framework's build imports it."""
+        return None
+
     def member_value(self, field: Definition, receiver: Value, value: Value) -> Value | None:
         """What reading a field gives, where that is not the `value` that it holds."""
         return None
@@ -70,6 +74,7 @@ class UsedFrameworks:
         self.stubs = {module: path for each in used for module, path in each.stubs.items()}
         self.missing_member = _first_answer([each.missing_member for each in used])
         self.adapted_member = _first_answer([each.adapted_member for each in used])
+        self.unbound_name = _first_answer([each.unbound_name for each in used])
         self.member_value = _first_answer([each.member_value for each in used])
         self.call_result = _first_answer([each.call_result for each in used])
         self.library_result = _first_answer([each.library_result for each in used])

@@ -5,6 +5,7 @@ from __future__ import annotations
 from posixpath import dirname
 from typing import TYPE_CHECKING, Final
 
+from lodemap.resolve.callees import Undecided
 from lodemap.resolve.classes import own_members
 from lodemap.resolve.monikers import is_local_field
 from lodemap.resolve.namespaces import closeness
@@ -147,13 +148,14 @@ class Targets:
             candidates = next(((d,) for d in candidates if d.flags & BODILESS), candidates)
         receiver = found.receiver if made is None else Instance(made)
         chosen = rules.callees.choose(candidates, receiver, call, file)
+        is_guess = rules.callees.ties_are_guesses or isinstance(chosen, Undecided)
         if made is not None:
             if self._is_unwritten_constructor(chosen[0], candidates, call, file):
                 return [(made, SCORES[via], via)]
             chosen = [made if d.flags & HIDDEN else d for d in chosen]  # declared by the class's head
         best = self.body_of(chosen[0], file)
         rivals = [_declared_as(d) for d in chosen[1:] if d is not best]
-        if rivals and (rules.callees.ties_are_guesses or len(chosen) >= MAX_OVERLOADS):
+        if rivals and (is_guess or len(chosen) >= MAX_OVERLOADS):
             return [(d, min(RIVAL, round(1 / len(chosen), 2)), "guess") for d in (best, *rivals[:MAX_RIVALS])]
         target: Target = (best, TIED_OVERLOAD, "overload") if rivals else (best, SCORES[via], via)
         twins = [] if best is made else self._other_bodies(best, candidates)

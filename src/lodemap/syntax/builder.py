@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from array import array
 from codecs import BOM_UTF8
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from io import BytesIO
 from itertools import accumulate
 from typing import TYPE_CHECKING
@@ -106,7 +106,7 @@ class Builder:
 
     def __init__(self, language: str, source: bytes) -> None:
         self.source = source
-        self.words = _WORDS
+        self.words: Mapping[bytes, str] = _WORDS
         self.facts = FileFacts("", language)
         whole = self.facts.whole
         self.definitions, self.calls, self.uses = whole.definitions, whole.calls, whole.uses

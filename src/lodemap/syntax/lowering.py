@@ -105,12 +105,24 @@ class Lowering(Builder):
             repeated.flags |= HIDDEN
         return value
 
+    def dialect(self, source: bytes) -> str | None:
+        """Another language of the catalogue, if the text shows that the file is in that."""
+        return None
+
     def repair(self, source: bytes) -> bytes:
         """Rewrite what the grammar would misread. Every byte must keep its offset."""
         return source
 
     def lower_file(self) -> None:
         self.lower_root(self.parser.parse(self.source).root_node)
+
+    def parse_repaired(self, repair: Callable[[bytes], bytes], source: bytes | None = None) -> Node:
+        """Parses the file, and if that gives errors, parses what `repair` makes of it. Names are read as written."""
+        source = self.source if source is None else source
+        root = self.parser.parse(source).root_node
+        if root.has_error and (mended := repair(source)) != source:
+            return self.parser.parse(mended).root_node
+        return root
 
     def lower_root(self, root: Node) -> None:
         self.roots.append(root)

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 from tree_sitter import Node
 
 from lodemap.languages.cfamily.expressions import initialise
+from lodemap.languages.cfamily.names import C_STRING
 from lodemap.languages.cfamily.types import lower_declarator, lower_parameters, lower_record, lower_variable, name_of
-from lodemap.syntax.expressions import DEFINED, INSTANCE, TYPE_NAME, UNKNOWN, Expr
+from lodemap.syntax.expressions import DEFINED, INSTANCE, LITERAL, TYPE_NAME, UNKNOWN, Expr
 from lodemap.syntax.facts import BODILESS, CLASS_KINDS, FILE_LOCAL, HIDDEN, PRIVATE, STATIC, Definition
 from lodemap.syntax.fields import DEFINITION_INDEX, OP
 
@@ -156,7 +157,7 @@ def on_compound_statement(walk: CFamily, node: Node) -> Expr:
 
 
 def _headed_by_macro(walk: CFamily, body: Node) -> Definition:
-    """The function of `TEST(Suite, Name) {...}` or `SYSCALL_DEFINE1(close, ...) {...}`. No call can name it."""
+    """The function of `TEST(Suite, Name) {...}` or `SYSCALL_DEFINE1(close, ...) {...}`. Its name is not published."""
     head = walk.file.macro_heads.get(body.start_byte)
     found = head and _ARGUMENT.match(walk.source, walk.source.index(b"(", head.word_end) + 1, head.end)
     if not head or not found:
@@ -167,7 +168,7 @@ def _headed_by_macro(walk: CFamily, body: Node) -> Definition:
     name = b"_".join(filter(None, found.groups())).decode("utf-8", "replace")
     function = walk.declare(name, at, "function", body, body)
     function.start = function.head = head.start
-    function.decorators = (UNKNOWN,)  # the macro registers it
+    function.decorators = ((LITERAL, C_STRING, head.text.decode(errors="replace")),)  # the macro registers it
     return function
 
 

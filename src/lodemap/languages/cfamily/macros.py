@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from lodemap.languages.cfamily.macro_functions import define_functions
 from lodemap.languages.cfamily.names import OPENED_BY_MACRO
 from lodemap.languages.cfamily.preprocessor import CHARACTER, COMMENT, STRING, WORD, Branches, Macro
 from lodemap.syntax.expressions import ANY_ARGUMENTS, CALL, MEMBER, NAME, TYPE_NAME, UNKNOWN, Expr
@@ -65,6 +66,7 @@ def lower_preprocessed(walk: CFamily) -> None:
         macro.index = len(walk.definitions)
         walk.definitions.append(macro)
         walk.publish(macro)
+    define_functions(walk, macros)
     branches = Branches(file.branches)
     if any(branch.is_unlikely for branch in file.branches):
         _mark_other_systems(walk, branches)

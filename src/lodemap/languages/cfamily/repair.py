@@ -44,6 +44,10 @@ _CPP = re.compile(
 _CPP_NAME = re.compile(rb"::(?<=\w::)[A-Za-z_~]")
 _CPP_PARAMETER = re.compile(rb"const \w++ ?&")
 _EMPTY_DEFAULT = re.compile(rb"= ?\{\}(?=\s*[,)])")
+_MODULE_SYNTAX = re.compile(
+    rb"(?m)^[ \t]*+(?:(?:export\s++)?(?:module|import)\b(?:\s*+[\w.:]*+|\s*+[<\"][^;\n]*+|\s*+:\s*+\w++)\s*+;|export\b)"
+)
+_EXPORTED_BLOCK = re.compile(rb"\s*+\{")
 _OPEN = ord("{")
 
 
@@ -59,9 +63,19 @@ class Repaired(Preprocessed):
             for found in _QUALIFIER.finditer(self.text):
                 if not (source[found.start() - 1 : found.start()].replace(b"_", b"a").isalnum()):
                     self.blank(*found.span())
+            if is_cpp and (b"module" in source or b"import" in source):
+                self._blank_module_syntax()
             for found in _EMPTY_DEFAULT.finditer(self.text) if is_cpp else ():
                 self.text[found.end() - 2 : found.end()] = b"0 "
             self._declarations()
+
+    def _blank_module_syntax(self) -> None:
+        """What a C++20 module exports then reads as if any file could use it."""
+        for found in list(_MODULE_SYNTAX.finditer(bytes(self.text))):
+            self.blank(*found.span())
+            if found[0].endswith(b"export") and (block := _EXPORTED_BLOCK.match(self.text, found.end())):
+                for brace in (self._end_of_braces(block.end() - 1), block.end()):
+                    self.blank(brace - 1, brace)
 
     def _has_cpp_words(self) -> bool:
         if any(self.source[start] == ord("<") and b"." not in self.source[start:end] for start, end in self.includes):
@@ -118,14 +132,17 @@ class Repaired(Preprocessed):
             self.starts[kept.start] = next(token.start for token in tokens if token.start > line)
         return opens
 
-    def _body(self, start: int, opens: Opens) -> int:
-        """Repair what is between two braces, and return where it ends."""
-        text, depth, end = self.text, 0, len(self.text)
+    def _end_of_braces(self, start: int) -> int:
+        text, depth = self.text, 0
         for brace in _BRACE.finditer(text, start):
             depth += 1 if text[brace.start()] == _OPEN else -1
             if not depth:
-                end = brace.end()
-                break
+                return brace.end()
+        return len(text)
+
+    def _body(self, start: int, opens: Opens) -> int:
+        """Repair what is between two braces, and return where it ends."""
+        text, end = self.text, self._end_of_braces(start)
         if opens is Opens.MACRO_DATA:
             self.set_aside(start, end)
         elif opens is Opens.INITIALISER and end - start > TABLE_BYTES and not _STRUCTURED.search(text, start, end):

@@ -8,7 +8,15 @@ from typing import TYPE_CHECKING
 
 from lodemap.languages.cfamily.builds import kinship
 from lodemap.languages.cfamily.includes import Includes, is_header
-from lodemap.languages.cfamily.names import C_STRING, OPENED_BY_MACRO, POINTER, USING
+from lodemap.languages.cfamily.names import (
+    C_STRING,
+    HEADED_BY_MACRO,
+    NAMES_A_FUNCTION,
+    OPENED_BY_MACRO,
+    POINTER,
+    USING,
+    heading_macro,
+)
 from lodemap.languages.cfamily.standard import LIBRARY_FUNCTIONS
 from lodemap.resolve.classes import own_members
 from lodemap.resolve.namespaces import closeness
@@ -96,6 +104,18 @@ class CModules(ModuleRules):
                 found += [d for d in own_members(scope, name) if d.flags & FILE_LOCAL]
         return found
 
+    def _named_by_macro(self, name: str, scope: Definition, space: int) -> Found | None:
+        """A function whose head is the call of a macro from a header."""
+        key = HEADED_BY_MACRO + name
+        functions = [
+            file.definitions[index]
+            for file in map(self.resolver.facts, self.sources.files_with(key) if space != TYPES else ())
+            for index in file.postings[key]
+            if self.sources.has_key(NAMES_A_FUNCTION + heading_macro(file.definitions[index]))
+        ]
+        nearest = max(functions, key=lambda function: closeness(function.file, scope.file), default=None)
+        return Found((nearest,), "scope") if nearest else None
+
     def _defined_outside(self, namespace: Namespace, name: str) -> list[Definition]:
         """`void a::f() {}` reads like a method until `a` is known."""
         attaching = self.sources.files_with(ATTACHES + namespace.name.rpartition(".")[2])
@@ -172,6 +192,8 @@ class CModules(ModuleRules):
         return candidates if is_opaque else _first_of_each_file(bodies or in_headers)
 
     def unbound(self, name: str, scope: Definition, space: int) -> Found:
+        if function := self._named_by_macro(name, scope, space):
+            return function
         # `sizeof(name)`, a macro's argument and a template's argument can be a type or a value.
         if space != CALLS or scope.file.language == "cpp":
             other = self.resolver.namespaces.shared(name, scope, ALL_SPACES)

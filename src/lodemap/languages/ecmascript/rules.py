@@ -95,7 +95,7 @@ class ScriptModules(ModuleRules):
         file = scope.file
         if file.is_stub and written.startswith("./"):
             return self._stub(f"{dirname(file.path)}/{written[2:]}.ts")
-        asker = (dirname(file.path), file.language != "javascript")
+        asker = (dirname(file.path), file.language not in ("javascript", "flow"))
         return self.resolver.memo.get((self.family, written, asker), UNKNOWN, self._module, written, asker)
 
     def _module(self, written: str, asker: tuple[str, bool]) -> Value:
@@ -153,6 +153,8 @@ class ScriptModules(ModuleRules):
     def unbound(self, name: str, scope: Definition, space: int) -> Found:
         resolver = self.resolver
         found = resolver.namespaces.member(Namespace(self.family, GLOBALS), name, space, scope.file)
+        if found is None or all(definition.file.is_stub for definition in found.definitions):
+            found = self.rules.frameworks.unbound_name(name, scope.file, space) or found
         if found is None and space == TYPES and scope.file.language == "javascript":
             return self._named_in_a_comment(name)
         if found is None and scope.file.language == "vue":

@@ -23,6 +23,7 @@ from lodemap.syntax.facts import LOCAL
 
 _MODULE_SYNTAX = frozenset({"import_statement", "export_statement"})
 _COMMONJS = re.compile(rb"require\s*\(|exports\b")
+_FLOW = re.compile(rb"(?m)^[ \t]*(?://|/?\*+)[ \t]*@flow\b|^(?:import type(?:of)? (?!from )[\w${]|export type \w)")
 
 
 class TypeScript(Walk):
@@ -69,3 +70,9 @@ class TypeScript(Walk):
 
 class JavaScript(TypeScript):
     is_typed = False
+
+    def dialect(self, source: bytes) -> str | None:
+        is_flow = (
+            self.language == "javascript" and (b"@flow" in source or b"port type" in source) and _FLOW.search(source)
+        )
+        return "flow" if is_flow else None

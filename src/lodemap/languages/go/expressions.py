@@ -27,6 +27,7 @@ from lodemap.syntax.expressions import (
     Expr,
     union,
 )
+from lodemap.syntax.facts import LOCAL
 from lodemap.syntax.fields import BUILTIN_NAME, IDENTIFIER, INDEX_KEY, OP, OPERAND, TYPE_ARGUMENTS
 from lodemap.syntax.lowering import parts_of
 from lodemap.syntax.strings import added, note_returned_string, without_pieces
@@ -55,10 +56,22 @@ def on_call_expression(walk: Go, node: Node) -> Expr:
         callee = (GENERIC, callee, walk.lower_types(parts[1]))
     if callee[OP] == NAME and callee[IDENTIFIER] in ("make", "new") and listed.named_child_count:
         made, *sizes = listed.named_children
+        if callee[IDENTIFIER] == "new" and _is_value(walk, made):
+            value = walk.name(made) if made.type == "type_identifier" else walk.lower(made)
+            walk.call(callee, [value])
+            return value  # as everywhere, a pointer stands for what it points to
         result = (INSTANCE, walk.lower_type(made))
         walk.call(callee, [walk.lower(size) for size in sizes])
         return result
     return walk.call(callee, walk.lower_each(listed))
+
+
+def _is_value(walk: Go, node: Node) -> bool:
+    """The grammar takes the name of a local variable for a type's."""
+    if node.type != "type_identifier":
+        return not node.type.endswith("_type")
+    bindings = (each for scope in walk.scope.outwards() for each in (scope.names or {}).get(walk.text(node), ()))
+    return any(kind == LOCAL and start <= node.start_byte <= end for kind, start, end, _ in bindings)
 
 
 def on_type_conversion_expression(walk: Go, node: Node) -> Expr:

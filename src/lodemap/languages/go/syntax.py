@@ -1,7 +1,12 @@
 """The walk over a Go file: its tables and its state. The handlers are in `handler_modules`."""
 
+import re
+
 from lodemap.languages.go import declarations, expressions, types
 from lodemap.syntax.lowering import Lowering
+
+# Since Go 1.26, `new` takes a value too. The grammar wants a type after that word, so it is shown another.
+_NEW_OF_A_VALUE = re.compile(rb"\bnew\((?!\s*(?:[A-Za-z_*\[][\w.*\[\], ]*\)|(?:struct|interface|func|chan)\b))")
 
 
 class Go(Lowering):
@@ -26,3 +31,6 @@ class Go(Lowering):
         "slice_type array_type map_type channel_type function_type struct_type interface_type pointer_type "
         "qualified_type generic_type type_identifier": "lower_type",
     }
+
+    def lower_file(self) -> None:
+        self.lower_root(self.parse_repaired(lambda source: _NEW_OF_A_VALUE.sub(b"_ew(", source)))

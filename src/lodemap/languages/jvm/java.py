@@ -2,6 +2,7 @@
 
 from lodemap.languages.jvm import java_code, java_declarations
 from lodemap.languages.jvm.java_declarations import KINDS
+from lodemap.languages.jvm.java_repair import repair
 from lodemap.languages.jvm.lowering import JvmLowering
 from lodemap.syntax.expressions import Expr
 
@@ -32,4 +33,4 @@ class Java(JvmLowering):
 
     def lower_file(self) -> None:
         self.yielded = []
-        super().lower_file()
+        self.lower_root(self.parse_repaired(repair))

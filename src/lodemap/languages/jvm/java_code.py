@@ -112,6 +112,8 @@ def on_method_invocation(walk: Java, node: Node) -> Expr:
     first, name = parts[0], parts[-2]
     if len(parts) == 2:
         callee: Expr = (NAME, walk.text(name), name.start_byte, walk.scope.index)
+        if callee[IDENTIFIER] in ("super", "this"):  # see `java_repair`
+            return walk.delegate(name, walk.lower_each(parts[-1]))
     elif len(parts) == 4:
         callee = (MEMBER, walk.text(name), name.start_byte, walk.table[first.kind_id](first))
     else:
@@ -240,13 +242,21 @@ def on_type_pattern(walk: Java, node: Node, matched: Expr = UNKNOWN) -> Expr:
 
 def on_record_pattern(walk: Java, node: Node) -> Expr:
     parts = node.children
-    record = (INSTANCE, walk.lower_type(parts[0]))
+    record = (INSTANCE, _record_type(walk, parts[0]))
     for position, component in enumerate(parts_of(parts[-1])):
         if component.type == "record_pattern_component":
             on_type_pattern(walk, component, (SPECIAL, "component", (record, (LITERAL, "int", position))))
         else:
             walk.lower(component)
     return UNKNOWN
+
+
+def _record_type(walk: Java, node: Node) -> Expr:
+    """`java_repair` makes one identifier of a qualified name."""
+    name = node.children[0] if node.type == "generic_type" else node
+    if name.child_count or "." not in walk.text(name):
+        return walk.lower_type(node)
+    return walk.qualified_type(name.start_byte, name.end_byte)
 
 
 def on_lambda_expression(walk: Java, node: Node) -> Expr:

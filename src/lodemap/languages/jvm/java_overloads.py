@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from math import prod
 from typing import TYPE_CHECKING, Final, NamedTuple
 
+from lodemap.languages.jvm.hints import last_names, suggests
 from lodemap.languages.jvm.java_conversions import HARDLY, LIKELY, Conversions, element_of, is_primitive, is_unknown
 from lodemap.resolve.callees import Invocation, Overload
 from lodemap.resolve.fits import ANYTHING
@@ -22,9 +23,9 @@ from lodemap.resolve.values import (
     join,
     type_name,
 )
-from lodemap.syntax.expressions import CALL, MEMBER, UNKNOWN, Expr, name_in
+from lodemap.syntax.expressions import UNKNOWN, Expr, name_in
 from lodemap.syntax.facts import VARIADIC, Definition, FileFacts
-from lodemap.syntax.fields import ARGUMENTS, AT, CALLEE, IDENTIFIER, OP, PARAMETER_FLAGS, RECEIVER
+from lodemap.syntax.fields import ARGUMENTS, AT, CALLEE, PARAMETER_FLAGS
 
 if TYPE_CHECKING:
     from lodemap.resolve.rules import Rules
@@ -96,7 +97,7 @@ class JavaOverloads:
 
     def _argument(self, value: Value, written: Expr, file: FileFacts, at: int) -> _Argument:
         value = self._at_site(value, file, at)
-        return _Argument(value, *_spelling(written)) if is_unknown(value) else _Argument(value)
+        return _Argument(value, *last_names(written)) if is_unknown(value) else _Argument(value)
 
     def _at_site(self, value: Value, file: FileFacts, at: int) -> Value:
         """A type variable stands for its bound where it is in scope. Anywhere else, it was left unsolved."""
@@ -144,7 +145,7 @@ class JavaOverloads:
                 fits, is_boxed = self.conversions.chance(value, parameter)
                 if is_boxed:
                     phase = max(phase, _WITH_BOXING)
-                if fits < LIKELY and member and _suggests(qualifier, member, type_name(parameter)):
+                if fits < LIKELY and member and suggests(qualifier, member, type_name(parameter)):
                     fits = LIKELY
             if not fits:
                 return None
@@ -189,23 +190,6 @@ def _overrides(nearer: _Applicable, further: _Applicable) -> bool:
     first, second = nearer.method, further.method
     is_alike = nearer.phase == further.phase and len(first.parameters) == len(second.parameters)
     return is_alike and first.outer is not second.outer and nearer.wanted == further.wanted
-
-
-def _spelling(argument: Expr) -> tuple[str, str]:
-    """The last two names of `a.b` or `a.b(..)`."""
-    member = name_in(argument[CALLEE] if argument[OP] == CALL else argument)
-    if member is None or member[OP] != MEMBER:
-        return "", ""
-    qualifier = name_in(member[RECEIVER])
-    return qualifier[IDENTIFIER] if qualifier else "", member[IDENTIFIER]
-
-
-def _suggests(qualifier: str, member: str, class_name: str) -> bool:
-    """Whether a library's member is likely to give that class, as `Pattern.compile` and `json.getLongValue` do."""
-    if not class_name:
-        return False
-    _, word, rest = (member[0].upper() + member[1:]).rpartition(class_name[0].upper() + class_name[1:])
-    return qualifier == class_name or bool(word and not rest[:1].islower())
 
 
 def _raw(value: Value) -> Value:

@@ -24,6 +24,7 @@ class Kotlin(JvmLowering):
 
     annotation_spans: list[tuple[int, int]]  # the annotations that are not lowered yet
     blanked_arguments: dict[int, int]
+    delegates: list[tuple[int, int]]
     tested: dict[int, Expr]  # the type in each `is`, by the position of the test's end
     casts: dict[str, list[tuple[int, int, Expr]]]  # smart casts: where an expression, as written, has another type
     labels: list[tuple[str, Definition]]  # the enclosing lambdas and functions, by what `this@` calls them
@@ -32,11 +33,7 @@ class Kotlin(JvmLowering):
     def lower_file(self) -> None:
         self.initialiser = None
         self.tested, self.casts, self.labels = {}, {}, []
-        self.module.shared = ""
-        mended, self.annotation_spans, self.blanked_arguments = repair(self.source)
-        root = self.parser.parse(mended).root_node
-        if root.has_error and (again := repair_errors(mended)) != mended:
-            root = self.parser.parse(again).root_node
-        self.lower_root(root)
+        mended, self.annotation_spans, self.blanked_arguments, self.delegates = repair(self.source)
+        self.lower_root(self.parse_repaired(repair_errors, mended))
         for start, end in self.annotation_spans[:]:  # those of parameters, expressions and types
             kotlin_types.annotation(self, start, end)

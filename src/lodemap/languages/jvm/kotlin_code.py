@@ -34,8 +34,8 @@ from lodemap.syntax.expressions import (
     VALUE_NAMES,
     Expr,
 )
-from lodemap.syntax.facts import EVERYWHERE, EXTENSION, LOCAL, Definition
-from lodemap.syntax.fields import AT, BUILTIN_NAME, IDENTIFIER, OP
+from lodemap.syntax.facts import ANY_PARAMETERS, EVERYWHERE, EXTENSION, LOCAL, Definition
+from lodemap.syntax.fields import AT, BUILTIN_NAME, CALLEE, DEFINITION_INDEX, IDENTIFIER, OP
 from lodemap.syntax.lowering import child_of, parts_of
 from lodemap.syntax.strings import added, joined
 
@@ -49,6 +49,7 @@ _OPERATORS = {"+": "plus", "-": "minus", "*": "times", "/": "div", "%": "rem"}
 _COMPARISONS = frozenset({"<", ">", "<=", ">="})
 _STEPS = (b"++", b"--")
 _ASSERTIONS = frozenset({"require", "check", "assert", "assertTrue"})
+_MOST_DOLLARS = 8
 _TEMPLATE_NAME = re.compile(rb"(?<!\\)\$([A-Za-z_]\w*)")
 
 Proof = tuple[str, Expr]  # an expression as written, and the type that a test has shown it to have
@@ -91,13 +92,26 @@ def on_super_expression(walk: Kotlin, node: Node) -> Expr:
 def on_navigation_expression(walk: Kotlin, node: Node) -> Expr:
     parts = node.children
     first, name = parts[0], parts[-1]
-    receiver = walk.table[first.kind_id](first)
+    receiver = _as_receiver(walk, walk.table[first.kind_id](first))
     if walk.source.endswith(b"::", 0, name.start_byte):
         if walk.text(name) == "class":
             return (CONTAINER, "KClass", ((SPECIAL, "instance", (receiver,)),))
         return walk.reference(node, walk.callee(walk.member(name, receiver)))
-    member = walk.use((MEMBER, walk.text(name).strip("`"), name.start_byte, receiver))
+    member = walk.use((MEMBER, walk.text(name), name.start_byte, receiver))
     return _cast(walk, member, walk.text(node), member[AT]) if "." in walk.casts else member
+
+
+def _as_receiver(walk: Kotlin, value: Expr) -> Expr:
+    """`Type::name` is lowered as a function, but has other members if it turns out to name a property."""
+    forwarded = walk.definitions[value[DEFINITION_INDEX]] if value[OP] == DEFINED else None
+    if (
+        forwarded
+        and forwarded.parameters is ANY_PARAMETERS
+        and forwarded.value
+        and forwarded.value[CALLEE][OP] == MEMBER
+    ):
+        return (SPECIAL, "reference", (value, forwarded.value[CALLEE]))
+    return value
 
 
 def on_callable_reference(walk: Kotlin, node: Node) -> Expr:
@@ -115,7 +129,7 @@ def on_call_expression(walk: Kotlin, node: Node) -> Expr:
             parts, target = [*inner, parts[-1]], inner[0]
             kind = target.type
     if kind == "identifier":
-        named: Expr = (NAME, walk.text(target).strip("`"), target.start_byte, walk.scope.index)
+        named: Expr = (NAME, walk.text(target), target.start_byte, walk.scope.index)
     else:
         named = walk.callee(walk.table[target.kind_id](target))
     callee = with_blanked_arguments(walk, named, target.end_byte) if walk.blanked_arguments else named
@@ -135,6 +149,8 @@ def on_call_expression(walk: Kotlin, node: Node) -> Expr:
             callee = (GENERIC, callee, walk.lower_types(part))
     if named[OP] == NAME and walk.is_variable(named):
         walk.call_member("invoke", parts[1].start_byte, named, arguments)
+    elif named[OP] == DEFINED and (reference := _as_receiver(walk, named)) is not named:
+        return walk.call_member("invoke", parts[1].start_byte, reference, arguments)
     return walk.call(callee, arguments)
 
 
@@ -196,7 +212,9 @@ def on_infix_expression(walk: Kotlin, node: Node) -> Expr:
     parts = parts_of(node)
     if len(parts) != 3:
         return walk.lower_children(node)
-    return walk.call(walk.callee(walk.member(parts[1], walk.lower(parts[0]))), (walk.lower(parts[2]),))
+    return walk.call(
+        walk.callee(walk.member(parts[1], _as_receiver(walk, walk.lower(parts[0])))), (walk.lower(parts[2]),)
+    )
 
 
 def on_unary_expression(walk: Kotlin, node: Node) -> Expr:
@@ -218,7 +236,7 @@ def on_binary_expression(walk: Kotlin, node: Node) -> Expr:
     if operator == "?:":
         return left if right is NOTHING else (UNION, (left, right))
     if operator in _OPERATORS:
-        if left[OP] == LITERAL:
+        if left[OP] == LITERAL and left[BUILTIN_NAME] in ("String", right[OP] == LITERAL and right[BUILTIN_NAME]):
             value: Expr = (LITERAL, left[BUILTIN_NAME], None)
         else:
             value = walk.call_member(_OPERATORS[operator], mark.start_byte, left, (right,))
@@ -415,13 +433,16 @@ def lower_string(walk: Kotlin, node: Node) -> Expr:
     start, end = node.start_byte, node.end_byte
     if walk.source.find(b"$", start, end) < 0:
         return TEXT if walk.source.startswith(b'"""', start) else walk.string("String", start + 1, end - 1)
+    before = walk.source[max(start - _MOST_DOLLARS, 0) : start]
+    dollars = b"$" * max(len(before) - len(before.rstrip(b"$")), 1)  # in `$$"..."`, only `$$` starts a template
     holes = [
         (part.start_byte, part.end_byte, walk.lower_last(part))
         for part in node.named_children
-        if part.type == "interpolation" and walk.source.startswith(b"${", part.start_byte)
+        if part.type == "interpolation" and walk.source.endswith(dollars + b"{", start, part.start_byte + 2)
     ]
     for name in _TEMPLATE_NAME.finditer(walk.source, start, end):
-        holes.append((*name.span(), walk.use((NAME, name[1].decode(), name.start(1), walk.scope.index))))
+        if walk.source.endswith(dollars, start, name.start(1)):
+            holes.append((*name.span(), walk.use((NAME, name[1].decode(), name.start(1), walk.scope.index))))
     pieces, at = [], start + 1
     for hole_start, hole_end, value in sorted(holes, key=lambda hole: hole[0]):
         pieces += [walk.string("String", at, hole_start), value]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from tree_sitter import Node
@@ -15,7 +16,18 @@ from lodemap.languages.jvm.kotlin_types import (
     inner_type,
 )
 from lodemap.languages.jvm.lowering import array_of
-from lodemap.syntax.expressions import DEFINED, EXTERNAL, INSTANCE, LITERAL, NEW, PROTOCOL, TYPE_NAME, UNKNOWN, Expr
+from lodemap.syntax.expressions import (
+    DEFINED,
+    EXTERNAL,
+    INSTANCE,
+    LITERAL,
+    NAME,
+    NEW,
+    SPECIAL,
+    TYPE_NAME,
+    UNKNOWN,
+    Expr,
+)
 from lodemap.syntax.facts import (
     ABSTRACT,
     CLASS_KINDS,
@@ -38,6 +50,9 @@ if TYPE_CHECKING:
 
 
 _FLAGS = {"private": PRIVATE, "abstract": ABSTRACT, "override": OVERRIDE}
+_CONTEXT = re.compile(rb"context\(([^()]*)\)\s*")
+_CONTEXT_PARAMETER = re.compile(rb"(\w+)\s*:\s*([\w.]+)")
+_LONGEST_CONTEXT = 300
 
 Parts = dict[str, Node]  # a node's children by type
 
@@ -87,9 +102,6 @@ def _declared(walk: Kotlin, node: Node, parts: Parts, name: Node, kind: str, bod
         text = "Companion" if name.type == "object" else walk.text(name)
         definition = walk.declare(text, name.start_byte, kind, node, body, flags)
         walk.publish(definition)
-        if text.startswith("`"):  # calls and members are lowered without the quotes
-            definition.name = text.strip("`")
-            walk.publish(definition)
     if walk.annotation_spans:
         definition.decorators, definition.start = annotations_before(walk, node, name.start_byte)
     return definition
@@ -139,6 +151,11 @@ def _class_content(walk: Kotlin, definition: Definition, parts: Parts) -> None:
     for specifier in parts_of(parts.get("delegation_specifiers")):
         _base(walk, specifier)
     if body is not None:
+        for start, end in walk.delegates:
+            if end <= body.start_byte and not walk.source[end : body.start_byte].strip():
+                inside = walk.enter((walk.initialiser if definition.name else definition.outer) or definition)
+                walk.lower_children(walk.reparse(start, end))
+                walk.leave(inside)
         walk.lower_children(body)
     walk.initialiser = outer
     walk.leave(place)
@@ -258,10 +275,21 @@ def _function(walk: Kotlin, function: Definition, node: Node, parts: Parts) -> N
         elif part.type in TYPE_NODES:
             function.type = walk.lower_type(part)
     _parameters(walk, listed)
+    _context_parameters(walk, function)
     walk.labels.append((function.name, function))
     _body(walk, function, parts.get("function_body"))
     walk.labels.pop()
     walk.leave(place)
+
+
+def _context_parameters(walk: Kotlin, function: Definition) -> None:
+    """Binds those of `context(logger: Logger)`, which `kotlin_repair` took out of the tree."""
+    start = walk.source.rfind(b"context(", max(function.start - _LONGEST_CONTEXT, 0), function.at)
+    context = _CONTEXT.match(walk.source, start) if start >= 0 else None
+    if context and context.end() >= function.start:
+        for parameter in _CONTEXT_PARAMETER.finditer(walk.source, *context.span(1)):
+            declared = walk.qualified_type(*parameter.span(2))
+            walk.local(walk.words[parameter[1]], (INSTANCE, declared), 0)
 
 
 def _body(walk: Kotlin, function: Definition, body: Node | None) -> None:
@@ -323,7 +351,7 @@ def on_property_declaration(walk: Kotlin, node: Node) -> Expr:
 
 def _initial_value(walk: Kotlin, parts: Parts) -> Expr | None:
     if delegate := parts.get("property_delegate"):
-        return (PROTOCOL, "delegate", walk.lower_last(delegate))
+        return (SPECIAL, "delegate", (walk.lower_last(delegate), (NAME, "by", delegate.start_byte, walk.scope.index)))
     value = parts["="].next_named_sibling if "=" in parts else None
     while value is not None and value.is_extra:
         value = value.next_named_sibling

@@ -20,20 +20,26 @@ _LONGEST_NAME = 120
 _NAME = re.compile(
     rb"\b(?:(?:in|is|as)[\d_]|get\b(?!\s*\(\s*\)\s*[={:])|set\b(?!\s*\(\s*\w+(?::[^()]*)?\)\s*[={]|\s*[\n;}]|\s*//)"
     rb"|(?:open|const|final|sealed|abstract|override|inline|internal|public|private|protected|enum|infix|dynamic)"
-    rb"(?= ?[(.=,)?])|suspend(?= ?\{))"
+    rb"(?= ?[(.=,)?])|(?:suspend|dynamic)(?= ?\{))"
 )
 _NEWER_SYNTAX = re.compile(
     rb"(\$\$+)\"|\n *(context\([^()]*\))\s*(?:fun|va[lr]|private|internal|public|override|suspend|inline)\b"
 )
 _CONSTRUCTOR_BREAK = re.compile(rb"class \w+(?:<[^\n]*>)?( *\r?\n\s*)(?:\w+ )?constructor\b")
 _WRAPPED_CALLEE = re.compile(rb"\n *(\()\w+(\))\(")
-_GUARD = re.compile(rb"\n *!?is [\w.]+ (if) [^\n]*->")
+_GUARD = re.compile(rb"\n[ \t]*(?:!?is [\w.]+(?:<[^\n]*>)?|(else)|[\w.]+) (if) [^\n{]*->")
+_BASE = rb"[\w.]+(?:<(?:[^<>{}]|<(?:[^<>{}]|<[^<>{}]*>)*>)*>)?"
+# In `class A : B by b {`, the grammar takes the body for a lambda that is passed to `b`.
+_DELEGATION = re.compile(
+    rb"(?:(?:\)|\bobject|\b(?:class|object) %s)\s*:|,)\s*%s\s+(by\s+[\w.]+(?:\([^{}]*\))?)\s*\{" % (_BASE, _BASE)
+)
 
 
 class Repaired(NamedTuple):
     source: bytes  # for the parser only: names are read from the original
     annotations: list[tuple[int, int]]  # the spans that were blanked, in order
     type_arguments: dict[int, int]  # likewise; the end by the start
+    delegates: list[tuple[int, int]]  # likewise: what follows `by`, just before a class's body
 
 
 def repair(source: bytes) -> Repaired:
@@ -72,7 +78,10 @@ def repair(source: bytes) -> Repaired:
         mended[callee.start(1)] = mended[callee.start(2)] = ord(" ")
     if b" constructor(" in source:
         _blank(_CONSTRUCTOR_BREAK, mended)
-    return Repaired(bytes(mended), annotations, type_arguments)
+    delegations = _blank(_DELEGATION, mended) if b" by " in source else []
+    return Repaired(
+        bytes(mended), annotations, type_arguments, [(start + len("by"), end) for start, end in delegations]
+    )
 
 
 def repair_errors(source: bytes) -> bytes:
@@ -82,15 +91,18 @@ def repair_errors(source: bytes) -> bytes:
         mended[name.start()] = ord("_")
     _blank(_NEWER_SYNTAX, mended)
     for guard in _GUARD.finditer(source):
-        mended[guard.start(1) : guard.end(1)] = b", "
+        mended[guard.start(2) : guard.end(2)] = b"  " if guard[1] else b", "
+        if guard[1]:
+            mended[guard.start(1) : guard.end(1)] = b"    "
     return bytes(mended)
 
 
-def _blank(pattern: re.Pattern[bytes], mended: bytearray) -> None:
-    """Blank the last group of each match."""
-    for found in list(pattern.finditer(mended)):
-        start, end = found.span(found.lastindex or 0)
+def _blank(pattern: re.Pattern[bytes], mended: bytearray) -> list[tuple[int, int]]:
+    """Blank the last group of each match, and return those spans."""
+    spans = [found.span(found.lastindex or 0) for found in pattern.finditer(mended)]
+    for start, end in spans:
         mended[start:end] = b" " * (end - start)
+    return spans
 
 
 def _closing(

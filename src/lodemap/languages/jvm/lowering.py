@@ -19,6 +19,7 @@ from lodemap.syntax.expressions import (
     SELF,
     SPECIAL,
     SPREAD,
+    TYPE_MEMBER,
     TYPE_NAME,
     UNKNOWN,
     Expr,
@@ -48,15 +49,38 @@ def array_of(element: Expr, container: str = "Array") -> Expr:
     return (GENERIC, (BUILTIN, container), (element,))
 
 
+class _Unquoted(dict[bytes, str]):
+    """Spellings, as in `Builder.words`, but a name in backticks is the same name without them."""
+
+    def __missing__(self, spelt: bytes) -> str:
+        word = spelt.decode("utf-8", "replace")
+        self[spelt] = word[1:-1] if word.count("`") == 2 and word[0] == word[-1] == "`" else word
+        return self[spelt]
+
+
 class JvmLowering(Lowering):
     variadic_type = "Array"  # what a variadic parameter is inside its function
 
-    def lower_file(self) -> None:
+    def lower_root(self, root: Node) -> None:
         self.module.shared = ""
-        super().lower_file()
+        if b"`" in self.source:
+            self.words = _Unquoted()
+        super().lower_root(root)
 
     def dotted(self, node: Node | None) -> str:
         return "".join(self.text(node).replace("`", "").split()) if node else ""
+
+    def qualified_type(self, start: int, end: int) -> Expr:
+        """A type such as `a.B.C`, from text that has no nodes."""
+        named = UNKNOWN
+        for part in self.source[start:end].split(b"."):
+            name = self.words[part]
+            is_first = named is UNKNOWN
+            named = self.use(
+                (TYPE_NAME, name, start, self.scope.index) if is_first else (TYPE_MEMBER, name, start, named)
+            )
+            start += len(part) + 1
+        return named
 
     def import_name(self, holder: str, name: str, at: int, alias: str = "") -> None:
         """Import one name from a package or a class, perhaps under another name."""

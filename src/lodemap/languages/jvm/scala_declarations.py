@@ -89,7 +89,7 @@ def lower_imports(walk: Scala, node: Node) -> Expr:
 
 
 def _select(walk: Scala, path: list[Node], selector: Node) -> None:
-    holder = ".".join([walk.text(part).strip("`") for part in path])
+    holder = ".".join([walk.text(part) for part in path])
     name, alias = selector.children[::2] if selector.child_count == 3 else (selector, selector)
     if name is not alias:
         walk.local(LEFT_OUT + walk.text(name), UNKNOWN, 0)

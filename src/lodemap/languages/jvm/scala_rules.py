@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from lodemap.languages.jvm.hints import HintedCallees
 from lodemap.languages.jvm.names import CONVERSIONS, LEFT_OUT, PACKAGE_OBJECT, SELF_TYPES
 from lodemap.languages.jvm.rules import (
     FamilyRules,
@@ -16,9 +17,8 @@ from lodemap.languages.jvm.rules import (
     languages_of,
 )
 from lodemap.languages.jvm.standard_names import STANDARD_NAMES
-from lodemap.resolve.callees import CalleeRules
 from lodemap.resolve.classes import own_members
-from lodemap.resolve.fits import DOUBTFUL, MISFIT, UNLIKELY
+from lodemap.resolve.fits import ANYTHING, DOUBTFUL, MISFIT, UNLIKELY
 from lodemap.resolve.types import substitute
 from lodemap.resolve.values import (
     ALL_SPACES,
@@ -49,6 +49,7 @@ from lodemap.syntax.keys import DEFINES
 
 _ROOTS = frozenset({"java", "javax", "scala", "org", "com"})  # never the start of a relative import, in practice
 _IMPLIED = frozenset({"apply", "unapply", "update"})  # called without being written, so they are never guessed by name
+_CONVERTED = ANYTHING - 2  # the fit through an implicit conversion, which is tried only if nothing else fits
 _ARITHMETIC = frozenset({"+", "-", "*", "/", "%"})
 
 
@@ -259,7 +260,7 @@ class ScalaMembers(JvmMembers):
         return any(extension in found.definitions for found in self.rules.scopes.meanings(extension.name, scope))
 
 
-class ScalaCallees(CalleeRules):
+class ScalaCallees(HintedCallees):
     """Arguments don't steer lookup: with tupling, implicit conversions and `apply`, nearly any function fits them."""
 
     overloads = True
@@ -284,7 +285,19 @@ class ScalaConversions(JvmConversions):
             and wanted.definition.name != self.rules.members.root_type
         ):
             return MISFIT
+        sequence = self._as_sequence(given) if type_name(wanted) in ("Seq", "Iterable") else None
+        if sequence is not None:
+            return min(self.resolver.fits.fit(sequence, wanted, self.rules), _CONVERTED)
         return super().fit(given, wanted)
+
+    def _as_sequence(self, given: Value) -> Value | None:
+        """Predef converts strings and arrays."""
+        builtin = self.resolver.types.builtin
+        if not isinstance(given, Instance) or type_name(given) not in ("String", "Array"):
+            return None
+        return builtin(
+            self.family, "Seq", given.arguments if type_name(given) == "Array" else (builtin(self.family, "Character"),)
+        )
 
 
 class ScalaValues(JvmValues):

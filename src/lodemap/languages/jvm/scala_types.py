@@ -111,8 +111,7 @@ def match(walk: Scala, pattern: Node | None, value: Expr) -> Bound:
     kind = pattern.type
     parts = parts_of(pattern) if kind.endswith("_pattern") else []
     if kind == "identifier":
-        first = walk.text(pattern)[:1]
-        if not first.isupper() and first != "`":
+        if not walk.text(pattern)[:1].isupper() and not walk.source.startswith(b"`", pattern.start_byte):
             return [(pattern, value)]
     elif kind == "typed_pattern" and parts:
         return match(walk, parts[0], (SPECIAL, "cast", (value, (INSTANCE, walk.lower_type(parts[-1])))))
