@@ -95,7 +95,7 @@ LANGUAGES: Final = {
         _main("typescript", ".ts .mts .cts", "typescript:language_typescript", "ecmascript.syntax:TypeScript", _NODE),
         _main("tsx", ".tsx", "typescript:language_tsx", "ecmascript.syntax:TypeScript", _NODE),
         _main("javascript", ".js .jsx .mjs .cjs", "javascript", "ecmascript.syntax:JavaScript", _NODE),
-        _main("flow", "", "typescript:language_tsx", "ecmascript.flow:Flow", _NODE),
+        _main("flowjs", "", "typescript:language_tsx", "ecmascript.flowjs:Flow", _NODE),
         _main("vue", ".vue", "typescript:language_typescript", "ecmascript.vue:Vue", _NODE),
         _main("svelte", ".svelte", "typescript:language_typescript", "ecmascript.svelte:Svelte", _NODE),
         _main("astro", ".astro", "typescript:language_tsx", "ecmascript.astro:Astro", _NODE),

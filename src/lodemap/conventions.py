@@ -107,7 +107,7 @@ _C: Final = Conventions(
 
 CONVENTIONS: Final = {
     "python": _PYTHON,
-    **dict.fromkeys(("javascript", "flow"), _ECMASCRIPT),
+    **dict.fromkeys(("javascript", "flowjs"), _ECMASCRIPT),
     **dict.fromkeys(("typescript", "tsx"), _ECMASCRIPT._replace(compiler_counts_arguments=True)),
     **dict.fromkeys(("vue", "svelte", "astro"), _COMPONENT),
     "go": Conventions(

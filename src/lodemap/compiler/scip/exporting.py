@@ -41,7 +41,7 @@ _KINDS: Final = {
 _LANGUAGES: Final = {
     "bash": "ShellScript", "cpp": "CPP", "csharp": "CSharp", "cuda": "CUDA", "hcl": "HCL", "javascript": "JavaScript",
     "objc": "Objective_C", "ocaml": "OCaml", "php": "PHP", "powershell": "PowerShell", "sql": "SQL",
-    "flow": "Flow", "tsx": "TypeScriptReact", "typescript": "TypeScript",
+    "flowjs": "Flow", "tsx": "TypeScriptReact", "typescript": "TypeScript",
 }  # fmt: skip
 
 

@@ -95,7 +95,7 @@ class ScriptModules(ModuleRules):
         file = scope.file
         if file.is_stub and written.startswith("./"):
             return self._stub(f"{dirname(file.path)}/{written[2:]}.ts")
-        asker = (dirname(file.path), file.language not in ("javascript", "flow"))
+        asker = (dirname(file.path), file.language not in ("javascript", "flowjs"))
         return self.resolver.memo.get((self.family, written, asker), UNKNOWN, self._module, written, asker)
 
     def _module(self, written: str, asker: tuple[str, bool]) -> Value:

@@ -66,4 +66,4 @@ _SCRIPT = Spelling(
     types_match_by_shape=True,
 )
 
-SPELLINGS = dict.fromkeys(("javascript", "flow", "typescript", "tsx", *_WITH_MARKUP), _SCRIPT)
+SPELLINGS = dict.fromkeys(("javascript", "flowjs", "typescript", "tsx", *_WITH_MARKUP), _SCRIPT)

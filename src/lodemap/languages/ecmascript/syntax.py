@@ -75,4 +75,4 @@ class JavaScript(TypeScript):
         is_flow = (
             self.language == "javascript" and (b"@flow" in source or b"port type" in source) and _FLOW.search(source)
         )
-        return "flow" if is_flow else None
+        return "flowjs" if is_flow else None
