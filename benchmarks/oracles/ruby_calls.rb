@@ -1,0 +1,51 @@
+# Prints where each call went while a project's tests ran: path, line, column, name and right targets.
+# A method that the one which ran overrides is right too, since a link names what the source does.
+# Usage: cd PROJECT; ruby -Ilib -Itest ruby_calls.rb OUTPUT TEST_FILE...
+ROOT = "#{Dir.pwd}/"
+CPU_SECONDS = 15
+output = ARGV.shift
+seen = Hash.new { |all, place| all[place] = {} }
+
+def place_of(method)
+  path, line = method.source_location
+  path&.start_with?(ROOT) ? "#{path.delete_prefix(ROOT)}:#{line}" : "-"
+end
+
+def targets_of(owner, receiver, name)
+  chain = Kernel.instance_method(:method).bind_call(receiver, name)
+  chain = chain.super_method while chain && chain.owner != owner
+  ran = place_of(owner.instance_method(name))
+  [ran, *Enumerator.produce(chain) { _1.super_method }.lazy.take_while(&:itself).map { place_of(_1) }.reject { _1 == "-" }]
+rescue NameError, TypeError
+  []
+end
+
+trace = TracePoint.new(:call, :c_call) do |point|
+  site = caller_locations(point.event == :call ? 2 : 1, 1).first
+  next unless site&.absolute_path&.start_with?(ROOT)
+
+  seen[[site.absolute_path, site.lineno, point.callee_id]][point.defined_class] ||= targets_of(point.defined_class, point.self, point.callee_id)
+end
+
+write = lambda do
+  trace.disable
+  lines = Hash.new { |all, path| all[path] = File.readlines(path, encoding: "UTF-8") }
+  rows = seen.filter_map do |(path, line, name), targets|
+    text = lines[path][line - 1].to_s.scrub
+    written = /(?<![\w@$])#{Regexp.escape(name)}(?![\w?!])/
+    # The trace has no columns, so a name that is twice on its line can't be placed. `new` has no line of its own.
+    next if name == :new || !name.match?(/\A\w/) || text.scan(written).size != 1 || text.match?(/\bdef /)
+
+    [path.delete_prefix(ROOT), line, text.index(written), name, targets.values.flatten.uniq.join(";")].join("\t")
+  end
+  File.write(output, rows.map { "#{_1}\n" }.join)
+end
+
+at_exit(&write)
+Thread.new do
+  sleep 1 while Process.clock_gettime(Process::CLOCK_PROCESS_CPUTIME_ID) < CPU_SECONDS
+  write.call
+  exit!
+end
+trace.enable
+ARGV.shift(ARGV.size).each { require File.expand_path(_1) }
