@@ -256,7 +256,7 @@ class KotlinCallees(HintedCallees, JvmCallees):
         held = found.value or self.resolver.value_of(
             Found(tuple([d for d in found.definitions if d.kind not in FUNCTION_KINDS]), found.via, found.receiver)
         )
-        if isinstance(held, TypeVariable) and held.definition.outer in file.scope_at(called_name(call)[AT]).outwards():
+        if isinstance(held, TypeVariable) and _is_in_scope(held, called_name(call)[AT], file):
             return self.resolver.calls.signature(held) is not None
         if isinstance(held, Function) and not held.definitions[0].name and held.definitions[0].value is None:
             return self._type_accepts(held.definitions[0], call, file)
@@ -385,6 +385,11 @@ class LanguageRules(FamilyRules):
 
 def _is_inferred(function: Definition) -> bool:
     return function.type is None and function.value is not None and function.value[OP] == CALL
+
+
+def _is_in_scope(variable: TypeVariable, at: int, file: FileFacts) -> bool:
+    """Anywhere else, it is only a variable that was left unsolved."""
+    return any(scope is variable.definition.outer for scope in file.scope_at(at).outwards())
 
 
 def _is_of_a_stub(wanted: Instance) -> bool:
