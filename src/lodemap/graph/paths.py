@@ -128,9 +128,18 @@ def _moves(
         for state in frontier
         if state[0].kind in VARIABLE_KINDS and any(hop.label == Role.CALL for hop in arrivals[state].values())
     ]
-    for edge in graph.incoming(*called) if called else ():
+    for edge in _edges_that_may_set(graph, called):
         if edge.role == Role.WRITE and edge.source is not edge.target:
             yield (edge.target, False), Hop(edge.target, edge.source, SET_IN, edge)
+
+
+def _edges_that_may_set(graph: Graph, variables: list[Node]) -> Iterator[Edge]:
+    """A constant is set in its own file. That spares linking every user of a component such as `Button`."""
+    constants = {node for node in variables if node.kind == "constant"}
+    for path in sorted({node.path for node in constants}):
+        yield from (edge for edge in graph.outgoing(*graph.nodes(path)) if edge.target in constants)
+    if others := [node for node in variables if node not in constants]:
+        yield from graph.incoming(*others)
 
 
 def _ways(last: dict[_State, Hop], arrivals: dict[_State, dict[_State, Hop]]) -> Iterator[list[Hop]]:
