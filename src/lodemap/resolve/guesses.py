@@ -16,7 +16,7 @@ from lodemap.resolve.values import ALL_SPACES, UNKNOWN, External, Instance, Supe
 from lodemap.syntax.expressions import CALL, MEMBER, NAME, TYPE_NAME, VALUE_NAMES, Expr
 from lodemap.syntax.facts import FILE_LOCAL, FUNCTION_KINDS, HIDDEN, VARIABLE_KINDS, Definition, FileFacts
 from lodemap.syntax.fields import ARGUMENTS, AT, CALLEE, IDENTIFIER, OP, RECEIVER
-from lodemap.syntax.keys import DEFINES
+from lodemap.syntax.keys import DEFINES, SETS
 
 if TYPE_CHECKING:
     from lodemap.resolve.flow import FlowResolver
@@ -122,7 +122,7 @@ class SecondPass:
             and site[OP] == MEMBER
             and site[RECEIVER][OP] in VALUE_NAMES
             and resolver.evaluate(site[RECEIVER], file) is UNKNOWN
-            for file in resolver.files_with(name, family)
+            for file in resolver.files_with(SETS + name, family)
             for role, site, _ in other_sites(file, name)
         )
 

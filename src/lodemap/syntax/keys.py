@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from lodemap.syntax.expressions import NAMING, Expr, called_names, name_in
+from lodemap.syntax.expressions import MEMBER, NAMING, VALUE_NAMES, Expr, called_names, name_in
 from lodemap.syntax.facts import (
     ALIAS,
     CLASS_KINDS,
@@ -15,7 +15,7 @@ from lodemap.syntax.facts import (
     Definition,
     FileFacts,
 )
-from lodemap.syntax.fields import BINDING_KIND, IDENTIFIER, OP, PAYLOAD, WRITTEN_MODULE
+from lodemap.syntax.fields import BINDING_KIND, IDENTIFIER, OP, PAYLOAD, RECEIVER, WRITTEN_MODULE
 
 # A bare name is a key too: the file uses that name at some site.
 DEFINES: Final = "="  # + name
@@ -26,6 +26,7 @@ EXTENDS: Final = "~"  # + name of an extension member
 INHERITS: Final = "^"  # + name of a base
 IMPORTS: Final = "/"  # + last word of an imported module, in a file with explicit exports
 RENAMES: Final = ">"  # + name that an alias gives another name
+SETS: Final = "<"  # + name of a member that is assigned through a name, as in `app.engine = x`
 MARKED_GENERATED: Final = "!generated"  # a comment at the top of the file says that a tool wrote it
 
 DEFAULT_EXPORT: Final = "default"
@@ -37,6 +38,7 @@ def keys_of(facts: FileFacts) -> set[str]:
         keys.discard(DEFAULT_EXPORT)
         keys.update([IMPORTS + last_word(module) for module in {site[WRITTEN_MODULE] for site in facts.imports}])
     keys.update([site[IDENTIFIER] for sites in (facts.uses, facts.writes) for site in sites])
+    keys.update([SETS + w[IDENTIFIER] for w in facts.writes if w[OP] == MEMBER and w[RECEIVER][OP] in VALUE_NAMES])
     keys.update(called_names(facts.calls))
     definitions = facts.definitions
     for definition in definitions:
