@@ -12,6 +12,8 @@ import random
 import subprocess
 import sys
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -39,6 +41,19 @@ class LanguageServer:
                 self.send(id=message["id"], result=[{"pythonPath": self.python} for _ in message["params"]["items"]])
 
 
+@contextmanager
+def pyright_server(project: Path, pyright: str, python: str) -> Iterator[LanguageServer]:
+    with subprocess.Popen([pyright, "--stdio"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        server = LanguageServer(process, python)
+        folders = [{"uri": project.as_uri(), "name": project.name}]
+        abilities = {"workspace": {"configuration": True}}
+        server.ask("initialize", processId=None, workspaceFolders=folders, capabilities=abilities)
+        server.send(method="initialized", params={})
+        server.send(method="workspace/didChangeConfiguration", params={"settings": None})
+        yield server
+        process.terminate()
+
+
 def verdict(server: LanguageServer, project: Path, link: dict[str, str]) -> str:
     uri, line = (project / link["path"]).as_uri(), int(link["line"]) - 1
     position = {"line": line, "character": int(link["col"])}
@@ -59,13 +74,7 @@ def main(folder: str, pyright: str, python: str, sample: str = "1000") -> None:
         "all": random.Random(0).sample(links, min(int(sample), len(links))),
         "by name": [link for link in links if link["via"] == "name"],
     }
-    with subprocess.Popen([pyright, "--stdio"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
-        server = LanguageServer(process, python)
-        folders = [{"uri": project.as_uri(), "name": project.name}]
-        abilities = {"workspace": {"configuration": True}}
-        server.ask("initialize", processId=None, workspaceFolders=folders, capabilities=abilities)
-        server.send(method="initialized", params={})
-        server.send(method="workspace/didChangeConfiguration", params={"settings": None})
+    with pyright_server(project, pyright, python) as server:
         for title, chosen in groups.items():
             verdicts = Counter[str]()
             for link in sorted(chosen, key=lambda link: link["path"]):
@@ -73,7 +82,6 @@ def main(folder: str, pyright: str, python: str, sample: str = "1000") -> None:
                 if found != "right":
                     print(found, link["via"], f"{link['path']}:{link['line']}", link["name"], link["target_path"])
             print(f"{title}: {len(chosen)} of {len(links)} sure links, {dict(verdicts)}")
-        process.terminate()
 
 
 if __name__ == "__main__":

@@ -6,12 +6,14 @@ from support import Project, home_variables
 
 @pytest.fixture(autouse=True)
 def lodemap_home(tmp_path_factory, monkeypatch):
-    """Keeps every test away from the user's own indexes, settings and git configuration."""
+    """Keeps every test away from the user's own indexes, settings, git configuration and installed libraries."""
     home = tmp_path_factory.mktemp("home")
     for name in list(os.environ):
         if name.startswith(("LODEMAP_", "GIT_")) and not name.startswith("LODEMAP_CI_"):
             monkeypatch.delenv(name)
     monkeypatch.setenv("LODEMAP_HOME", str(home))
+    for name in ("VIRTUAL_ENV", "CONDA_PREFIX"):
+        monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
     for role in ("AUTHOR", "COMMITTER"):
         monkeypatch.setenv(f"GIT_{role}_NAME", "Test")

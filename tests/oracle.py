@@ -42,6 +42,7 @@ class Tracker:
         self.root, self.stubs, self.links = snapshot.root, snapshot.stubs, snapshot.links
         self.sibling_packages, self.can_meet = snapshot.sibling_packages, snapshot.can_meet
         self.languages, self.configs = Listing(self, "languages"), Listing(self, "configs")
+        self.libraries = snapshot.libraries
         self.own_copies = snapshot.emptied()
 
     def ask(self, kind, *arguments):

@@ -21,6 +21,7 @@ KEYS: Final = {
     "max_file_size": Key(DEFAULT_LIMIT, "Files of more bytes than this are skipped."),
     "languages": Key("", "Patterns and their files' language, such as `*.inc=cpp, legacy/*.js=none`."),
     "workers": Key(0, "Processes that parse files; 0 is one per core, up to 8."),
+    "libraries": Key(True, "Read the source of installed libraries."),
     "typed": Key(False, "Let the TypeScript compiler answer for TypeScript and JavaScript."),
     "typescript.path": Key("", "The folder of the `typescript` package to load; empty looks for one."),
     "typescript.timeout": Key(120.0, "Seconds that the compiler may take over one file; 0 is no limit."),

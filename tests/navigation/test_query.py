@@ -70,6 +70,6 @@ def test_a_damaged_table_is_made_again(make_project, damage):
     project = make_project(CHAIN)
     sql = "SELECT line FROM links WHERE role = 'call'"
     assert project.api.query(sql).results == [{"line": 1}, {"line": 2}]
-    (table,) = Path(project.session().index.folder, "tables").iterdir()
+    (table,) = Path(project.session().index.folder, "tables").glob("links-" + "?" * 32)
     table.write_bytes(damage(table.read_bytes()))
     assert project.api.query(sql).results == [{"line": 1}, {"line": 2}]

@@ -14,6 +14,7 @@ from lodemap.syntax.joins import USES
 
 if TYPE_CHECKING:
     from lodemap.frameworks.framework import Framework
+    from lodemap.resolve.installed import Ecosystem
     from lodemap.resolve.joining import Domain
     from lodemap.resolve.resolver import Resolver
     from lodemap.resolve.rules import Rules
@@ -104,6 +105,10 @@ def _subclass_in(module: str, base: type[Base]) -> type[Base]:
 
 def rules(resolver: Resolver, family: str) -> Rules:
     return languages.load_rules(resolver, family)
+
+
+def ecosystem(family: str) -> type[Ecosystem]:
+    return languages.ecosystem_of(family)
 
 
 def frameworks_with_rules(sources: Sources, family: str) -> list[str]:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Final
 from lodemap.catalogue import LANGUAGES
 from lodemap.errors import LodemapError
 from lodemap.files.writing import write_atomically
-from lodemap.graph.reads import PackedReads, without_any
+from lodemap.graph.reads import LIBRARY, PackedReads, question, without_any
 from lodemap.indexing.layout import code_version
 from lodemap.indexing.snapshot import Snapshot
 from lodemap.store.sealing import seal, unseal
@@ -60,8 +60,10 @@ class GraphCache:
         self.of_outright: dict[str, Any] = {}  # likewise
         self.selectors: set[str] = set()  # the names of those that any question has used
         self.path_tables: set[str] = set()
+        self.library_answers: dict[Any, Any] = {}  # to each question that was asked about installed files
         self._contents: list[Any] = [self.nodes, self.proven, self.pieces, self.of_nodes, self.of_edges]
         self._contents += [self.outright, self.of_outright, self.results, self.selectors, self.path_tables]
+        self._contents.append(self.library_answers)
         self.is_saved = True
         with suppress(OSError, ValueError, EOFError), open(self._path, "rb") as file:
             self._version, self._state, contents = unseal(file.read())
@@ -77,13 +79,17 @@ class GraphCache:
             {path: snapshot.content_hash(path) or "" for path in paths} for paths in (languages, snapshot.configs)
         )
         state = (languages, sources, configs)
-        if (version, state) == (self._version, self._state):
+        library_changes = snapshot.libraries.changed(self.library_answers)
+        if (version, state) == (self._version, self._state) and not library_changes:
             return
         edits = self._edits_to(state, snapshot) if version == self._version else None
         if edits is None:
             for each in self._contents:
                 each.clear()
         else:
+            for asked in library_changes:
+                edits.questions.add(question(LIBRARY, *asked))
+                del self.library_answers[asked]
             self._drop_what_read(edits)
             self._renumber(edits.node_numbers)
         self._version, self._state, self.is_saved = version, state, False

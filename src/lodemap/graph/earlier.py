@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
 
+from lodemap.resolve.installed import Libraries
 from lodemap.resolve.sources import Sources
 from lodemap.syntax.facts import FileFacts
 from lodemap.syntax.keys import keys_of
@@ -38,6 +39,10 @@ class Earlier:
     @property
     def sibling_packages(self) -> Mapping[str, Sequence[tuple[str, str]]]:
         return self._sources.sibling_packages
+
+    @property
+    def libraries(self) -> Libraries:
+        return self._sources.libraries
 
     def can_meet(self, path: str, other: str) -> bool:
         return self._sources.can_meet(path, other)

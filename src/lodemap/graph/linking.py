@@ -150,12 +150,17 @@ class Linking:
         """Each path with its result, for the caller to put in the cache."""
         cache = self._cache
 
-        def watched_work(linker: Linker, path: str) -> tuple[Result, set[str], set[str]]:
+        def watched_work(linker: Linker, path: str) -> tuple[Result, set[str], set[str], dict[Any, Any]]:
             reads = watched_sources(linker).reads
             reads.log.clear()
-            return work(linker, path), reads.selectors, reads.path_tables
+            result = work(linker, path)
+            library_answers, reads.library_answers = reads.library_answers, {}
+            return result, reads.selectors, reads.path_tables, library_answers
 
-        for path, (result, selectors, path_tables) in zip(paths, self._passes.run(watched_work, paths), strict=True):
+        done = self._passes.run(watched_work, paths)
+        for path, (result, selectors, path_tables, library_answers) in zip(paths, done, strict=True):
+            cache.library_answers.update(library_answers)
+            self._snapshot.libraries.answers.update(library_answers)  # a worker may have asked
             cache.selectors.update(selectors)
             cache.path_tables.update(path_tables)
             cache.is_saved = False

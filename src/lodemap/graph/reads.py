@@ -37,6 +37,7 @@ ALL_CONFIGS: Final = "\15"  # the list of config files
 POSTING: Final = "\16"  # a path and a key: what the file has under it
 ANYTHING: Final = "\17"  # has another answer after every edit
 THE_DISK: Final = "\20"  # something that the index does not follow, so the result can't be kept at all
+LIBRARY: Final = "\21"  # the words of a question about installed files: see `resolve.installed`
 
 _QUESTIONS: Final = 1 << 32
 _NO_READS: Final = -1
@@ -72,6 +73,7 @@ class Reads:
         self.note = self.log.append
         self.selectors: set[str] = set()  # the names of those that were used
         self.path_tables: set[str] = set()
+        self.library_answers: dict[Any, Any] = {}  # those that the cache has not been given yet
         self._bundles: dict[int, tuple[int, ...]] = {_NO_READS: ()}  # by negative numbers
         self._large: dict[int, PackedReads] = {}  # these are empty in `_bundles`
         self._last_number = _NO_READS

@@ -195,7 +195,7 @@ class _Packer:
         home = target.file
         if home not in self._rows:
             # Numbers are no read: the cache gives a kept edge its target's new number after an edit.
-            self._rows[home] = ({} if home.is_stub else node_numbers(unwatched(home)), {})
+            self._rows[home] = (node_numbers(unwatched(home)) if home.is_ours else {}, {})
         numbers, rows = self._rows[home]
         if (number := numbers.get(target)) is not None:
             origin = self._numbers[source or self._holders[bisect_right(self._starts, at) - 1]]

@@ -13,13 +13,14 @@ from typing import Any, Final
 
 from lodemap.errors import LodemapError
 from lodemap.files.reading import digest
-from lodemap.files.writing import make_folder
+from lodemap.files.writing import make_folder, write_atomically
 from lodemap.graph.model import Node
 from lodemap.graph.project import Graph, NumberedEdges
 from lodemap.indexing.layout import names_in, remove
 from lodemap.indexing.snapshot import Snapshot
 from lodemap.resolve.roles import Role
 from lodemap.resolve.sites import SURE
+from lodemap.store.sealing import seal, unseal
 from lodemap.syntax.facts import PRIVATE
 
 COLUMNS: Final = {
@@ -29,6 +30,7 @@ COLUMNS: Final = {
     "links": "source INTEGER, target INTEGER, role TEXT, line INTEGER, score REAL, via TEXT",
 }
 _INDEXED: Final = {"files": (), "symbols": ("name", "path"), "links": ("source", "target")}
+_LIBRARIES: Final = "-libraries"  # ends the name of the file that says what was installed when a table was made
 _NODE_BITS: Final = 24  # of an id; the rest numbers the file
 _rounded: Final = cache(round)  # there are few scores, and rounding is slow
 
@@ -37,7 +39,7 @@ def table_file(folder: str, table: str, snapshot: Snapshot, version: str, graph:
     """The path of a database that holds this one table, true of the snapshot."""
     folder = os.path.join(folder, "tables")
     path = os.path.join(folder, f"{table}-{digest(f'{snapshot.generation} {version}'.encode())}")
-    if os.path.exists(path):
+    if os.path.exists(path) and _has_same_libraries(path, snapshot):
         return path
     make_folder(folder)
     for name in names_in(folder):
@@ -48,11 +50,18 @@ def table_file(folder: str, table: str, snapshot: Snapshot, version: str, graph:
         _fill(draft, table, _rows(table, snapshot, graph))
         with suppress(PermissionError):  # Windows keeps the same table that another process has just made and opened
             os.replace(draft, path)
+        write_atomically(path + _LIBRARIES, seal(snapshot.libraries.answers), durable=False)
     except sqlite3.Error as error:
         raise LodemapError(f"can't write {draft}: {error}") from error
     finally:
         remove(draft)
     return path
+
+
+def _has_same_libraries(path: str, snapshot: Snapshot) -> bool:
+    with suppress(OSError, ValueError, EOFError), open(path + _LIBRARIES, "rb") as file:
+        return not snapshot.libraries.changed(unseal(file.read()))
+    return False
 
 
 def _fill(path: str, table: str, rows: Iterable[tuple[Any, ...]]) -> None:

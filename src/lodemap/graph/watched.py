@@ -10,6 +10,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from typing import TYPE_CHECKING, Any
 from zlib import crc32
 
+from lodemap.catalogue import LANGUAGES
 from lodemap.graph import reads as kinds
 from lodemap.graph.reads import PackedReads, Reads, RecordingMemo, name_of, question
 from lodemap.indexing.snapshot import Snapshot
@@ -17,6 +18,7 @@ from lodemap.syntax.facts import STUB_MARK, Binding, Definition, FileFacts, Sele
 
 if TYPE_CHECKING:
     from lodemap.resolve.compiled import Anchor, Compiler, Verdict
+    from lodemap.resolve.installed import Libraries, Question
 
 Note = Callable[[int], None]
 
@@ -33,6 +35,7 @@ class WatchedSources:
         self.links = snapshot.links  # the graph starts afresh when they change
         self.sibling_packages = snapshot.sibling_packages  # other ones have another graph
         self.can_meet = snapshot.can_meet
+        self.libraries = _Libraries(snapshot.libraries, self.reads)
         self._snapshot = snapshot
         self._facts: dict[str, WatchedFacts] = {}
         self._paths: dict[str, _PathsWithKey] = {}
@@ -45,6 +48,8 @@ class WatchedSources:
         if facts is None:
             if path.startswith(STUB_MARK):
                 return self._snapshot.facts(path)
+            if path not in self._snapshot.languages:
+                return self.libraries.noted(self._snapshot.facts(path))
             facts = self._facts[path] = WatchedFacts(self._snapshot.facts(path), self.reads)
         self.reads.note(facts.existence)
         return facts
@@ -73,6 +78,27 @@ class WatchedSources:
         """What has been asked about other files than this one since the last time."""
         own = self._facts.get(path)
         return self.reads.take(own.tag if own else self.reads.new_tag())
+
+
+class _Libraries:
+    """Implements `Libraries`. Whoever gets the facts or the text of a library's file depends on all of it."""
+
+    def __init__(self, libraries: Libraries, reads: Reads) -> None:
+        self._libraries = libraries
+        self._reads = reads
+
+    def ask(self, asked: Question) -> Any:
+        self._reads.note(question(kinds.LIBRARY, *asked))
+        answer = self._reads.library_answers[asked] = self._libraries.ask(asked)
+        return answer
+
+    def read(self, family: str, path: str) -> bytes | None:
+        self.ask(("stamp", family, path))
+        return self._libraries.read(family, path)
+
+    def noted(self, facts: FileFacts) -> FileFacts:
+        self.ask(("stamp", LANGUAGES[facts.language].family, facts.path))
+        return facts
 
 
 class _Languages(Mapping[str, str]):
@@ -176,7 +202,8 @@ class WatchedFacts(FileFacts):
 
     def __init__(self, facts: FileFacts, reads: Reads) -> None:
         self.unwatched = facts
-        self.path, self.language, self.exports, self.is_stub = facts.path, facts.language, facts.exports, False
+        self.path, self.language, self.exports = facts.path, facts.language, facts.exports
+        self.is_ours, self.is_stub = True, False
         self.tag = tag = reads.new_tag()
         self.existence = tag + question(kinds.FILE, facts.path)
         self._reads = reads
@@ -228,6 +255,7 @@ for _field in set(FileFacts.__slots__) - {
     "definitions",
     "exports",
     "imports",
+    "is_ours",
     "is_stub",
     "language",
     "path",

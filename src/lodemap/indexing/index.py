@@ -13,6 +13,7 @@ from lodemap.indexing import head_start, layout
 from lodemap.indexing.snapshot import FactsCache, Snapshot, Tables
 from lodemap.indexing.state import Change, State
 from lodemap.indexing.suspects import Suspects, sweep
+from lodemap.libraries.installation import Installation
 from lodemap.settings import Settings
 from lodemap.store.database import DamagedIndex, Database
 
@@ -57,6 +58,7 @@ class Index:
         self._tables: Tables | None = None
         self._snapshot: Snapshot | None = None
         self._cache = FactsCache()
+        self._libraries: Installation | None = None
         self._pool: Pool | None = None
 
     def exists(self) -> bool:
@@ -105,15 +107,29 @@ class Index:
                 self.sync()
             state, database = self._state, self._database
             assert state and database
+            libraries = self._current_libraries(state.size_limit)
             if self._cache.weight > MAX_CACHED_BYTES:
                 self.drop_facts()
             if self._snapshot is None or self._snapshot.generation != state.generation:
                 base, edits = state.base_and_edits()
                 if self._tables is None or self._tables.entries is not base:
                     self._tables = Tables(base, state.listing, state.size_limit)
-                self._snapshot = Snapshot(self.root, state.generation, database, self._tables, edits, self._cache)
+                self._snapshot = Snapshot(
+                    self.root, state.generation, database, self._tables, edits, self._cache, libraries
+                )
             self._snapshot.follow(state.listing)
             return self._snapshot
+
+    def _current_libraries(self, size_limit: int) -> Installation:
+        """If any library that was looked at has changed, all facts in memory go with the old ones."""
+        if self._libraries and self._libraries.has_changed():
+            self._libraries = None
+            self.drop_facts()
+        self._libraries = self._libraries or Installation(self.root, self._reads_libraries, size_limit)
+        return self._libraries
+
+    def _reads_libraries(self) -> bool:
+        return bool(self.settings.get("libraries"))
 
     def drop_facts(self) -> None:
         """The next snapshot starts with none in memory."""
@@ -239,7 +255,7 @@ class Index:
         self._forget()
         layout.clear(self.folder, "" if force else "index-")
         make_folder(self.folder)
-        layout.drop_old_versions(self.root)
+        layout.drop_versions_beside(self.folder)
         write_atomically(os.path.join(self.project_folder, layout.ROOT_FILE), os.fsencode(self.root), durable=False)
         path = os.path.join(self.folder, f"index-{time.time_ns():020}.db")
         if not force and (sibling := layout.sibling_database(self.root)):

@@ -44,6 +44,8 @@ class JointIndex(Index):
     def snapshot(self) -> Snapshot:
         members = dict(sorted(self._members().items()))
         joined = [(member, member.listing) for member in members.values()]
+        size_limit = max(member.size_limit for member in members.values())
+        libraries = self._current_libraries(size_limit)
         if self._cache.weight > MAX_CACHED_BYTES:
             self.drop_facts()
         if self._snapshot is None or joined != self._joined:
@@ -53,11 +55,15 @@ class JointIndex(Index):
                 make_folder(self.folder)
             database = cast(Database, _JointDatabase([member.database for member in members.values()]))
             listing = StoredListing(b"", {}, cache(lambda: _listing_of(members)))
-            tables = Tables(_entries_of(members), listing, max(member.size_limit for member in members.values()))
+            tables = Tables(_entries_of(members), listing, size_limit)
             tables.sibling_packages, tables.can_meet = self._packages, self._can_meet
             generation = int(digest(repr([member.generation for member in members.values()]).encode())[:15], 16)
-            self._snapshot, self._joined = Snapshot(self.root, generation, database, tables, {}, self._cache), joined
+            self._snapshot = Snapshot(self.root, generation, database, tables, {}, self._cache, libraries)
+            self._joined = joined
         return self._snapshot
+
+    def _reads_libraries(self) -> bool:
+        return False  # each repository has its own, and its own setting
 
 
 def _entries_of(members: Members) -> dict[str, Entry]:

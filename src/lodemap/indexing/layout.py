@@ -6,6 +6,8 @@
     watchers/            a locked file for each
     lasting/             what survives a rebuild
     v-<version>/         index-<time>.db, and the caches derived from it
+<cache>/libraries/
+    v-<version>/         the facts of libraries' files, for all projects
 """
 
 import os
@@ -116,10 +118,20 @@ def remove(path: str) -> None:
             os.remove(path)
 
 
-def drop_old_versions(root: str) -> None:
-    parent = project_folder(root)
+def libraries_folder() -> str:
+    """Makes it if need be. Where that fails, so will each write to it, and libraries are extracted every time."""
+    folder = os.path.join(cache_home(), "libraries", VERSION_PREFIX + version())
+    if not os.path.isdir(folder):
+        with suppress(OSError):
+            os.makedirs(folder, 0o700)
+            drop_versions_beside(folder)
+    return folder
+
+
+def drop_versions_beside(current: str) -> None:
+    parent = os.path.dirname(current)
     folders = [os.path.join(parent, name) for name in names_in(parent) if name.startswith(VERSION_PREFIX)]
-    others = sorted((folder for folder in folders if folder != version_folder(root)), key=os.path.getmtime)
+    others = sorted((folder for folder in folders if folder != current), key=os.path.getmtime)
     for folder in others[:-_OTHER_VERSIONS_KEPT]:
         remove(folder)
 

@@ -12,11 +12,13 @@ from lodemap.catalogue import LANGUAGES, Language, language_of
 from lodemap.files.listing import EXCLUDED, IGNORED, REASONS
 from lodemap.files.reading import digest
 from lodemap.files.text import read_text
+from lodemap.indexing import layout
 from lodemap.indexing.state import CONTENT, HASH, IS_CONFIG, LANGUAGE, PROBLEM, Entry, StoredListing, content_key
 from lodemap.store.database import Database
 from lodemap.syntax.facts import STUB_MARK, DamagedFacts, Definition, FileFacts
 
 if TYPE_CHECKING:
+    from lodemap.libraries.installation import Installation
     from lodemap.resolve.targets import Targets
 
 
@@ -71,12 +73,20 @@ class Snapshot:
     """Implements `resolve.sources.Sources`. Paths are relative to the root, with `/`, and come in sorted order."""
 
     def __init__(
-        self, root: str, generation: int, database: Database, tables: Tables, edits: dict[str, Entry], cache: FactsCache
+        self,
+        root: str,
+        generation: int,
+        database: Database,
+        tables: Tables,
+        edits: dict[str, Entry],
+        cache: FactsCache,
+        libraries: Installation,
     ) -> None:
         self.root = root
         self.generation = generation  # changes with the list of files, or any source or config file; never repeats
         self.size_limit = tables.size_limit
         self.sibling_packages = tables.sibling_packages
+        self.libraries = libraries
         self._database = database
         self._tables = tables
         self._listing = tables.listing
@@ -191,6 +201,8 @@ class Snapshot:
         """The text that the facts were made from, or None if the disk has another. Other files are read as they are."""
         expected = self.content_hash(path)
         if expected is None:
+            if (data := self.libraries.source(path)) is not None:
+                return data
             from bisect import bisect_left
 
             at = bisect_left(self.all_files, path)
@@ -235,6 +247,8 @@ class Snapshot:
         return None
 
     def _decode(self, path: str) -> tuple[FileFacts, int]:
+        if self._entry(path) is None:
+            return self.libraries.facts(path, layout.libraries_folder())
         return self._unpack(path, self._content(path))
 
     def packed_facts(self, path: str) -> bytes:
@@ -306,7 +320,9 @@ class Snapshot:
 
     def emptied(self) -> Snapshot:
         """The same state with no facts in memory. A pass over a huge project takes one now and then."""
-        return Snapshot(self.root, self.generation, self._database, self._tables, self._edits, FactsCache())
+        return Snapshot(
+            self.root, self.generation, self._database, self._tables, self._edits, FactsCache(), self.libraries
+        )
 
     def release(self) -> None:
         """Call this before a fork, which SQLite's locks don't survive."""

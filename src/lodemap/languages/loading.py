@@ -12,6 +12,7 @@ from lodemap.catalogue import LANGUAGES
 from lodemap.syntax.facts import STUB_MARK, FileFacts
 
 if TYPE_CHECKING:
+    from lodemap.resolve.installed import Ecosystem
     from lodemap.resolve.resolver import Resolver
     from lodemap.resolve.rules import Rules
     from lodemap.syntax.builder import Amend
@@ -52,6 +53,17 @@ def load_rules(resolver: Resolver, family: str) -> Rules:
     module = import_module(f"{package if find_spec(package) else 'lodemap.languages.tabled'}.rules")
     rules: Rules = module.FamilyRules(resolver, family)
     return rules.of_language(family)
+
+
+@cache
+def ecosystem_of(family: str) -> type[Ecosystem]:
+    """The class `FamilyPackages` in the family's `installed` module. Without one, nothing of its libraries is read."""
+    from lodemap.resolve.installed import Ecosystem
+
+    if not os.path.exists(os.path.join(os.path.dirname(__file__), family, "installed.py")):
+        return Ecosystem
+    ecosystem: type[Ecosystem] = import_module(f"lodemap.languages.{family}.installed").FamilyPackages
+    return ecosystem
 
 
 def stub_sources(family: str) -> dict[str, bytes]:

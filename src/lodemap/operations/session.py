@@ -59,6 +59,7 @@ class Session:
         self.executor = executor
         self.listener = Listener()
         self.no_sync = False
+        self.symbol_may_be_librarys = True  # false while another repository may still define it
         self.may_compile = True  # false where an answer can't wait for the TypeScript compiler
         self.settings = Settings(root)
         self._index: Index | None = None
@@ -72,6 +73,7 @@ class Session:
         """Start a new question: the disk will be checked again before anything is read from the index."""
         self.listener = listener
         self.no_sync = no_sync
+        self.symbol_may_be_librarys = True
         self._checked = False
 
     @property

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, TypeVar
 
+from lodemap.errors import LodemapError
 from lodemap.operations.session import Session
 from lodemap.resolve.declarations import declarations_of
 from lodemap.resolve.excerpts import Symbol, describe
@@ -12,20 +13,68 @@ from lodemap.resolve.monikers import is_visible
 from lodemap.resolve.symbols import find_symbols, lookup, split_member
 from lodemap.syntax.facts import CLASS_KINDS, Definition
 
+if TYPE_CHECKING:
+    from lodemap.operations.libraries import SessionWithLibraries
+    from lodemap.resolve.sites import Link
+
 Row = TypeVar("Row")
 
 FEWEST_SECTIONS = 10
 STALE_SOURCE = "Some files changed after they were indexed, so their source is not shown."
 
 
+class NotInstalled(LodemapError):
+    """A library's symbol that is known only by its uses, which are links without a target."""
+
+    def __init__(self, message: str, uses: Sequence[Link] = ()) -> None:
+        super().__init__(message)
+        self.uses = uses
+
+
 def symbols_named(session: Session, symbol: str) -> list[list[Definition]]:
     """Each symbol that the text may mean, as its declarations. An unknown one is an error."""
+    return _own_symbols(session, symbol) or lookup(session.snapshot, symbol)
+
+
+def _own_symbols(session: Session, symbol: str) -> list[list[Definition]]:
+    if not symbol.strip():
+        return []
     if handlers := _handlers_of(session, symbol):
         return [declarations_of(session.snapshot, handler) for handler in handlers]
     inherited = [declarations_of(session.snapshot, member) for member in inherited_members(session, symbol)]
-    if not inherited:
-        return lookup(session.snapshot, symbol)
     return list({group[0]: group for group in find_symbols(session.snapshot, symbol) + inherited}.values())
+
+
+def with_libraries(session: Session) -> SessionWithLibraries:
+    from lodemap.operations.libraries import SessionWithLibraries
+
+    return session if isinstance(session, SessionWithLibraries) else SessionWithLibraries(session)
+
+
+def widened(session: Session, definitions: Iterable[Definition]) -> SessionWithLibraries | None:
+    """`with_libraries`, if any are installed for the code of these definitions."""
+    has_libraries = session.resolver.handed_back.has_libraries
+    return with_libraries(session) if any(has_libraries(each.file) for each in definitions) else None
+
+
+def anywhere(session: Session, symbol: str) -> tuple[Session, list[list[Definition]], list[str]]:
+    """Like `symbols_named`, but what the project lacks may be an installed library's.
+
+    It also gives the session to ask about those symbols, and a note on their packages.
+    """
+    found = _own_symbols(session, symbol)
+    if not found and symbol.strip() and session.symbol_may_be_librarys:
+        wider = with_libraries(session)
+        if found := wider.symbols(symbol):
+            return wider, found, wider.origins(group[0].file for group in found)
+        wider.refuse_if_only_used(symbol)
+    return session, found or lookup(session.snapshot, symbol), []
+
+
+def meanings_anywhere(session: Session, symbol: str, limit: int) -> tuple[Session, list[list[Definition]], list[str]]:
+    session, found, origins = anywhere(session, symbol)
+    found, notes = _as_many_as_fit(found, symbol, limit)
+    return session, found, origins + notes
 
 
 def _handlers_of(session: Session, symbol: str) -> list[Definition]:
@@ -58,13 +107,16 @@ def _members_from_bases(session: Session, heir: Definition, name: str) -> list[D
         return []
     sides = (resolver.members.lookup(side, name, ALL_SPACES) for side in (Instance(heir), Class(Instance(heir))))
     members = dict.fromkeys(member for found in sides if found for member in found.definitions)
-    inherited = [each for each in members if not each.file.is_stub]
+    inherited = [each for each in members if each.file.is_ours]
     return [declarations_of(session.snapshot, each)[0] for each in inherited if is_visible(each)]
 
 
 def meanings(session: Session, symbol: str, limit: int) -> tuple[list[list[Definition]], list[str]]:
     """The symbols that get a section each in an answer, and a note on those that did not fit."""
-    found = symbols_named(session, symbol)
+    return _as_many_as_fit(symbols_named(session, symbol), symbol, limit)
+
+
+def _as_many_as_fit(found: list[list[Definition]], symbol: str, limit: int) -> tuple[list[list[Definition]], list[str]]:
     most = max(FEWEST_SECTIONS, limit // 3)
     if len(found) <= most:
         return found, []

@@ -26,6 +26,9 @@ if TYPE_CHECKING:
 LOOSE_FILES: Final = "."  # the name for a workspace's files that are in none of its repositories
 _SEARCH_DEPTH: Final = 3  # enough for host/owner/name
 _PLACE_PARAMETERS: Final = ("symbol", "target", "path", "paths", "about", "cites", "from_", "to")
+_ABOUT_ANY_SYMBOL: Final = frozenset(
+    {"def", "source", "outline", "explore", "callers", "callees", "refs", "implementers", "supertypes"}
+)
 _FOLLOWING_LINKS: Final = ("callers", "callees", "refs", "impact", "trace")
 _SHOWING_CONNECTIONS: Final = ("architecture", "map")
 
@@ -80,14 +83,30 @@ class Workspace:
 
         question = _Question(self, operation, listener, no_sync)
         try:
-            return self._answer(question, dict(arguments), repo, only_one)
+            return self._answer_or_ask_libraries(question, arguments, repo, only_one)
         except LodemapError as error:
             if not getattr(error, "retry", False):
                 raise
         finally:
             question.finish()
         # An index was found damaged and set aside, so this builds another.
-        return self._answer(_Question(self, operation, listener, no_sync), arguments, repo, only_one)
+        return self._answer_or_ask_libraries(_Question(self, operation, listener, no_sync), arguments, repo, only_one)
+
+    def _answer_or_ask_libraries(
+        self, question: _Question, arguments: dict[str, Any], repo: str | None, only_one: bool
+    ) -> Any:
+        """Among several repositories, a symbol is taken for a library's only if none of them defines it."""
+        if question.operation.name in _ABOUT_ANY_SYMBOL and (
+            not holds_checkout(self.root) or os.path.exists(os.path.join(self.root, ".gitmodules"))
+        ):
+            question.symbol_may_be_librarys = False
+            try:
+                return self._answer(question, dict(arguments), repo, only_one)
+            except LodemapError as error:
+                if is_fatal(error):
+                    raise
+            question.symbol_may_be_librarys = True
+        return self._answer(question, dict(arguments), repo, only_one)
 
     def _answer(self, question: _Question, arguments: dict[str, Any], repo: str | None, only_one: bool) -> Any:
         operation = question.operation
@@ -223,6 +242,7 @@ class _Question:
     def __init__(self, workspace: Workspace, operation: Operation, listener: Listener, no_sync: bool) -> None:
         self.operation = operation
         self._workspace, self._listener, self._no_sync = workspace, listener, no_sync
+        self.symbol_may_be_librarys = True
         self._begun: list[Session] = []
 
     def session(self, repo: str | None) -> Session:
@@ -230,6 +250,7 @@ class _Question:
         if session not in self._begun:
             session.begin(self._listener, self._no_sync)
             self._begun.append(session)
+        session.symbol_may_be_librarys = self.symbol_may_be_librarys
         return session
 
     def answer(self, repo: str | None, arguments: dict[str, Any]) -> Any:

@@ -34,8 +34,9 @@ def stored(
     state = (snapshot.generation, code_version("graph", "operations", "orient", "resolve"))
     # Whatever is wrong with a stored answer, the cure is to work it out again.
     with suppress(Exception), open(path, "rb") as file:
-        made_from, read = pickle.load(file)
-        if not refresh and made_from == state and all(digest(snapshot.source(p) or b"") == read[p] for p in read):
+        made_from, read, libraries = pickle.load(file)
+        is_current = not refresh and made_from == state and not snapshot.libraries.changed(libraries)
+        if is_current and all(digest(snapshot.source(p) or b"") == read[p] for p in read):
             answer: Answer = pickle.load(file)
             return answer
 
@@ -56,7 +57,8 @@ def stored(
     if whole:
         with suppress(LodemapError, OSError):  # on a full disk the answer is still right, and the next one only slower
             make_folder(folder)
-            write_atomically(path, pickle.dumps((state, read)) + pickle.dumps(answer), durable=False)
+            evidence = (state, read, snapshot.libraries.answers)
+            write_atomically(path, pickle.dumps(evidence) + pickle.dumps(answer), durable=False)
             for entry in sorted(os.scandir(folder), key=lambda entry: entry.stat().st_mtime)[:-_KEPT]:
                 os.remove(entry.path)
     return answer

@@ -58,7 +58,15 @@ class Classes:
         )
         parts = [d for d in named if d.flags & PARTIAL and len(d.type_parameters) == arity]
         if len(parts) > 1:
-            parts.sort(key=lambda d: (d.file.is_stub, d.kind == "interface", not d.bases, -len(d.names or ())))
+            parts.sort(
+                key=lambda d: (
+                    d.file.is_stub,
+                    d.file.is_library,
+                    d.kind == "interface",
+                    not d.bases,
+                    -len(d.names or ()),
+                )
+            )
         return dict.fromkeys(parts)
 
     def declared(self, definition: Definition, name: str) -> Sequence[Definition]:
@@ -70,7 +78,7 @@ class Classes:
 
     def attachments(self, definition: Definition) -> list[Definition]:
         """The functions and blocks elsewhere that name this class as their receiver."""
-        if not definition.name or not self._may_attach(definition.file.language):
+        if not definition.name or not (definition.file.is_library or self._may_attach(definition.file.language)):
             return []
         return self.memo.get(("attached", definition), [], self._attachments, definition, None)
 
@@ -82,7 +90,11 @@ class Classes:
     def _attachments(self, definition: Definition, _: None) -> list[Definition]:
         resolver, name = self.resolver, definition.name
         attached: list[Definition] = []
-        for file in resolver.files_with(ATTACHES + name, resolver.rules[definition.file.language].family):
+        rules = resolver.rules[definition.file.language]
+        files = resolver.files_with(ATTACHES + name, rules.family)
+        if definition.file.is_library:
+            files += map(resolver.facts, rules.packages.attaching(definition))
+        for file in dict.fromkeys(files):
             attached += [d for d in file.select(_receiver_name, name) if self.owner(d) is definition]
         return attached
 

@@ -36,7 +36,7 @@ class Hierarchy:
         bases = [base.definition for base in self.classes.bases(definition) if isinstance(base, Instance)]
         if self._is_structural(definition):
             offered = self._methods(definition)
-            interfaces = {each for name in offered for each in self._interfaces_with(name, definition)}
+            interfaces = {each for name in offered for each in self.interfaces_with(name, definition)}
             bases += _in_order({d for d in interfaces if self._satisfies(definition, d)})
         bases += self._passed_as(definition)
         if from_compilers := self._from_compilers(definition, upwards=True):  # some compilers list remote ancestors too
@@ -101,7 +101,7 @@ class Hierarchy:
             return []
         ancestors = [a.definition for a in self.classes.ancestors(owner) if isinstance(a, Instance)]
         if self._is_structural(owner):
-            interfaces = self._interfaces_with(member.name, owner)
+            interfaces = self.interfaces_with(member.name, owner)
             ancestors += _in_order({d for d in interfaces if self._satisfies(owner, d)})
         if member.kind in FUNCTION_KINDS:
             passed_as = [a for each in self._passed_as(owner) for a in self.classes.ancestors(each)]
@@ -172,7 +172,7 @@ class Hierarchy:
             owner for owner in owners if owner and owner.name and owner.kind in CLASS_KINDS and not owner.file.is_stub
         }
 
-    def _interfaces_with(self, name: str, neighbour: Definition) -> set[Definition]:
+    def interfaces_with(self, name: str, neighbour: Definition) -> set[Definition]:
         key = ("interfaces", self.resolver.rules[neighbour.file.language].family, name)
         return self.memo.keep(key, lambda: {d for d in self._owners_of(name, neighbour) if d.kind == "interface"})
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
     from lodemap.resolve.framework_rules import FrameworkRules
+    from lodemap.resolve.installed import Ecosystem
     from lodemap.resolve.joining import Domain
     from lodemap.resolve.resolver import Resolver
     from lodemap.resolve.rules import Rules
@@ -16,6 +17,8 @@ class Loader(Protocol):
     """The module `frameworks.loading` is one."""
 
     def rules(self, resolver: Resolver, family: str) -> Rules: ...
+
+    def ecosystem(self, family: str) -> type[Ecosystem]: ...
 
     def frameworks_with_rules(self, sources: Sources, family: str) -> list[str]:
         """The ids of the frameworks that a project uses with a family, and that override some hook."""

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from lodemap.resolve.values import (
     FOUND_EXTERNAL,
     FOUND_EXTERNAL_UNTYPED,
+    FOUND_IN_HOLDER,
     FOUND_UNKNOWN,
     NOTHING,
     TYPES,
@@ -79,7 +80,9 @@ class Members:
         if receiver is UNKNOWN or receiver is NOTHING:
             return FOUND_UNKNOWN
         if isinstance(receiver, External):
-            return FOUND_EXTERNAL_UNTYPED if type(receiver) is ExternalGeneric and space != TYPES else FOUND_EXTERNAL
+            if not isinstance(receiver, ExternalGeneric) or space == TYPES:
+                return FOUND_EXTERNAL
+            return FOUND_EXTERNAL_UNTYPED if type(receiver) is ExternalGeneric else FOUND_IN_HOLDER
         if isinstance(receiver, (Module, Namespace)):
             return self.resolver.namespaces.member(receiver, name, space, file)
         if type(receiver) is Union:
@@ -143,7 +146,7 @@ class Members:
         ):
             return FOUND_EXTERNAL_UNTYPED
         # In a dynamic language, other code may have set the attribute, so its value may be of a project type.
-        may_be_set = rules.guesses.dynamic and space == VALUES and not definition.file.is_stub
+        may_be_set = rules.guesses.dynamic and space == VALUES and definition.file.is_ours
         return FOUND_EXTERNAL_UNTYPED if may_be_set else FOUND_EXTERNAL
 
     def _static_side(self, definition: Definition, name: str, space: int) -> Found | None:

@@ -171,6 +171,8 @@ class Namespaces:
 
     def _exists(self, family: str, name: str) -> bool:
         resolver = self.resolver
+        if resolver.sees_libraries and resolver.rules[family].packages.opens(name):
+            return True
         for path in resolver.sources.files_with(OPENS + name):
             file = resolver.facts(path)
             if resolver.rules[file.language].family == family and file.select(_namespaces_opened, name):
@@ -199,6 +201,9 @@ class Namespaces:
     def _published(self, family: str, namespace: str, folder: str | None, name: str) -> tuple[Definition, ...]:
         resolver = self.resolver
         paths = resolver.sources.files_with(f"{PUBLISHES}{namespace}.{name}")
+        if resolver.sees_libraries:
+            installed = resolver.rules[family].packages.publishing(Namespace(family, namespace, folder), name)
+            paths = list(dict.fromkeys([*paths, *installed]))
         files = [resolver.facts(path) for path in paths if folder is None or dirname(path) == folder]
         return tuple(
             file.definitions[binding[PAYLOAD]]
@@ -222,8 +227,8 @@ class Namespaces:
             definitions = rules.modules.visible(definitions, file)
         if len(definitions) < 2:
             return definitions
-        if any(not d.file.is_stub for d in definitions):
-            definitions = tuple([d for d in definitions if not d.file.is_stub])
+        own, whole = [d for d in definitions if d.file.is_ours], [d for d in definitions if not d.file.is_stub]
+        definitions = tuple(own or whole or definitions)
         # All overloads are kept. Of other definitions of one name, the nearest to the asking file is meant.
         ranked = sorted(definitions, key=lambda d: (d.flags & BODILESS, -closeness(d.file, file)))
         kept: dict[object, Definition] = {}

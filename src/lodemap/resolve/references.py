@@ -59,7 +59,7 @@ class SiteFinder:
     def _paths_and_names_in_family(self, wanted: Collection[Definition], infers: bool) -> Iterator[tuple[str, str]]:
         resolver, sources = self.resolver, self.resolver.sources
         rules = resolver.rules[next(iter(wanted)).file.language]
-        names, importers = self._spellings(wanted, rules.family)
+        names, importers = self.spellings_of(wanted, rules.family)
         for name in filter(None, names):
             yield from ((path, name) for path in self._paths_using(name, rules.family))
         yield from ((file.path, name) for file in importers for name in rules.modules.unnamed_exports)
@@ -80,7 +80,7 @@ class SiteFinder:
     def _compiled_names(self, wanted: Collection[Definition]) -> list[str]:
         return self.resolver.compiled.other_names(wanted) if self.resolver.compiled else []
 
-    def _spellings(self, wanted: Collection[Definition], family: str) -> Spellings:
+    def spellings_of(self, wanted: Collection[Definition], family: str) -> Spellings:
         resolver = self.resolver
         rules = resolver.rules[family]
         own = [

@@ -12,6 +12,7 @@ from lodemap.resolve.classes import Classes
 from lodemap.resolve.expected import Expected
 from lodemap.resolve.extensions import Extensions
 from lodemap.resolve.fits import Fits
+from lodemap.resolve.handed_back import HandedBack
 from lodemap.resolve.members import Members
 from lodemap.resolve.memo import Memo
 from lodemap.resolve.namespaces import Namespaces
@@ -23,14 +24,18 @@ from lodemap.resolve.types import Types, substitute
 from lodemap.resolve.values import (
     CALLS,
     EXTERNAL,
+    FOUND_EXTERNAL_UNTYPED,
+    FOUND_IN_HOLDER,
     NOTHING,
     TYPES,
     UNKNOWN,
     VALUES,
     Class,
     External,
+    ExternalGeneric,
     Found,
     Function,
+    Holder,
     Instance,
     Module,
     Namespace,
@@ -93,6 +98,8 @@ class _RulesByLanguage(dict[str, Rules]):
 class Resolver:
     """Answers for one state of a project, and remembers what it works out. Use it from one thread at a time."""
 
+    sees_libraries = False  # see `library_view`
+
     def __init__(
         self,
         sources: Sources,
@@ -119,6 +126,7 @@ class Resolver:
         self.calls = Calls(self)
         self.expected = Expected(self)
         self.extensions = Extensions(self)
+        self.handed_back: HandedBack = first.handed_back if first else HandedBack(self)
         self.fits = Fits(self)
         self.overloads = Overloads(self)
         self.compiled: Compiled | None = None
@@ -174,6 +182,8 @@ class Resolver:
         if operation in NAMING:
             found = self.resolve(expr, file)
             if found.value is not None and not found.others:
+                if found is FOUND_EXTERNAL_UNTYPED or found is FOUND_IN_HOLDER:
+                    return self.handed_back.by(expr, file, found.value)
                 return found.value
             value = self.value_of(found)
             return self.calls.read(value, file) if type(value) is Function else value
@@ -205,14 +215,13 @@ class Resolver:
             case x.TUPLE:
                 return Tuple(rules.family, tuple([self.evaluate(item, file) for item in expr[ITEMS]]))
             case x.PROTOCOL:
-                return self.apply_protocol(rules, expr[PROTOCOL_NAME], self.evaluate(expr[PROTOCOL_OPERAND], file))
+                operand = self.evaluate(expr[PROTOCOL_OPERAND], file)
+                value = self.apply_protocol(rules, expr[PROTOCOL_NAME], operand)
+                return self.handed_back.by(expr, file, value) if isinstance(operand, ExternalGeneric) else value
             case x.INDEX:
-                return join(
-                    [
-                        self._index(each, expr[INDEX_KEY], file)
-                        for each in alternatives(self.evaluate(expr[OPERAND], file))
-                    ]
-                )
+                operand = self.evaluate(expr[OPERAND], file)
+                value = join([self._index(each, expr[INDEX_KEY], file) for each in alternatives(operand)])
+                return self.handed_back.by(expr, file, value) if isinstance(operand, ExternalGeneric) else value
             case x.SELF_TYPE:
                 return Class(self.types.self_in(file.definitions[expr[SELF_SCOPE]]))
             case x.SUPER:
@@ -322,7 +331,7 @@ class Resolver:
                 if protocol.keeps_others:
                     return value
                 # A library's container that has a known name may hold project types.
-                return EXTERNAL if value is EXTERNAL else UNKNOWN
+                return EXTERNAL if value is EXTERNAL or type(value) is Holder else UNKNOWN
             value = self.value_of(found)
             if found.definitions[0].kind in FUNCTION_KINDS and not found.definitions[0].flags & GETTER:
                 value = self.calls.apply(value, (CALL, x.UNKNOWN, ()), found.definitions[0].file)

@@ -40,6 +40,7 @@ from lodemap.syntax.facts import Definition, FileFacts
 from lodemap.syntax.fields import IMPORT_SCOPE, WRITTEN_MODULE
 
 if TYPE_CHECKING:
+    from lodemap.resolve.installed import Ecosystem
     from lodemap.resolve.resolver import Resolver
 
 
@@ -325,6 +326,11 @@ class Rules:
         resolver = self.resolver
         used = resolver.loader.frameworks_with_rules(self.sources, self.family)
         return UsedFrameworks({id: resolver.framework(id) for id in used})
+
+    @cached_property
+    def packages(self) -> "Ecosystem":
+        """Only a resolver that `sees_libraries` may take modules or files from here."""
+        return self.resolver.loader.ecosystem(self.family)(self)
 
     def of_language(self, language: str) -> "Rules":
         """The rules for one language of the family, where they differ."""

@@ -1,9 +1,12 @@
 """What the resolver needs from an index."""
 
 from collections.abc import Collection, Container, Mapping, Sequence
-from typing import Final, Protocol
+from typing import TYPE_CHECKING, Final, Protocol
 
 from lodemap.syntax.facts import FileFacts
+
+if TYPE_CHECKING:
+    from lodemap.resolve.installed import Libraries
 
 _MOST_LINKS: Final = 8  # on the way to one file; more are a cycle
 
@@ -31,11 +34,15 @@ class Sources(Protocol):
     def sibling_packages(self) -> Mapping[str, Sequence[tuple[str, str]]]:
         """Empty unless several repositories are read together. See `sibling_package`."""
 
+    @property
+    def libraries(self) -> "Libraries":
+        """What is installed. No library's file is among `languages` or `files_with`."""
+
     def can_meet(self, path: str, other: str) -> bool:
         """False only for files of two repositories that are never parts of one program."""
 
     def facts(self, path: str) -> FileFacts:
-        """The facts of a project file or a stub; the same object each time."""
+        """The facts of a project file, a stub or a library's file; the same object each time."""
 
     def files_with(self, key: str) -> Sequence[str]:
         """The sorted paths, stubs included, whose facts have this key (see `syntax.keys`). It may hold a few more."""

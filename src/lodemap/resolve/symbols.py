@@ -23,7 +23,7 @@ from lodemap.resolve.monikers import (
     visible_definitions,
 )
 from lodemap.resolve.sources import Sources
-from lodemap.syntax.facts import CLASS_KINDS, Definition
+from lodemap.syntax.facts import CLASS_KINDS, Definition, FileFacts
 from lodemap.syntax.keys import ATTACHES, DEFAULT_EXPORT, DEFINES
 
 _SEPARATORS = ("::", "->", "\\", "/", ":", "#")
@@ -68,7 +68,7 @@ def _distinct(groups: Iterable[list[Definition]]) -> list[list[Definition]]:
     return list({group[0]: group for group in groups}.values())
 
 
-def _split(text: str) -> list[str]:
+def split_name(text: str) -> list[str]:
     for separator in _SEPARATORS:
         text = text.replace(separator, ".")
     return [part for part in text.split(".") if part]
@@ -92,53 +92,58 @@ def paths_ending(sources: Sources, text: str) -> list[str]:
     return sorted((p for p in sources.languages if p.endswith("/" + path)), key=reading_order) if "." in path else []
 
 
-def _place(text: str) -> tuple[str, int] | None:
+def place_in(text: str) -> tuple[str, int] | None:
     path, _, line = text.rpartition(":")
     if not (path and line.isdecimal() and len(line) < 10):
         return None
-    return _place(path) or (path, int(line))  # a column may follow the line
+    return place_in(path) or (path, int(line))  # a column may follow the line
 
 
 def _at_line(sources: Sources, text: str) -> list[Definition]:
-    if (place := _place(text)) is None:
+    if (place := place_in(text)) is None:
         return []
-    found: list[Definition] = []
-    for facts in map(sources.facts, paths_ending(sources, place[0])):
-        starts, line = facts.line_starts, place[1]
-        if not 0 < line <= len(starts):
-            continue
-        first, last = starts[line - 1], starts[line] if line < len(starts) else facts.definitions[0].end + 1
-        named = [d for d in facts.definitions[1:] if first <= d.at < last]
-        opened = [d for d in facts.definitions[1:] if first <= d.start < last and is_visible(d)]
-        around = enclosing(facts, first)
-        found += (
-            [d for d in named if is_visible(d)]
-            or opened
-            or [d for d in named if d.name and (d.kind != "type_parameter" or not d.parent)]
-            or ([around] if around.index or line == 1 else [])
-        )
-    return found
+    return [d for path in paths_ending(sources, place[0]) for d in at_line_in(sources.facts(path), place[1])]
+
+
+def at_line_in(facts: FileFacts, line: int) -> list[Definition]:
+    starts = facts.line_starts
+    if not 0 < line <= len(starts):
+        return []
+    first, last = starts[line - 1], starts[line] if line < len(starts) else facts.definitions[0].end + 1
+    named = [d for d in facts.definitions[1:] if first <= d.at < last]
+    opened = [d for d in facts.definitions[1:] if first <= d.start < last and is_visible(d)]
+    around = enclosing(facts, first)
+    return (
+        [d for d in named if is_visible(d)]
+        or opened
+        or [d for d in named if d.name and (d.kind != "type_parameter" or not d.parent)]
+        or ([around] if around.index or line == 1 else [])
+    )
 
 
 def _by_moniker(sources: Sources, text: str) -> list[Definition]:
     found: list[Definition] = []
     for cut in (index for index, character in enumerate(text) if character == "#"):
         for facts in map(sources.facts, paths_ending(sources, text[:cut])):
-            tail = text[cut + 1 :]
-            named = [d for d in visible_definitions(facts) if d.name in tail]
-            found += (
-                [d for d in named if moniker(d) == f"{facts.path}#{tail}"]
-                or [d for d in named if ".".join(name_parts(d)) == tail]
-                or [d for d in named if ".".join(name_parts(d)).endswith("." + tail)]
-            )
+            found += by_moniker_in(facts, text[cut + 1 :])
     return found
+
+
+def by_moniker_in(facts: FileFacts, tail: str) -> list[Definition]:
+    """`tail` is what follows the path and its `#`."""
+    named = [d for d in visible_definitions(facts) if d.name in tail]
+    return (
+        [d for d in named if moniker(d) == f"{facts.path}#{tail}"]
+        or [d for d in named if ".".join(name_parts(d)) == tail]
+        or [d for d in named if ".".join(name_parts(d)).endswith("." + tail)]
+    )
 
 
 def _by_name(sources: Sources, text: str) -> list[Definition]:
     # A name may itself hold a separator (`#secret`, `operator->`), so every tail of the text is tried, longest first.
     for cut in range(len(text)):
         if cut == 0 or (text[cut - 1] in ".:>\\/#" and text[cut] != ":"):
-            found = _under(sources, _split(text[:cut]), text[cut:])
+            found = _under(sources, split_name(text[:cut]), text[cut:])
             if found:
                 # Naming a class already covers constructors that are called like it.
                 classes = {d.name for d in found if d.kind in CLASS_KINDS}
@@ -178,7 +183,7 @@ def _qualified(namesakes: list[Definition], qualifiers: list[str]) -> list[Defin
         return namesakes
     direct, loose = [], []
     for definition in namesakes:
-        owners = _split(".".join(name_parts(definition)[:-1]))
+        owners = split_name(".".join(name_parts(definition)[:-1]))
         chains = (full_name_parts(definition)[:-1], module_parts(definition.file.path) + owners)
         if any(chain[-len(qualifiers) :] == qualifiers for chain in chains):
             direct.append(definition)
@@ -193,7 +198,7 @@ def _in_order(wanted: list[str], chain: list[str]) -> bool:
 
 
 def _modules(sources: Sources, text: str) -> list[str]:
-    parts = _split(text)
+    parts = split_name(text)
     if (paths := paths_ending(sources, text)) or not parts:
         return paths
     named = (p for p in sources.languages if parts[-1] in p and module_parts(p)[-len(parts) :] == parts)
@@ -201,7 +206,7 @@ def _modules(sources: Sources, text: str) -> list[str]:
 
 
 def _why_unknown(sources: NamedSources, text: str) -> str:
-    if place := _place(text):
+    if place := place_in(text):
         if paths_ending(sources, place[0]):
             return f"No definition is at or around {text}. `outline {place[0]}` lists those of the file."
         return _not_indexed(place[0])
@@ -209,10 +214,10 @@ def _why_unknown(sources: NamedSources, text: str) -> str:
         return _not_indexed(path)
     if language_of(text) and "/" in text and "#" not in text:
         return _not_indexed(text)
-    name = (_split(text.partition("(")[0].partition("~")[0]) or [text])[-1]
+    name = (split_name(text.partition("(")[0].partition("~")[0]) or [text])[-1]
     namesakes = merge(sources, definitions_named(sources, name))[:_SUGGESTIONS]
     near = [moniker(group[0]) for group in namesakes] or near_names(name, (key[1:] for key in sources.keys(DEFINES)))
-    advice = f"Did you mean {', '.join(near)}?" if near else "It may be defined outside the project; try `grep`."
+    advice = f"Did you mean {', '.join(near)}?" if near else "If it is defined outside the project, name its package."
     return f"No definition matches {text!r}. {advice}"
 
 

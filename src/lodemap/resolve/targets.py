@@ -68,7 +68,7 @@ class Targets:
         definitions = found.definitions
         if len(definitions) == 1 and not found.others:
             only = definitions[0]
-            if only.file.is_stub:
+            if not self.is_linked_to(only.file):
                 return _EXTERNAL
             if only.kind in FUNCTION_KINDS and not only.flags & (BODILESS | HIDDEN):
                 return [(only, SCORES[found.via], found.via)]
@@ -89,9 +89,13 @@ class Targets:
         targets = self.of_found(found, None, file) if found.definitions else []
         return [(d, score, via) for d, score, via in targets if d and (d.file is not file or d.at != site[AT])]
 
-    def _is_shown(self, definition: Definition | None) -> bool:
+    def is_linked_to(self, file: FileFacts) -> bool:
+        """What is declared in any other file is external."""
+        return file.is_ours
+
+    def is_shown(self, definition: Definition | None) -> bool:
         """Whether a definition is one that users can be sent to. A file is, though it has no name."""
-        if definition is None or definition.file.is_stub:
+        if definition is None or not self.is_linked_to(definition.file):
             return False
         is_hidden = definition.flags & HIDDEN and definition.index
         return not is_hidden or (self.shows_local_fields and is_local_field(definition))
@@ -113,7 +117,7 @@ class Targets:
         for each in self._without_heirs((found, *found.others)) if found.others else (found,):
             if each.definitions:
                 reached = self._of_one_meaning(each, call, file)
-                new = {d: (d, score, via) for d, score, via in reached if self._is_shown(d) and d not in targets}
+                new = {d: (d, score, via) for d, score, via in reached if self.is_shown(d) and d not in targets}
                 receivers += bool(new)
                 targets.update(new)
         if receivers > 1:
@@ -121,7 +125,7 @@ class Targets:
             needs_all = call is None and self.resolver.rules[file.language].conversions.infers_by_shape
             ceiling = ONE_OF_SEVERAL if receivers <= MAX_RECEIVERS or needs_all else RIVAL
             return [(d, min(score, ceiling), via if ceiling > RIVAL else "guess") for d, score, via in targets.values()]
-        return list(targets.values()) or (_EXTERNAL if found.definitions[0].file.is_stub else _LOCAL)
+        return list(targets.values()) or (_LOCAL if found.definitions[0].file.is_ours else _EXTERNAL)
 
     def _without_heirs(self, meanings: tuple[Found, ...]) -> list[Found]:
         """Drops the receivers that are heirs of another receiver. Their overrides are reached by dispatch."""
@@ -236,7 +240,7 @@ class Targets:
             held = value.definitions[-1]
         else:
             return None
-        return held if held.name == named[IDENTIFIER] and not held.file.is_stub else None
+        return held if held.name == named[IDENTIFIER] and self.is_linked_to(held.file) else None
 
     def body_of(self, definition: Definition, file: FileFacts | None = None) -> Definition:
         """The primary declaration of a symbol: the one with the body, nearest to `file` if there are several."""

@@ -62,6 +62,12 @@ class ExternalGeneric(External):
         self.arguments = arguments
 
 
+class Holder(ExternalGeneric):
+    """One that only an installed library's declarations show. Members that they do not explain are plain external."""
+
+    __slots__ = ()
+
+
 UNKNOWN: Final[Value] = Marker("unknown")
 NOTHING: Final[Value] = Marker("nothing")
 EXTERNAL: Final[Value] = External("")
@@ -259,7 +265,7 @@ def join(values: Iterable[Value]) -> Value:
 def holds_project_type(value: Value) -> bool:
     """Whether a value is, or holds, an instance of one of the project's classes."""
     if isinstance(value, Instance):
-        return not value.definition.file.is_stub or any(map(holds_project_type, value.arguments))
+        return value.definition.file.is_ours or any(map(holds_project_type, value.arguments))
     return isinstance(value, (ExternalGeneric, Derived)) or (
         isinstance(value, Union) and any(map(holds_project_type, value.members))
     )
@@ -302,6 +308,7 @@ class Found:
 FOUND_EXTERNAL: Final = Found((), "external", value=EXTERNAL)
 # A library's member, whose value may still be of a project type.
 FOUND_EXTERNAL_UNTYPED: Final = Found((), "external", value=UNKNOWN)
+FOUND_IN_HOLDER: Final = Found((), "external", value=EXTERNAL)  # a member of a `Holder`
 FOUND_UNKNOWN: Final = Found((), "unknown", value=UNKNOWN)
 
 # The spaces that a name is looked up in. One name may mean a value, a type and a function at once.

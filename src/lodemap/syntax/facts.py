@@ -168,14 +168,15 @@ class FileFacts:
     """The definitions and sites of one file. `path` is only a label: no fact depends on it."""
 
     __slots__ = (
-        "_parts", "_shared", "continuations", "definitions", "derived", "exports", "imports", "is_stub", "language",
-        "line_starts", "path", "postings", "problem",
+        "_parts", "_shared", "continuations", "definitions", "derived", "exports", "imports", "is_ours", "is_stub",
+        "language", "line_starts", "path", "postings", "problem",
     )  # fmt: skip
 
     def __init__(self, path: str, language: str) -> None:
         self.path = path
         self.language = language
-        self.is_stub = path.startswith(STUB_MARK)
+        self.is_stub = path.startswith(STUB_MARK)  # it is built into lodemap, and lists only some members of a type
+        self.is_ours = not self.is_stub  # it is the project's own, and neither a stub nor an installed library's
         self._parts: Part | StoredParts = Part([], [], [], [])
         self.definitions: Sequence[Definition] = self._parts.definitions
         self.imports: list[Expr] = []
@@ -186,6 +187,10 @@ class FileFacts:
         self.postings: dict[str, list[Any]] = {}  # more keys to store it under, each with what it has there
         self.derived: dict[Hashable, Any] = {}  # see `derived`
         self._shared: list[int] | None = None
+
+    @property
+    def is_library(self) -> bool:
+        return not (self.is_ours or self.is_stub)
 
     @property
     def whole(self) -> Part:

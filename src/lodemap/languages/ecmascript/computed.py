@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from lodemap.languages.ecmascript.derived import INTRINSIC, Keys, Mapped, keys_of
+from lodemap.resolve.pruning import pruned
 from lodemap.resolve.types import substitute
 from lodemap.resolve.values import (
     UNKNOWN,
@@ -49,6 +50,8 @@ class ComputedTypes:
 
     def _computed(self, operands: tuple[Value, ...], step: tuple[Computation, Any]) -> Value:
         """Through the memo, as a type may be computed from itself."""
+        if self.resolver.sees_libraries:
+            operands = tuple(map(pruned, operands))
         return self.resolver.memo.get((operands, step), UNKNOWN, step[0], operands, step[1])
 
     def _class(self, file: FileFacts, made: Expr) -> Value:

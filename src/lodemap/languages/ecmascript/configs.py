@@ -62,7 +62,7 @@ class Configs:
     @remembered
     def read(self, path: str) -> Json:
         text = self.sources.config_text(path) if self.exists(path) else None
-        parsed = (_parse_yaml if path.endswith(".yaml") else _parse_json)(text) if text else None
+        parsed = (_parse_yaml if path.endswith(".yaml") else parse_json)(text) if text else None
         return parsed if isinstance(parsed, dict) else {}
 
     def manifest(self, folder: str) -> Json:
@@ -130,7 +130,7 @@ class Configs:
         for manifests in (folders_above(folder), self._manifest_folders()):
             for each in manifests:
                 dependencies = self.dependencies(each)
-                if version := dependencies.get(name) or dependencies.get(_types_package(name)):
+                if version := dependencies.get(name) or dependencies.get(types_package(name)):
                     return not version.startswith("workspace:")
         return False
 
@@ -241,7 +241,7 @@ class Configs:
         return bool(matching) and not any(pattern.startswith("!") for pattern in matching)
 
 
-def _types_package(name: str) -> str:
+def types_package(name: str) -> str:
     return "@types/" + name.removeprefix("@").replace("/", "__")
 
 
@@ -264,7 +264,7 @@ def _matches(folder: str, pattern: str) -> bool:
     return fnmatchcase(folder, pattern) and folder.count("/") == pattern.count("/")
 
 
-def _parse_json(text: str) -> object:
+def parse_json(text: str) -> object:
     import pyjson5
 
     try:

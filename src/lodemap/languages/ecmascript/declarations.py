@@ -23,7 +23,7 @@ from lodemap.syntax.facts import (
     STATIC,
     Definition,
 )
-from lodemap.syntax.fields import BINDING_KIND, OP, OPERAND, PAYLOAD
+from lodemap.syntax.fields import BINDING_KIND, IDENTIFIER, OP, OPERAND, PAYLOAD
 
 
 def _opening(walk: Walk, node: Node) -> tuple[Node, bool]:
@@ -168,6 +168,9 @@ def _shared_block(walk: Walk, shared: str | None, namespace: Definition, body: N
     outer, walk.exports, place = walk.exports, namespace, walk.enter(namespace)
     named, walk.exported_names = walk.exported_names, []  # what the block exports is not the file's
     walk.lower_children(body)
+    for public, own in walk.exported_names:
+        if public != own[IDENTIFIER]:
+            walk.introduce(public, ALIAS, own)
     walk.leave(place)
     walk.exports, walk.exported_names = outer, named
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Final
 
 from lodemap.resolve.types import substitute
 from lodemap.resolve.values import (
+    FOUND_UNKNOWN,
     NOTHING,
     UNKNOWN,
     VALUES,
@@ -113,8 +114,10 @@ class Mapped(Derived):
 
     def member(self, resolver: Resolver, name: str, space: int) -> Found | None:
         found = resolver.members.lookup(self.operands[0], name, space)
-        if found is None or not found.definitions:
+        has_any_key = resolver.sees_libraries and self.operands[0].is_open  # nothing has said which keys there are
+        if (found is None or not found.definitions) and not has_any_key:
             return found
+        found = found or FOUND_UNKNOWN
         value = resolver.memo.get((self, name), UNKNOWN, self._value, resolver, name)
         others = tuple([Found(other.definitions, other.via, other.receiver, NOTHING) for other in found.others])
         return Found(found.definitions, found.via, found.receiver, value, others)

@@ -60,7 +60,7 @@ class ModuleFinder:
         own = configs.package_around(folder)
         conditions = tuple([each for options in configs.options_for(folder) for each in options.conditions])
         if written.startswith("#") and own is not None:
-            return self._first(own, _match(table(configs.manifest(own), "imports"), written, conditions))
+            return self._first(own, matching_targets(table(configs.manifest(own), "imports"), written, conditions))
         for alias, places in CUSTOMARY_ALIASES.items():
             if f"{written}/".startswith(alias):
                 stems = [beneath(own or "", join(place, written[len(alias) :])) for place in places]
@@ -80,7 +80,7 @@ class ModuleFinder:
             return False
         for above in folders_above(folder):
             imports = configs.import_map(above)
-            if targets := _match(imports, written) or imports.get(name):
+            if targets := matching_targets(imports, written) or imports.get(name):
                 return ":" in targets[0]
         # Without a manifest, as in one folder of a larger project, nothing tells libraries from aliases.
         return configs.is_library(name, folder) or configs.package_around(folder) is None
@@ -110,14 +110,16 @@ class ModuleFinder:
         for options in self.configs.options_for(folder):
             base = options.folders.get("baseUrl")
             root = options.paths_folder if base is None else base
-            for target in _match(options.paths, written):
+            for target in matching_targets(options.paths, written):
                 yield beneath("", target[1:]) if target[:1] == "/" else beneath(root, target)
             if base is not None:
                 yield beneath(base, written)
         for above in folders_above(folder):
-            yield from (target[1:] for target in _match(self.configs.import_map(above), written) if target[:1] == "/")
+            yield from (
+                target[1:] for target in matching_targets(self.configs.import_map(above), written) if target[:1] == "/"
+            )
         for patterns in self._bundler_aliases(folder):
-            yield from _match(patterns, written)
+            yield from matching_targets(patterns, written)
 
     @remembered
     def _bundler_aliases(self, folder: str) -> list[Patterns]:
@@ -162,7 +164,7 @@ class ModuleFinder:
         exports = self.configs.manifest(package).get("exports")
         if not (isinstance(exports, dict) and any(key.startswith(".") for key in exports)):
             exports = {".": exports}
-        exported = self._first(package, _match(exports, f"./{subpath}" if subpath else ".", conditions))
+        exported = self._first(package, matching_targets(exports, f"./{subpath}" if subpath else ".", conditions))
         if subpath:
             return exported or self._first(package, [subpath, f"src/{subpath}"])
         return exported or self._in_folder(package, True) or self._first(package, ["src/index"])
@@ -192,7 +194,11 @@ class ModuleFinder:
             yield join(package, *parts)
 
 
-def _match(patterns: Json, written: str, conditions: tuple[str, ...] = ()) -> list[str]:
+def is_node_module(written: str) -> bool:
+    return written.startswith("node:") or written.partition("/")[0] in _NODE_MODULES
+
+
+def matching_targets(patterns: Json, written: str, conditions: tuple[str, ...] = ()) -> list[str]:
     """The targets of the key that is the specifier, or else of the `*` pattern with the longest prefix."""
     if written in patterns:
         return _targets(patterns[written], conditions)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from posixpath import basename, dirname, splitext
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from lodemap.languages.ecmascript.configs import split_package
 from lodemap.languages.ecmascript.finder import ModuleFinder
@@ -20,6 +20,7 @@ from lodemap.languages.ecmascript.names import (
     WHOLE_MODULE,
     ambient_namespace,
 )
+from lodemap.resolve.barrels import exports_of
 from lodemap.resolve.callees import CalleeRules
 from lodemap.resolve.classes import own_members
 from lodemap.resolve.rules import (
@@ -53,13 +54,14 @@ from lodemap.resolve.values import (
     Union,
     Value,
 )
-from lodemap.syntax.expressions import INSTANCE, NAME, VALUE_NAMES, Expr, name_in
+from lodemap.syntax.expressions import GENERIC, INSTANCE, NAME, SELF_TYPE, VALUE_NAMES, Expr, name_in
 from lodemap.syntax.facts import FUNCTION_KINDS, HIDDEN, PRIVATE, VARIABLE_KINDS, Definition, FileFacts
-from lodemap.syntax.fields import ARGUMENTS, CALLEE, CONSTANT, IDENTIFIER, OP, SCOPE
-from lodemap.syntax.keys import DEFINES, pascal_case
+from lodemap.syntax.fields import ARGUMENTS, CALLEE, CONSTANT, IDENTIFIER, OP, SCOPE, TYPE_ARGUMENTS
+from lodemap.syntax.keys import DEFINES, last_word, pascal_case
 
 if TYPE_CHECKING:
     from lodemap.languages.ecmascript.forms import Forms
+    from lodemap.languages.ecmascript.installed import FamilyPackages
 
 _ON_EVERY_OBJECT = frozenset(
     {"toString", "toLocaleString", "valueOf", "hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable"}
@@ -95,6 +97,8 @@ class ScriptModules(ModuleRules):
         file = scope.file
         if file.is_stub and written.startswith("./"):
             return self._stub(f"{dirname(file.path)}/{written[2:]}.ts")
+        if file.is_library:
+            return self._installed(written, dirname(file.path)) or EXTERNAL
         asker = (dirname(file.path), file.language not in ("javascript", "flowjs"))
         return self.resolver.memo.get((self.family, written, asker), UNKNOWN, self._module, written, asker)
 
@@ -105,6 +109,8 @@ class ScriptModules(ModuleRules):
         if path is not None:
             file = self.resolver.facts(path)
             return Module(file.definitions[0]) if self.resolver.rules[file.language] is self.rules else EXTERNAL
+        if not is_relative and (installed := self._installed(written, asker[0])):
+            return installed
         stubs = self.rules.frameworks.stubs
         if stub := stubs.get(written) or stubs.get(f"{split_package(written)[0]}/*"):
             return self._stub(stub)
@@ -116,10 +122,18 @@ class ScriptModules(ModuleRules):
         )
         return EXTERNAL if is_outside else UNKNOWN
 
+    def _installed(self, written: str, folder: str) -> Value | None:
+        if not self.resolver.sees_libraries:
+            return None
+        return cast("FamilyPackages", self.rules.packages).module(written, folder)
+
     def _stub(self, path: str) -> Value:
         return Module(self.resolver.facts(path).definitions[0])
 
     def import_words(self, file: FileFacts) -> Sequence[str]:
+        if file.is_library:
+            package = self.rules.packages.package_of(file.path).partition(" ")[0]
+            return [last_word(package.replace("__", "/")), *map(last_word, file.path.split("/")[-2:])]
         return self.rules.finder.words_for(file.path)
 
     def module_member(self, module: Module | Namespace, name: str, space: int) -> Found | None:
@@ -128,17 +142,19 @@ class ScriptModules(ModuleRules):
             if not module.name.startswith('"'):
                 return None
             return Found((), "external", value=module) if name == DEFAULT else FOUND_EXTERNAL
-        if module.scope.index:
-            return None
         file = module.scope.file
+        if module.scope.index and not (file.is_library and module.scope.shared):
+            return None
         if file.is_stub:
             return Found((), "external", value=module) if name == DEFAULT else FOUND_EXTERNAL
-        exports = file.definitions[file.exports]
+        exports = exports_of(module.scope)
         if name == DEFAULT:  # of a CommonJS module, it is the module
             whole = resolver.scopes.declared(exports, WHOLE_MODULE, space)
             return whole or (None if DEFAULT in (exports.names or ()) else Found((), "import", value=module))
         # Neither a declaration file nor a JSDoc typedef says `export`.
-        needs_no_export = file.path.endswith(".d.ts") or (space == TYPES and file.language == "javascript")
+        needs_no_export = file.path.endswith((".d.ts", ".d.mts", ".d.cts")) or (
+            space == TYPES and file.language == "javascript"
+        )
         if needs_no_export and (found := resolver.scopes.declared(module.scope, name, space)):
             return found
         passes_on_a_library = any(_is_library(resolver.evaluate(each, file)) for each in exports.wildcards)
@@ -247,6 +263,8 @@ class ScriptMembers(MemberRules):
 
     def member_value(self, definition: Definition, receiver: Value, value: Value) -> Value:
         """Assigning to a field in a subclass does not undo what its base says of it."""
+        if definition.file.is_library and isinstance(value, Function) and _is_made_from_this(definition.type):
+            return Function(value.definitions, receiver, value.solution)
         if value is not UNKNOWN or definition.kind != "field" or not isinstance(receiver, Instance):
             return value
         inherited = self.resolver.members.after(receiver, definition.outer, definition.name, VALUES)
@@ -296,6 +314,8 @@ class ScriptValues(ValueRules):
 
     def call_result(self, function: Definition, receiver: Value | None, call: Expr, file: FileFacts) -> Value | None:
         """For `const f: Type = () => ...`, the type says what comes back."""
+        if function.file.is_library and receiver and (not function.name or _is_made_from_this(function.type)):
+            return receiver  # a function type has a receiver only from `member_value`
         if function.type is not None or function.context is None or function.flags & HIDDEN:
             return None
         calls = self.resolver.calls
@@ -365,6 +385,12 @@ class FamilyRules(Rules):
         from lodemap.languages.ecmascript.forms import Forms
 
         return Forms(self)
+
+
+def _is_made_from_this(declared: Expr | None) -> bool:
+    """A library's `Without<this, "where">` is taken for the builder itself, as its exact type is seldom computable."""
+    first = declared[TYPE_ARGUMENTS][:1] if declared is not None and declared[OP] == GENERIC else ()
+    return any(each[OP] == SELF_TYPE for each in first)
 
 
 def _is_library(module: Value) -> bool:

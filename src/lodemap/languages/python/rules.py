@@ -6,6 +6,7 @@ import builtins
 import os
 import sys
 from functools import cached_property
+from typing import TYPE_CHECKING, cast
 
 from lodemap.languages.python.modules import AMBIGUOUS, ModuleFinder
 from lodemap.languages.python.names import ITEM, THIS_MODULE, TYPED_DICT
@@ -46,6 +47,9 @@ from lodemap.syntax.expressions import TUPLE, TYPE_MEMBER, Expr, name_in
 from lodemap.syntax.facts import BODILESS, GETTER, PRIVATE, STATIC, Definition, FileFacts
 from lodemap.syntax.fields import CALLEE, CONSTANT, IDENTIFIER, ITEMS, OP, RECEIVER, WRITTEN_MODULE
 
+if TYPE_CHECKING:
+    from lodemap.languages.python.installed import FamilyPackages
+
 # The standard modules whose names the stubs describe.
 _STUBBED = frozenset({
     "asyncio", "builtins", "collections", "collections.abc", "concurrent.futures", "contextlib", "contextvars", "copy",
@@ -70,21 +74,36 @@ class PythonModules(ModuleRules):
         path = scope.file.path
         if written == THIS_MODULE:
             return Module(scope.file.definitions[0])
+        if scope.file.is_library:
+            return self._installed(written, scope.file) or self._library(written)
         if written.startswith("."):
             return self._at(self.rules.finder.relative(written, path)) or UNKNOWN
-        return self._absolute(written, self.rules.finder.roots_above(path))
+        own = self._absolute(written, self.rules.finder.roots_above(path))
+        if own is not None and not isinstance(own, Namespace):
+            return own
+        installed = self._installed(written, scope.file)  # a package comes before a folder that has only its name
+        return installed if isinstance(installed, Module) else own or installed or self._library(written)
+
+    @property
+    def _packages(self) -> FamilyPackages:
+        return cast("FamilyPackages", self.rules.packages)
+
+    def _installed(self, written: str, importer: FileFacts) -> Value | None:
+        top = written.partition(".")[0]
+        is_standard = top in sys.stdlib_module_names or top in _STUBBED
+        if not self.resolver.sees_libraries or importer.is_stub or is_standard:
+            return None
+        return self._packages.module(written, importer)
 
     @remembered
-    def _absolute(self, written: str, roots: tuple[str, ...]) -> Value:
+    def _absolute(self, written: str, roots: tuple[str, ...]) -> Value | None:
         top, _, rest = written.partition(".")
         stem = self.rules.finder.absolute(written, roots, top in sys.stdlib_module_names)
         if stem == AMBIGUOUS:
             return UNKNOWN
         if stem is None and top == os.path.basename(self.sources.root) and self.rules.finder.file_at(""):
             stem = rest.replace(".", "/")  # the project's folder is itself the package
-        if stem is not None and (module := self._at(stem)):
-            return module
-        return self._library(written)
+        return None if stem is None else self._at(stem)
 
     def _at(self, stem: str) -> Value | None:
         if path := self.rules.finder.file_at(stem):
@@ -95,7 +114,13 @@ class PythonModules(ModuleRules):
         if isinstance(module, Namespace):
             if module.folder == _LIBRARY:
                 return self._library_member(module.name, name, space)
-            inner = self._at(f"{module.folder}/{name}".lstrip("/"))
+            if module.name:  # only a library's folder has one
+                inner = self._packages.submodule(module.folder or "", name)
+            else:
+                inner = self._at(f"{module.folder}/{name}".lstrip("/"))
+        elif module.scope.file.is_library:
+            folder, _, file_name = module.scope.file.path.rpartition("/")
+            inner = self._packages.submodule(folder, name) if file_name.startswith("__init__.") else None
         elif declared := self.in_stub_file(module.scope, name):
             return declared
         else:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from lodemap.operations.graphs import passes_of
 from lodemap.operations.registry import operation
 from lodemap.operations.session import Session
+from lodemap.operations.symbols import with_libraries
 from lodemap.resolve.links import Link, Linker
 
 
@@ -45,9 +46,13 @@ class Calls:
 
 
 @operation("export calls", scope="one")
-def export_calls(session: Session) -> Calls:
-    """Every call and construction with its target, as tab-separated rows. Guesses and unresolved calls are included."""
-    return Calls(session)
+def export_calls(session: Session, *, libraries: bool = False) -> Calls:
+    """Every call and construction with its target, as tab-separated rows. Guesses and unresolved calls are included.
+
+    Args:
+        libraries: Also give the targets that are in installed libraries.
+    """
+    return Calls(with_libraries(session) if libraries else session)
 
 
 def _table(linker: Linker, path: str) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from typing import Annotated, NamedTuple
 
 from lodemap.errors import LodemapError, UsageError
@@ -12,10 +13,18 @@ from lodemap.operations.parameters import USER_ONLY
 from lodemap.operations.registry import operation
 from lodemap.operations.results import DEFAULT_LIMIT, Page
 from lodemap.operations.session import Session
-from lodemap.operations.symbols import STALE_SOURCE, described, fair_shares, meanings, source_reader, symbols_named
+from lodemap.operations.symbols import (
+    STALE_SOURCE,
+    anywhere,
+    described,
+    fair_shares,
+    meanings_anywhere,
+    source_reader,
+    with_libraries,
+)
 from lodemap.resolve.excerpts import Symbol, line_span, shorten, source_lines
 from lodemap.resolve.monikers import is_visible, moniker, owner_of, visible_definitions
-from lodemap.resolve.symbols import lookup, paths_ending
+from lodemap.resolve.symbols import find_symbols, paths_ending
 from lodemap.syntax.facts import CLASS_KINDS, FUNCTION_KINDS, PRIVATE, VARIABLE_KINDS, Definition, FileFacts
 
 SOURCE_LINES = 200
@@ -50,7 +59,7 @@ def definition(
 ) -> Definitions:
     """Where a symbol is defined, with its signature and the first sentence of its doc."""
     accepts = path_filter(session.root, path, no_tests)
-    found = symbols_named(session, symbol)
+    session, found, origins = anywhere(session, symbol)
     kept = [group for group in found if accepts.place(group[0].file, group[0].at)]
     rows = described(session, [group[0] for group in kept[:limit]])
     others = {
@@ -58,7 +67,7 @@ def definition(
         for row, group in zip(rows, kept, strict=False)
         if group[1:]
     }
-    notes = [] if kept else [f"The filters left out all {len(found)} definitions."]
+    notes = origins if kept else [f"The filters left out all {len(found)} definitions."]
     return Definitions(rows, len(kept), notes, others)
 
 
@@ -76,7 +85,7 @@ def source(
     notes: list[str] = []
     spans = _line_range(session, symbol)
     if not spans:
-        found, notes = meanings(session, symbol, 0)
+        session, found, notes = meanings_anywhere(session, symbol, 0)
         spans = [(group[0].file, *line_span(group[0]), moniker(group[0])) for group in found]
     read = session.snapshot.exact_source if show_secrets else source_reader(session)
     shares = fair_shares([range(first, last + 1) for _, first, last, _ in spans], limit)
@@ -97,7 +106,8 @@ def _line_range(session: Session, text: str) -> list[tuple[FileFacts, int, int, 
     if not 0 < int(first) <= int(last):
         raise UsageError(f"{lines} is not a range of lines. Lines count from 1.")
     spans = []
-    for facts in map(session.snapshot.facts, paths_ending(session.snapshot, path)):
+    files = [*map(session.snapshot.facts, paths_ending(session.snapshot, path))]
+    for facts in files or with_libraries(session).files_at(path):
         length = line_span(facts.definitions[0])[1]
         if int(first) > length:
             raise LodemapError(f"{facts.path} ends at line {length}.")
@@ -122,15 +132,20 @@ def outline(
         no_private: Leave out what is private, by keyword or by convention.
     """
     snapshot = session.snapshot
-    accepts = path_filter(session.root, target, no_tests)
     accepts_code = path_filter(session.root, path, no_tests)
-    paths = sorted(filter(accepts, snapshot.languages), key=reading_order)
-    if paths or not project_path(session.root, target):
+    origins: list[str] = []
+    is_installed = os.path.isabs(target) and with_libraries(session).symbols(target)
+    accepts = path_filter(session.root, None if is_installed else target, no_tests)
+    paths = [] if is_installed else sorted(filter(accepts, snapshot.languages), key=reading_order)
+    if not is_installed and (paths or not project_path(session.root, target)):
         roots = [snapshot.facts(file).definitions[0] for file in paths if accepts_code(file)]
         entries = [entry for root in roots for entry in _tree(root)]
     else:
         roots, entries = [], []
-        for group in lookup(snapshot, target):
+        found = find_symbols(snapshot, target)
+        if not found:
+            session, found, origins = anywhere(session, target)
+        for group in found:
             roots += group
             entries += [entry for declaration in group for entry in _tree(declaration)]
             entries += [(member, 1) for member in _added_elsewhere(session, group)]
@@ -139,7 +154,7 @@ def outline(
         entries = [entry for entry in entries if not _is_private(entry[0], roots)]
     by_weight = sorted(range(len(entries)), key=lambda i: (entries[i][1], entries[i][0].kind in VARIABLE_KINDS))
     shown = [entries[i] for i in sorted(by_weight[:limit])]
-    notes = [f"{root.file.path} {root.file.problem}." for root in roots[:limit] if root.file.problem]
+    notes = origins + [f"{root.file.path} {root.file.problem}." for root in roots[:limit] if root.file.problem]
     rows = described(session, [definition for definition, _ in shown])
     return Outline(rows, len(entries), notes, [depth for _, depth in shown])
 

@@ -16,7 +16,7 @@ from lodemap.operations.follow.mentions import Coverage, Mention
 from lodemap.operations.recall.memories import Remembered, memories_about
 from lodemap.operations.registry import operation
 from lodemap.operations.session import Session
-from lodemap.operations.symbols import described, symbols_named
+from lodemap.operations.symbols import anywhere, described
 from lodemap.resolve.excerpts import LONGEST_LINE, Symbol, line_span, shorten, source_lines
 from lodemap.resolve.monikers import enclosing
 from lodemap.resolve.roles import Role
@@ -71,7 +71,7 @@ def explore(
     """
     if budget < SMALLEST_BUDGET:
         raise UsageError(f"The budget must be at least {SMALLEST_BUDGET} characters.")
-    found = symbols_named(session, symbol)
+    session, found, origins = anywhere(session, symbol)
     accepts = path_filter(session.root, path, no_tests)
     # Namesakes in tests are only named, unless there is nothing else.
     likely = [group for group in found if not is_test(group[0].file.path)] or found
@@ -80,13 +80,13 @@ def explore(
     others = [row.moniker for row in described(session, rest[:_MOST_NAMED])]
     while others and sum(len(name) + 2 for name in others) > budget // 6:
         others.pop()
-    room = budget - (sum(len(name) + 2 for name in others) + _TITLE if rest else 0)
+    room = budget - (sum(len(name) + 2 for name in others) + _TITLE if rest else 0) - sum(map(len, origins))
     results = []
     for number, group in enumerate(explored):
         exploration, spent = _explore(session, group, room // (len(explored) - number), accepts)
         results.append(exploration)
         room -= spent
-    return Explored(results, len(found), [], others)
+    return Explored(results, len(found), origins, others)
 
 
 class _Offer(NamedTuple):

@@ -10,7 +10,7 @@ from lodemap.operations.filters import path_filter
 from lodemap.operations.registry import operation
 from lodemap.operations.results import DEFAULT_LIMIT
 from lodemap.operations.session import Session
-from lodemap.operations.symbols import described, fair_shares, meanings
+from lodemap.operations.symbols import described, fair_shares, meanings_anywhere, widened
 from lodemap.resolve.excerpts import Symbol
 from lodemap.resolve.hierarchy import Hierarchy
 from lodemap.syntax.facts import TYPE_KINDS, Definition
@@ -45,7 +45,7 @@ def implementers(
     session: Session, symbol: str, *, limit: int = DEFAULT_LIMIT, path: str | None = None, no_tests: bool = False
 ) -> Relatives:
     """The types that extend or implement a type, at any depth, or the overrides of a method."""
-    found, notes = meanings(session, symbol, limit)
+    session, found, notes = meanings_anywhere(session, symbol, limit)
     return relatives(session, found, False, limit, path_filter(session.root, path, no_tests), notes)
 
 
@@ -54,7 +54,7 @@ def supertypes(
     session: Session, symbol: str, *, limit: int = DEFAULT_LIMIT, path: str | None = None, no_tests: bool = False
 ) -> Relatives:
     """The bases and interfaces of a type, at any depth, or the methods that a method overrides."""
-    found, notes = meanings(session, symbol, limit)
+    session, found, notes = meanings_anywhere(session, symbol, limit)
     return relatives(session, found, True, limit, path_filter(session.root, path, no_tests), notes)
 
 
@@ -69,6 +69,10 @@ def relatives(
     hierarchy = session.hierarchy
     asked = [group[0] for group in found]
     families = [_family(hierarchy, definition, upwards) for definition in asked]
+    if upwards and (wider := widened(session, asked)):
+        hierarchy = wider.hierarchy
+        families = [own | _family(hierarchy, d, upwards) for d, own in zip(asked, families, strict=True)]
+        notes = [*notes, *wider.origins(d.file for family in families for d in family)]
     kept = [[d for d in family if accepts(d.file.path)] for family in families]
     rows, sections = [], []
     shares = fair_shares(kept, limit)
@@ -84,7 +88,7 @@ def relatives(
             )
         if family and not kept[number]:
             notes = [*notes, f"The filters left out all {len(family):,} for {symbol.moniker}."]
-    return Relatives(rows, sum(map(len, kept)), notes, sections)
+    return Relatives(rows, sum(map(len, kept)), list(dict.fromkeys(notes)), sections)
 
 
 def _family(hierarchy: Hierarchy, definition: Definition, upwards: bool) -> dict[Definition, int]:

@@ -1,6 +1,6 @@
 """The sites that use a symbol, and those that it holds."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from lodemap.files.roles import reading_order
@@ -10,10 +10,20 @@ from lodemap.operations.follow.mentions import Coverage, Found, Mention, mention
 from lodemap.operations.registry import operation
 from lodemap.operations.results import DEFAULT_LIMIT
 from lodemap.operations.session import Session
-from lodemap.operations.symbols import described, fair_shares, inherited_members, meanings, source_reader
+from lodemap.operations.symbols import (
+    NotInstalled,
+    described,
+    fair_shares,
+    inherited_members,
+    meanings_anywhere,
+    source_reader,
+    widened,
+    with_libraries,
+)
 from lodemap.resolve.excerpts import Symbol, line_of_name, line_text, some
-from lodemap.resolve.links import Link
+from lodemap.resolve.links import SURE, Link
 from lodemap.resolve.monikers import enclosing, moniker, name_parts, qualified_name
+from lodemap.resolve.roles import CALLING_ROLES
 from lodemap.syntax.facts import Definition
 
 _NAMES_LISTED = 12
@@ -64,21 +74,25 @@ def callers(
     Calls of a base method that may land in this override are included. Guesses are listed apart. The answer ends by
     saying what else mentions the name, or that nothing does.
     """
-    found, notes = meanings(session, symbol, limit)
     accepts = path_filter(session.root, path, no_tests)
-    return callers_of(session, found, limit, accepts, notes, inherited_members(session, symbol))
+    try:
+        asked, found, notes = meanings_anywhere(session, symbol, limit)
+    except NotInstalled as outside:
+        return _by_name(session, symbol, [link for link in outside.uses if link.role in CALLING_ROLES], limit, accepts)
+    return callers_of(asked, found, limit, accepts, notes, inherited_members(session, symbol))
 
 
 @operation(tool="follow")
 def callees(
     session: Session, symbol: str, *, limit: int = DEFAULT_LIMIT, path: str | None = None, no_tests: bool = False
 ) -> Sites:
-    """What a definition calls or constructs in this project, and the names of the calls that leave it.
+    """What a definition calls or constructs, in this project or an installed library, and the names of other calls.
 
     Args:
         path: Only callees under this folder or matching this glob.
     """
-    found, notes = meanings(session, symbol, limit)
+    session, found, notes = meanings_anywhere(session, symbol, limit)
+    session = widened(session, (group[0] for group in found)) or session
     return callees_of(session, found, limit, path_filter(session.root, path, no_tests), notes)
 
 
@@ -87,8 +101,23 @@ def refs(
     session: Session, symbol: str, *, limit: int = DEFAULT_LIMIT, path: str | None = None, no_tests: bool = False
 ) -> Sites:
     """Every use of a symbol: calls, reads, writes, type uses, inheritance and imports; then what else mentions it."""
-    found, notes = meanings(session, symbol, limit)
-    return refs_of(session, found, limit, path_filter(session.root, path, no_tests), notes)
+    accepts = path_filter(session.root, path, no_tests)
+    try:
+        session, found, notes = meanings_anywhere(session, symbol, limit)
+    except NotInstalled as outside:
+        return _by_name(session, symbol, outside.uses, limit, accepts)
+    return refs_of(session, found, limit, accepts, notes)
+
+
+def _by_name(session: Session, symbol: str, links: Sequence[Link], limit: int, accepts: PathFilter) -> Sites:
+    """The uses of a library's symbol that has no declaration to link to."""
+    from lodemap.libraries.by_name import stand_in
+
+    target = stand_in(symbol.strip())
+    links = [link._replace(target=target) for link in links]
+    uses = Uses([k for k in links if k.score >= SURE], [k for k in links if k.score < SURE], [])
+    note = "Its declaration is not among the installed sources, so these are matched by name."
+    return _answer(session, [_incoming(target, uses, accepts, "uses")], limit, [note], ([], None))
 
 
 def refs_of(
@@ -151,7 +180,10 @@ def callees_of(
             [link for link in each if link.target and accepts(link.target.file.path)]
             for each in (uses.links, uses.guesses)
         )
+        links.sort(key=lambda link: bool(link.target and link.target.file.is_library))
         remarks = []
+        if installed := [link.target.file for link in links if link.target and link.target.file.is_library]:
+            remarks += with_libraries(session).origins(installed)
         if not links:
             hidden = f" The filters left out {len(uses.links):,}." * bool(uses.links)
             remarks.append(f"No resolved calls into the project.{hidden}")
@@ -231,5 +263,6 @@ def _answer(session: Session, parts: list[_Part], limit: int, notes: Iterable[st
     # Guesses get the room that sure links leave, and always a little.
     guesses = rows([part.guesses for part in parts], max(limit - len(results), limit // 6))
     sections = [Section(s, len(p.links), len(p.guesses), p.notes) for s, p in zip(symbols, parts, strict=True)]
+    notes = [note for note in notes if not any(note in part.notes for part in parts)]
     remarks = [note if len(parts) == 1 else f"{s.symbol.moniker}: {note}" for s in sections for note in s.notes]
     return Sites(results, sum(section.total for section in sections), [*remarks, *notes], guesses, sections, *mentioned)

@@ -16,6 +16,7 @@ def explore(answer: Explored) -> Iterator[str]:
     if more := answer.total - len(answer.results):
         names = answer.others + ["… (see `def`)"] * (more > len(answer.others))
         yield f"{more:,} more of that name: {', '.join(names)}"
+    yield from answer.notes
 
 
 def _section(found: Exploration) -> Iterator[str]:

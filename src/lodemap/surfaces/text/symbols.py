@@ -36,6 +36,8 @@ _DOUBTS = {
 def heading(symbol: Symbol) -> str:
     """`path:line Outer.name: signature`. The name is left out where the signature tells it."""
     name = label_in(symbol.moniker, symbol.path)
+    if not symbol.path:
+        return name
     if not symbol.signature:
         return f"{symbol.path}:{symbol.line} {symbol.kind} {name}".rstrip()
     told = name in symbol.signature and "." not in name

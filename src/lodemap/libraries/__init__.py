@@ -1,0 +1,1 @@
+"""Reads the files of installed libraries, and of nothing else outside the project."""
