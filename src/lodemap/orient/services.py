@@ -16,47 +16,72 @@ from lodemap.syntax.fields import DOMAIN, RECEIVER
 from lodemap.syntax.joins import USES, is_key_use
 
 if TYPE_CHECKING:
+    from lodemap.graph.project import Graph
+    from lodemap.orient.usage import Usage
     from lodemap.resolve.joining import Domain
     from lodemap.resolve.links import Linker
 
 _MOST_NAMES: Final = 3
 
 
-def key_links(
-    linker: Linker, is_wanted: Callable[[Domain], bool], paths: Collection[str]
-) -> Iterator[tuple[Domain, Link]]:
+def key_links(linker: Linker, is_wanted: Callable[[Domain], bool], paths: Collection[str]) -> Iterator[Link]:
     """The sure links that some files have in some domains. Only the files that use such a key are read."""
-    resolver = linker.resolver
-    for domain in filter(is_wanted, map(resolver.domain, domains_used(resolver.sources))):
-        for file in (resolver.facts(path) for path in resolver.sources.files_with(USES + domain.name) if path in paths):
-            sites = (site for site in call_sites(file) + read_sites(file) + other_sites(file) if is_key_use(site[1]))
-            own = [site for site in sites if site[1][RECEIVER][DOMAIN] == domain.name]
-            yield from ((domain, link) for link in linker.link(own, file) if link.score >= SURE)
+    return (link for path, domain in _users(linker, is_wanted, paths) for link in _links_in(linker, path, domain))
 
 
-def connections_between_services(survey: Survey, linker: Linker, paths: Collection[str]) -> list[Connection]:
+def _users(linker: Linker, is_wanted: Callable[[Domain], bool], paths: Collection[str]) -> list[tuple[str, str]]:
+    """Each of these files that uses a key of a wanted domain, with that domain's name."""
+    sources = linker.resolver.sources
+    domains = [name for name in domains_used(sources) if is_wanted(linker.resolver.domain(name))]
+    return [(path, name) for name in domains for path in sources.files_with(USES + name) if path in paths]
+
+
+def _links_in(linker: Linker, path: str, domain: str) -> list[Link]:
+    file = linker.resolver.facts(path)
+    sites = (site for site in call_sites(file) + read_sites(file) + other_sites(file) if is_key_use(site[1]))
+    own = [site for site in sites if site[1][RECEIVER][DOMAIN] == domain]
+    return [link for link in linker.link(own, file) if link.score >= SURE]
+
+
+def messages_in(linker: Linker, path: str, domain: str) -> list[tuple[int, str, str]]:
+    """The line and name of each thing that a file sends, with the file that takes it."""
+    return [
+        (link.file.line_of(link.at), link.name, reached.file.path)
+        for link in _links_in(linker, path, domain)
+        if link.target
+        # A call of an RPC means a declaration in a schema, and reaches the service that implements that.
+        for reached in implementers_of(linker.resolver, link.target) or [link.target]
+    ]
+
+
+def connections_between_services(survey: Survey, linker: Linker, usage: Usage) -> list[Connection]:
     """A service is a folder with a manifest or a Dockerfile of its own."""
+    paths = usage.lines
     images = (folder_of(path) for path in survey.tree.paths if name_of(path) == "Dockerfile")
     services = {*survey.packages, *images}
     # A generated client is set aside with other generated files, but its requests are its service's.
     shown = {_service_of(path, services) for path in paths}
     clients = (path for path in survey.sources if role_of(path) == GENERATED and _service_of(path, services) in shown)
-    return connections_between(services, linker, {*paths, *clients}, paths)
+    return connections_between(services, linker, {*paths, *clients}, paths, usage.graph)
 
 
 def connections_between(
-    services: Collection[str], linker: Linker, senders: Collection[str], receivers: Collection[str]
+    services: Collection[str],
+    linker: Linker,
+    senders: Collection[str],
+    receivers: Collection[str],
+    graph: Graph | None = None,
 ) -> list[Connection]:
-    """The busiest first, from some files to others."""
+    """The busiest first, from some files to others. A graph keeps what each file sends for the next time."""
     found: dict[tuple[str, str, str], dict[tuple[str, int], tuple[str, str]]] = {}
-    for domain, link in key_links(linker, lambda domain: bool(domain.carries), senders) if len(services) > 1 else ():
-        # A call of an RPC means a declaration in a schema, and reaches the service that implements that.
-        reached = implementers_of(linker.resolver, link.target) or [link.target] if link.target else []
-        for target in (each for each in reached if each.file.path in receivers):
-            ends = _service_of(link.file.path, services), _service_of(target.file.path, services)
-            if ends[0] != ends[1]:
-                sites = found.setdefault((*ends, domain.carries), {})
-                sites.setdefault((link.file.path, link.file.line_of(link.at)), (link.name, target.file.path))
+    users = _users(linker, lambda domain: bool(domain.carries), senders) if len(services) > 1 else []
+    sent = graph.kept_results(messages_in, users) if graph else [messages_in(linker, *user) for user in users]
+    for (path, domain), messages in zip(users, sent, strict=True):
+        for line, name, receiver in messages:
+            ends = _service_of(path, services), _service_of(receiver, services)
+            if receiver in receivers and ends[0] != ends[1]:
+                sites = found.setdefault((*ends, linker.resolver.domain(domain).carries), {})
+                sites.setdefault((path, line), (name, receiver))
     connections = [
         Connection(user or ".", used or ".", label, len(sites), names[:_MOST_NAMES], *place, sites[place][1])
         for (user, used, label), sites in found.items()

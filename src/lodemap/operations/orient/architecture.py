@@ -64,5 +64,5 @@ def _make(session: Session, path: str | None, no_tests: bool, read: Reader) -> A
     if usage.counted is not Counted.ALL:
         left_out = "all but imports" if usage.counted is Counted.IMPORTS else "uses of objects' members"
         notes.append(f"At this size the weights leave out {left_out}. `architecture FOLDER` counts those.")
-    connections = connections_between_services(survey, session.linker, usage.lines)
+    connections = connections_between_services(survey, session.linker, usage)
     return build_architecture(usage, survey.packages, entry_points, connections)._replace(set_aside=aside, notes=notes)

@@ -76,5 +76,5 @@ def _make(session: Session, read: Reader, max_chars: int = DEFAULT_CHARACTERS, i
     if usage is None:
         codemap.notes.append("Central symbols are left out to save time; `map` gives them.")
     else:
-        codemap.connections.extend(connections_between_services(survey, session.linker, usage.lines))
+        codemap.connections.extend(connections_between_services(survey, session.linker, usage))
     return within_budget(codemap, max_chars, plain)

@@ -76,6 +76,6 @@ def _make(session: Session, path: str | None, read: Reader) -> tuple[int, bytes,
     left_out = "Source is" if has_symbols else "Source and symbols are"
     note = "" if has_source else f"{left_out} left out at this size. `view FOLDER` has everything for one folder."
     name = path or survey.name(folder_name(session))
-    connections = connections_between_services(survey, session.linker, usage.lines)
+    connections = connections_between_services(survey, session.linker, usage)
     page = build_page(name, usage, survey.packages, connections, text if has_source else None, has_symbols, note)
     return len(drawn), page.encode(errors="replace"), [note] if note else []

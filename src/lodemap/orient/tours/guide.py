@@ -147,7 +147,7 @@ class Guide:
 
     def _users_of_keys(self, topic: str) -> list[Node]:
         links = key_links(self.linker, lambda domain: domain.topic == topic, set(self.product))
-        return [self.graph.node(user) for user in dict.fromkeys(enclosing(link.file, link.at) for _, link in links)]
+        return [self.graph.node(user) for user in dict.fromkeys(enclosing(link.file, link.at) for link in links)]
 
     @cached_property
     def _served(self) -> dict[Node, str]:
