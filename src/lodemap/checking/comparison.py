@@ -56,11 +56,15 @@ class Comparison:
         resolver = self.before.resolver
         return _namesakes(definition, resolver.facts(path) if path in resolver.sources.languages else None)
 
+    def source_of(self, definition: Definition) -> bytes:
+        """The text of its file, in the version that it belongs to."""
+        file = definition.file
+        earlier = self.earlier.get(file.path)
+        return earlier.source if earlier and earlier.facts is file else self.snapshot.source(file.path) or b""
+
     def is_optional(self, member: Definition) -> bool:
-        """As in TypeScript's `size?: number`. The member may be of either version."""
-        earlier = self.earlier.get(member.file.path)
-        source = earlier.source if earlier and earlier.facts is member.file else self.snapshot.source(member.file.path)
-        return (source or b"").startswith(b"?", member.at + len(member.name.encode()))
+        """As in TypeScript's `size?: number`."""
+        return self.source_of(member).startswith(b"?", member.at + len(member.name.encode()))
 
 
 def _namesakes(definition: Definition, file: FileFacts | None) -> list[Definition]:

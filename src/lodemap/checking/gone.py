@@ -11,6 +11,7 @@ from lodemap.catalogue import conventions_of
 from lodemap.checking.comparison import Breakage, Comparison
 from lodemap.checking.standard import cannot_supply
 from lodemap.frameworks.calls import written
+from lodemap.resolve.links import Linker
 from lodemap.resolve.monikers import enclosing, moniker, owner_of, qualified_name
 from lodemap.resolve.sites import Link, Site, call_sites, other_sites, read_sites
 from lodemap.resolve.values import ALL_SPACES, Class, Instance, Module, Namespace, Value, alternatives
@@ -33,22 +34,30 @@ _PROVEN: Final = 0.9  # a link that scores less may have meant something else al
 
 def sites_of_what_is_gone(change: Comparison) -> Iterator[Breakage]:
     successors = {each.old: each.new for each in change.changes if each.old and each.new}
-    for path, name in sorted(_suspects(change)):
+    for file, site, was in sites_and_former_targets(change, change.before, _suspects(change)):
+        if _is_broken(change, file, site, was):
+            yield Breakage(file, site[1][AT], _why(change, was, successors.get(was)), was, successors.get(was))
+
+
+def sites_and_former_targets(
+    change: Comparison, before: Linker, paths_and_names: set[tuple[str, str]]
+) -> Iterator[tuple[FileFacts, Site, Definition]]:
+    """Each of those sites that is still there, and what it was proven to mean."""
+    for path, name in sorted(paths_and_names):
         if (now := change.file_now(path)) is None:
             continue
         identity = partial(_identity_by_text, change) if path in change.earlier else _identity_by_place
-        meant = _meanings(change, change.before.resolver.facts(path), name, identity)
+        meant = _meanings(before, before.resolver.facts(path), name, identity)
         for site in _sites(now, name) if meant else ():
-            was = meant.get(identity(now, site[1]))
-            if was is not None and _is_broken(change, now, site, was):
-                yield Breakage(now, site[1][AT], _why(change, was, successors.get(was)), was, successors.get(was))
+            if was := meant.get(identity(now, site[1])):
+                yield now, site, was
 
 
 def _suspects(change: Comparison) -> set[tuple[str, str]]:
     """The path and the name of the sites that may have lost their meaning."""
     finder, sources = change.before.site_finder, change.before.resolver.sources
     lost = [c.old for c in change.changes if c.old and (c.new is None or moniker(c.old) != moniker(c.new))]
-    suspects = {place for each in lost for place in finder.paths_and_names(finder.same_symbol(each))}
+    suspects = {place for each in lost for place in finder.paths_and_names(finder.same_symbol(each), infers=False)}
     for old, new in change.pairs:
         for name in _exported(old.facts) - (_exported(new.facts) if new else set()) if old else ():
             suspects.update((path, name) for path in sources.files_with(name) if path in sources.languages)
@@ -68,12 +77,12 @@ def _sites(file: FileFacts, name: str) -> list[Site]:
 
 
 def _meanings(
-    change: Comparison, file: FileFacts, name: str, identity: Callable[[FileFacts, Expr], object]
+    before: Linker, file: FileFacts, name: str, identity: Callable[[FileFacts, Expr], object]
 ) -> dict[object, Definition]:
     """What each site of a name was proven to mean."""
     meant: dict[object, Definition] = {}
     for site in _sites(file, name):
-        links = (link for link in change.before.link([site], file) if link.target and link.score >= _PROVEN)
+        links = (link for link in before.link([site], file) if link.target and link.score >= _PROVEN)
         # Of a route's name and its view, the name is what the site spells.
         if (link := min(links, key=_is_spelt_otherwise, default=None)) and link.target:
             meant[identity(file, site[1])] = link.target
