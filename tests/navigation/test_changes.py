@@ -178,8 +178,9 @@ def test_a_ref_is_compared_from_where_the_branches_parted(make_project):
         ("added", "shop/new é.py", ""),
         ("added", "shop/new é.py#fresh", ""),
         ("renamed", "tests/test_tags.py", "tests/test_tag.py"),
+        ("added", "page.css", ""),
     ]
-    assert answer.notes == ["Not analysed, so tests that need them are not listed: page.css"]
+    assert answer.notes == ["Not analysed, so tests that need them may not be listed: page.css"]
 
 
 def test_a_project_may_be_a_folder_of_its_repository(make_project):

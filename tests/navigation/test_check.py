@@ -300,3 +300,18 @@ def test_the_command_shows_both_signatures_and_exits_with_1(make_project):
         "  now: def f(a, b)",
         "  a.py:2: f(1)",
     ]
+
+
+def test_a_component_that_loses_its_class_still_has_its_template(make_project):
+    files = {
+        "composer.json": '{"require": {"laravel/framework": "11"}}',
+        "app/View/Components/Avatar.php": "<?php namespace App\\View\\Components;\n"
+        "use Illuminate\\View\\Component;\nclass Avatar extends Component {}",
+        "resources/views/components/avatar.blade.php": "{{ $user }}",
+        "resources/views/page.blade.php": "<x-avatar />",
+    }
+    project = make_project(files, git=True)
+    (project.root / "app/View/Components/Avatar.php").unlink()
+    assert broken(project) == []
+    (project.root / "resources/views/components/avatar.blade.php").unlink()
+    assert {row.path for row in project.api.check().results} == {"resources/views/page.blade.php"}

@@ -22,6 +22,7 @@ from lodemap.syntax.fields import (
     DOMAIN,
     IDENTIFIER,
     IMPORT_SCOPE,
+    NORMAL_KEY,
     OP,
     RECEIVER,
     SCOPE,
@@ -94,7 +95,7 @@ def _is_spelt_otherwise(link: Link) -> bool:
 
 
 def _identity_by_place(_: FileFacts, named: Expr) -> object:
-    return named[AT], named[OP], is_key_use(named)
+    return named[AT], _form(named)
 
 
 def _identity_by_text(change: Comparison, file: FileFacts, named: Expr) -> object:
@@ -103,7 +104,13 @@ def _identity_by_text(change: Comparison, file: FileFacts, named: Expr) -> objec
         return named[WRITTEN_MODULE]
     holder = enclosing(file, named[AT])
     place = None if holder in change.without_namesake else qualified_name(holder) if holder.index else ""
-    return place, written(named), named[OP], named[OP] == MEMBER and named[RECEIVER][OP]
+    return place, written(named), _form(named)
+
+
+def _form(named: Expr) -> object:
+    if is_key_use(named):
+        return named[RECEIVER][DOMAIN], named[RECEIVER][NORMAL_KEY]
+    return named[OP], named[OP] == MEMBER and named[RECEIVER][OP]
 
 
 def _is_broken(change: Comparison, file: FileFacts, site: Site, was: Definition) -> bool:
@@ -111,8 +118,10 @@ def _is_broken(change: Comparison, file: FileFacts, site: Site, was: Definition)
     links = change.after.link([site], file)
     if any(link.target or link.via == "local" for link in links):
         return False
-    if is_key_use(named):
-        return resolver.domain(named[RECEIVER][DOMAIN]).needs_provider
+    if is_key_use(named):  # one tag may ask for a template or a class, and needs only one
+        rivals = [each for each in _sites(file, named[IDENTIFIER]) if each[1][AT] == named[AT] and is_key_use(each[1])]
+        is_provided = any(link.target for link in change.after.link(rivals, file))
+        return not is_provided and resolver.domain(named[RECEIVER][DOMAIN]).needs_provider
     if named[OP] == MEMBER and _may_be_absent(change, named, file):
         return False
     if not links:  # a key of a literal, whose type has lost that member

@@ -11,7 +11,7 @@ from lodemap.catalogue import is_code
 from lodemap.checking.comparison import Breakage, Comparison
 from lodemap.checking.gone import sites_and_former_targets
 from lodemap.files.roles import is_production
-from lodemap.frameworks.domains.url import may_handle_requests, route_table
+from lodemap.frameworks.domains.url import URL, may_handle_requests, route_table
 from lodemap.frameworks.routing.model import UNKNOWN_PART, Route
 from lodemap.graph.diff import MODIFIED, Change
 from lodemap.resolve.excerpts import line_text
@@ -45,9 +45,9 @@ def requests_for_lost_routes(change: Comparison) -> Iterator[Breakage]:
     for file, site, was in sites_and_former_targets(change, before, set(before.site_finder.paths_and_names(lost))):
         at, earlier = site[1][AT], change.earlier.get(file.path)
         is_as_it_was = not earlier or line_text(file, change.snapshot.source(file.path), at).encode() in earlier.source
-        if was in lost and is_key_use(site[1]) and is_as_it_was and not after.link([site], file):
-            if after.resolver.domain(site[1][RECEIVER][DOMAIN]).is_inferred:
-                yield Breakage(file, at, f"`{lost[was].method} {lost[was].url}` is no longer served", None, None)
+        is_request = is_key_use(site[1]) and site[1][RECEIVER][DOMAIN] == URL
+        if was in lost and is_request and is_as_it_was and not after.link([site], file):
+            yield Breakage(file, at, f"`{lost[was].method} {lost[was].url}` is no longer served", None, None)
 
 
 def _by_address(resolver: Resolver) -> dict[tuple[str, str], Route]:
@@ -59,9 +59,9 @@ def _edits_a_path(change: Comparison) -> bool:
     for pair in change.pairs:
         path = next(side.facts.path for side in pair if side)
         old, new = (set(side.source.splitlines()) if side else set() for side in pair)
-        if is_code(path) and is_production(path):
-            if _FILE_OF_ROUTES.search(basename(path)) or any(map(_PATH.search, old ^ new)):
-                return True
+        is_program = is_code(path) and is_production(path)
+        if is_program and (_FILE_OF_ROUTES.search(basename(path)) or any(map(_PATH.search, old ^ new))):
+            return True
     return False
 
 

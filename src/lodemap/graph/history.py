@@ -13,20 +13,20 @@ from lodemap.files.languages import is_told_by_text, language_in
 from lodemap.files.reading import digest
 from lodemap.files.root import as_listed
 from lodemap.files.text import text_of
-from lodemap.graph.diff import Pair, Version
+from lodemap.graph.diff import ADDED, DELETED, MODIFIED, RENAMED, Pair, Version
 from lodemap.indexing.snapshot import Snapshot
 from lodemap.syntax.facts import FileFacts
 
 
 def versions_since(
     snapshot: Snapshot, ref: str, accepts: Callable[[str], bool], workers: int
-) -> tuple[list[Pair], list[str]]:
-    """Both versions of each source file that differs, and the paths of the other files that do."""
+) -> tuple[list[Pair], dict[str, str]]:
+    """Both versions of each source file that differs, and how each other file or submodule does."""
     commit = _base(snapshot.root, ref)
     try:
         files = [pair for pair in _files(snapshot, commit) if any(map(accepts, filter(None, pair)))]
         pairs, unread = _versions(snapshot, commit, files, workers)
-        return pairs, unread + list(filter(accepts, _moved_submodules(snapshot.root, commit)))
+        return pairs, unread | dict.fromkeys(filter(accepts, _moved_submodules(snapshot.root, commit)), MODIFIED)
     except ObjectsMissing as error:
         raise LodemapError(
             "This is a partial clone that lacks the earlier versions of the changed files, and lodemap downloads "
@@ -99,7 +99,7 @@ def _moved_submodules(root: str, commit: str | None) -> Iterator[str]:
 
 def _versions(
     snapshot: Snapshot, commit: str | None, files: list[tuple[str | None, str | None]], workers: int
-) -> tuple[list[Pair], list[str]]:
+) -> tuple[list[Pair], dict[str, str]]:
     sources = _committed(snapshot.root, commit, [old for old, _ in files if old], snapshot.size_limit)
     # git keeps the spelling that a file was added with, and on a Mac composes the accents that the disk lists apart.
     listed = {new: as_listed(snapshot.root, new) for _, new in files if new and new not in snapshot.languages}
@@ -109,7 +109,7 @@ def _versions(
         (old, new) for old, new in files if not (old and old == new and sources.get(old) == snapshot.exact_source(old))
     ]
     earlier = _earlier_facts(snapshot, {old: sources[old] for old, _ in differing if old in sources}, workers)
-    pairs, unread = [], []
+    pairs, unread = [], {}
     for old, new in differing:
         source = snapshot.exact_source(new) if new and new in snapshot.languages else None
         before = Version(earlier[old], sources[old]) if old in earlier else None
@@ -117,7 +117,7 @@ def _versions(
         if after or (before and not new):
             pairs.append((before, after))
         else:
-            unread.append(new or old or "")
+            unread[new or old or ""] = DELETED if not new else ADDED if not old else MODIFIED if old == new else RENAMED
     return pairs, unread
 
 

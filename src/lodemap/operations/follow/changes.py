@@ -1,45 +1,49 @@
-"""The symbols that a git diff touches, who depends on them, and the tests to run."""
+"""A review of a git diff: what it breaks, touches and reaches, and the tests to run."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import NamedTuple
+import json
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from math import ceil
+from typing import TYPE_CHECKING, Final, NamedTuple
 
 from lodemap.errors import UsageError
-from lodemap.files.reading import digest
-from lodemap.files.roles import is_test, reading_order
-from lodemap.files.secrets import hide_secrets
-from lodemap.graph.diff import MODIFIED, RENAMED, Change, Pair, compare
 from lodemap.graph.history import versions_since
 from lodemap.operations.filters import path_filter
+from lodemap.operations.follow.changed import Changed
 from lodemap.operations.follow.check import Broken, broken_by
-from lodemap.operations.follow.impact import Dependent, dependent_rows
+from lodemap.operations.follow.companions import Companion, companions
+from lodemap.operations.follow.difference import Difference
+from lodemap.operations.follow.endpoints import Endpoint, endpoints
+from lodemap.operations.follow.impact import Dependent
 from lodemap.operations.follow.mentions import Coverage, Mention, mentions_of_changes
-from lodemap.operations.graphs import graph_of
-from lodemap.operations.orient.recalling import recalled
 from lodemap.operations.registry import operation
-from lodemap.operations.results import DEFAULT_LIMIT
+from lodemap.operations.results import DEFAULT_LIMIT, plain
 from lodemap.operations.session import Session
-from lodemap.resolve.excerpts import decode, line_of_name, signature, some
-from lodemap.resolve.monikers import moniker, owner_of, qualified_name
-from lodemap.syntax.facts import FUNCTION_KINDS, Definition, FileFacts
+from lodemap.resolve.excerpts import decode, some
 
-_FILES_NAMED = 5
+if TYPE_CHECKING:
+    from lodemap.files.tree import Tree
 
-
-class Changed(NamedTuple):
-    path: str
-    line: int  # of a deleted symbol, where it was
-    name: str  # qualified; empty for a file, or the code at its top
-    kind: str
-    change: str  # added, modified, deleted or renamed
-    moniker: str
-    was: str  # the moniker that a renamed or moved symbol had
-    signatures: list[str]  # the old and the new, if they differ
-    is_untested: bool  # a function that no test is known to reach
+_FILES_NAMED: Final = 5
+_MOST_COMPANIONS: Final = 5
+_TEXT_BUDGET: Final = 8000  # characters
+# Under a budget, how many rows each list keeps for one changed symbol.
+_SHARES: Final = {
+    "broken": 2,
+    "results": 1,
+    "endpoints": 0.5,
+    "tests": 0.5,
+    "dependents": 0.3,
+    "companions": 0.5,
+    "mentions": 0.2,
+}
 
 
 class Changes(NamedTuple):
+    """Each list has its most important rows first."""
+
     results: list[Changed]
     total: int
     notes: list[str]
@@ -54,6 +58,10 @@ class Changes(NamedTuple):
     commands: list[str]  # that run the listed tests
     broken: list[Broken]
     broken_total: int
+    endpoints: list[Endpoint]
+    endpoints_total: int
+    companions: list[Companion]
+    as_markdown: bool
 
 
 @operation(tool="changes")
@@ -64,97 +72,102 @@ def changes(
     tests: bool = False,
     runner: str | None = None,
     depth: int = 2,
+    markdown: bool = False,
+    budget: int | None = None,
     limit: int = DEFAULT_LIMIT,
     path: str | None = None,
     no_tests: bool = False,
 ) -> Changes:
-    """The symbols that differ from a git commit, what they broke, their dependents, and the tests to run.
+    """A review of what differs from a git commit: what it broke, the routes and code that it reaches, the tests to run.
 
     Args:
         ref: Compare the working tree with the last commit that it shares with this one. By default, uncommitted work.
         tests: Print only the paths of the test files, all of them, nearest first.
         runner: Only the tests of this runner, such as pytest.
-        depth: How many steps of dependents to list. Tests are chosen at any depth.
+        depth: How many steps of dependents to list. Tests and routes are found at any depth.
+        markdown: Print Markdown for a pull request.
+        budget: The most characters in the answer. Text has 8,000 unless a limit is given.
         path: Only changes under this folder or matching this glob.
     """
-    snapshot = session.snapshot
     accepts = path_filter(session.root, path, no_tests)
-    pairs, unread = versions_since(snapshot, ref, accepts, session.settings.get("workers"))
-    versions = [[side and (side.facts.path, digest(side.source)) for side in pair] for pair in pairs]
-    rows, users, ways = recalled(
-        session, ("changes", versions, depth, no_tests), lambda _: _follow(session, pairs, depth, no_tests)
-    )
-    chosen, commands = _run_by(session, list(ways), runner, limit) if runner or not tests else (list(ways), [])
-    notes = []
-    if unread:
-        notes.append(f"Not analysed, so tests that need them are not listed: {some(unread, _FILES_NAMED)}")
-    if unwalked := sum(not ways[path] for path in chosen):
-        notes.append(
-            f"The change reaches so much of the project that it was not followed to the end. The last {unwalked:,} "
-            "test files are all the others, and may not run it."
-        )
+    pairs, unread = versions_since(session.snapshot, ref, accepts, session.settings.get("workers"))
+    diff = Difference(session, pairs, unread)
+    ways = diff.recalled("tests", lambda _: {test.path: list(test.way) for test in diff.selection.tests})
+    chosen = _run_by(session, list(ways), runner)
+    notes = list(_notes_on_tests(unread, sum(not ways[path] for path in chosen)))
     if tests:
         for note in notes:
             session.notice(note)
-        return Changes([], 0, notes, [], 0, chosen, len(chosen), True, [], None, {}, [], [], 0)
+        return Changes([], 0, notes, [], 0, chosen, len(chosen), True, [], None, {}, [], [], 0, [], 0, [], False)
+    rows, users = diff.recalled(("symbols", depth, no_tests), lambda read: diff.symbols(read, depth, no_tests))
     if not rows:
-        notes.append(f"No symbol differs from {ref}.")
-    broken, unchecked = recalled(session, ("check", versions), lambda _: broken_by(session, pairs))
-    mentioned = mentions_of_changes(session, rows, limit, path_filter(session.root, None, no_tests))
-    shown = {path: ways[path] for path in chosen[:limit]}
-    listed = (rows[:limit], len(rows), notes + unchecked, users[:limit], len(users), list(shown), len(chosen), False)
-    return Changes(*listed, *mentioned, shown, commands, broken[:limit], len(broken))
+        return Changes(
+            [], 0, [f"No symbol differs from {ref}."], [], 0, [], 0, False, [], None, {}, [], [], 0, [], 0, [], markdown
+        )
+    broken, unchecked = diff.recalled("check", lambda _: broken_by(diff.comparison))
+    reached, unfollowed = diff.recalled("endpoints", lambda _: endpoints(session, diff.comparison, diff.roots))
+    mentions, coverage = mentions_of_changes(session, rows, limit, path_filter(session.root, None, no_tests))
+    left_out = [row for row in companions(session, diff.paths) if accepts(row.path)][:_MOST_COMPANIONS]
+    whole = Changes(
+        *(rows, len(rows), notes + unchecked + unfollowed, users, len(users), chosen, len(chosen), False),
+        *(mentions, coverage, ways, [], broken, len(broken), reached, len(reached), left_out, markdown),
+    )
+    if budget is None and limit == DEFAULT_LIMIT and session.listener.render:
+        budget = _TEXT_BUDGET
+    return _within(session, whole, limit, budget)
 
 
-def _run_by(session: Session, tests: list[str], runner: str | None, limit: int) -> tuple[list[str], list[str]]:
-    """The tests of one runner or of all, and the commands for as many as are shown."""
+def _notes_on_tests(unread: dict[str, str], unwalked: int) -> Iterator[str]:
+    if unread:
+        yield f"Not analysed, so tests that need them may not be listed: {some(list(unread), _FILES_NAMED)}"
+    if unwalked:
+        yield (
+            f"The change reaches so much of the project that it was not followed to the end. The last {unwalked:,} "
+            "test files are all the others, and may not run it."
+        )
+
+
+def _tree(session: Session) -> Tree:
     from lodemap.files.tree import Tree
+
+    snapshot = session.snapshot
+    return session.memo(Tree, lambda: Tree(snapshot.all_files, lambda path: decode(snapshot.source(path) or b"")))
+
+
+def _run_by(session: Session, tests: list[str], runner: str | None) -> list[str]:
+    if runner is None:
+        return tests
     from lodemap.manifests.runners import RUNNERS, runs_of
 
-    if runner is not None and runner not in RUNNERS:
+    if runner not in RUNNERS:
         raise UsageError(f"{runner!r} is no known runner. Choose from: {', '.join(RUNNERS)}.")
-    snapshot = session.snapshot
-    tree = Tree(snapshot.all_files, lambda path: decode(snapshot.source(path) or b""))
-    if runner:
-        tests = [path for path in tests if any(run.runner == runner for run in runs_of(tree, [path]))]
-    return tests, [run.command for run in runs_of(tree, tests[:limit])]
+    own = {path for run in runs_of(_tree(session), tests) if run.runner == runner for path in run.paths}
+    return [path for path in tests if path in own]
 
 
-def _follow(
-    session: Session, pairs: list[Pair], depth: int, no_tests: bool
-) -> tuple[list[Changed], list[Dependent], dict[str, list[str]]]:
-    from lodemap.graph.lost import former_users
-    from lodemap.graph.reach import dependents
-    from lodemap.graph.selection import tests_reaching
+def _within(session: Session, whole: Changes, limit: int, budget: int | None) -> Changes:
+    """The longest answer that fits, measured as it will be shown. Its totals and notes are never cut."""
+    from lodemap.manifests.runners import runs_of
 
-    snapshot, graph = session.snapshot, graph_of(session)
-    found = compare(pairs)
-    touched = [graph.node(change.new) for change in found if change.new is not None]
-    lost = [c.old for c in found if c.old is not None and (c.new is None or moniker(c.old) != moniker(c.new))]
-    left = list(former_users(graph, snapshot, [old.facts for old, _ in pairs if old], lost))
-    selection = tests_reaching(graph, snapshot, [*touched, *(step.edge.source for step in left)])
-    steps = dependents(graph, touched, depth)
-    steps |= {step.edge.source: step for step in reversed(left) if step.edge.source not in touched}
-    users = dependent_rows(steps.values(), path_filter(session.root, None, no_tests))
-    untested = {graph.definition(node) for node in selection.untested if not is_test(node.path)}
-    sources = {side.facts: hide_secrets(side.facts.path, side.source) for pair in pairs for side in pair if side}
-    rows = sorted(_rows(found, sources, untested), key=lambda row: (reading_order(row.path), row.line, row.moniker))
-    return rows, users, {test.path: list(test.way) for test in selection.tests}
+    tree = _tree(session)
 
+    def cut(rows: Callable[[float], int], notes: list[str]) -> Changes:
+        lists = {field: getattr(whole, field)[: min(limit, rows(share))] for field, share in _SHARES.items()}
+        ways = {path: whole.ways[path] for path in lists["tests"]}
+        commands = [run.command for run in runs_of(tree, ways)]
+        return whole._replace(**lists, ways=ways, commands=commands, notes=whole.notes + notes)
 
-def _rows(found: list[Change], sources: dict[FileFacts, bytes], untested: set[Definition]) -> Iterator[Changed]:
-    """What comes or goes with the definition around it needs no row of its own."""
-    whole = {(c.what, c.new or c.old) for c in found if c.what != MODIFIED}
-    for change in found:
-        definition = change.new or change.old
-        assert definition is not None
-        if (change.what, owner_of(definition)) in whole:
-            continue
-        was = moniker(change.old) if change.old and change.new and change.what == RENAMED else ""
-        name = qualified_name(definition) if definition.index else ""
-        place = (definition.file.path, line_of_name(definition))
-        is_function = definition.kind in FUNCTION_KINDS
-        both = [signature(each, sources[each.file]) for each in (change.old, change.new) if each and is_function]
-        signatures = both if change.what == MODIFIED and len(set(both)) == 2 else []
-        is_untested = is_function and definition in untested
-        yield Changed(*place, name, definition.kind, change.what, moniker(definition), was, signatures, is_untested)
+    def cut_to(symbols: int) -> Changes:
+        return cut(lambda share: ceil(symbols * share), ["Cut to the budget; a larger one shows more."])
+
+    def size(answer: Changes) -> int:
+        render = session.listener.render
+        return sum(
+            len(line) + 1 for line in (render(answer) if render else [json.dumps(plain(answer), ensure_ascii=False)])
+        )
+
+    answer = cut(lambda _: limit, [])
+    if budget is None or size(answer) <= budget:
+        return answer
+    most = min(limit, max(len(getattr(whole, field)) for field in _SHARES)) / min(_SHARES.values())
+    return cut_to(bisect_right(range(1, ceil(most)), budget, key=lambda symbols: size(cut_to(symbols))))

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import count
 from typing import TYPE_CHECKING, NamedTuple
 
 from lodemap.files.roles import reading_order
@@ -16,6 +19,7 @@ if TYPE_CHECKING:
     from lodemap.graph.diff import Pair
 
 _FILES_NAMED = 5
+_SITES_BEFORE_OTHER_CAUSES = 5
 
 
 class Broken(NamedTuple):
@@ -49,33 +53,42 @@ def check(
     from lodemap.graph.history import versions_since
 
     pairs, _ = versions_since(session.snapshot, ref, lambda _: True, session.settings.get("workers"))
-    found, notes = broken_by(session, pairs)
+    found, notes = broken_by(comparison_of(session, pairs))
     accepts = path_filter(session.root, path, no_tests)
     rows = [row for row in found if accepts(row.path)]
     return Checked(rows[:limit], len(rows), notes, bool(rows))
 
 
-def broken_by(session: Session, pairs: list[Pair]) -> tuple[list[Broken], list[str]]:
+def comparison_of(session: Session, pairs: list[Pair]) -> Comparison:
+    from lodemap.checking.comparison import Comparison
+
+    return Comparison(session.snapshot, session.linker, pairs)
+
+
+def broken_by(change: Comparison) -> tuple[list[Broken], list[str]]:
     """The rows, and notes on what could not be checked."""
     from lodemap.checking.abstract import implementations_that_lack_a_member
-    from lodemap.checking.comparison import Comparison
     from lodemap.checking.gone import sites_of_what_is_gone
     from lodemap.checking.literals import literals_that_lack_a_member
     from lodemap.checking.misfits import calls_that_no_longer_fit
+    from lodemap.checking.routes import requests_for_lost_routes
 
-    change = Comparison(session.snapshot, session.linker, pairs)
     checks = (
         sites_of_what_is_gone,
         calls_that_no_longer_fit,
         implementations_that_lack_a_member,
         literals_that_lack_a_member,
+        requests_for_lost_routes,
     )
     rows = {
         (row.path, row.line, row.why): row for find in checks for row in (_row(change, each) for each in find(change))
     }
     unread = some(change.unreadable, _FILES_NAMED)
     notes = [f"Not checked, for new syntax errors: {unread}"] if unread else []
-    return sorted(rows.values(), key=lambda row: (reading_order(row.path), row.line, row.column)), notes
+    counts: dict[str, Iterator[int]] = defaultdict(count)
+    in_order = sorted(rows.values(), key=lambda row: (reading_order(row.path), row.line, row.column))
+    # A cause with many sites must not push the others past a limit.
+    return sorted(in_order, key=lambda row: next(counts[row.why]) >= _SITES_BEFORE_OTHER_CAUSES), notes
 
 
 def _row(change: Comparison, breakage: Breakage) -> Broken:

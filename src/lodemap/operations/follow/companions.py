@@ -43,7 +43,11 @@ def left_out_of(changed: Collection[str], history: History, present: Collection[
     for path in sorted(changed):
         commits = history.commits_of(path)[:_NEWEST_COMMITS]
         for other, count in Counter(other for commit in commits for other in commit).items():
-            if count >= max(_FEWEST_TOGETHER, _LEAST_SHARE * len(commits)) and other in present and other not in changed:
+            if (
+                count >= max(_FEWEST_TOGETHER, _LEAST_SHARE * len(commits))
+                and other in present
+                and other not in changed
+            ):
                 found.append(Companion(other, path, count, len(commits)))
     found.sort(key=lambda row: (-row.together / (row.commits + 1), row.path))
     best: dict[str, Companion] = {}

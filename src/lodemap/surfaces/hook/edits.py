@@ -29,13 +29,13 @@ def after_edit(conversation: str, file: str) -> str:
 
 def _news(session: Session, conversation: str, path: str) -> str:
     from lodemap.graph.history import versions_since
-    from lodemap.operations.follow.check import broken_by
+    from lodemap.operations.follow.check import broken_by, comparison_of
     from lodemap.surfaces.text import counted
     from lodemap.surfaces.text.check import broken_lines
     from lodemap.surfaces.text.escaping import escaped
 
     pairs, _ = versions_since(session.snapshot, "HEAD", path.__eq__, 1)
-    elsewhere = [row for row in broken_by(session, pairs)[0] if row.path != path]
+    elsewhere = [row for row in broken_by(comparison_of(session, pairs))[0] if row.path != path]
     news = [row for row in elsewhere if is_first_time(conversation, json.dumps([row.path, row.text, row.why]))]
     if not news:
         return ""

@@ -57,7 +57,7 @@ _PROJECT: Final = {"type": "string", "description": "Worktree path, if any."}
 _SYMBOLS: Final = frozenset({"symbol", "target", "to"})
 
 # The default list must stay under 10 KB. These arguments work without being listed, and these need no description.
-_UNLISTED: Final = frozenset({"all", "deferred", "ignored", "max_chars", "refresh", "timeout", "word"})
+_UNLISTED: Final = frozenset({"all", "deferred", "ignored", "markdown", "max_chars", "refresh", "timeout", "word"})
 _FILTERS: Final = frozenset({"limit", "no_private", "no_tests", "path"})
 _PLAIN: Final = _FILTERS | set(
     "answer force format id ignore_case language mode new offset question regex task text to verify".split()
