@@ -152,9 +152,9 @@ def test_deleted_and_renamed_symbols_keep_the_dependents_that_they_had(make_proj
     (project.root / "shop/urls.py").unlink()
     answer = project.api.changes(depth=1)
     assert rows(answer) == [
+        ("deleted", "shop/urls.py#url", ""),
         ("renamed", "shop/text.py#yell", "shop/text.py#shout"),
         ("deleted", "shop/urls.py", ""),
-        ("deleted", "shop/urls.py#url", ""),
     ]
     assert {(row.name, row.on) for row in answer.dependents if row.name} == {
         ("home", "url"),

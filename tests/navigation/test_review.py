@@ -94,6 +94,14 @@ def test_the_routes_that_run_a_function_or_take_a_changed_type_are_listed(make_p
     assert not any(row.is_public_api for row in project.api.changes().results)
 
 
+def test_a_field_picks_the_tests_of_the_routes_that_take_its_type(make_project):
+    project = make_project(APPLICATION, git=True)
+    project.write({"tests/test_orders.py": "def test_order(client): client.post('/orders', json={})\n"})
+    project.commit()
+    edit(project, "app/prices.py", ("size: int", "size: int\n    owner: str"))
+    assert project.api.changes(tests=True).tests == ["tests/test_orders.py"]
+
+
 def test_a_route_with_another_url_is_deleted_and_added_and_breaks_its_clients(make_project):
     project = make_project(APPLICATION, git=True)
     edit(project, "app/api.py", ('"/health"', '"/alive"'))
@@ -154,10 +162,10 @@ def test_a_budget_holds_for_text_markdown_and_json_and_keeps_the_totals(make_pro
 
 
 def test_markdown_keeps_the_projects_text_in_code(make_project):
-    project = make_project({"<b>`a`.py": "def f(a): ...\nf('```')\n"}, git=True)
-    edit(project, "<b>`a`.py", ("f(a)", "f(a, b)"))
+    project = make_project({"x<b>`a`.py": "def f(a): ...\nf('```')\n"}, git=True)
+    edit(project, "x<b>`a`.py", ("f(a)", "f(a, b)"))
     assert project.cli("changes", "--markdown").split("\n\n### ")[:3] == [
         "## 1 change\n\n1 broken site, 1 dependent, 0 test files.",
-        "Broken\n\n````text\n`f` needs `b`\n  was: def f(a)\n  now: def f(a, b)\n  <b>`a`.py:2: f('```')\n````",
-        "Public API\n\n- modified function `f` in `` <b>`a`.py:1 ``\n  ```diff\n  - def f(a)\n  + def f(a, b)\n  ```",
+        "Broken\n\n````text\n`f` needs `b`\n  was: def f(a)\n  now: def f(a, b)\n  x<b>`a`.py:2: f('```')\n````",
+        "Changes\n\n- modified function `f` in `` x<b>`a`.py:1 ``\n  ```diff\n  - def f(a)\n  + def f(a, b)\n  ```",
     ]

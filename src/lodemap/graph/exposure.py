@@ -50,7 +50,7 @@ class Exposure:
         named = [node for node in nodes if node.number or not is_code(node.path)]
         for step in users(graph, named, 0) if named else ():
             edge = step.edge
-            if edge.role in (Role.TYPE, Role.INHERIT):
+            if edge.role in (Role.TYPE, Role.INHERIT) or (not is_code(step.on.path) and step.on.kind in TYPE_KINDS):
                 if step.on in self._reshaped:
                     self._reshaped.update([edge.source] if edge.source.kind not in FUNCTION_KINDS else ())
                     yield edge.source, step.on

@@ -155,9 +155,15 @@ def _steps_to(
     if links_ahead:
         graph.link_ahead([*nodes, *heirs])
     named = set()
+    # A framework checks data against the types that a handler names, so their fields matter to it.
+    reshaped = {node.owner for node in edited if node.kind == "field"}
+    yield from (
+        (node.owner, node, _DISPATCHED) for node in nodes if node.kind == "field" and node in edited and node.owner
+    )
     for edge, on in landings(graph.edges_to([*nodes, *heirs], guesses=True), heirs):
         # An annotation runs nothing, and only an import of the file itself loads it.
-        is_inert = (edge.role == Role.TYPE and on not in edited) or (edge.role == Role.IMPORT and edge.target.number)
+        is_annotation = edge.role == Role.TYPE and on not in edited and on not in reshaped
+        is_inert = is_annotation or (edge.role == Role.IMPORT and edge.target.number)
         if is_inert or edge.role == Role.OVERRIDE or edge.source is on:
             continue
         named.add(on)

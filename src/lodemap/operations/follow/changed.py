@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from lodemap.catalogue import is_code
 from lodemap.files.roles import is_production, reading_order
 from lodemap.files.secrets import hide_secrets
+from lodemap.files.tree import is_inside
 from lodemap.graph.diff import ADDED, DELETED, MODIFIED, RENAMED
 from lodemap.operations.session import Session
 from lodemap.resolve.excerpts import line_of_name, signature
@@ -75,14 +76,15 @@ def _public_api_test(session: Session, read: Reader) -> Callable[[Definition], b
     from lodemap.resolve.visibility import is_public
 
     @cache
-    def in_application() -> Callable[[str], bool]:
+    def in_library() -> Callable[[str], bool]:
         survey = survey_of(session.snapshot.all_files, read)
-        return application_test(survey, find_entry_points(survey, session.snapshot))
+        in_application = application_test(survey, find_entry_points(survey, session.snapshot))
+        return lambda path: any(is_inside(path, folder) for folder in survey.packages) and not in_application(path)
 
     def is_api(definition: Definition) -> bool:
         path, owner = definition.file.path, owner_of(definition)
         is_visible = is_public(definition) and (owner is None or is_public(owner))
-        return is_visible and is_code(path) and is_production(path) and not in_application()(path)
+        return is_visible and is_code(path) and is_production(path) and in_library()(path)
 
     return is_api
 
