@@ -95,22 +95,33 @@ def changes(
     ways = diff.recalled("tests", lambda _: {test.path: list(test.way) for test in diff.selection.tests})
     chosen = _run_by(session, list(ways), runner)
     notes = list(_notes_on_tests(unread, sum(not ways[path] for path in chosen)))
+    empty = Changes([], 0, notes, [], 0, [], 0, tests, [], None, {}, [], [], 0, [], 0, [], markdown)
     if tests:
         for note in notes:
             session.notice(note)
-        return Changes([], 0, notes, [], 0, chosen, len(chosen), True, [], None, {}, [], [], 0, [], 0, [], False)
+        return empty._replace(tests=chosen, tests_total=len(chosen))
     rows, users = diff.recalled(("symbols", depth, no_tests), lambda read: diff.symbols(read, depth, no_tests))
     if not rows:
-        return Changes(
-            [], 0, [f"No symbol differs from {ref}."], [], 0, [], 0, False, [], None, {}, [], [], 0, [], 0, [], markdown
-        )
+        return empty._replace(notes=[f"No symbol differs from {ref}."])
     broken, unchecked = diff.recalled("check", lambda _: broken_by(diff.comparison))
     reached, unfollowed = diff.recalled("endpoints", lambda _: endpoints(session, diff.comparison, diff.roots))
     mentions, coverage = mentions_of_changes(session, rows, limit, path_filter(session.root, None, no_tests))
-    left_out = [row for row in companions(session, diff.paths) if accepts(row.path)][:_MOST_COMPANIONS]
-    whole = Changes(
-        *(rows, len(rows), notes + unchecked + unfollowed, users, len(users), chosen, len(chosen), False),
-        *(mentions, coverage, ways, [], broken, len(broken), reached, len(reached), left_out, markdown),
+    whole = empty._replace(
+        results=rows,
+        total=len(rows),
+        notes=notes + unchecked + unfollowed,
+        dependents=users,
+        dependents_total=len(users),
+        tests=chosen,
+        tests_total=len(chosen),
+        mentions=mentions,
+        coverage=coverage,
+        ways=ways,
+        broken=broken,
+        broken_total=len(broken),
+        endpoints=reached,
+        endpoints_total=len(reached),
+        companions=[row for row in companions(session, diff.paths) if accepts(row.path)][:_MOST_COMPANIONS],
     )
     if budget is None and limit == DEFAULT_LIMIT and session.listener.render:
         budget = _TEXT_BUDGET

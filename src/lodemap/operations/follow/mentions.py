@@ -24,7 +24,7 @@ from lodemap.syntax.facts import Definition
 from lodemap.syntax.keys import DEFAULT_EXPORT
 
 if TYPE_CHECKING:
-    from lodemap.operations.follow.changes import Changed
+    from lodemap.operations.follow.changed import Changed
 
 _PATHS_NAMED: Final = 2
 _QUALIFYING_MARKS: Final = (".", "::", ":", "#", "@")  # as in "Cart.total", which is likelier than any bare "total"
