@@ -16,6 +16,8 @@ class Conventions(NamedTuple):
     # By path from a package's folder, with `{}` for the folder's name: a pattern whose last group describes it.
     package_docs: tuple[tuple[str, str], ...] = ()
     not_the_program: str = ""  # a pattern that occurs in the paths of build scripts, migrations and test support
+    files_are_imported: bool = False  # a file is no part of the program until another imports it
+    loaded_files: str = "(?!)"  # a pattern that occurs in the paths, from their package, of files that tools load
     headers: tuple[str, ...] = ()  # the endings of files that are included by others, and not compiled alone
     declaration_files: tuple[str, ...] = ()  # the endings of files that only describe code elsewhere
     directives: tuple[str, ...] = ()  # the starts of comments that change how a file is built
@@ -34,12 +36,19 @@ class Conventions(NamedTuple):
     # What runs without being named
     implicitly_called: str = r"__\w+__"  # a pattern for the methods that the language calls
     called_by_name: tuple[str, ...] = ()  # a runtime, a serialiser or a framework looks for these
-    accessors: str = ""  # a pattern for the methods through which serialisers and templates reach a field
+    # A pattern for the public methods that libraries call on a class which declares no interface, such as accessors.
+    called_by_libraries: str = ""
     settings_modules: str = ""  # a pattern for the paths of files whose constants a framework reads
-    # A library's interface is satisfied without being named, which is why a hidden type has an exported method.
-    interfaces_are_implicit: bool = False
+    interfaces_are_implicit: bool = False  # a type fits a library's interface without naming it
     plain_decorators: tuple[str, ...] = ()  # these register nothing anywhere
+    plain_bases: tuple[str, ...] = ()  # nothing looks for the heirs of these
     lookups_by_name: tuple[str, ...] = ()  # functions that find a member from a string
+    top_level_is_static: bool = False  # no string or reflection can reach what stands at the top of a file
+
+    # What can be deleted
+    harmless_calls: str = ""  # a pattern for the calls, written as `a.b.c`, that only make a value
+    labels: tuple[str, ...] = ()  # to set one of these members on a definition is not to use it
+    numbered_constants: str = ""  # a pattern for the text of a block whose constants get their values by their places
 
     # What makes a use wrong
     catch_all_members: tuple[str, ...] = ()  # a class with one of these has a member of any name
@@ -64,7 +73,16 @@ _PYTHON: Final = Conventions(
         ("WSGI application", r"(.*/)?wsgi\.py", r"(?m)^app(lication)? *="),
         ("run with python -m", r"(.*/)?__main__\.py", ""),
     ),
+    files_are_imported=True,
+    loaded_files=r"(^|/)(migrations|alembic|versions|scripts|bin)/|(^|/)(conf|sitecustomize|\w+\.conf|\w+file)\.py$",
     called_by_name=("default", "Meta", "Config", "Media"),
+    called_by_libraries=r"read(line|lines|into)?|write|flush|close|seek|tell|fileno|isatty|keys|filter|find_spec",
+    plain_bases=tuple(
+        "object ABC Exception ValueError RuntimeError Enum IntEnum StrEnum str int NamedTuple TypedDict Protocol "
+        "Generic BaseModel".split()
+    ),
+    harmless_calls=r"re\.compile|(logging\.)?getLogger|(datetime\.|pathlib\.)?(timedelta|Path)|TypeVar|Decimal|"
+    r"object|frozenset|set|dict|tuple|list|range|int|str|float|_|gettext_lazy|os\.(getenv|environ\.get|path\.\w+)",
     settings_modules=r"(?:^|/)(?:\w*settings\w*|(?:settings|config|conf)/\w+)\.py$",
     plain_decorators=tuple(
         "staticmethod classmethod property cached_property dataclass cache lru_cache contextmanager "
@@ -81,7 +99,13 @@ _ECMASCRIPT: Final = Conventions(
     declaration_files=(".d.ts",),
     entry_files=(("application", r"([^/]+/){0,2}src/main\.(ts|tsx|js|jsx)", ""),),
     exports_are_marked=True,
+    files_are_imported=True,
+    loaded_files=r"(^|/)(migrations|seeds|scripts|bin|public)/|\.(stories|story|ios|android|native|web)\.\w+$",
     called_by_name=("default", "toString", "toJSON", "valueOf"),
+    labels=("displayName", "propTypes", "defaultProps"),
+    called_by_libraries=r"then|handleEvent",
+    harmless_calls=r"Symbol(\.for)?|Set|Map|RegExp|Date|Number|String|Object\.(freeze|keys|values|entries)|"
+    r"(React\.)?(createContext|forwardRef|memo|lazy)|cva|styled\b.*|(z|v|yup|Z[A-Z]\w*|\w*Schema)\..*",
     tests_by_folder=True,
 )
 _COMPONENT: Final = _ECMASCRIPT._replace(tests_by_folder=False, file_is_component=True)
@@ -92,8 +116,9 @@ _JVM: Final = Conventions(
     called_by_name=tuple(
         "toString valueOf readObject readObjectNoData writeObject readResolve writeReplace serialVersionUID".split()
     ),
-    accessors=r"(get|set|is)[A-Z]\w*",
+    called_by_libraries=r"(get|set|is)[A-Z]\w*",
     plain_decorators=("Deprecated", "SuppressWarnings"),
+    plain_bases=("Serializable", "Exception", "RuntimeException"),
     lookups_by_name=("getMethod",),
 )
 _RUST_DOC: Final = r"(?m)((?:^//!.*\n)+)|^/\*!((?s:.*?))\*/"
@@ -115,9 +140,15 @@ CONVENTIONS: Final = {
         package_docs=(("doc.go", _GO_DOC), ("{}.go", _GO_DOC)),
         not_the_program=r"(^|/)(example|testing|(test)?mocks?)/.*\.go$",
         main_is_free=True,
-        directives=("//go:", "// +build"),
+        directives=("//go:", "// +build", "//export "),
         internal_folder="internal",
         interfaces_are_implicit=True,
+        top_level_is_static=True,
+        called_by_libraries=r"(Unm|M)arshal\w*|Gob(En|De)code|Scan|Value|Len|Less|Swap|Push|Pop|Is|As|Format|GoString|"
+        r"Read(At|From)?|Write(To|Header|String)?|Close|Seek|Flush|Hijack|RoundTrip|Timeout|Temporary|LogValue|IsZero|"
+        r"Set|Type|Validate|TableName|(Before|After)[A-Z]\w+",
+        harmless_calls=r"errors\.(New|Errorf)|fmt\.(Errorf|Sprintf)|regexp\.MustCompile|make|new|len",
+        numbered_constants=r"(?m)^\s*const \(.*\n(?:(?!\s*\)).*\n)*?.*\biota\b.*\n(?:(?!\s*\)).*\n)*",
         called_by_name=("init", "String", "Error", "Unwrap", "ServeHTTP"),
     ),
     "java": _JVM._replace(
@@ -132,6 +163,7 @@ CONVENTIONS: Final = {
             "Configure ConfigureServices ConfigureContainer Invoke InvokeAsync Deconstruct GetEnumerator "
             "GetAwaiter".split()
         ),
+        plain_bases=("Exception",),
         lookups_by_name=("GetMethod",),
     ),
     "php": Conventions(

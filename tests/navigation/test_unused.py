@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 CODE = """
@@ -116,6 +118,215 @@ def test_what_asp_net_calls_by_name_is_used(make_project):
 )  # fmt: skip
 def test_what_a_framework_or_a_serialiser_reaches_by_custom_is_left_out(make_project, path, source, dead):
     assert names(make_project({path: source}).api.unused(public=True)) == [dead]
+
+
+def rows(listed):
+    return [(row.name, row.why, row.also_at) for row in listed]
+
+
+def test_chains_and_cycles_of_dead_code_are_found_in_one_run(make_project):
+    project = make_project("""
+        --- app/__main__.py
+        from app.text import shared, trim
+        def old():
+            return trim(shared())
+        def ping():
+            return pong()
+        def pong():
+            return ping()
+        print(shared())
+        --- app/text.py
+        WIDTH = 3
+        def shared(): ...
+        def trim(text):
+            return text[:WIDTH]
+    """)
+    assert rows(project.api.unused().results) == [
+        ("old", "", []),
+        ("ping", "only used by pong", []),
+        ("pong", "only used by ping", []),
+        ("WIDTH", "only used by trim", []),
+        ("trim", "only used by old", ["app/__main__.py:1"]),
+    ]
+    project.write({"app/cli.py": "from app.__main__ import old\nold()\n"})
+    assert names(project.api.unused()) == ["ping", "pong"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_what_is_listed_is_what_no_chain_of_calls_reaches(make_project, seed):
+    chance = random.Random(seed)
+    calls = {number: chance.sample(range(30), chance.randint(0, 2)) for number in range(30)}
+    files = {"go.mod": "module m\n", "main.go": "package main\nfunc main() { f0(); f1(); f2() }\n"}
+    for number, callees in calls.items():
+        path = f"part{number % 4}.go"
+        files[path] = (
+            files.get(path, "package main\n") + f"func f{number}() {{ {''.join(f'f{c}();' for c in callees)} }}\n"
+        )
+    reached = [0, 1, 2]
+    for number in reached:
+        reached += set(calls[number]) - set(reached)
+    listed = {row.name for row in make_project(files).api.unused(limit=99).results if row.kind != "file"}
+    assert listed == {f"f{number}" for number in calls if number not in reached}
+
+
+WEB = """
+    --- package.json
+    {"private": true, "dependencies": {"next": "15"}, "scripts": {"seed": "tsx tools/fill.ts"}}
+    --- app/page.tsx
+    import { Card, Badge } from "../ui";
+    import * as icons from "../ui/icons";
+    import * as sizes from "../ui/sizes";
+    export const metadata = { all: Object.keys(icons), small: sizes.SMALL };
+    export default function Page() { return <Card load={import(`../locales/${Badge}.ts`)} />; }
+    --- app/layout.tsx
+    export default function Layout() {}
+    --- locales/en.ts
+    export default { yes: "yes" };
+    --- tools/fill.ts
+    export function fill() {}
+    --- ui/index.ts
+    export * from "./card";
+    export { Badge, Pill } from "./badge";
+    --- ui/badge.ts
+    export const Badge = wrap(function Badge() {});
+    export const Pill = "pill";
+    export const timer = startTimer();
+    --- ui/card.tsx
+    const Card = () => "Footer";
+    const Footer = () => null;
+    Footer.displayName = "Footer";
+    export { Card, Footer };
+    declare module "next" { interface Options { dark: boolean } }
+    --- ui/icons.ts
+    export const star = 1;
+    --- ui/sizes.ts
+    export const SMALL = 1;
+    export const LARGE = 2;
+    --- ui/old.tsx
+    import Older from "./older";
+    export default function Old() { return <Older />; }
+    --- ui/older.tsx
+    export default function Older() {}
+    --- jobs/nightly.ts
+    export default function run() {}
+"""
+
+
+def test_unused_files_and_exports_are_listed_with_what_goes_with_them(make_project):
+    assert make_project(WEB).text("unused").splitlines() == [
+        "ui/badge.ts",
+        "  2-2 constant Pill [also remove at ui/index.ts:2]",
+        "ui/card.tsx",
+        "  2-2 function Footer [also remove at line 3, line 4]",
+        "ui/old.tsx (the whole file: Old)",
+        "ui/older.tsx (the whole file: Older) [only used by ui/old.tsx]",
+        "ui/sizes.ts",
+        "  2-2 constant LARGE",
+        "2 guesses (perhaps unused; check first):",
+        "jobs/nightly.ts (the whole file) [nothing imports its file, but a tool may load that for where it is]",
+        "ui/badge.ts",
+        "  3-3 constant timer [computing its value may have an effect]",
+        "Reflection or code outside the project may still use these.",
+    ]
+
+
+@pytest.mark.parametrize(
+    "loader", ['import.meta.glob(["./widgets/*.{js,ts}"])', 'require.context("./widgets")', "import(`./widgets/${x}`)"]
+)
+def test_a_pattern_imports_every_file_that_fits(make_project, loader):
+    widget = "export default function mount() {}\n"
+    files = {"src/main.js": f"use({loader});\n", "src/widgets/clock.js": widget, "src/other/clock.js": widget}
+    project = make_project(files)
+    assert [row.path for row in project.api.unused().guesses] == ["src/other/clock.js"]
+    assert "src/main.js" in project.text("impact", "src/widgets/clock.js")
+    assert "src/main.js" not in project.text("impact", "src/other/clock.js")
+
+
+def test_a_script_s_functions_are_global(make_project):
+    page = '<script src="a.js"></script><script src="b.js"></script><a onclick="clicked()">'
+    script = "function shared() {}\nfunction clicked() {}\nfunction spare() {}\n"
+    project = make_project({"index.html": page, "a.js": script, "b.js": "shared();\n"})
+    assert names(project.api.unused(public=True)) == ["spare"]
+
+
+def test_a_comment_keeps_nothing_and_a_document_makes_a_guess(make_project):
+    project = make_project("""
+        --- app/__main__.py
+        # See commented.
+        def commented(): ...
+        def documented():
+            helper()
+        def helper(): ...
+        print("start")
+        --- README.md
+        Call `documented` first.
+    """)
+    answer = project.api.unused()
+    assert (names(answer), rows(answer.guesses)) == (["commented"], [("documented", "README.md:1 mentions it", [])])
+
+
+def test_a_module_that_a_string_names_is_in_use(make_project):
+    used = "def run(): ...\n"
+    main = 'from app import a, b, c\nload("app.named"), a.run(), b.run(), c.run()\n'
+    files = {f"app/{name}.py": used for name in "abc"} | {"app/__main__.py": main}
+    project = make_project(files | {"app/named.py": "def setup(): ...\n", "app/lost.py": "def gone(): ...\n"})
+    assert [(row.kind, row.name) for row in project.api.unused().results] == [
+        ("file", "app/lost.py"),
+        ("function", "gone"),
+    ]
+
+
+def test_a_type_takes_its_methods_along_and_numbered_constants_stay(make_project):
+    project = make_project("""
+        --- go.mod
+        module m
+        --- main.go
+        package main
+        const (
+            first = iota
+            second
+        )
+        // Old is documented, as is the custom.
+        type Old struct{}
+        type Kept struct{}
+        func (k Kept) Run() {}
+        func (k Kept) Stop() {}
+        func (k Kept) MarshalJSON() {}
+        //export called
+        func called() {}
+        func main() { println(second); Kept{}.Run() }
+        --- old.go
+        package main
+        func (o *Old) String() string { return "" }
+    """)
+    assert names(project.api.unused()) == ["Old", "Kept.Stop", "old.go", "Old.String"]
+
+
+def test_a_mixin_and_a_helper_module_are_used_through_their_members(make_project):
+    project = make_project("""
+        --- serve.py
+        import library
+        class Quiet:
+            def log_message(self): ...
+            def hush(self): ...
+        class Handler(Quiet, library.Handler): ...
+        Quiet().hush()
+        --- helpers.rb
+        module Prices
+          def price_tag; end
+          def old_tag; end
+        end
+        --- show.html.erb
+        <%= price_tag %>
+    """)
+    answer = project.api.unused(public=True)
+    assert [row.name for row in answer.results + answer.guesses] == ["Prices.old_tag"]
+
+
+def test_a_static_that_a_macro_declares_in_a_function_is_seen_by_its_body(make_project):
+    project = make_project({"src/main.rs": "fn main() {\n thread_local! { static SEEN: u8 = 0; }\n SEEN.get();\n}\n"})
+    assert [row.line for row in project.api.refs("SEEN").results] == [3]
+    assert names(project.api.unused()) == []
 
 
 def test_a_twin_for_another_platform_is_left_out(make_project):

@@ -28,6 +28,9 @@ class Framework(FrameworkRules):
 
     route_order: ClassVar[int] = 0  # where two frameworks find a route in the same call, the lower one is right
     applications: ClassVar[Mapping[str, str]] = {}  # a call of one of these names is an entry point, described so
+    # Patterns for the paths, from a package's folder, of the files that it loads and uses for where they are.
+    # They count in the packages that have the trigger's dependency.
+    loaded_files: ClassVar[tuple[str, ...]] = ()
     routes_label: ClassVar[str] = ""  # the name beside its routes, if that is not the trigger's
 
     @staticmethod

@@ -28,7 +28,7 @@ _ALWAYS_COMPARED: Final = 50  # edited files; of more, only if they are at most 
 
 def links_version(compiled_version: str) -> str:
     """Changes with whatever links depend on besides the project's files and the index's own version."""
-    return code_version("graph", "orient", "resolve") + compiled_version
+    return code_version("graph", "orient", "resolve", "unused") + compiled_version
 
 
 def _languages_and_frameworks(snapshot: Snapshot) -> list[str]:

@@ -17,6 +17,7 @@ from typing import Final, NamedTuple
 
 from lodemap.catalogue import CODE, LANGUAGES, conventions_of
 from lodemap.files.roles import is_named_as_test, is_test, is_test_module
+from lodemap.frameworks.models import snake_case
 from lodemap.graph.model import Edge, Node
 from lodemap.graph.project import Graph
 from lodemap.graph.reach import heirs_of_bases, landings
@@ -266,7 +267,7 @@ def _likeness(test: str, source: str) -> int:
 
 
 def _words(path: str) -> set[str]:
-    return set(re.findall(r"[a-z\d]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", path.rpartition(".")[0]).lower()))
+    return set(re.findall(r"[a-z\d]+", snake_case(path.rpartition(".")[0])))
 
 
 def _runnable(sources: Sources, paths: Collection[str]) -> Iterator[str]:

@@ -27,6 +27,14 @@ _ENTRY_FILES: Final = dict.fromkeys(
 
 def find_entry_points(survey: Survey, sources: Sources | None) -> list[EntryPoint]:
     """Programs first, one entry for each file. Without `sources`, only what manifests and file names tell."""
+    first: dict[str, EntryPoint] = {}
+    for entry in all_entry_points(survey, sources):
+        if not entry.what.startswith("program") or all(entry.what != other.what for other in first.values()):
+            first.setdefault(entry.path, entry)
+    return list(first.values())
+
+
+def all_entry_points(survey: Survey, sources: Sources | None) -> list[EntryPoint]:
     product = set(survey.product)
     found = [
         _located(name if " " in name else f"program {name}", target, sources)
@@ -46,11 +54,7 @@ def find_entry_points(survey: Survey, sources: Sources | None) -> list[EntryPoin
             found.append(
                 EntryPoint(f"library {manifest.name or folder_of(manifest.path)}".strip(), manifest.library, 1)
             )
-    first: dict[str, EntryPoint] = {}
-    for entry in found:
-        if not entry.what.startswith("program") or all(entry.what != other.what for other in first.values()):
-            first.setdefault(entry.path, entry)
-    return list(first.values())
+    return found
 
 
 def _is_shipped(path: str, product: set[str]) -> bool:

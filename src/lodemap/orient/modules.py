@@ -44,13 +44,13 @@ class Module(NamedTuple):
 
 def product_files(paths: Iterable[str]) -> list[str]:
     """Production code, less what only surrounds it, such as its website, unless that is most of the code."""
-    production = sorted(filter(_is_of_the_program, paths))
+    production = sorted(filter(is_of_the_program, paths))
     inner = [path for path in production if not is_beside_the_product(path)]
     return inner if 2 * len(inner) > len(production) else production
 
 
 @lru_cache(maxsize=1 << 17)  # a server asks again after every edit
-def _is_of_the_program(path: str) -> bool:
+def is_of_the_program(path: str) -> bool:
     return is_production(path) and not _is_showcase(folder_of(path)) and not _NOT_THE_PROGRAM.search(path)
 
 

@@ -31,7 +31,7 @@ def stored(
     """`make` reads files through the function that it is given, so that a change to any of them is noticed."""
     folder = os.path.join(folder, "answers")
     path = os.path.join(folder, digest(repr(question).encode(errors="replace")))
-    state = (snapshot.generation, code_version("checking", "graph", "operations", "orient", "resolve"))
+    state = (snapshot.generation, code_version("checking", "graph", "operations", "orient", "resolve", "unused"))
     # Whatever is wrong with a stored answer, the cure is to work it out again.
     with suppress(Exception), open(path, "rb") as file:
         made_from, read, libraries = pickle.load(file)

@@ -16,6 +16,8 @@ _PAGE: Final = r"src/pages/(?!_|.*/_)(?P<url>.*?)(?:(?<![^/])index)?\.(?P<extens
 
 
 class Astro(Framework):
+    loaded_files = (r"src/(pages/.*|(middleware|actions)(/index)?\.\w+)",)
+
     def routes(self, values: Values) -> Iterator[Route]:
         for facts, place in files_of_packages(values, "astro", _PAGE):
             if place["extension"] in ("js", "ts"):

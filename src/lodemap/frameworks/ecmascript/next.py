@@ -22,6 +22,12 @@ _PAGES: Final = r"(?:src/)?pages/(?!_)(?P<url>.*?)(?:(?<![^/])index)?(?<!\.d)\.[
 
 
 class Next(Framework):
+    loaded_files = (
+        r"(src/)?(pages/.*|(middleware|proxy|instrumentation(-client)?|mdx-components)\.\w+)",
+        r"(src/)?app/(.*/)?(page|route|layout|template|loading|default|(global-)?(error|not-found))\.\w+",
+        r"(src/)?app/(.*/)?(forbidden|unauthorized|sitemap|robots|manifest|((apple-)?icon|\w+-image)\d?)\.\w+",
+    )
+
     def routes(self, values: Values) -> Iterator[Route]:
         for facts, place in files_of_packages(values, "next", _APP):
             methods = UPPER_CASE_VERBS if place["name"] == "route" else {DEFAULT_EXPORT: "GET"}

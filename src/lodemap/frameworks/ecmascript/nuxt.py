@@ -38,6 +38,11 @@ _SERVER: Final = (
 
 
 class Nuxt(Framework):
+    loaded_files = (
+        r"(app/|src/)?(pages|layouts|middleware|plugins|modules|server|store|components)/.*",
+        r"(app/|src/)?((composables|utils|stores|shared/(utils|types))/[^/]+|(app|error)\.vue|router\.options\.\w+)",
+    )
+
     def unbound_name(self, name: str, file: FileFacts, space: int) -> Found | None:
         roots = self._listed(ROOTS)
         if (own := root_of(roots, file.path)) is None:

@@ -9,7 +9,7 @@ from posixpath import join as join_path
 from typing import TYPE_CHECKING, Final
 
 from lodemap.frameworks.calls import called, field_of, position
-from lodemap.frameworks.ecmascript.remix import routes_of_module
+from lodemap.frameworks.ecmascript.remix import APP_FILES, routes_of_module
 from lodemap.frameworks.framework import Framework, Trigger
 from lodemap.frameworks.reading import outwards
 from lodemap.frameworks.routing.model import INLINE, UNKNOWN_PART, Handler, Route, join_trimmed
@@ -41,6 +41,8 @@ _Noted = tuple[tuple[Expr, ...], int, int | str]
 
 
 class ReactRouter(Framework):
+    loaded_files = APP_FILES
+
     @staticmethod
     def read(file: FileReader) -> None:
         found = [*_written_as_elements(file), *_written_as_calls(file), *_written_as_objects(file)]

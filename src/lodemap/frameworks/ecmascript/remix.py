@@ -21,10 +21,13 @@ TRIGGER: Final = Trigger(
 
 # A folder whose name ends in `+` holds more routes, by the convention of remix-flat-routes.
 _ROUTE_FILE: Final = r"app/routes/(?P<name>(?:[^/]+\+/)*[^/]+?)(?:/(?:route|index|_layout))?(?<!\.server)\.[jt]sx?"
+APP_FILES: Final = (r"app/(routes/.*|(root|routes|entry\.(client|server))\.\w+)",)
 _PART: Final = re.compile(r"(?:\[[^\]]*\]|[^./])+")
 
 
 class Remix(Framework):
+    loaded_files = APP_FILES
+
     def routes(self, values: Values) -> Iterator[Route]:
         for package in ("@remix-run/react", "@react-router/fs-routes", "remix-flat-routes"):
             for facts, place in files_of_packages(values, package, _ROUTE_FILE):

@@ -20,6 +20,8 @@ _ROUTE_FILE: Final = r"src/routes/(?P<url>(?:.*/)?)\+(?P<name>page(?:@.*)?\.svel
 
 
 class SvelteKit(Framework):
+    loaded_files = (r"src/(routes/(.*/)?\+.*|params/.*|(hooks|instrumentation|service-worker)\b.*)",)
+
     def routes(self, values: Values) -> Iterator[Route]:
         for facts, place in files_of_packages(values, "@sveltejs/kit", _ROUTE_FILE):
             if place["name"].startswith("page"):

@@ -18,6 +18,8 @@ TRIGGER: Final = Trigger("TypeORM", imports=("typeorm",), dependency="typeorm")
 
 
 class TypeOrm(Framework):
+    loaded_files = (r".*\.(entity|subscriber)\.[jt]s|(.*/)?data-source\.[jt]s",)
+
     stubs = dict.fromkeys(TRIGGER.imports, "<ecmascript>/typeorm.ts")
 
     @staticmethod

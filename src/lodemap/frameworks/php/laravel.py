@@ -35,6 +35,10 @@ _Declared = tuple[str, str, Handler, str]  # a method, a path, a handler and a n
 
 
 class Laravel(Framework):
+    loaded_files = (
+        r"(.*/)?(Policies|Listeners|Observers|Providers|Middleware|Casts|Livewire|View/Co\w+)/.*|database/.*",
+    )
+
     def routes(self, values: Values) -> Iterator[Route]:
         for facts in values.files("php", ["Route"]):
             for call in facts.calls:

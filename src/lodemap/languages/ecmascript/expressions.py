@@ -7,6 +7,7 @@ from tree_sitter import Node
 from lodemap.languages.ecmascript.annotations import listed_types
 from lodemap.languages.ecmascript.assignments import is_member_of, note_contents, note_inheritance, prototype_of
 from lodemap.languages.ecmascript.conditions import as_narrowed
+from lodemap.languages.ecmascript.globs import GLOBBERS, pattern_of_computed, patterns_of_call
 from lodemap.languages.ecmascript.jsdoc import documented_type
 from lodemap.languages.ecmascript.keys import note_key_argument
 from lodemap.languages.ecmascript.names import WHOLE_MODULE
@@ -213,6 +214,10 @@ def _call(walk: Walk, function: Node, parts: list[Node], node: Node) -> Expr:
     for position, at in quoted if walk.is_typed else ():
         note_key_argument(walk, call, position, at)
     if callee[OP] == MEMBER:
+        if callee[IDENTIFIER] in GLOBBERS and arguments:
+            is_on_import_meta = walk.source.startswith(b"import.meta.glob", node.start_byte)
+            for pattern in patterns_of_call(callee, arguments[0], is_on_import_meta):
+                walk.imported(pattern, WHOLE_MODULE, listed.start_byte + 2)
         return _telling_call(walk, call, arguments, node) if arguments and callee[IDENTIFIER] in _TELLING else call
     if callee[OP] == NAME and callee[IDENTIFIER] == "inherits" and arguments:
         note_inheritance(walk, call, node)
@@ -225,6 +230,8 @@ def on_import(walk: Walk, node: Node) -> Expr:
 
 def _load(walk: Walk, loader: Expr, arguments: list[Expr], listed: Node) -> Expr:
     if arguments[0][CONSTANT] is None:
+        if pattern := pattern_of_computed(arguments[0]):
+            walk.imported(pattern, WHOLE_MODULE, listed.start_byte + 2)
         return UNKNOWN
     module = walk.imported(arguments[0][CONSTANT], WHOLE_MODULE, listed.start_byte + 2)
     return module if loader[IDENTIFIER] == "require" else (CONTAINER, "Promise", (module,))

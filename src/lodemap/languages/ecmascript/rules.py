@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, cast
 
 from lodemap.languages.ecmascript.configs import split_package
 from lodemap.languages.ecmascript.finder import ModuleFinder
+from lodemap.languages.ecmascript.globs import files_fitting
 from lodemap.languages.ecmascript.names import (
     CALL_SIGNATURE,
     CONSTRUCT_SIGNATURE,
@@ -56,7 +57,7 @@ from lodemap.resolve.values import (
 )
 from lodemap.syntax.expressions import GENERIC, INSTANCE, NAME, SELF_TYPE, VALUE_NAMES, Expr, name_in
 from lodemap.syntax.facts import FUNCTION_KINDS, HIDDEN, PRIVATE, VARIABLE_KINDS, Definition, FileFacts
-from lodemap.syntax.fields import ARGUMENTS, CALLEE, CONSTANT, IDENTIFIER, OP, SCOPE, TYPE_ARGUMENTS
+from lodemap.syntax.fields import ARGUMENTS, CALLEE, CONSTANT, IDENTIFIER, OP, SCOPE, TYPE_ARGUMENTS, WRITTEN_MODULE
 from lodemap.syntax.keys import DEFINES, last_word, pascal_case
 
 if TYPE_CHECKING:
@@ -103,6 +104,8 @@ class ScriptModules(ModuleRules):
         return self.resolver.memo.get((self.family, written, asker), UNKNOWN, self._module, written, asker)
 
     def _module(self, written: str, asker: tuple[str, bool]) -> Value:
+        if "*" in written:  # a pattern, which stands for no one module
+            return EXTERNAL
         written = written.partition("?")[0]
         is_relative = written.startswith(".")
         path = (self.rules.finder.relative if is_relative else self.rules.finder.named)(written, *asker)
@@ -129,6 +132,13 @@ class ScriptModules(ModuleRules):
 
     def _stub(self, path: str) -> Value:
         return Module(self.resolver.facts(path).definitions[0])
+
+    def imported_files(self, site: Expr, file: FileFacts) -> Sequence[str]:
+        if "*" not in site[WRITTEN_MODULE]:
+            return super().imported_files(site, file)
+        folder = dirname(file.path)
+        package = self.rules.finder.configs.package_around(folder) or ""
+        return files_fitting(site[WRITTEN_MODULE], folder, package, self.sources.languages)
 
     def import_words(self, file: FileFacts) -> Sequence[str]:
         if file.is_library:

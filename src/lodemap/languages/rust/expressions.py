@@ -61,6 +61,7 @@ _COUNTED_POINTERS = ((TYPE_NAME, "Arc"), (TYPE_NAME, "Rc"))
 _ADDERS = frozenset({"push", "push_back", "push_front", "insert"})
 _NEVER_RETURNS = frozenset({"panic", "unreachable", "todo", "unimplemented", "bail"})
 _OPERATORS = {"+": "add", "-": "sub", "*": "mul", "/": "div", "|": "bitor", "&": "bitand"}
+_DECLARING_STATICS = ("thread_local", "lazy_static")  # in a function too, where the rest of its body sees them
 _MACROS = (SPECIAL, "macros", ())
 
 
@@ -323,7 +324,8 @@ def on_macro_invocation(walk: Rust, node: Node) -> Expr:
 def lower_tokens(walk: Rust, macro: Expr, tokens: Node) -> Expr:
     """Most macros take expressions or items, so their tokens are read as those."""
     start, end = tokens.start_byte, tokens.end_byte
-    holds_items = not walk.in_function and walk.source.startswith(b"{", start) and end - start > 2
+    is_among_items = not walk.in_function and walk.source.startswith(b"{", start)
+    holds_items = (is_among_items or macro[IDENTIFIER] in _DECLARING_STATICS) and end - start > 2
     if walk.macro_depth >= _MAX_MACRO_DEPTH or not (
         holds_items or _NAMES_SOMETHING.search(walk.source, start + 1, end)
     ):

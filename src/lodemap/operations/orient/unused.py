@@ -1,23 +1,45 @@
-"""Definitions that nothing refers to."""
+"""Definitions and files that can be deleted."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from lodemap.catalogue import conventions_of
 from lodemap.operations.filters import path_filter
 from lodemap.operations.orient.recalling import recalled
 from lodemap.operations.registry import operation
-from lodemap.operations.results import DEFAULT_LIMIT, Page, page
+from lodemap.operations.results import DEFAULT_LIMIT
 from lodemap.operations.session import Session
 from lodemap.orient.stored import Reader
-from lodemap.resolve.excerpts import Symbol
 
 if TYPE_CHECKING:
-    from lodemap.graph.unused import Suspect
-    from lodemap.orient.survey import Survey
+    from lodemap.unused.finding import Findings
+    from lodemap.unused.verdicts import Verdict
+
+WHOLE_FILE = "file"
+
+
+class Unused(NamedTuple):
+    """A definition, with the fields of a `Symbol`, or a whole file, whose `kind` is `file`."""
+
+    path: str
+    line: int
+    end_line: int
+    name: str
+    kind: str
+    moniker: str
+    signature: str
+    doc: str
+    start_line: int  # with its decorators
+    why: str  # the unused code that still uses it; for a guess, what speaks against deleting it
+    also_at: list[str]  # each `path:line` where an import, an export or a label must lose its name
+
+
+class UnusedCode(NamedTuple):
+    results: list[Unused]
+    total: int
+    notes: list[str]
+    guesses: list[Unused]
+    total_guesses: int
 
 
 @operation(tool="orient")
@@ -28,66 +50,51 @@ def unused(
     limit: int = DEFAULT_LIMIT,
     path: str | None = None,
     no_tests: bool = False,
-) -> Page[Symbol]:
-    """Functions, types and constants of production code that nothing refers to.
+) -> UnusedCode:
+    """Files, functions, types and constants of production code that can be deleted, with all that only they use.
 
-    Left out: entry points, handlers, a library's public API, overrides, and any name that an unresolved site, a string,
-    a template or the docs might mean.
+    Left out: entry points, handlers, a library's public API, overrides, and any name that an unresolved site, a string
+    or a template might mean. What is only probably unused is listed apart, with the reason for the doubt.
 
     Args:
         public: Also list a library's public API.
         no_tests: As for any list, though this one never has test code.
     """
-    from lodemap.graph.unused import unmentioned
-    from lodemap.operations.follow.mentions import texts_of
-    from lodemap.operations.symbols import described
-
-    snapshot = session.snapshot
-    suspects, exempt, gaps = recalled(session, ("unused", public), lambda read: _make(session, read, public))
-    found = unmentioned(suspects, snapshot, texts_of(session).paths_with) if suspects else []
-    accepts = path_filter(session.root, path)
-    rows = described(session, [snapshot.facts(s.path).definitions[s.definition] for s in found if accepts(s.path)])
-    notes = ["Reflection or code outside the project may still use these." if rows else "Nothing unused was found."]
-    if exempt:
-        notes.append("A library's public API is left out; `public` includes it.")
-    return page(rows, limit, notes + gaps)
-
-
-def _make(session: Session, read: Reader, public: bool) -> tuple[list[Suspect], bool, list[str]]:
-    """What no code uses, whether anything was spared for being a library's public API, and notes on unread routes."""
     from lodemap.frameworks.routing.effort import notes_on_left_out
-    from lodemap.graph.unused import find_suspects
+    from lodemap.operations.follow.mentions import texts_of
+    from lodemap.unused.verdicts import judge
+
+    findings = recalled(session, ("unused", public), lambda read: _find(session, read, public))
+    verdicts = judge(findings, session.snapshot, texts_of(session).paths_with)
+    accepts = path_filter(session.root, path)
+    sure, probable = ([each for each in found if accepts(each.definition.file.path)] for found in verdicts)
+    notes = ["Reflection or code outside the project may still use these." if sure else "Nothing is surely unused."]
+    if findings.has_spared:
+        notes.append("A library's public API is left out; `public` includes it.")
+    notes += notes_on_left_out(findings.left_out)
+    guesses = _rows(session, probable[: max(limit - len(sure), limit // 3)])
+    return UnusedCode(_rows(session, sure[:limit]), len(sure), notes, guesses, len(probable))
+
+
+def _find(session: Session, read: Reader, public: bool) -> Findings:
     from lodemap.operations.graphs import graph_of
     from lodemap.operations.orient.inputs import survey_of
-    from lodemap.orient.entry_points import find_entry_points
-    from lodemap.orient.routes import route_handlers
+    from lodemap.unused.finding import find_suspects
 
-    snapshot, graph = session.snapshot, graph_of(session)
-    survey = survey_of(snapshot.all_files, read)
-    entries = find_entry_points(survey, snapshot)
-    is_in_application = _application_test(survey, [e.path for e in entries if not e.what.startswith("library")])
-    suspects, has_spared = find_suspects(graph, snapshot, lambda path: not (public or is_in_application(path)))
-    starts = {(entry.path, entry.line) for entry in entries}
-    ((handlers, left_out),) = graph.kept_results(route_handlers, [("",)]) if suspects else [(set(), {})]
-    starts.update(handlers)
-    unused = [suspect for suspect in suspects if (suspect.path, suspect.line) not in starts]
-    return unused, has_spared, notes_on_left_out(left_out)
+    return find_suspects(graph_of(session), session.snapshot, survey_of(session.snapshot.all_files, read), public)
 
 
-def _application_test(survey: Survey, programs: list[str]) -> Callable[[str], bool]:
-    """Tells whether a file's package has a program and is no library, so that nothing outside can use it."""
-    from lodemap.files.tree import folder_of, is_inside, name_of
+def _rows(session: Session, verdicts: list[Verdict]) -> list[Unused]:
+    from lodemap.operations.symbols import described
+    from lodemap.resolve.excerpts import line_span
 
-    packages = {"", *survey.packages}
-
-    @cache
-    def package_around(folder: str) -> str:
-        return folder if folder in packages else package_around(folder_of(folder))
-
-    def package_of(path: str) -> str:
-        return package_around(folder_of(path))
-
-    libraries = {m.folder for m in survey.manifests if m.library or m.is_always_importable}
-    libraries.update(package_of(path) for path in survey.product if name_of(path) == conventions_of(path).library_root)
-    applications = {package for package in packages if any(is_inside(path, package) for path in programs)} - libraries
-    return lambda path: package_of(path) in applications
+    symbols = described(session, [each.definition for each in verdicts])
+    return [
+        Unused(
+            *(symbol if each.definition.index else symbol._replace(kind=WHOLE_FILE)),
+            line_span(each.definition)[0],
+            each.why,
+            [f"{path}:{line}" for path, line in each.leftovers],
+        )
+        for symbol, each in zip(symbols, verdicts, strict=True)
+    ]

@@ -26,6 +26,7 @@ _STUBBED: Final = ("conf", "db.models", "db.models.query", "db.models.manager", 
 
 
 class Django(Framework):
+    loaded_files = (r"(.*/)?(management/commands/\w+|templatetags/\w+|admin|apps|urls|wsgi|asgi)\.py",)
     stubs = {f"django.{module}": STUB for module in _STUBBED}
 
     def __init__(self, resolver: Resolver) -> None:

@@ -15,6 +15,8 @@ TRIGGER: Final = Trigger("Rails", imports=("rails",), names=("Rails", "draw", "r
 
 
 class Rails(Framework):
+    loaded_files = (r"(config|db|lib/generators|app/(channels|mailboxes|policies|serializers|validators))/.*",)
+
     def routes(self, values: Values) -> Iterable[Route]:
         from lodemap.frameworks.ruby.rails.routes import drawn_routes
 

@@ -1,0 +1,11 @@
+"""Docusaurus."""
+
+from typing import Final
+
+from lodemap.frameworks.framework import Framework, Trigger
+
+TRIGGER: Final = Trigger("Docusaurus", dependency="@docusaurus/core")
+
+
+class Docusaurus(Framework):
+    loaded_files = (r"src/(pages|theme)/.*|sidebars\.\w+",)

@@ -1,0 +1,11 @@
+"""Expo Router."""
+
+from typing import Final
+
+from lodemap.frameworks.framework import Framework, Trigger
+
+TRIGGER: Final = Trigger("Expo Router", dependency="expo-router")
+
+
+class ExpoRouter(Framework):
+    loaded_files = (r"(src/)?app/.*",)
