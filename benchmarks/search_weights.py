@@ -23,16 +23,18 @@ from lodemap.search import weights
 # These say what a file or a chunk is, and may count against it. All others are evidence, and can only count for it.
 TRAITS = {
     "size", "number of chunks", "function", "function's lines", "one of many pieces", "class", "outside definitions",
-    "constructor", "private", "unit test",
+    "constructor", "private", "unit test", "branches", "share of comments",
 }  # fmt: skip
 # The least and the most that some weights may be, where the examples can't tell or would mislead.
 LIMITS = {
-    # No example has vectors or templates, or a test as its answer.
+    # No example has vectors, templates or translations, or a test as its answer.
     ("file", "meaning"): (1.0, 1.0),
     ("chunk", "meaning"): (0.5, 0.5),
     ("file", "serves request"): (2.0, 2.0),
     ("chunk", "serves request"): (6.0, 6.0),
     ("chunk", "shows message"): (6.0, 6.0),
+    ("file", "shows translation"): (4.0, 4.0),
+    ("chunk", "shows translation"): (4.0, 4.0),
     ("chunk", "unit test"): (-4.0, -4.0),
     # Many examples name only a file, for which its imports are as good a hit as any.
     ("chunk", "outside definitions"): (None, -1.5),
@@ -42,6 +44,7 @@ LIMITS = {
     ("chunk", "whole message"): (1.0, None),
     ("chunk", "named line"): (2.0, None),
 }
+CHUNKS_JUDGED = 200
 SHRINKAGE = 0.15  # of each weight towards 0
 CLOSENESS = 0.25  # of a signal's two weights to each other
 SET_WEIGHTS = {"titles": 0.5, "questions": 4.0, "definitions": 2.0}
@@ -60,6 +63,9 @@ class Example(NamedTuple):
 def label(path: str, name: str, functions: list[str]) -> str:
     """A class stands for its `__init__`, as in LocAgent's scoring."""
     whole = f"{path}#{name}"
+    owner, _, last = name.rpartition(".")
+    if last == "constructor" and (as_written := f"{path}#{owner}.{owner.rpartition('.')[2]}") in functions:
+        return as_written
     return next((f for f in functions if whole.startswith(f + ".")), whole).removesuffix(".__init__") if name else ""
 
 
@@ -126,18 +132,28 @@ def fit(examples: list[Example], signals: list[tuple[str, str]], start: np.ndarr
     return minimize(loss, first, jac=True, method="L-BFGS-B", bounds=bounds, options=options).x.reshape(2, -1)
 
 
+def definitions_in_order(example: Example, scores: np.ndarray, of_files: np.ndarray) -> list[str]:
+    """As `Ranking` merges them: by their own odds, but with each file's best in the place that the file has earned."""
+    odds: dict[int, Counter[str]] = defaultdict(Counter)
+    for at in np.argsort(-scores)[:CHUNKS_JUDGED]:
+        odds[example.file_of[at]][example.labels[at]] += np.exp(scores[at])
+    hits = {file: [(np.log(value), name) for name, value in some.most_common()] for file, some in odds.items()}
+    length, found = example.record["length"], []
+    places = sorted((length * some[0][0] + (1 - length) * of_files[file] for file, some in hits.items()), reverse=True)
+    for place, file in zip(places, sorted(hits, key=lambda file: -of_files[file]), strict=True):
+        found += [(min(place, score) if rank else place, -rank, name) for rank, (score, name) in enumerate(hits[file])]
+    return [name for *_, name in sorted(found, reverse=True) if name]
+
+
 def judge(example: Example, both: np.ndarray) -> dict[str, float]:
     """Orders the chunks as search does. `x@k` is whether all that the fix changed, or k of it, is among the first k."""
     record, split = example.record, example.files.shape[1]
     mixed = both[0] + (both[1] - both[0]) * record["length"]
     scores = (example.files @ mixed[:split] - record["handicaps"])[example.file_of] + example.chunks @ mixed[split:]
     of_files = np.log(np.bincount(example.file_of, np.exp(scores)))
-    order = np.argsort(-scores)
-    files, best = np.unique(example.file_of[order], return_index=True)
-    scores[order[best]] = of_files[files]
     ranked = {
         "file": [record["paths"][at] for at in np.argsort(-of_files)],
-        "function": list(dict.fromkeys(filter(None, (example.labels[at] for at in np.argsort(-scores)[:50])))),
+        "function": definitions_in_order(example, scores, of_files),
     }
     wanted = {
         "file": set(record["files"]),

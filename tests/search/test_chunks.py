@@ -6,7 +6,7 @@ from support import FAMILIES, damage, sample
 
 from lodemap.catalogue import language_of
 from lodemap.languages.loading import extract
-from lodemap.search.chunks import chunks_of
+from lodemap.search.chunks import chunks_of, count_branches, without_comments
 
 
 def outline(text, language="python"):
@@ -97,3 +97,28 @@ def test_damaged_source_gives_chunks_that_lie_inside_it_in_order(family):
             chunks = chunks_of(damaged, extract(language.name, damaged))
             assert all(1 <= chunk.first <= chunk.last <= damaged.count(b"\n") + 1 for chunk in chunks), damaged
             assert chunks == sorted(chunks), damaged
+
+
+def test_the_methods_of_an_anonymous_class_and_of_an_object_are_chunks():
+    java = """
+        class Adapters {
+            Adapters() {}
+            static final Adapter URI = new Adapter() {
+                void read() {
+                }
+            };
+        }
+    """
+    assert outline(java, "java") == [
+        (1, 1, "", "Adapters"),
+        (2, 2, "Adapters", "constructor"),
+        (3, 3, "Adapters", "URI"),
+        (4, 5, "Adapters.URI", "read"),
+    ]
+    literal = "const formats = {\n  whole(x) {\n    return x\n  }\n}\n"
+    assert outline(literal, "javascript") == [(1, 1, "", "formats"), (2, 4, "formats", "whole")]
+
+
+def test_branches_are_counted_in_code_and_not_in_comments():
+    code = without_comments(b'# if only\ndef f(x):\n    """Does it\n    if it can."""\n    if x:\n        iffy()')
+    assert (code, count_branches(code)) == (b"\ndef f(x):\n    if x:\n        iffy()", 1)

@@ -156,3 +156,57 @@ def test_adding_a_field_gives_the_model_and_all_that_carries_its_fields(make_pro
         ("web/AddressForm.tsx", "Form", 3),
     ]
     assert project.api.context("validate addresses").carriers == []
+
+
+def test_a_field_is_added_to_the_present_schema_and_its_routes_and_not_to_a_migration(make_project):
+    project = make_project("""
+        --- db/drizzle/0000_first.sql
+        CREATE TABLE bookmarks (title text, archived integer, summary text, note text);
+        --- db/schema.ts
+        export const bookmarks = sqliteTable("bookmarks", {
+          title: text("title"),
+          archived: integer("archived", { mode: "boolean" }),
+          summary: text("summary"),
+        });
+        --- server.ts
+        import express from "express";
+        const app = express();
+        app.get("/bookmarks/:id", (request, response) => {});
+        app.patch("/bookmarks/:id", (request, response) => {});
+        app.delete("/bookmarks/:id", (request, response) => {});
+        app.get("/bookmarks/:id/tags", (request, response) => {});
+        --- web/bookmark.ts
+        export function card({ title, archived, summary }) {}
+        --- web/bookmark.css
+        .title, .archived, .summary {}
+        --- web/locales/bookmark.json
+        {"title": "Titel", "archived": "Archiviert", "summary": "Inhalt"}
+    """)
+    assert project.text("context", "add a rating field to bookmarks").splitlines() == [
+        "db/schema.ts:1-5 bookmarks (model)",
+        '  1 export const bookmarks = sqliteTable("bookmarks", {',
+        '  2   title: text("title"),',
+        '  3   archived: integer("archived", { mode: "boolean" }),',
+        '  4   summary: text("summary"),',
+        "  ...",
+        "Routes:",
+        "  server.ts:4 PATCH /bookmarks/:id",
+        "  server.ts:3 GET /bookmarks/:id",
+        "Also have fields of bookmarks:",
+        "  web/bookmark.ts:1 card (3)",
+    ]
+
+
+def test_a_model_whose_fields_are_in_its_table_is_shown_beside_that(make_project):
+    project = make_project("""
+        --- db/schema.rb
+        create_table "stories" do |t|
+          t.string "title"
+          t.string "url"
+          t.integer "score"
+        end
+        --- app/models/story.rb
+        class Story < ApplicationRecord
+        end
+    """)
+    assert [row.name for row in project.api.context("add a language column to stories").results] == ["stories", "Story"]

@@ -50,7 +50,8 @@ _FIRST_COMMENTS: Final = (
     rb'''(?:\xef\xbb\xbf|\s|<\?php|(?://|\#|--).*|/\*(?s:.*?)\*/|<!--(?s:.*?)-->|"""(?s:.*?)""")*+'''
 )
 _GENERATED_MARK: Final = (
-    rb"(?m)^\W{0,40}(?:(?:Code g|G|Auto-?g|Automatically g)enerated by |@generated|auto-?generated\b ?/?>)"
+    rb"(?m)^\W{0,40}(?:(?:Code g|G|Auto-?g|Automatically g)enerated by |@generated|auto-?generated\b ?/?>"
+    rb"|DO NOT EDIT.*\n?.* generated )"
 )
 _COMMENTS_READ: Final = 4000  # bytes: a licence may come first
 _DOC_EXTENSIONS: Final = frozenset({"md", "mdx", "rst", "adoc"})

@@ -153,6 +153,10 @@ class Evidence:
         signals["function"] = functions = where(lambda at: kinds[at] & FUNCTION_BITS)
         signals["function's lines"] = {at: log1p(lengths[record.definitions[at]]) / 5 for at in functions}
         signals["one of many pieces"] = {at: log(pieces[record.definitions[at]]) for at in chunks}
+        signals["branches"] = {at: log1p(count) / 3 for at in chunks if (count := record.branches[at])}
+        signals["share of comments"] = {
+            at: count / (record.lasts[at] - record.firsts[at] + 2) for at in chunks if (count := record.comments[at])
+        }
         signals["action"] = functions if self._query.asks_for_action else {}
         signals["class"] = where(lambda at: kinds[at] & CLASS_BITS)
         signals["outside definitions"] = where(lambda at: not kinds[at]) if any(kinds) else {}

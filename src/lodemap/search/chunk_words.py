@@ -12,7 +12,7 @@ from lodemap.search.matching import LEAST_DAMPING, LENGTH_WEIGHT, MOST_MESSAGES,
 from lodemap.search.query import Query
 from lodemap.search.records import FIELDS, LOW_BITS, Record
 from lodemap.search.signals import Signals, Values, add_weighted, raise_to
-from lodemap.search.words import terms_in, tokens_in
+from lodemap.search.words import terms_in, terms_of_name, tokens_in
 
 # These are scaled against the best chunk of all the files that are read.
 RELATIVE: Final = ("title words", "prose words", "code words", "title coverage", "coverage", "title pairs", "own words")
@@ -32,6 +32,8 @@ class ChunkWords:
     def __init__(self, query: Query, matches: Matches) -> None:
         self._matches = matches
         self._joined = {pair: matches.postings(term) for pair, term in query.pairs.items()}
+        named = (term for part in ("title", "prose") for name in query.names[part] for term in terms_of_name(name)[-1:])
+        self._named = {term: len(holders) ** -0.25 for term in named if (holders := matches.texts.get(term))}
         report = query.report
         lines = {"message": report.messages, "quoted code": report.code, "phrase": [report.title, *report.prose]}
         self._phrases = {name: self._phrases_in(some[:_MOST_PHRASE_LINES]) for name, some in lines.items()}
@@ -63,6 +65,8 @@ class ChunkWords:
         signals["title pairs"] = self._pairs(id, record, characters, dampings)
         signals["name like title"] = self._names(record, characters, chunks, self._matches.parts["title"])
         signals["name like text"] = self._names(record, characters, chunks, self._matches.weights)
+        signals["name in text"] = _covered_names(record, set(characters.values()), chunks)
+        signals["uses what is named"] = self._uses_of_named(record, characters)
         for name, phrases in self._phrases.items():
             signals[name] = _phrase_matches(record, characters, phrases)
         signals["whole message"] = _message_shares(record, characters, self._messages)
@@ -103,6 +107,13 @@ class ChunkWords:
             add_weighted(pairs, saturated, title.get(first, 0.0) + title.get(second, 0.0))
         return pairs
 
+    def _uses_of_named(self, record: Record, characters: dict[str, str]) -> Values:
+        uses: Values = {}
+        for term, telling in self._named.items():
+            if term in characters:
+                add_weighted(uses, dict.fromkeys(occurrences(record, characters[term]), 1.0), telling)
+        return {at: log1p(value) for at, value in uses.items()}
+
     def _names(self, record: Record, characters: dict[str, str], chunks: set[int], asked: dict[str, float]) -> Values:
         """How far each chunk's name and the heaviest terms say the same."""
         whole = sum(sorted(asked.values())[-8:])
@@ -114,6 +125,12 @@ class ChunkWords:
                 parts = len(name) - (len(name) > 2)  # the last of several is their joined form
                 found[at] = (min(1.0, sum(held)) * min(1.0, len(held) / parts)) ** 0.5
         return found
+
+
+def _covered_names(record: Record, asked: set[str], chunks: set[int]) -> Values:
+    """The share of each chunk's name that the query has anywhere."""
+    names = {at: name[:-1] if len(name) > 2 else name for at in chunks if (name := name_terms(record, at))}
+    return {at: held / len(name) for at, name in names.items() if (held := sum(map(asked.__contains__, name)))}
 
 
 def name_terms(record: Record, at: int) -> str:

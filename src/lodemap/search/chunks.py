@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from math import ceil
@@ -14,10 +15,14 @@ from lodemap.syntax.facts import CLASS_KINDS, NAMESPACE_KINDS, VARIABLE_KINDS, D
 
 LONGEST_CHUNK: Final = 80
 BLOCK_OVERLAP: Final = 10
+CONSTRUCTOR: Final = "constructor"
 
 _CONTAINER_KINDS: Final = CLASS_KINDS | NAMESPACE_KINDS
 _PUNCTUATION: Final = whitespace.encode() + b"});,"
 _PREAMBLES: Final = (b"#", b"//", b"/*", b"*", b"--", b"@", b"[", b"!", b"(*", b"{-")
+# Docstrings and comments on lines of their own, and lines that branch, as most languages write them.
+_COMMENT: Final = rb'\n[ \t]*(?:r?"""(?s:.*?)(?:"""|\Z)|(?:# |//|/\*|\*[ /\n]).*)'
+_BRANCH: Final = rb"\n[ \t}]*(?:if|elif|elsif|else|unless|for|foreach|while|case|when|match|except|catch|rescue)\b"
 
 
 class Chunk(NamedTuple):
@@ -43,6 +48,14 @@ def chunks_of(source: bytes, facts: FileFacts | None) -> list[Chunk]:
         found = [Chunk(start + 1, start + len(block), 0, "", "", b"\n".join(block)) for start, block in blocks]
         return [chunk for chunk in found if chunk.text.strip()]
     return [chunk for span in _partition(facts, lines) for chunk in _cut(span, lines)]
+
+
+def without_comments(text: bytes) -> bytes:
+    return re.sub(_COMMENT, b"", b"\n" + text)
+
+
+def count_branches(code: bytes) -> int:
+    return len(re.findall(_BRANCH, code))
 
 
 def _partition(facts: FileFacts, lines: list[bytes]) -> Iterator[_Span]:
@@ -72,7 +85,9 @@ def _stands_alone(definition: Definition, length: int, outer: _Span) -> bool:
     if definition.kind in VARIABLE_KINDS and length < 4 and definition.kind != "property":
         return False
     is_container = not outer.definition.index or outer.definition.kind in _CONTAINER_KINDS
-    return is_container or outer.last - outer.first >= LONGEST_CHUNK
+    # Such as a method of an object literal or of an anonymous class.
+    is_held = outer.definition.kind in VARIABLE_KINDS and definition.kind == "method"
+    return is_container or is_held or outer.last - outer.first >= LONGEST_CHUNK
 
 
 def _preamble_start(lines: list[bytes], first: int, floor: int) -> int:
@@ -97,6 +112,9 @@ def _cut(span: _Span, lines: list[bytes]) -> Iterator[Chunk]:
     while not lines[last - 1].strip():
         last -= 1
     parts = name_parts(definition)
+    # Where it is written with its class's name, that name would count twice, and for the wrong definition.
+    if definition.kind == "constructor" and parts[-2:-1] == parts[-1:]:
+        parts = [*parts[:-1], CONSTRUCTOR]
     pieces = ceil((last - first + 1) / LONGEST_CHUNK)
     length = ceil((last - first + 1) / pieces)
     for start in range(first, last + 1, length):

@@ -47,7 +47,11 @@ def place(snapshot: Snapshot, hits: list[Found], weights: Mapping[str, float], r
         facts = snapshot.facts(hit.file.path) if hit.file.path in snapshot.languages else None
         lines = []
         if source and hit.first:
-            lines = _matching_lines(_lines(source, facts, hit), hit.first, weights, openings)
+            text = _lines(source, facts, hit)
+            lines = _matching_lines(text, hit.first, weights, openings)
+            if hit.focus:
+                others = (line for line in lines if line.line != hit.focus)
+                lines = [Line(hit.focus, clip(decode(text[hit.focus - hit.first]), 0)), *others]
         if not hit.why and request.query.length:
             hit = hit._replace(why=_shared_words(lines, weights))
         definition = _definition(facts, hit, lines, request.kinds) if facts else None

@@ -7,13 +7,11 @@ from heapq import nlargest
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from lodemap.files.roles import SOURCE, TEST
-from lodemap.resolve.monikers import enclosing, is_visible
+from lodemap.resolve.monikers import is_visible
 from lodemap.resolve.sites import SURE
 from lodemap.search.candidates import Candidate, likelihoods
-from lodemap.search.categories import CONFIG
-from lodemap.search.chunk_words import name_terms, occurrences
-from lodemap.search.records import FIELDS, FUNCTION_BITS
-from lodemap.search.signals import Values, add_weighted, raise_to
+from lodemap.search.records import FUNCTION_BITS
+from lodemap.search.signals import Values, add_weighted
 from lodemap.syntax.facts import CLASS_KINDS, NAMESPACE_KINDS, Definition
 
 if TYPE_CHECKING:
@@ -28,7 +26,6 @@ _STARTS: Final = {
 _BEST_FOLLOWED: Final = 3
 _WEAKEST_START: Final = 0.3
 _LONGEST_FOLLOWED: Final = 400  # lines
-_BEST_IN_A_FILE: Final = 3
 _MOST_REQUESTS: Final = 20
 
 
@@ -49,26 +46,7 @@ def used_definitions(linker: Linker, candidates: list[Candidate]) -> dict[str, d
             share = min(1.0, strength) / (1 + len(targets[path, index]) / 8) ** 0.5
             for target in targets[path, index]:
                 used[signal][target] = min(1.0, used[signal].get(target, 0.0) + share)
-    used["shows message"] = _showers(linker, candidates)
     return used
-
-
-def _showers(linker: Linker, candidates: list[Candidate]) -> dict[Definition, float]:
-    """The text that a user quotes is often in a template, and the fault in the code that renders it."""
-    sources = linker.resolver.sources
-    holders = [
-        (strength, file.path)
-        for file, record, _, signals, _ in candidates
-        if (strength := max(signals["whole message"].values(), default=0.0)) >= _WEAKEST_START
-        and file.category in (SOURCE, CONFIG)
-        and file.path in sources.languages
-        and not any(kind & FUNCTION_BITS for kind in record.own_kinds)
-    ]
-    showers: dict[Definition, float] = {}
-    for _, path in nlargest(1, holders):
-        links = [link for link in linker.references(sources.facts(path).definitions[0]).links if link.via == "key"]
-        showers |= {enclosing(link.file, link.at): 1 / len(links) ** 0.5 for link in links}
-    return showers
 
 
 def handlers_of(linker: Linker, requests: list[str]) -> dict[Definition, float]:
@@ -137,23 +115,3 @@ def add_uses(candidate: Candidate, used: dict[str, dict[Definition, float]]) -> 
                     pieces = [at for at, definition in enumerate(record.definitions) if definition == target.index]
                     signals.setdefault(signal, {}).update(dict.fromkeys(pieces, value))
                     chunks.update(pieces)
-
-
-def add_mentions(candidate: Candidate) -> None:
-    """Lets chunks gain from their file's best ones. There a name nearly always means its own definition."""
-    _, record, _, signals, chunks = candidate
-    guesses = likelihoods(candidate)
-    names = {at: name_terms(record, at) for at, kind in enumerate(record.own_kinds) if kind & FUNCTION_BITS}
-    helpers = signals.setdefault("mentioned by a match", {})
-    callers = signals.setdefault("mentions a match", {})
-    for best in nlargest(_BEST_IN_A_FILE, sorted(guesses), key=guesses.__getitem__):
-        text = record.stream[record.bounds[FIELDS * best + 2] : record.bounds[FIELDS * best + FIELDS]]
-        own_name = name_terms(record, best)
-        for at, name in names.items():
-            if name and name != own_name and name in text:
-                raise_to(helpers, at, guesses[best] * (1.0 if len(name) > 1 else 0.5))
-        users = [at for at in occurrences(record, own_name) if names.get(at, own_name) != own_name] if own_name else []
-        for at in users:
-            raise_to(callers, at, guesses[best] / len(users) ** 0.5)
-    chunks.update(helpers)
-    signals["beside a match"] = {at: max(guesses.get(at - 1, 0.0), guesses.get(at + 1, 0.0)) for at in chunks}

@@ -50,6 +50,11 @@ class Matches:
                 self.weights[term] = self.weights.get(term, 0.0) + weight
         self.title_weight = sum(self.parts["title"].values()) or 1.0
 
+    def knows_messages(self) -> bool:
+        """Not if most words of one are in no file, as when it is quoted from a translation."""
+        messages = (set(terms(message)) & self.texts.keys() for message in self._query.report.messages[:MOST_MESSAGES])
+        return not any(len(said) > 2 and 2 * len(said & self.rarities.keys()) < len(said) for said in messages)
+
     def postings(self, key: str) -> dict[int, int]:
         postings = self._database.postings(key)
         for id in postings.keys() - self.files.keys():

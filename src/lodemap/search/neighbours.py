@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import Final
 
-from lodemap.files.roles import is_test
+from lodemap.files.roles import is_named_as_test, is_test
 from lodemap.graph.uses import calls_from
 from lodemap.resolve.excerpts import line_span
 from lodemap.resolve.links import Linker
@@ -58,7 +58,7 @@ def tests_of(linker: Linker, definition: Definition, asked: Collection[str]) -> 
         return -len(telling.intersection(words))
 
     paths = [path for path in sources.files_with(definition.name) if path in sources.languages and is_test(path)]
-    paths.sort(key=lambda path: unlikeness(terms(path)))
+    paths.sort(key=lambda path: (not is_named_as_test(path), unlikeness(terms(path))))
     wanted = linker.site_finder.same_symbol(definition)
     users: dict[Definition, None] = {}
     for facts in map(sources.facts, paths[:_TEST_FILES_READ]):
@@ -66,4 +66,9 @@ def tests_of(linker: Linker, definition: Definition, asked: Collection[str]) -> 
             if link.target in wanted and link.score >= SURE:
                 users[_test_around(enclosing(facts, link.at))] = None
     users.pop(definition, None)
-    return sorted(users, key=lambda user: (not user.index, unlikeness(terms(f"{user.file.path} {user.name}"))))
+
+    def order(user: Definition) -> tuple[bool, bool, int]:
+        """Fixtures and helpers come after tests."""
+        return not is_named_as_test(user.file.path), not user.index, unlikeness(terms(f"{user.file.path} {user.name}"))
+
+    return sorted(users, key=order)

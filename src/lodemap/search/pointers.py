@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import Final
 
 from lodemap.files.roles import SOURCE
+from lodemap.search.chunks import CONSTRUCTOR
 from lodemap.search.database import File
 from lodemap.search.matching import Matches
 from lodemap.search.names import LESSER_CODES
@@ -121,6 +122,8 @@ class Pointers:
             owners, _, name = qualified.rpartition(".")
             owner = owners.rpartition(".")[2]
             places[name].append(at)
+            if name == CONSTRUCTOR:
+                places[owner].append(at)
             for signal, telling in self._names.items():
                 if name in telling:
                     signals[signal][at] = telling[name]

@@ -28,6 +28,7 @@ _HITS_BY_MEANING: Final = 10
 _HITS_IN_A_FILE: Final = 6  # and as many more for a report
 _REPEAT_GAP: Final = 2.0  # a chunk further below its file's best is no hit; for a report, three times as far
 _REPEAT_COST: Final = 0.6  # for each better hit in the same file; nothing for a report
+_STEP: Final = 1e-6  # keeps hits in order where their scores are made equal
 _LEAST_FOR_A_REASON: Final = {"whole message": 0.45, "named line": 1.0, "quoted code": 0.6, "similar commits": 0.6}
 # These choose the files that are read, in a question and in a report. They are set by hand, so that the fitted weights
 # don't change the candidates that they were fitted on.
@@ -47,6 +48,12 @@ class Found(NamedTuple):
     last: int
     definition: int
     why: str = ""  # empty if only its words speak for it
+    focus: int = 0  # the line at which it shows a text that the query quotes
+
+
+class _FileHits(NamedTuple):
+    score: float  # from the odds of all its chunks
+    hits: list[Found]  # best first
 
 
 class Aids(NamedTuple):
@@ -55,6 +62,7 @@ class Aids(NamedTuple):
     meaning: Meaning | None = None
     history: History | None = None
     linker: Linker | None = None
+    read: Callable[[File], bytes | None] = lambda _: None
 
 
 def best_first(hit: Found) -> tuple[float, str, int, int]:
@@ -87,7 +95,9 @@ class Ranking:
         self._file_weights, self._chunk_weights = weights_for(query, FILE_WEIGHTS), weights_for(query, CHUNK_WEIGHTS)
         self.rough_scores = self._rough_scores()
         self._order = self._ordered(self.rough_scores)
-        self.is_sufficient = (self.matches.knows_every_term or query.text != query.report.title) and bool(self._order)
+        is_known = self.matches.knows_every_term if query.text == query.report.title else self.matches.knows_messages()
+        self.is_sufficient = is_known and bool(self._order)
+        self._showing: list[tuple[str, int]] = []  # the paths and lines that show a quoted text
         self._shift = 0.0  # puts the best hit at BEST_SCORE
         self.candidates: list[Candidate] = []  # once `hits` has read them
 
@@ -107,8 +117,10 @@ class Ranking:
         self.candidates = self._read_best()
         for candidate in self.candidates:
             self._evidence.describe_chunks(candidate)
+        if self._aids.linker:
+            self._follow_ties()
         most = round(_HITS_IN_A_FILE * (1 + self._query.length))
-        found = sorted((hit for each in self.candidates for hit in self._hits_in(each, most)), key=best_first)
+        found = _merged([hits for each in self.candidates if (hits := self._hits_in(each, most))])
         self._shift = BEST_SCORE - found[0].score - self._handicaps[found[0].file.category] if found else 0.0
         found = [hit._replace(score=hit.score + self._shift) for hit in found]
         if meaning := self._aids.meaning:
@@ -129,15 +141,25 @@ class Ranking:
 
     def _follow_links(self, linker: Linker, candidates: list[Candidate]) -> None:
         """Adds the signals of links, and the files that only links lead to."""
-        from lodemap.search.linking import add_mentions, add_uses, handlers_of, used_definitions
+        from lodemap.search.linking import add_uses, handlers_of, used_definitions
+        from lodemap.search.wording import add_places, renderers, translators
 
         evidence = self._evidence
         read = {candidate.file.id for candidate in candidates}
         used = used_definitions(linker, candidates)
-        used["serves request"] = handlers_of(linker, self._query.report.requests)
-        paths = {target.file.path for targets in used.values() for target in targets}
+        report = self._query.report
+        used["serves request"] = handlers_of(linker, report.requests)
+        shown = {
+            "shows message": renderers(linker, candidates),
+            "shows translation": translators(linker, report.messages, self.matches, self._aids.read),
+        }
+        # The report's own text leads to these, so they are read first.
+        self._showing = [place for places in shown.values() for place in places]
+        certain = {path for path, _ in self._showing}
+        certain.update(handler.file.path for handler in used["serves request"])
+        paths = certain.union(target.file.path for targets in used.values() for target in targets)
         unread = {
-            id: self.rough_scores.get(id, 0.0)
+            id: self.rough_scores.get(id, 0.0) + BEST_SCORE * (file.path in certain)
             for id, file in self.matches.files.items()
             if file.path in paths and id not in read
         }
@@ -146,7 +168,17 @@ class Ranking:
         candidates += linked
         for candidate in candidates:
             add_uses(candidate, used)
-            add_mentions(candidate)
+            add_places(candidate, shown)
+
+    def _follow_ties(self) -> None:
+        from lodemap.search.leaders import add_ties, leaders_among
+
+        sizes = [len(candidate.chunks) for candidate in self.candidates]
+        leaders = leaders_among(self.candidates, list(map(self._scores, self.candidates)))
+        add_ties(self.candidates, leaders, self._database, self._aids.read)
+        for candidate, size in zip(self.candidates, sizes, strict=True):
+            if len(candidate.chunks) > size:
+                self._evidence.describe_chunks(candidate)
 
     def nearest(self, meaning: Meaning, most: int) -> list[Found]:
         """By meaning alone."""
@@ -172,36 +204,69 @@ class Ranking:
             candidate = self._evidence.read(id)
             self._evidence.scale([candidate])
             self._evidence.describe_chunks(candidate)
-            for hit in self._hits_in(candidate, 1):
-                ceiling = min(ceiling, hit.score + self._shift)
-                yield hit._replace(score=ceiling)
+            if in_file := self._hits_in(candidate, 1):
+                ceiling = min(ceiling, in_file.hits[0].score + self._shift)
+                yield in_file.hits[0]._replace(score=ceiling)
 
-    def _hits_in(self, candidate: Candidate, most: int) -> Iterator[Found]:
+    def _scores(self, candidate: Candidate) -> Values:
+        """The logarithm of each chunk's odds of being the answer."""
         file, record, own, signals, chunks = candidate
-        scores = {at: 0.0 for at in sorted(chunks) if not self._kinds or record.kinds[at] & self._kinds}
-        if not scores:
-            return
+        base = sum(self._file_weights.get(name, 0.0) * value for name, value in own.items())
+        base -= self._handicaps[file.category]
         totals: Values = {}
         for name, values in signals.items():
             if weight := self._chunk_weights.get(name):
                 add_weighted(totals, values, weight)
-        scores = {at: totals.get(at, 0.0) for at in scores}
-        base = sum(self._file_weights.get(name, 0.0) * value for name, value in own.items())
-        base -= self._handicaps[file.category]
-        best, length = max(scores.values()), self._query.length
-        # Scores are logarithms of odds. The best hit stands for its whole file, so the other chunks add to its odds.
-        lift = log(sum(exp(score - best) for score in scores.values()))
-        shown: list[int] = []
+        wanted = (at for at in sorted(chunks) if not self._kinds or record.kinds[at] & self._kinds)
+        return {at: base + totals.get(at, 0.0) for at in wanted}
+
+    def _hits_in(self, candidate: Candidate, most: int) -> _FileHits | None:
+        if not (scores := self._scores(candidate)):
+            return None
+        record, length = candidate.record, self._query.length
+        of_file = _sum_of_odds(list(scores.values()))
+        scores = _by_definition(record, scores)
+        best = max(scores.values())
+        shown: dict[int, float] = {}
         for at in sorted(scores, key=scores.__getitem__, reverse=True):
             if len(shown) == most or (scores[at] < best - _REPEAT_GAP * (1 + 2 * length) and not self._kinds):
                 break
-            definition = record.definitions[at]
-            # The other pieces of a long definition, and blocks that overlap, would say the same again.
-            kin = (other for other in shown if record.definitions[other] == definition)
-            if not any(definition or abs(other - at) == 1 for other in kin):
-                score = base + scores[at] + (-_REPEAT_COST * (1 - length) * len(shown) if shown else lift)
-                yield _found(score, file, record, at, _reason(candidate, at))
-                shown.append(at)
+            # Blocks of text overlap, so the next would say the same again.
+            if record.definitions[at] or not any(abs(o - at) == 1 and not record.definitions[o] for o in shown):
+                # In answer to a question, the best hit stands for its whole file, and the others make way.
+                change = -_REPEAT_COST * len(shown) if shown else of_file - best
+                shown[at] = scores[at] + (1 - length) * change
+        hits = [_found(score, candidate.file, record, at, _reason(candidate, at)) for at, score in shown.items()]
+        lines = [line for path, line in self._showing if path == candidate.file.path]
+        hits = [hit._replace(focus=next((n for n in lines if hit.first <= n <= hit.last), 0)) for hit in hits]
+        return _FileHits(of_file, hits)
+
+
+def _sum_of_odds(scores: list[float]) -> float:
+    best = max(scores)
+    return best + log(sum(exp(score - best) for score in scores))
+
+
+def _by_definition(record: Record, scores: Values) -> Values:
+    """The best piece of a long definition stands for all of them."""
+    pieces: dict[int, list[int]] = {}
+    for at in scores:
+        pieces.setdefault(record.definitions[at] or -at, []).append(at)
+    return {
+        max(some, key=scores.__getitem__): _sum_of_odds([scores[at] for at in some]) if some[1:] else scores[some[0]]
+        for some in pieces.values()
+    }
+
+
+def _merged(files: list[_FileHits]) -> list[Found]:
+    """Hits go by their own scores, but the files' best trade places so that the likeliest file appears first."""
+    places = sorted((file.hits[0].score for file in files), reverse=True)
+    found = []
+    for place, file in zip(places, sorted(files, key=lambda file: (-file.score, file.hits[0].file.path)), strict=True):
+        best, *others = file.hits
+        found.append(best._replace(score=place))
+        found += (hit._replace(score=min(hit.score, place - _STEP * rank)) for rank, hit in enumerate(others, 1))
+    return sorted(found, key=best_first)
 
 
 def _reason(candidate: Candidate, at: int) -> str:

@@ -17,7 +17,7 @@ from struct import Struct
 from typing import Any, Final, NamedTuple
 
 from lodemap.resolve.monikers import visible_definitions
-from lodemap.search.chunks import Chunk, chunks_of
+from lodemap.search.chunks import Chunk, chunks_of, count_branches, without_comments
 from lodemap.search.words import terms, terms_in, terms_of_name
 from lodemap.store.sealing import seal, unseal
 from lodemap.syntax.facts import BODILESS, CLASS_KINDS, FUNCTION_KINDS, Definition, FileFacts
@@ -46,23 +46,23 @@ _KIND_CODES: Final = {kind: code for code, kind in enumerate(KINDS)}
 
 class Record(NamedTuple):
     stream: str
+    names: Sequence[str]  # qualified, of the definition that each chunk belongs to
     bounds: Sequence[int]  # where each field of each chunk starts in the stream, and then its end
     firsts: Sequence[int]  # of each chunk
     lasts: Sequence[int]
     definitions: Sequence[int]
     kinds: Sequence[int]  # a bit for each kind that is declared in the chunk
     own_kinds: Sequence[int]  # the bit for the kind of the definition that the chunk belongs to
-    names: Sequence[str]  # qualified, of the definition that each chunk belongs to
+    branches: Sequence[int]  # lines that start a branch or a loop; 0 outside definitions
+    comments: Sequence[int]  # lines, likewise
 
     def pack(self) -> bytes:
-        columns = self.bounds, self.firsts, self.lasts, self.definitions, self.kinds, self.own_kinds
-        return seal((self.stream, self.names, *(array("I", numbers).tobytes() for numbers in columns)))
+        return seal((self.stream, self.names, *(array("I", numbers).tobytes() for numbers in self[2:])))
 
     @staticmethod
     def unpack(blob: bytes) -> Record:
         stream, names, *columns = unseal(blob)
-        bounds, firsts, lasts, definitions, kinds, own_kinds = (array("I", column) for column in columns)
-        return Record(stream, bounds, firsts, lasts, definitions, kinds, own_kinds, names)
+        return Record(stream, names, *(array("I", column) for column in columns))
 
     def chunk_at(self, line: int) -> int | None:
         at = bisect_right(self.firsts, line) - 1
@@ -142,4 +142,10 @@ def _record(chunks: list[Chunk], definitions: list[Definition]) -> tuple[Record,
     indexes = [chunk.definition for chunk in chunks]
     bits = {definition.index: 1 << kind_code(definition) for definition in definitions}
     names = [".".join(filter(None, (chunk.owner, chunk.name))) for chunk in chunks]
-    return Record(stream, bounds, firsts, lasts, indexes, kinds, [bits.get(at, 0) for at in indexes], names), counts
+    own_kinds = [bits.get(at, 0) for at in indexes]
+    branches, comments = [0] * len(chunks), [0] * len(chunks)
+    for at, chunk in enumerate(chunks):
+        if chunk.definition:
+            code = without_comments(chunk.text)
+            branches[at], comments[at] = count_branches(code), chunk.last - chunk.first + 1 - code.count(b"\n")
+    return Record(stream, names, bounds, firsts, lasts, indexes, kinds, own_kinds, branches, comments), counts

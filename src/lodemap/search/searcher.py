@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Final, NamedTuple
 
@@ -20,7 +21,7 @@ from lodemap.search.query import Query
 from lodemap.search.ranking import Aids, Found, Ranking, best_first, distinct
 from lodemap.search.records import kind_code
 from lodemap.search.signals import Meaning, handicaps_for
-from lodemap.search.updating import Progress, Spread, Updater
+from lodemap.search.updating import Progress, Spread, Updater, text_of
 from lodemap.search.vectors import ProviderError
 from lodemap.search.vectors.provider import Provider
 from lodemap.syntax.facts import Definition
@@ -79,10 +80,12 @@ class Searcher:
         except Damaged as error:
             raise LodemapError(f"the search index is damaged even after a rebuild ({error})") from error
 
-    def carriers(self, model: Definition, accepts: Callable[[str], bool]) -> list[Carrying]:
+    def carriers(
+        self, models: list[Definition], servers: Collection[str], accepts: Callable[[str], bool]
+    ) -> list[Carrying]:
         """As of the last search."""
         with suppress(Damaged), self._database.opened():
-            return carriers_of(self._database, model, accepts)
+            return carriers_of(self._database, models, servers, accepts)
         raise LodemapError("the search index was damaged; ask again to rebuild it")
 
     def _search(self, snapshot: Snapshot, request: Request, mark: object) -> Outcome:
@@ -133,7 +136,7 @@ class Searcher:
         if mode == "name":
             found = self._by_name(snapshot, request, None)
             return Outcome(found[:limit], len(found), {}, notes)
-        aids = Aids(meaning, self._history.read(snapshot.root) if linker else None, linker)
+        aids = Aids(meaning, self._history.read(snapshot.root) if linker else None, linker, partial(text_of, snapshot))
         ranking = Ranking(self._database, query, accepts, kinds, aids)
         if mode == "vector":
             found = ranking.nearest(meaning, max(_NEAREST, limit)) if meaning else []

@@ -25,6 +25,7 @@ REASONS: Final = {
     "used by named": "called by a named function",
     "serves request": "serves this URL",
     "shows message": "shows the page with this text",
+    "shows translation": "shows this text",
     "used by message": "used where the message is",
     "named in code": "used in the example",
     "named path": "in a named file",
@@ -32,6 +33,7 @@ REASONS: Final = {
 # Given only where there is no other.
 LESSER_REASONS: Final = {
     "used by best": "called by a good match",
+    "mentioned by a leader": "named in a good match",
     "similar commits": "changed by similar commits",
 }
 

@@ -2,29 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Annotated, Final
 
 from lodemap.catalogue import is_code
 from lodemap.errors import UsageError
-from lodemap.files.roles import is_production, is_test
+from lodemap.files.roles import is_test
 from lodemap.operations.filters import path_filter
 from lodemap.operations.find.search import find, searcher_of
 from lodemap.operations.parameters import STANDARD_INPUT
 from lodemap.operations.recall.cache import answers_for
 from lodemap.operations.recall.memories import memories_for
+from lodemap.operations.recall.models import models_to_change, routes_of
 from lodemap.operations.recall.packing import Carrier, Context, Offer, Packing, Place, Relevant, Test
 from lodemap.operations.registry import operation
 from lodemap.operations.session import Session
 from lodemap.resolve.excerpts import decode, line_of_name, line_span, shorten, signature, source_lines
 from lodemap.resolve.monikers import qualified_name
-from lodemap.search.carriers import models_named, subject_of_field_change
+from lodemap.search.field_changes import fields_of
 from lodemap.search.hits import Placed
 from lodemap.search.neighbours import callees, joiners, tests_of
 from lodemap.search.query import Query
 from lodemap.search.records import CLASS_BITS, FUNCTION_BITS
 from lodemap.search.searcher import Request
-from lodemap.search.words import terms
 from lodemap.syntax.facts import CLASS_KINDS, Definition
 
 SMALLEST_BUDGET: Final = 300
@@ -38,7 +37,6 @@ _TESTS_EACH: Final = 3
 _SOURCE_LINES: Final = (12, 40, 80)  # shown of each definition in turn, while there is room
 _LONGEST_TEXT: Final = 600  # of a memory or a cached answer
 _MOST_OTHER_CALLS: Final = 6
-_MODELS_TRIED: Final = 100
 
 
 @operation(tool="context")
@@ -66,10 +64,10 @@ def context(
         request = Request(query, _MOST_HITS, accepts=paths.__contains__, kinds=CLASS_BITS | FUNCTION_BITS)
         hits = find(session, request)[0] or hits
     offers = _near_the_best(hits)
-    if models := _models_to_change(session, query, accepts):
+    if models := models_to_change(session, query.report.title, accepts)[:_LEADERS]:
         # The task's other words describe a field that is not there yet, so only what it names outright stays.
         named = [o for o in offers if o.definition and o.definition.name in query.names["title"]]
-        offers = [_of_definition(model, session.snapshot.source(model.file.path), 0, "model") for model in models]
+        offers = [_of_model(model, session.snapshot.source(model.file.path)) for model in models]
         offers += (offer for offer in named if offer.definition not in models)
     calls = {offer.definition: callees(session.linker, offer.definition) for offer in offers if offer.definition}
     for _ in range(_MOST_JOINED):
@@ -91,10 +89,12 @@ def context(
         packing.add(answer.answers, cached._replace(answer=shorten(cached.answer, _LONGEST_TEXT)))
     packing.show_source(leaders[:1], _SOURCE_LINES[0])
     if models:
-        shown = {(model.file.path, qualified_name(model)) for model in models}
-        for _, file, line, name, fields in searcher_of(session).carriers(models[0], accepts):
-            if (file.path, name) not in shown:
-                packing.add(answer.carriers, Carrier(file.path, line, name, models[0].name, fields))
+        routes = routes_of(session, models[0], accepts)
+        for route in routes:
+            packing.add(answer.routes, route)
+        servers = {route.path for route in routes}
+        for _, file, line, name, fields in searcher_of(session).carriers(models, servers, accepts):
+            packing.add(answer.carriers, Carrier(file.path, line, name, models[0].name, fields))
     for test in [] if no_tests else _tests(session, query, offers):
         if not test.uses or any(row.name == test.uses for row in answer.results):
             packing.add(answer.tests, test)
@@ -108,16 +108,6 @@ def context(
         packing.show_source(leaders, length)
     packing.show_source(others, _SOURCE_LINES[0])
     return packing.finished()
-
-
-def _models_to_change(session: Session, query: Query, accepts: Callable[[str], bool]) -> list[Definition]:
-    """For a task that adds, renames or removes a field: the classes that it is about."""
-    subject = subject_of_field_change(query.report.title)
-    if not terms(subject):
-        return []
-    request = Request(Query(subject), _MODELS_TRIED, "text", lambda p: accepts(p) and is_production(p), CLASS_BITS)
-    classes = [hit.definition for hit in find(session, request)[0] if hit.definition]
-    return models_named(subject, classes)[:_LEADERS]
 
 
 def _near_the_best(hits: list[Placed]) -> list[Offer]:
@@ -151,6 +141,13 @@ def _of_definition(definition: Definition, source: bytes | None, focus: int, why
     name, header = qualified_name(definition), signature(definition, source)
     row = Relevant(definition.file.path, line_of_name(definition), last, name, header, [], 0, "", why, [])
     return Offer(row, definition, first, source_lines(definition.file, source, first, last), focus)
+
+
+def _of_model(model: Definition, source: bytes | None) -> Offer:
+    """Up to its last field, since a new one goes among those."""
+    offer = _of_definition(model, source, 0, "model")
+    last = max((line_span(field)[1] for field in fields_of(model)), default=offer.row.end_line)
+    return offer._replace(lines=offer.lines[: last - offer.first + 1])
 
 
 def _place(definition: Definition) -> Place:

@@ -54,6 +54,15 @@ class Carrier(NamedTuple):
     fields: int  # how many of the model's it has
 
 
+class Endpoint(NamedTuple):
+    """A route that reads or writes a model."""
+
+    path: str  # with `line`, where its handler is
+    line: int
+    method: str
+    url: str
+
+
 class Context(NamedTuple):
     results: list[Relevant]
     total: int
@@ -62,6 +71,7 @@ class Context(NamedTuple):
     answers: list[Cached]  # to similar questions
     notes: list[str]
     carriers: list[Carrier]
+    routes: list[Endpoint]
 
 
 class Offer(NamedTuple):
@@ -85,7 +95,7 @@ class Packing:
         render: Callable[[Any], Iterable[str]] | None,
     ) -> None:
         """The budget is for the answer as it will be shown: by `render`, or else as JSON."""
-        self.answer = Context([], len(offers), [], [], [], [], [])
+        self.answer = Context([], len(offers), [], [], [], [], [], [])
         self._offers, self._calls, self._render = offers, calls, render
         self._room = budget - len(_LEFT_OUT) - 5
         self._is_cut = False

@@ -10,6 +10,10 @@ from lodemap.surfaces.text.memories import memory_lines
 def context(answer: Context) -> Iterator[str]:
     for row in answer.results:
         yield from _relevant(row)
+    if answer.routes:
+        yield "Routes:"
+    for route in answer.routes:
+        yield f"  {route.path}:{route.line} {route.method} {route.url}"
     if answer.carriers:
         yield f"Also have fields of {answer.carriers[0].model}:"
     for carrier in answer.carriers:
@@ -31,7 +35,7 @@ def _relevant(row: Relevant) -> Iterator[str]:
     lines = row.source.split("\n") if row.source else []
     last = row.source_line + len(lines) - 1
     heading = f"{row.path}:{row.line}-{row.end_line} {row.name}".rstrip()
-    if row.signature and not row.source_line <= row.line <= last:
+    if not row.name.endswith(row.signature) and not row.source_line <= row.line <= last:
         heading += f": {row.signature}"
     yield heading + f" ({row.why})" * bool(row.why) + f" -> calls {', '.join(row.calls)}" * bool(row.calls)
     yield from (f"  {number} {line}" for number, line in enumerate(lines, row.source_line) if line)
