@@ -48,4 +48,8 @@ Thread.new do
   exit!
 end
 trace.enable
-ARGV.shift(ARGV.size).each { require File.expand_path(_1) }
+ARGV.shift(ARGV.size).each do |file|
+  require File.expand_path(file)
+rescue LoadError => error
+  warn "#{file} is left out: #{error.message}"
+end

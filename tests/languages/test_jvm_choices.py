@@ -132,3 +132,21 @@ def test_overloads_that_nothing_tells_apart_are_guesses(make_project):
             pick(*words)  // pick->words
         }
     """)
+
+
+def test_scala_converts_a_number_or_a_string_only_for_an_operator_that_it_lacks(make_project):
+    check_links(make_project, """
+        --- A.scala
+        class Rule {
+          def + (other: Rule) = this  // @plus
+          def ~ (other: Rule) = this  // @then
+        }
+        object A {
+          implicit def word(text: String): Rule = new Rule
+          implicit def number(n: Int): Rule = new Rule
+          def a(n: Int) = "a" + n  // +->external
+          def b(n: Int) = n + 1  // +->external
+          def c(n: Int, rule: Rule) = n + rule  // +->plus
+          def d(rule: Rule) = "a" ~ rule  // ~->then
+        }
+    """)

@@ -7,6 +7,8 @@ from collections.abc import Iterator, Sequence
 from lodemap.languages.jvm.hints import HintedCallees
 from lodemap.languages.jvm.names import CONVERSIONS, LEFT_OUT, PACKAGE_OBJECT, SELF_TYPES
 from lodemap.languages.jvm.rules import (
+    BOXES,
+    NUMBERS,
     FamilyRules,
     JvmConversions,
     JvmMembers,
@@ -39,18 +41,20 @@ from lodemap.resolve.values import (
     Union,
     Value,
     alternatives,
+    holds_project_type,
     join,
     type_name,
 )
-from lodemap.syntax.expressions import Expr
+from lodemap.syntax.expressions import MEMBER, Expr
 from lodemap.syntax.facts import ALIAS, CLASS_KINDS, FUNCTION_KINDS, STUB_MARK, Definition, FileFacts
-from lodemap.syntax.fields import BINDING_KIND, PAYLOAD
+from lodemap.syntax.fields import ARGUMENTS, BINDING_KIND, IDENTIFIER, OP, PAYLOAD, RECEIVER
 from lodemap.syntax.keys import DEFINES
 
 _ROOTS = frozenset({"java", "javax", "scala", "org", "com"})  # never the start of a relative import, in practice
 _IMPLIED = frozenset({"apply", "unapply", "update"})  # called without being written, so they are never guessed by name
 _CONVERTED = ANYTHING - 2  # the fit through an implicit conversion, which is tried only if nothing else fits
 _ARITHMETIC = frozenset({"+", "-", "*", "/", "%"})
+_OPERATORS = _ARITHMETIC | {"<", ">", "<=", ">=", "&", "|", "^", "<<", ">>"}
 
 
 class ScalaScopes(JvmScopes):
@@ -171,9 +175,9 @@ class ScalaMembers(JvmMembers):
             return FOUND_EXTERNAL if at >= 0 and name in _IMPLIED else None
         if name == "apply" and isinstance(receiver, Function):
             return Found((), "external", value=receiver)
-        return self._converted(receiver, name, space, file.scope_at(at)) or self._predefined(receiver, name, space)
+        return self._converted(receiver, name, space, file.scope_at(at)) or self.predefined(receiver, name, space)
 
-    def _predefined(self, receiver: Value, name: str, space: int) -> Found | None:
+    def predefined(self, receiver: Value, name: str, space: int) -> Found | None:
         """What the language and its standard library add to a receiver."""
         members, builtin = self.resolver.members, self.resolver.types.builtin
         kind = type_name(receiver)
@@ -266,6 +270,25 @@ class ScalaCallees(HintedCallees):
     overloads = True
     overloads_inherit = True
     reads_can_call = True
+    rules: LanguageRules
+
+    def candidates(self, site: Expr, call: Expr, file: FileFacts) -> Found:
+        """A number or a string keeps its own operators, whatever it could be converted to."""
+        found = super().candidates(site, call, file)
+        if (
+            site[OP] != MEMBER
+            or site[IDENTIFIER] not in _OPERATORS
+            or not found.definitions
+            or found.definitions[0].file.is_stub
+        ):
+            return found
+        receiver = self.resolver.evaluate(site[RECEIVER], file)
+        if type_name(receiver) == "String":
+            is_own = site[IDENTIFIER] == "+"
+        else:
+            given = (self.resolver.evaluate(each, file) for each in call[ARGUMENTS])
+            is_own = type_name(receiver) in (*NUMBERS, *BOXES.values()) and not any(map(holds_project_type, given))
+        return (self.rules.members.predefined(receiver, site[IDENTIFIER], CALLS) or FOUND_EXTERNAL) if is_own else found
 
     def is_accessible(self, member: Definition, file: FileFacts) -> bool:
         return is_accessible(member, file)
@@ -373,6 +396,7 @@ class LanguageRules(FamilyRules):
         values=ScalaValues,
     )
     scopes: ScalaScopes
+    members: ScalaMembers
     values: ScalaValues
 
 
