@@ -410,3 +410,50 @@ def test_a_prototype_leads_to_the_body_that_linux_would_build(make_project):
         void Run(Process process) { process.Start(); process.Stop(); } // Start->start Stop->stop
     """,
     )
+
+
+def test_the_receiver_chooses_between_a_method_and_its_const_twin(make_project):
+    check_links(make_project, """
+        --- node.h
+        struct Node {
+            Node* next();
+            const Node* next() const;
+            void look() const;
+            void touch();
+            Node* parent;
+        };
+        struct List {
+            Node head;
+            void look() const { head.next(); }  // next->const
+            void touch() { head.next(); }  // next->mutable
+        };
+        --- node.cpp
+        #include "node.h"
+        const Node* Node::next() const { return parent->next(); }  // @const next->mutable
+        Node* Node::next() { return 0; }  // @mutable
+        void Node::look() const { next()->next(); }  // next->const
+        void Node::touch() {
+            next()->next();  // next->mutable
+            static_cast<const Node*>(this)->next();  // next->const
+        }
+        void walk(const Node& fixed, Node* loose) {
+            fixed.next();  // next->const
+            loose->next();  // next->mutable
+            const Node* seen = loose;
+            seen->next();  // next->const
+        }
+    """)
+
+
+def test_a_suffix_types_a_number_and_a_tie_is_a_guess_unless_one_overload_has_the_call(make_project):
+    check_links(make_project, """
+        --- a.cpp
+        void put(int n) {}
+        void put(unsigned n) {}  // @unsigned
+        void load(lib::Stream& in) {}  // @stream
+        void load(lib::Text text) { load(lib::open(text)); }  // load->stream
+        void go() {
+            put(1U);  // put->unsigned
+            load(lib::any());  // load->unknown
+        }
+    """)

@@ -150,3 +150,17 @@ def test_scala_converts_a_number_or_a_string_only_for_an_operator_that_it_lacks(
           def d(rule: Rule) = "a" ~ rule  // ~->then
         }
     """)
+
+
+def test_a_scala_list_pattern_groups_from_the_right(make_project):
+    check_links(make_project, """
+        --- A.scala
+        class Card { def flip() = 1 }  // @flip
+        class Coin { def flip() = 2 }
+        object A {
+          def go(cards: List[Card]) = cards match {
+            case first :: second :: rest => second.flip()  // flip->flip
+            case _ :: _ :: rest => rest.head.flip()  // flip->flip
+          }
+        }
+    """)

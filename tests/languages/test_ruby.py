@@ -390,3 +390,25 @@ def test_a_mixin_s_call_goes_to_its_real_includer_not_to_a_test_s(make_project):
         end
     """,
     )
+
+
+def test_the_methods_called_on_one_name_in_a_file_tell_its_class(make_project):
+    check_links(make_project, """
+        --- element.rb
+        class Element
+          attr_reader :tag  # @tag
+          attr_reader :kids, :style
+        end
+        class Option
+          attr_reader :tag, :help
+        end
+        --- html.rb
+        class Html
+          def convert_p(el) = el.tag  # tag->tag
+          def convert_ul(el) = el.kids
+          def convert_a(link) = link.tag  # tag->unknown
+          def convert_img(image) = image.tag  # tag->unknown
+          def measure(image) = [image.kids, image.pixels]
+          def keys = [Site.secrets.shop.tag, Site.secrets.shop.kids]  # tag->external
+        end
+    """)

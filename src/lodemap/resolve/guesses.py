@@ -11,7 +11,7 @@ from lodemap.resolve.memo import remembered
 from lodemap.resolve.origins import may_be_librarys
 from lodemap.resolve.overloads import pair_arguments, shape_of
 from lodemap.resolve.receivers import Receivers
-from lodemap.resolve.sites import SURE, call_sites, other_sites
+from lodemap.resolve.sites import BY_NAME, SURE, call_sites, other_sites
 from lodemap.resolve.values import ALL_SPACES, UNKNOWN, External, Instance, Super, Tuple, alternatives
 from lodemap.syntax.expressions import CALL, MEMBER, NAME, TYPE_NAME, VALUE_NAMES, Expr
 from lodemap.syntax.facts import FILE_LOCAL, FUNCTION_KINDS, HIDDEN, VARIABLE_KINDS, Definition, FileFacts
@@ -61,6 +61,12 @@ class SecondPass:
 
     def targets(self, site: Expr, call: Expr | None, file: FileFacts) -> list[Target]:
         """Empty if nothing speaks for any definition."""
+        rules, targets = self.resolver.rules[file.language], self._targets(site, call, file)
+        guessed = [target for target, score, _ in targets if target and score < SURE]
+        chosen = rules.guesses.by_usage(site, guessed, file) if guessed and site[OP] == MEMBER else None
+        return [(chosen, BY_NAME, "name")] if chosen else targets
+
+    def _targets(self, site: Expr, call: Expr | None, file: FileFacts) -> list[Target]:
         rules = self.resolver.rules[file.language]
         is_member = site[OP] not in (NAME, TYPE_NAME)
         if not is_member and not rules.guesses.unbound_names_are_guessed:

@@ -6,7 +6,16 @@ from typing import TYPE_CHECKING, Final
 
 from lodemap.resolve.values import UNKNOWN, Function, Instance, Tuple, TypeVariable, Value, type_name
 from lodemap.syntax.expressions import NAMED, SPREAD, Expr
-from lodemap.syntax.facts import EXTENSION, KEYWORD_ONLY, KEYWORDS, SELF_PARAMETER, STATIC, VARIADIC, Definition
+from lodemap.syntax.facts import (
+    CONST_THIS,
+    EXTENSION,
+    KEYWORD_ONLY,
+    KEYWORDS,
+    SELF_PARAMETER,
+    STATIC,
+    VARIADIC,
+    Definition,
+)
 from lodemap.syntax.fields import LABEL, OP, PARAMETER_DEFAULT, PARAMETER_FLAGS, PARAMETER_NAME, PARAMETER_TYPE
 
 if TYPE_CHECKING:
@@ -91,6 +100,9 @@ class Overloads:
 
     def same_parameters(self, first: Definition, second: Definition) -> bool:
         """Whether one could be the other's prototype or override."""
+        return not (first.flags ^ second.flags) & CONST_THIS and self.same_parameter_types(first, second)
+
+    def same_parameter_types(self, first: Definition, second: Definition) -> bool:
         if len(first.parameters) != len(second.parameters):
             return False
         if first.flags & second.flags & EXTENSION:

@@ -284,6 +284,10 @@ class GuessRules(RuleGroup):
         """Whether code in another file could get hold of what has this member."""
         return True
 
+    def by_usage(self, site: Expr, candidates: Sequence[Definition], file: FileFacts) -> Definition | None:
+        """Of the members that would all be guesses, one that the rest of the file singles out."""
+        return None
+
     def name_score(self, site: Expr, definition: Definition) -> float:
         """How far to trust that a site means the only definition of its name."""
         return BY_NAME

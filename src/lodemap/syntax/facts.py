@@ -46,6 +46,8 @@ IS_CONSTANT: Final = 1 << 16  # `const`, `final`
 IS_INTERNAL: Final = 1 << 17
 PROVIDES_KEY: Final = 1 << 19  # see `syntax.joins`
 IMPLEMENTER: Final = 1 << 20  # it carries out what is declared apart from it; see `resolve.implementing`
+CONST_THIS: Final = 1 << 21  # C++: a `const` method, which is another function than its namesake without the word
+CONST_VALUE: Final = 1 << 22  # C++: what it holds, returns or points to is `const`
 # The graph adds this to its own copy of the flags.
 HOOK: Final = 1 << 18  # it may be called without being named
 

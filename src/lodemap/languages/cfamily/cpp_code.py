@@ -12,6 +12,7 @@ from lodemap.languages.cfamily.names import (
     ARROW,
     C_STRING,
     COMPARISONS,
+    CONST,
     ELEMENT,
     GLOBAL,
     OPERATION,
@@ -66,6 +67,7 @@ if TYPE_CHECKING:
 
 
 _CASTS = frozenset("static_cast dynamic_cast const_cast reinterpret_cast qobject_cast".split())
+_LONGEST_TYPE = 200
 _MAKERS = frozenset("make_unique make_shared".split())
 _TEMPLATES = frozenset("template_type template_function template_method".split())
 _NEVER_OVERLOADED = frozenset({"&&", "||", "and", "or"})
@@ -153,7 +155,14 @@ def on_string_literal(walk: CFamily, node: Node) -> Expr:
 
 def on_number_literal(walk: CFamily, node: Node) -> Expr:
     text = walk.source[node.start_byte : node.end_byte]
-    return (LITERAL, "float" if text.endswith(b"f") else "double", None) if b"." in text else INTEGER
+    if b"." in text:
+        return (LITERAL, "float" if text.endswith(b"f") else "double", None)
+    suffix = text[len(text.rstrip(b"uUlL")) :].lower()
+    return (
+        (LITERAL, " ".join(["unsigned"] * (b"u" in suffix) + ["long"] * suffix.count(b"l")), None)
+        if suffix
+        else INTEGER
+    )
 
 
 def lower_receiver(walk: CFamily, operand: Expr, operator: bytes) -> Expr:
@@ -253,10 +262,20 @@ def on_call_expression(walk: CFamily, node: Node) -> Expr:
     arguments = [table[argument.kind_id](argument) for argument in parts[-1].named_children]
     if callee[OP] == GENERIC and callee[TYPE_ARGUMENTS]:
         if callee[OPERAND][IDENTIFIER] in _CASTS:
-            return (INSTANCE, callee[TYPE_ARGUMENTS][0])
+            return instance(walk, callee[TYPE_ARGUMENTS][0], function.children[-1].named_child(0))
         if callee[OPERAND][IDENTIFIER] in _MAKERS:
             construct(walk, callee[TYPE_ARGUMENTS][0], arguments)
     return walk.call(callee, arguments)
+
+
+def is_const(walk: CFamily, declaration: Node) -> bool:
+    return any(child.type == "type_qualifier" and walk.text(child) == CONST for child in declaration.children)
+
+
+def instance(walk: CFamily, type: Expr, declaration: Node | None) -> Expr:
+    """A value of a type, as a declaration or a cast writes it."""
+    is_marked = type[OP] != BUILTIN and declaration is not None and is_const(walk, declaration)
+    return (INSTANCE, type, CONST) if is_marked else (INSTANCE, type)
 
 
 def construct(walk: CFamily, type: Expr, arguments: list[Expr]) -> Expr:
@@ -320,7 +339,18 @@ def lower_local(walk: CFamily, declarator: Node, base: Expr) -> None:
     elif declarator.type == "identifier":
         construct(walk, type, [])
     if name is not None:
-        _bind_local(walk, name, value if base is UNKNOWN else (INSTANCE, type), declarator.end_byte + 1)
+        _bind_local(
+            walk,
+            name,
+            value if base is UNKNOWN else instance(walk, type, _declaration(walk, declarator)),
+            declarator.end_byte + 1,
+        )
+
+
+def _declaration(walk: CFamily, declarator: Node) -> Node | None:
+    """Finding a node's parent is slow, so it is done only if that may say `const`."""
+    before = walk.source[max(declarator.start_byte - _LONGEST_TYPE, 0) : declarator.start_byte]
+    return declarator.parent if b"const" in before.rpartition(b";")[2] else None
 
 
 def _condition_value(walk: CFamily, declarator: Node) -> list[Node]:

@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from lodemap.languages.cfamily.cpp_code import (
     construct,
+    is_const,
     lower_arguments,
     lower_qualifier,
     path,
@@ -15,17 +16,31 @@ from lodemap.languages.cfamily.cpp_code import (
     trailing_type,
 )
 from lodemap.languages.cfamily.declarations import enter_class
-from lodemap.languages.cfamily.names import USING
+from lodemap.languages.cfamily.names import CONST, USING
 from lodemap.languages.cfamily.types import lower_declarator, lower_parameters, lower_variable, name_of
-from lodemap.syntax.expressions import GENERIC, MEMBER, NAME, SELF, TYPE_MEMBER, TYPE_NAME, UNKNOWN, Expr, name_in
+from lodemap.syntax.expressions import (
+    BUILTIN,
+    GENERIC,
+    INSTANCE,
+    MEMBER,
+    NAME,
+    SELF,
+    TYPE_MEMBER,
+    TYPE_NAME,
+    UNKNOWN,
+    Expr,
+    name_in,
+)
 from lodemap.syntax.facts import (
     ABSTRACT,
     BODILESS,
     CLASS_KINDS,
+    CONST_THIS,
     DEFINITION,
     EVERYWHERE,
     FILE_LOCAL,
     HIDDEN,
+    LOCAL,
     OVERRIDE,
     PRIVATE,
     Definition,
@@ -213,10 +228,19 @@ def lower_function(
         function.parameters = tuple(lower_parameters(walk, declarator))
         return
     walk.set_parameters(lower_parameters(walk, declarator))
+    _mark_const_parameters(walk, declarator)
     for child in node.children if node.type == "function_definition" else ():
         if child.type in ("field_initializer_list", "try_statement", "compound_statement"):
             function.body = min(function.body, child.start_byte)
             walk.lower(child)
+
+
+def _mark_const_parameters(walk: CFamily, declarator: Node | None) -> None:
+    listed = declarator and declarator.child_by_field_name("parameters")
+    nodes = [node for node in listed.named_children if node.type.endswith("_declaration")] if listed else []
+    for node, (name, type, _, _) in zip(nodes, walk.scope.parameters, strict=False):
+        if name and type and type[OP] != BUILTIN and is_const(walk, node):
+            (walk.scope.names or {})[name] = [(LOCAL, 0, EVERYWHERE, (INSTANCE, type, CONST))]
 
 
 def _result_again(walk: CFamily, node: Node) -> Expr:
@@ -242,6 +266,8 @@ def _place(
     function.kind = "constructor" if function.name == class_name else "method"
     listed = declarator.child_by_field_name("parameters") or declarator
     tail = walk.file.text[listed.end_byte : function.body]
+    if tail.lstrip().startswith(b"const"):
+        function.flags |= CONST_THIS
     if b"override" in tail or b"final" in tail:
         function.flags |= OVERRIDE
     if b"".join(tail.split()).endswith(b"=0;"):

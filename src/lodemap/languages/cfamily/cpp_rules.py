@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from lodemap.languages.cfamily import names
+from lodemap.languages.cfamily.constness import for_receiver
 from lodemap.languages.cfamily.rules import CMembers, CModules, CScopes, CValues, FamilyRules, pointee_of
-from lodemap.resolve.callees import CalleesByArguments
+from lodemap.resolve.callees import CalleesByArguments, Invocation, Overload, Undecided
 from lodemap.resolve.fits import EXACT, MISFIT, POSSIBLE
 from lodemap.resolve.overloads import MAX_OVERLOADS, takes_arguments
 from lodemap.resolve.roles import Role
@@ -31,9 +32,18 @@ from lodemap.resolve.values import (
     join,
     type_name,
 )
-from lodemap.syntax.expressions import CALL, GENERIC, LITERAL, NAME, Expr
-from lodemap.syntax.facts import BODILESS, CLASS_KINDS, FILE_LOCAL, FUNCTION_KINDS, STATIC, Definition, FileFacts
-from lodemap.syntax.fields import ARGUMENTS, CALLEE, CONSTANT, IDENTIFIER, OP, SCOPE, TYPE_ARGUMENTS
+from lodemap.syntax.expressions import CALL, GENERIC, LITERAL, NAME, Expr, name_in
+from lodemap.syntax.facts import (
+    BODILESS,
+    CLASS_KINDS,
+    CONST_THIS,
+    FILE_LOCAL,
+    FUNCTION_KINDS,
+    STATIC,
+    Definition,
+    FileFacts,
+)
+from lodemap.syntax.fields import ARGUMENTS, AT, CALLEE, CONSTANT, IDENTIFIER, OP, SCOPE, TYPE_ARGUMENTS
 from lodemap.syntax.keys import DEFINES
 
 _FLOATS = frozenset({"float", "double", "long double"})
@@ -126,6 +136,33 @@ class CppCallees(CalleesByArguments):
         key = ("beside", found.definitions, name, tuple(dict.fromkeys(homes)), file)
         merged: tuple[Definition, ...] = resolver.memo.get(key, (), self._with_those_beside, key[1:4], file)
         return Found(merged, found.via if found.definitions else "type") if merged[len(found.definitions) :] else found
+
+    def choose(
+        self,
+        functions: tuple[Definition, ...],
+        receiver: Value | None,
+        call: Expr,
+        file: FileFacts,
+        reads_lambdas: bool = True,
+    ) -> list[Definition]:
+        if len(functions) > 1 and any(d.flags & CONST_THIS for d in functions):
+            functions = self.memo.get(
+                ("const", id(call), functions), functions, self._for_receiver, (functions, call), file
+            )
+        return super().choose(functions, receiver, call, file, reads_lambdas)
+
+    def _for_receiver(self, asked: tuple[tuple[Definition, ...], Expr], file: FileFacts) -> tuple[Definition, ...]:
+        return for_receiver(self.resolver, *asked, file)
+
+    def best(self, fitting: Sequence[Overload], invocation: Invocation) -> list[Definition]:
+        """An overload that ties more often calls another than itself. If that leaves several, none is likelier."""
+        tied, site = super().best(fitting, invocation), name_in(invocation.call[CALLEE])
+        if len(tied) < 2 or site is None:
+            return tied
+        caller, same = invocation.file.scope_at(site[AT]), self.resolver.overloads.same_parameters
+        own = [d for d in tied if d.name == caller.name and same(d, caller)]
+        others = [d for d in tied if d not in own]
+        return Undecided(others + own) if len(others) > 1 and any(map(_is_vague, invocation.given)) else others + own
 
     def _with_those_beside(
         self, wanted: tuple[tuple[Definition, ...], str, tuple[Value, ...]], file: FileFacts
@@ -363,6 +400,10 @@ def _content(container: Value) -> Value:
     if isinstance(container, ExternalGeneric):
         return container.arguments[0] if len(container.arguments) == 1 else UNKNOWN
     return EXTERNAL if isinstance(container, External) else UNKNOWN
+
+
+def _is_vague(value: Value) -> bool:
+    return value is UNKNOWN or (isinstance(value, External) and not _number(value))
 
 
 def _class_of(value: Value) -> Definition | None:

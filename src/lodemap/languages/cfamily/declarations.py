@@ -11,7 +11,7 @@ from lodemap.languages.cfamily.expressions import initialise
 from lodemap.languages.cfamily.names import C_STRING
 from lodemap.languages.cfamily.types import lower_declarator, lower_parameters, lower_record, lower_variable, name_of
 from lodemap.syntax.expressions import DEFINED, INSTANCE, LITERAL, TYPE_NAME, UNKNOWN, Expr
-from lodemap.syntax.facts import BODILESS, CLASS_KINDS, FILE_LOCAL, HIDDEN, PRIVATE, STATIC, Definition
+from lodemap.syntax.facts import BODILESS, CLASS_KINDS, CONST_VALUE, FILE_LOCAL, HIDDEN, PRIVATE, STATIC, Definition
 from lodemap.syntax.fields import DEFINITION_INDEX, OP
 
 if TYPE_CHECKING:
@@ -30,11 +30,12 @@ def specifiers(walk: CFamily, node: Node, first: Node) -> list[bytes]:
 
 
 def flags_of(walk: CFamily, words: list[bytes]) -> int:
+    const = CONST_VALUE if b"const" in words else 0
     if b"static" not in words:
-        return walk.linkage
+        return const | walk.linkage
     if walk.scope.kind in CLASS_KINDS:
-        return walk.linkage | STATIC
-    return FILE_LOCAL if b"inline" in words else FILE_LOCAL | PRIVATE
+        return const | walk.linkage | STATIC
+    return const | (FILE_LOCAL if b"inline" in words else FILE_LOCAL | PRIVATE)
 
 
 def on_declaration(walk: CFamily, node: Node) -> Expr:

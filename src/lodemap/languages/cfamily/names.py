@@ -15,6 +15,7 @@ PART: Final = "part"  # what a structured binding gives at a position
 OPERATION: Final = "operation"  # the result of a call that is an operator, overloaded or not
 GLOBAL: Final = "global"  # the namespace before a leading `::`
 
+CONST: Final = "const"  # after the type of an INSTANCE expression: the value, or what it points to, is `const`
 C_STRING: Final = "char*"
 USING: Final = "using"  # the kind of the hidden definition that `using a::b;` adds to a namespace
 OPENED_BY_MACRO: Final = "namespace "  # + name: a hidden definition that marks a namespace as opened by a macro

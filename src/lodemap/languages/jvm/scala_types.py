@@ -125,13 +125,28 @@ def match(walk: Scala, pattern: Node | None, value: Expr) -> Bound:
     elif kind == "case_class_pattern" and parts:
         return _extract(walk, parts[0], parts[1:], value)
     elif kind == "infix_pattern" and len(parts) == 3:
-        return _extract(walk, parts[1], parts[::2], value)
+        return _infix(walk, parts, value)
     elif kind in ("alternative_pattern", "repeat_pattern", "named_pattern"):
         held = (INSTANCE, array_of((TYPE_OF, value), "Seq")) if kind == "repeat_pattern" else value
         return [bound for part in parts for bound in match(walk, part, held)]
     if kind != "wildcard":
         walk.lower(pattern)
     return []
+
+
+def _infix(walk: Scala, parts: list[Node], value: Expr) -> Bound:
+    """The grammar groups `a :: b :: rest` from the left, but Scala groups it from the right."""
+    while walk.text(parts[1]).endswith(":") and parts[0].type == "infix_pattern":
+        inner = parts_of(parts[0])
+        if len(inner) != 3 or walk.text(inner[1]) != walk.text(parts[1]):
+            break
+        parts = inner + parts[1:]
+    bound: Bound = []
+    for left, operator in zip(parts[:-1:2], parts[1::2], strict=True):
+        whole = _unapplied(walk, operator, value, 2)
+        bound += match(walk, left, component(whole, 0))
+        value = component(whole, 1)
+    return bound + match(walk, parts[-1], value)
 
 
 def _extractor(walk: Scala, node: Node) -> Expr:
@@ -143,11 +158,15 @@ def _extractor(walk: Scala, node: Node) -> Expr:
 
 
 def _extract(walk: Scala, name: Node, parts: list[Node], value: Expr) -> Bound:
+    whole = _unapplied(walk, name, value, len(parts))
+    return [bound for i, part in enumerate(parts) for bound in match(walk, part, component(whole, i))]
+
+
+def _unapplied(walk: Scala, name: Node, value: Expr, count: int) -> Expr:
     extractor = _extractor(walk, name)
     walk.extractors[name.start_byte] = walk.use(_as_type(extractor))
     walk.call_member("unapply", name.end_byte, extractor, (value,))
-    whole = (SPECIAL, "unapplied", (extractor, _as_type(extractor), value, (LITERAL, "Integer", len(parts))))
-    return [bound for i, part in enumerate(parts) for bound in match(walk, part, component(whole, i))]
+    return (SPECIAL, "unapplied", (extractor, _as_type(extractor), value, (LITERAL, "Integer", count)))
 
 
 def _matched_as(walk: Scala, pattern: Node, value: Expr) -> Expr:

@@ -7,6 +7,7 @@ from posixpath import dirname, join, normpath
 
 from lodemap.languages.ruby.idioms import RECORD
 from lodemap.languages.ruby.names import BLOCK_RUNNERS, INCLUDED
+from lodemap.languages.ruby.usage import by_usage
 from lodemap.resolve.rules import (
     GuessRules,
     MemberRules,
@@ -195,6 +196,9 @@ class RubyGuesses(GuessRules):
             return owner is not None
         runs_blocks = any(definition.file.path in self.sources.files_with(name) for name in BLOCK_RUNNERS)
         return definition.kind == "method" and not definition.flags & STATIC and (owner.kind == "trait" or runs_blocks)
+
+    def by_usage(self, site: Expr, candidates: Sequence[Definition], file: FileFacts) -> Definition | None:
+        return by_usage(self.resolver, site, candidates, file)
 
     def name_score(self, site: Expr, definition: Definition) -> float:
         """Libraries for specs and scripts define many one-word methods, so such a name proves little."""
