@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final
 
 from lodemap.languages.swift import forms
+from lodemap.languages.swift.conversions import Fixed
 from lodemap.resolve.callees import CalleesByArguments
-from lodemap.resolve.fits import MISFIT, POSSIBLE, UNLIKELY
+from lodemap.resolve.fits import EXACT, MISFIT, POSSIBLE, UNLIKELY
 from lodemap.resolve.overloads import MAX_OVERLOADS, pair_arguments, takes_arguments
 from lodemap.resolve.resolver import class_of
-from lodemap.resolve.types import substitute
+from lodemap.resolve.types import free_variables, substitute
 from lodemap.resolve.values import (
     CALLS,
     FOUND_EXTERNAL,
@@ -22,6 +23,7 @@ from lodemap.resolve.values import (
     Found,
     Function,
     Instance,
+    Solution,
     Super,
     TypeVariable,
     Value,
@@ -36,11 +38,13 @@ from lodemap.syntax.facts import (
     VARIADIC,
     Definition,
     FileFacts,
+    derived,
 )
 from lodemap.syntax.fields import (
     ARGUMENTS,
     AT,
     CALLEE,
+    DEFINITION_INDEX,
     IDENTIFIER,
     OP,
     PARAMETER_FLAGS,
@@ -80,7 +84,7 @@ class SwiftCallees(CalleesByArguments):
         found = self.rules.scopes.in_static_context(resolver.resolve(site, file, CALLS), site, file, CALLS)
         if not found.definitions or found.definitions[0].kind in TYPE_KINDS:
             value = resolver.value_of(found)
-            is_type = isinstance(value, Class) or (name[:1].isupper() and isinstance(value, External))
+            is_type = isinstance(value, Class) or (forms.is_type_name(name) and isinstance(value, External))
             if is_type and call[CALLEE][OP] == GENERIC:
                 value = resolver.types.specialise(value, call[CALLEE][TYPE_ARGUMENTS], file)
             if is_type:
@@ -134,9 +138,12 @@ class SwiftCallees(CalleesByArguments):
         holder = made if isinstance(made, Super) else Class(instance)
         found = self.rules.members.search(holder, forms.INITIALISER, CALLS, file, True)
         declared = [d for d in found.definitions if d.kind == "constructor"] if found else []
+        if named is None and isinstance(made, Instance):  # an initialiser does not delegate to itself
+            at = called_name(call)[AT]
+            declared = [d for d in declared if not (d.file is file and d.start <= at < d.end)]
         chosen = self._select(declared, Class(instance), call, file)
         own = instance.definition if isinstance(instance, Instance) and not isinstance(made, Super) else None
-        if own is not None and own.file.is_stub:
+        if own is not None and (own.file.is_stub or own.kind == "interface"):
             own = None
         if own is not None and not chosen and not self.rules.members.has_library_methods(instance):
             chosen = [d for d in declared if takes_arguments(d, call[ARGUMENTS])]
@@ -236,6 +243,25 @@ class SwiftCallees(CalleesByArguments):
             return not (owner and other and self.resolver.classes.view(Instance(other), owner))
         return all(a == b or _are_both_generic(a, b) or fit(a, b) > POSSIBLE for a, b in pairs)
 
+    def _known_from(self, receiver: Value, function: Definition, call: Expr, file: FileFacts) -> Solution:
+        """What the receiver says of the callee's generic parameters, with the caller's own as `Fixed`."""
+        types, site = self.resolver.types, called_name(call)
+        solution = types.solve_receiver(function, receiver)
+        held = {key: value for key, value in solution.items() if isinstance(value, TypeVariable)}
+        if held and site[OP] in NAMES:
+            scope = file.scope_at(site[AT])
+            own = [*free_variables((types.self_in(scope),)), *[v for s in scope.outwards() for v in types.variables_of(s)]]
+            solution |= {key: Fixed(value) for key, value in held.items() if value in own}
+        return solution
+
+    def _fit_of_result(self, function: Definition, receiver: Value | None, wanted: Value) -> int:
+        """It decides only between overloads that their arguments leave about equal."""
+        result = self.resolver.calls.plain_result(Function((function,), receiver))
+        if function.type is None:
+            return POSSIBLE
+        fit = POSSIBLE + 1 if isinstance(result, TypeVariable) else self.rules.conversions.fit_of(result, wanted)
+        return POSSIBLE + (fit > UNLIKELY) * 25 + (fit > POSSIBLE + 1) + (fit == EXACT)
+
     def _rank_of(self, function: Definition, receiver: Value | None, call: Expr, file: FileFacts) -> _Rank | None:
         """None if the function can't take the call."""
         resolver, arguments = self.resolver, call[ARGUMENTS]
@@ -246,11 +272,13 @@ class SwiftCallees(CalleesByArguments):
         for index, position in pairs:
             wanted = resolver.overloads.parameter_type(function, position)
             if wanted.is_open and receiver is not None:
-                wanted = substitute(wanted, resolver.types.solve_receiver(function, receiver))
+                wanted = substitute(wanted, self._known_from(receiver, function, call, file))
             fits.append(self.rules.conversions.fit_of_argument(unlabelled(arguments[index]), wanted, file))
         if MISFIT in fits:
             return None
         site, block, owner = called_name(call), function.outer, resolver.classes.owner(function)
+        if site[OP] in NAMES and function.kind != "constructor" and (declared := _declared_results(file).get(site[AT])):
+            fits.append(self._fit_of_result(function, receiver, resolver.calls.context_of(declared)))
         is_awaited = bool(function.flags & ASYNC) and site[OP] in NAMES and _is_in_async_code(site, file)
         return (
             UNLIKELY not in fits,
@@ -260,8 +288,19 @@ class SwiftCallees(CalleesByArguments):
             not any(parameter[PARAMETER_FLAGS] & VARIADIC for parameter in function.parameters),
             owner is None or owner.kind != "interface",
             len(pairs) - len(function.parameters),
-            len(block.type_parameters) if block is not None and block.kind == "impl" else 0,
+            sum(1 + (v.value is not None) for v in _constraints_of(block)),
         )
+
+
+@derived
+def _declared_results(file: FileFacts) -> dict[int, Definition]:
+    return {placeholder.at: placeholder for placeholder in file.named(forms.CALL_RESULT)}
+
+
+def _constraints_of(block: Definition | None) -> list[Definition]:
+    if block is None or block.kind != "impl":
+        return []
+    return [block.file.definitions[each[DEFINITION_INDEX]] for each in block.type_parameters]
 
 
 def _are_both_generic(first: Value, second: Value) -> bool:

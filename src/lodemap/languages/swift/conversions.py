@@ -51,6 +51,19 @@ _LITERAL_PROTOCOLS: Final = {
 _UNSTATED: Final = frozenset({"AnyObject", "Sendable", "Equatable", "Hashable", "AnyHashable", "Copyable"})
 
 
+class Fixed(Value):
+    """A generic parameter of the calling code. Unlike one of the callee's, it accepts only itself."""
+
+    __slots__ = ("variable",)
+
+    def __init__(self, variable: TypeVariable) -> None:
+        self.is_open = False
+        self.variable = variable
+
+    def key(self) -> Definition:
+        return self.variable.definition
+
+
 class SwiftConversions(ConversionRules):
     rules: FamilyRules
     optional_type = "Optional"
@@ -60,6 +73,7 @@ class SwiftConversions(ConversionRules):
 
     def fit_of_argument(self, argument: Expr, wanted: Value, file: FileFacts) -> int:
         """A literal, `.member` or `nil` has no type until it has a parameter."""
+        wanted = self._as_equated(wanted)
         inside = self.resolver.types.inside_optional(wanted)
         if argument == x.NOTHING:
             return EXACT if inside is not None else MISFIT if self._is_described(wanted) else UNLIKELY
@@ -67,6 +81,7 @@ class SwiftConversions(ConversionRules):
         is_placeholder = written is not None and written.kind == "variable"
         if not is_placeholder and argument[OP] not in (LITERAL, CONTAINER):
             return self.fit_of(self.resolver.evaluate(argument, file), wanted)
+        wanted = wanted.variable if isinstance(wanted, Fixed) else wanted
         if written is not None and written.value is None:
             return self._fit_of_implied(written.name.removeprefix(forms.IMPLIED_MEMBER), wanted, file)
         if inside is not None:
@@ -107,8 +122,14 @@ class SwiftConversions(ConversionRules):
             return ANYTHING + (POSSIBLE - ANYTHING) * (given is UNKNOWN or given == EXTERNAL)
         if given is UNKNOWN or given is NOTHING or wanted is UNKNOWN or wanted == EXTERNAL or depth > _MOST_NESTING:
             return POSSIBLE
+        given, wanted = self._as_equated(given), self._as_equated(wanted)
         if given == wanted:
             return EXACT
+        if isinstance(given, Fixed):
+            return self.fit_of(given.variable, wanted, depth)
+        if isinstance(wanted, Fixed):
+            is_namesake = isinstance(given, TypeVariable) and given.definition.name == wanted.variable.definition.name
+            return EXACT if is_namesake else UNLIKELY if self._is_described(given) else POSSIBLE
         if isinstance(wanted, Union):  # a composition of protocols
             return min(self.fit_of(given, each, depth + 1) for each in wanted.members)
         if isinstance(wanted, (TypeVariable, Deferred)):
@@ -136,6 +157,12 @@ class SwiftConversions(ConversionRules):
         # An implicitly unwrapped optional, or one that was taken for optional in error, must not lose the call.
         return fit or (min(self.fit_of(held, wanted, depth + 1), UNLIKELY) if held and not wanted_inside else MISFIT)
 
+    def _as_equated(self, value: Value) -> Value:
+        """The type that a `where` clause says a generic parameter is."""
+        variable = value.variable if isinstance(value, Fixed) else value
+        is_equated = isinstance(variable, TypeVariable) and variable.definition.value is not None
+        return self.resolver.types.concrete(variable) if is_equated else value
+
     def _fit_of_generic(self, given: Value, bound: Value, depth: int) -> int:
         if bound is UNKNOWN:
             return _GENERIC if given != EXTERNAL else POSSIBLE
@@ -152,7 +179,12 @@ class SwiftConversions(ConversionRules):
             if isinstance(ancestor, Instance) and isinstance(wanted, Instance) and isinstance(given, Instance):
                 if ancestor.definition is wanted.definition:
                     viewed = self.resolver.classes.view(given, wanted.definition)
-                    return self._fit_of_parts(best, viewed.arguments if viewed else (), wanted.arguments, depth)
+                    arguments = viewed.arguments if viewed else ()
+                    pairs = zip(map(self._as_equated, arguments), map(self._as_equated, wanted.arguments), strict=False)
+                    # Only the standard collections and optionals convert along with what they hold.
+                    if not wanted.definition.file.is_stub and any(_are_other_types(a, b) for a, b in pairs):
+                        return MISFIT
+                    return self._fit_of_parts(best, arguments, wanted.arguments, depth)
             elif type_name(ancestor) == name and isinstance(ancestor, External) == isinstance(wanted, External):
                 return best
         if name in _UNSTATED:
@@ -198,7 +230,30 @@ class SwiftConversions(ConversionRules):
         fits = [self.fit_of(calls.parameter_of(needed, i), calls.parameter_of(own, i), depth + 1) for i in typed]
         if offered.type is not None:
             fits.append(self.fit_of(calls.plain_result(own), calls.plain_result(needed), depth + 1))
+        elif not offered.name and not is_key_path:
+            fit = _with_parts(EXACT, fits)
+            return fit - self._cost_of_body(offered, calls.plain_result(needed), depth) if fit > POSSIBLE else fit
         return _with_parts(EXACT, fits)
+
+    def _cost_of_body(self, closure: Definition, wanted: Value, depth: int) -> int:
+        """What speaks against a closure's result being of a type. One with parameters has no value before the choice."""
+        wants_nothing = wanted == Tuple(self.family, ())
+        if isinstance(wanted, TypeVariable):
+            return 1
+        if closure.value is None or closure.value == x.NOTHING:
+            return 0 if wants_nothing else 2
+        if closure.parameters:
+            return 1
+        given = self.resolver.evaluate(closure.value, closure.file)
+        if wants_nothing:
+            return 2 if self._is_described(given) and given != wanted else 0
+        return 0 if given is UNKNOWN or self.fit_of(given, wanted, depth + 1) > UNLIKELY else 3
+
+
+def _are_other_types(first: Value, second: Value) -> bool:
+    if isinstance(first, Instance) and isinstance(second, Instance):
+        return first.definition is not second.definition and not (first.is_self or second.is_self)
+    return False
 
 
 def _is_protocol(value: Value) -> bool:

@@ -94,7 +94,7 @@ def _decorate(walk: Swift, definition: Definition, attributes: list[Node], wrapp
     """A property wrapper is initialised with the property's value, as its first argument."""
     for attribute in attributes:
         named = parts_of(attribute)[0]
-        if not walk.text(named).lstrip("_")[:1].isupper():  # the compiler's own, like `@objc`
+        if not forms.is_type_name(walk.text(named)):  # the compiler's own, like `@objc`
             is_last_choice = walk.source.startswith(_CHOICE_ATTRIBUTES, attribute.start_byte)
             name = forms.LAST_CHOICE if is_last_choice else walk.text(named)
             definition.decorators += ((NAME, name, named.start_byte, walk.scope.index),)
@@ -112,14 +112,8 @@ def _decorate(walk: Swift, definition: Definition, attributes: list[Node], wrapp
 
 
 def _attribute_arguments(walk: Swift, attribute: Node) -> list[Expr]:
-    arguments, label = [], None
-    for child in parts_of(attribute)[1:]:
-        if child.next_sibling is not None and child.next_sibling.type == ":":
-            label = walk.word(child)[0]
-        else:
-            arguments.append(walk.lower(child) if label is None else (NAMED, label, walk.lower(child)))
-            label = None
-    return arguments
+    written = types.labelled_nodes(parts_of(attribute)[1:])
+    return [(NAMED, walk.word(label)[0], walk.lower(node)) if label else walk.lower(node) for label, node in written]
 
 
 def on_import_declaration(walk: Swift, node: Node) -> Expr:

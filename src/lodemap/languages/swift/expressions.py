@@ -114,17 +114,16 @@ def on_selector_expression(walk: Swift, node: Node) -> Expr:
 
 
 def on_tuple_expression(walk: Swift, node: Node) -> Expr:
-    items: list[Expr] = []
-    labels: list[Node | None] = []
-    label = None
-    for child in parts_of(node):
-        if child.next_sibling is not None and child.next_sibling.type == ":":
-            label = child
-        elif child.end_byte > child.start_byte:
-            items.append(walk.lower(child))
-            labels.append(label)
-            label = None
-    return items[0] if len(items) == 1 else types.labelled_tuple(walk, forms.LABELLED_VALUES, tuple(items), labels)
+    written = _labelled_items(node)
+    items, labels = tuple([walk.lower(item) for _, item in written]), [label for label, _ in written]
+    return items[0] if len(items) == 1 else types.labelled_tuple(walk, forms.LABELLED_VALUES, items, labels)
+
+
+def _labelled_items(node: Node) -> Sequence[tuple[Node | None, Node | None]]:
+    """The arguments or the items of a tuple, each after its label."""
+    if node.type == "value_arguments":
+        return [(each.child_by_field_name("name"), each.child_by_field_name("value")) for each in parts_of(node)]
+    return types.labelled_nodes(parts_of(node)) if node.type == "tuple_expression" else []
 
 
 def needs_context(expr: Expr) -> bool:
@@ -213,9 +212,6 @@ def _lower_signature(walk: Swift, signature: Node, closure: Definition) -> None:
     closure.type = types.type_after(walk, signature, "->")
 
 
-def on_constructor_expression(walk: Swift, node: Node) -> Expr:
-    made = walk.callee(walk.lower_type(node.child_by_field_name("constructed_type")))
-    return lower_call(walk, made, parts_of(child_of(node, "constructor_suffix")))
 
 
 def on_macro_invocation(walk: Swift, node: Node) -> Expr:
@@ -235,9 +231,9 @@ def lower_call(walk: Swift, callee: Expr, parts: Sequence[Node]) -> Expr:
         elif part.type == "simple_identifier":
             block_label = walk.word(part)[0]
             labels.append(walk.word(part))
-        for argument in parts_of(part) if part.type == "value_arguments" else ():
-            label, value = argument.child_by_field_name("name"), walk.lower_field(argument, "value")
-            if label is None:
+        for label, written in _labelled_items(part):
+            value = walk.lower(written)
+            if label is None or walk.text(label) == "_":
                 arguments.append(value)
             else:
                 labels.append(walk.word(label))
@@ -246,7 +242,7 @@ def lower_call(walk: Swift, callee: Expr, parts: Sequence[Node]) -> Expr:
         return (CLASS_OF, arguments[0])
     call = walk.call(callee, arguments)
     name = name_in(callee)
-    if name is not None and (name[IDENTIFIER] == forms.INITIALISER or name[IDENTIFIER][:1].isupper()):
+    if name is not None and (name[IDENTIFIER] == forms.INITIALISER or forms.is_type_name(name[IDENTIFIER])):
         filled = forms.special(forms.MEMBERWISE, call)
         walk.facts.writes.extend([filling(label, at, filled) for label, at in labels])
     return call

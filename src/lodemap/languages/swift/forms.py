@@ -30,6 +30,7 @@ MEMBERWISE: Final = "memberwise"  # a call: the struct whose fields it fills, if
 IMPLIED_MEMBER: Final = "."  # + the member's name
 ARRAY_LITERAL: Final = "[]"
 DICTIONARY_LITERAL: Final = "[:]"
+CALL_RESULT: Final = "->"  # it stands at the name of a call whose result has a declared type
 
 INITIALISER: Final = "init"
 SUBSCRIPT: Final = "subscript"
@@ -59,6 +60,10 @@ def is_in_static_member(scope: Definition) -> bool:
 
 def is_operator(name: str) -> bool:
     return name.startswith(OPERATOR) and not name.isidentifier()
+
+
+def is_type_name(name: str) -> bool:
+    return name.lstrip("_")[:1].isupper()
 
 
 def is_literal(expr: Expr) -> bool:

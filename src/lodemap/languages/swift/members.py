@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Final
 
 from lodemap.languages.swift import forms
-from lodemap.languages.swift.modules import LEAKED, UNSEEN
+from lodemap.languages.swift.conversions import Fixed
+from lodemap.languages.swift.modules import LEAKED, UNSEEN, usual_ones
 from lodemap.resolve.classes import own_members
 from lodemap.resolve.fits import MISFIT
 from lodemap.resolve.hierarchy import Hierarchy, base_names
@@ -164,7 +165,7 @@ class SwiftMembers(MemberRules):
 
     def _of_type(self, receiver: Value, name: str, space: int, file: FileFacts, is_written: bool) -> Found | None:
         instance = _without_class(receiver)
-        if space == TYPES or name[:1].isupper():
+        if space == TYPES or forms.is_type_name(name):
             argument = self._argument_named(instance, name)
             if argument is not None:
                 is_open = isinstance(instance, (TypeVariable, Deferred))
@@ -184,6 +185,7 @@ class SwiftMembers(MemberRules):
     def line(self, value: Value) -> list[Value]:
         """A type and all that it inherits from or conforms to, in the order that members are looked up."""
         lines: list[Value] = []
+        value = value.variable if isinstance(value, Fixed) else value
         for each in alternatives(self.resolver.types.concrete(value)):
             each = self.resolver.types.concrete(each)
             if isinstance(each, Instance):
@@ -290,7 +292,7 @@ class SwiftMembers(MemberRules):
         # The name of a library's type and a value of it are not told apart.
         sides = (True, False) if isinstance(receiver, External) and receiver.name else (isinstance(receiver, Class),)
         on_side = [d for d in members if d.kind in TYPE_KINDS or d.kind == "constructor" or bool(d.flags & STATIC) in sides]
-        nearness = [(self.rules.modules.nearness(d, file), d) for d in on_side if self._applies(d, instance)]
+        nearness = [(self.rules.modules.nearness(d, file), d) for d in usual_ones(on_side) if self._applies(d, instance)]
         seen = [d for near, d in nearness if near > LEAKED]
         return seen + [d for near, d in nearness if UNSEEN < near <= LEAKED]
 
@@ -368,7 +370,7 @@ class SwiftMembers(MemberRules):
             return FOUND_UNKNOWN
         if line and not self.leaves_project(instance):
             return None
-        if space == TYPES or (name[:1].isupper() and isinstance(receiver, (External, Class))):
+        if space == TYPES or (forms.is_type_name(name) and isinstance(receiver, (External, Class))):
             return Found((), "external", value=External(name))
         if isinstance(receiver, Class) and isinstance(instance, External):
             return Found((), "external", value=instance)  # a static member is mostly of its own type

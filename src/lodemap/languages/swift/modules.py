@@ -20,11 +20,12 @@ from lodemap.languages.swift.targets import (
     memberships,
 )
 from lodemap.resolve.memo import remembered
+from lodemap.resolve.overloads import labels_of
 from lodemap.resolve.rules import ModuleRules
 from lodemap.resolve.sites import bare_keys
 from lodemap.resolve.values import TYPES, External, Found, Module, Namespace, Value
 from lodemap.syntax.expressions import Expr
-from lodemap.syntax.facts import EXPORTED, FILE_LOCAL, FUNCTION_KINDS, Definition, FileFacts
+from lodemap.syntax.facts import EXPORTED, FILE_LOCAL, FUNCTION_KINDS, OTHER_SYSTEM, Definition, FileFacts
 from lodemap.syntax.fields import IDENTIFIER, WRITTEN_MODULE
 
 # How a file comes to see a definition; more is nearer.
@@ -34,6 +35,12 @@ IMPORTED: Final = 2
 SAME_MODULE: Final = 3
 
 _STANDARD_LIBRARY: Final = "Swift"
+
+
+def usual_ones(namesakes: Sequence[Definition]) -> Sequence[Definition]:
+    """Leaves out what only other builds have, if the same file declares a twin of it for the default build."""
+    usual = {(d.file, tuple(labels_of(d))) for d in namesakes if not d.flags & OTHER_SYSTEM}
+    return [d for d in namesakes if not d.flags & OTHER_SYSTEM or (d.file, tuple(labels_of(d))) not in usual]
 
 
 class SwiftModules(ModuleRules):
@@ -55,7 +62,7 @@ class SwiftModules(ModuleRules):
         return self._from_library(name, space)
 
     def _from_library(self, name: str, space: int) -> Found:
-        is_type = space == TYPES or name[:1].isupper()
+        is_type = space == TYPES or forms.is_type_name(name)
         found = self.resolver.scopes.builtin(self.family, name, space)
         return found or Found((), "external", value=External(name if is_type else ""))
 
@@ -73,7 +80,7 @@ class SwiftModules(ModuleRules):
 
     def visible(self, candidates: tuple[Definition, ...], file: FileFacts) -> tuple[Definition, ...]:
         """A module's own declaration hides an imported one, though a function hides no overload."""
-        seen = [(self.nearness(d, file), d) for d in candidates if not d.file.is_stub]
+        seen = [(self.nearness(d, file), d) for d in usual_ones(candidates) if d.file.is_stub == file.is_stub]
         nearest = max([IMPORTED, *[nearness for nearness, _ in seen]])
         return tuple([d for near, d in seen if near == nearest or (near == IMPORTED and d.kind in FUNCTION_KINDS)])
 

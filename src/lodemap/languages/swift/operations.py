@@ -27,12 +27,13 @@ from lodemap.syntax.expressions import (
     NAME,
     NOTHING,
     PARAMETER,
+    SPECIAL,
     UNKNOWN,
     VALUE_NAMES,
     Expr,
 )
 from lodemap.syntax.facts import ASYNC, HIDDEN
-from lodemap.syntax.fields import BUILTIN_NAME, IDENTIFIER, OP
+from lodemap.syntax.fields import BUILTIN_NAME, IDENTIFIER, OP, OP_AND_NAME, OPERANDS
 from lodemap.syntax.lowering import parts_of
 
 if TYPE_CHECKING:
@@ -47,7 +48,7 @@ _BINARY: Final = frozenset(
     "disjunction_expression bitwise_operation infix_expression range_expression nil_coalescing_expression assignment "
     "ternary_expression".split()
 )
-_WITH_SUFFIX: Final = frozenset({"call_expression", "navigation_expression", "postfix_expression"})
+_WITH_SUFFIX: Final = frozenset({"call_expression", "constructor_expression", "navigation_expression", "postfix_expression"})
 _WITH_KEYWORD: Final = frozenset({"try_expression", "await_expression", "consume_expression", "unsafe_expression"})
 _WITH_PREFIX: Final = frozenset({"prefix_expression", "open_start_range_expression"})
 _WITH_TYPE: Final = frozenset({"as_expression", "check_expression"})
@@ -242,8 +243,8 @@ class _Grouping:
             kind = node.type
             if kind == "navigation_suffix":
                 value = self._member(value, node.children[-1])
-            elif kind == "call_suffix":
-                value = self._call(value, parts_of(node))
+            elif kind in ("call_suffix", "constructor_suffix"):
+                value = self._call(value, parts_of(node) + self._trailing_closures(node))
             elif kind in ("?", "bang"):
                 is_chained |= kind == "?"
                 if not walk.source.startswith(b"(", node.end_byte):  # an optional function is called as any other
@@ -254,6 +255,12 @@ class _Grouping:
                 walk.lower(node)
             else:
                 value = self._operator_call(node, value)
+
+    def _trailing_closures(self, arguments: Node) -> list[Node]:
+        """The grammar sometimes reads them as a second call."""
+        source = self.walk.source
+        follows = self._next == _SUFFIX and source.startswith(b"{", self._node.start_byte)
+        return parts_of(self._take()) if follows and not source.startswith(b"}", arguments.end_byte - 1) else []
 
     def _member(self, receiver: Expr, name: Node) -> Expr:
         written, at = self.walk.word(name)
@@ -271,13 +278,15 @@ class _Grouping:
         if first and first[0].child_by_field_name("reference_specifier"):  # `name(label:)` only names a function
             labels = [(LITERAL, "String", walk.text(each).strip("_")) for each in parts_of(first[0])]
             return forms.special(forms.WITH_LABELS, callee, *labels)
+        if callee[OP_AND_NAME] == (SPECIAL, forms.METATYPE):
+            callee = callee[OPERANDS][0]
         walk.callee(callee)
         if callee[OP] == NAME and callee[IDENTIFIER] == "defer":
             return lower_call(walk, EXTERNAL, parts)
         return lower_call(walk, types.as_written_type(callee), parts)
 
     def _opens_generic_arguments(self, value: Expr) -> bool:
-        is_type = value[OP] in VALUE_NAMES and value[IDENTIFIER][:1].isupper()
+        is_type = value[OP] in VALUE_NAMES and forms.is_type_name(value[IDENTIFIER])
         at = self._node.start_byte
         return is_type and self.walk.source[at - 1 : at].isalnum() and bool(_GENERIC_ARGUMENTS.match(self.walk.source, at))
 
@@ -292,6 +301,7 @@ class _Grouping:
         if self._next == _PREFIX and self.tokens[self.position + 1][0] == _OPERAND:
             self._take()
             return self._member(value, self._take())
-        if self._next == _OPERAND and self._node.type == "lambda_literal":
-            return self._call(value, [self._take()])
+        if self._next == _OPERAND and self._node.type in ("lambda_literal", "tuple_expression"):
+            parts = [self._take()]
+            return self._call(value, parts + self._trailing_closures(parts[0]))
         return value

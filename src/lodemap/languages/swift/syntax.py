@@ -8,11 +8,13 @@ from collections.abc import Sequence
 from tree_sitter import Node
 
 from lodemap.languages.swift import declarations, expressions, forms, operations, statements, types
+from lodemap.languages.swift.builds import mark_other_builds
 from lodemap.syntax.expressions import (
     ARGUMENT,
     CALL,
     DEFINED,
     INDEX,
+    INSTANCE,
     LITERAL,
     NAMES,
     SELF,
@@ -24,7 +26,7 @@ from lodemap.syntax.expressions import (
     unlabelled,
 )
 from lodemap.syntax.facts import Definition
-from lodemap.syntax.fields import FORM, ITEMS, OP, OPERANDS
+from lodemap.syntax.fields import ARGUMENTS, AT, FORM, ITEMS, OP, OPERANDS
 from lodemap.syntax.lowering import Lowering
 
 _WRAPPED_PROPERTY = re.compile(rb"@[A-Z][^\n{}]{0,200}?\s(?:[a-z()]+\s+){0,4}var\s+(\w+)")
@@ -63,6 +65,7 @@ class Swift(Lowering):
         self.inherited_access = 0  # the flags of a member that states no access level
         self._wrapped_names: set[bytes] | None = None
         super().lower_file()
+        mark_other_builds(self.facts, self.source)
         if self.facts.problem and not _has_real_error(self.roots[0]) and self.roots[0].has_error:
             self.facts.problem = ""
 
@@ -99,6 +102,10 @@ class Swift(Lowering):
     def expect(self, expr: Expr, context: Expr) -> None:
         if expr[OP] == DEFINED:
             super().expect(expr, context)
+        elif expr[OP] == CALL and context[OP] == INSTANCE and (name := called_name(expr))[OP] in NAMES:
+            self.expect(self.placeholder(forms.CALL_RESULT, name[AT]), context)
+            for position, argument in enumerate(expr[ARGUMENTS]):
+                self.expect(unlabelled(argument), (ARGUMENT, expr, position, context))
         elif expr[OP] == TUPLE:
             whole = forms.special(forms.UNWRAPPED, context)
             for position, item in enumerate(expr[ITEMS]):

@@ -108,6 +108,19 @@ def type_tuple_type(walk: Swift, node: Node) -> Expr:
     return labelled_tuple(walk, forms.LABELLED_TYPES, item_types, labels)
 
 
+def labelled_nodes(nodes: list[Node]) -> list[tuple[Node | None, Node]]:
+    """Pairs each value with the label before it, where the grammar gives both side by side."""
+    pairs: list[tuple[Node | None, Node]] = []
+    label = None
+    for node in nodes:
+        if node.next_sibling is not None and node.next_sibling.type == ":":
+            label = node
+        elif node.end_byte > node.start_byte:
+            pairs.append((label, node))
+            label = None
+    return pairs
+
+
 def labelled_tuple(walk: Swift, form: str, items: tuple[Expr, ...], labels: list[Node | None]) -> Expr:
     if not any(labels):
         return (TUPLE, items)

@@ -174,6 +174,13 @@ class SwiftValues(ValueRules):
             return collection if isinstance(collection, External) else UNKNOWN
         if any(type_name(each) == "OptionSet" for each in self.rules.members.line(collection)):
             return collection
+        initialisers = self.resolver.classes.members(collection.definition, forms.INITIALISER)
+        for written in (d for d in initialisers if labels_of(d) in (["arrayLiteral"], ["dictionaryLiteral"])):
+            item = self.resolver.calls.parameter_of(Function((written,), collection), 0)
+            if labels_of(written) == ["arrayLiteral"] and position:
+                return item
+            if isinstance(item, Tuple) and item.items:
+                return item.items[position]
         return self._element(collection)
 
     def _payload(self, case: Value, position: int, count: int) -> Value:
