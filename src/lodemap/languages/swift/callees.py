@@ -48,7 +48,6 @@ from lodemap.syntax.fields import (
     IDENTIFIER,
     OP,
     PARAMETER_FLAGS,
-    PARAMETER_NAME,
     RECEIVER,
     SCOPE,
     TYPE_ARGUMENTS,
@@ -138,7 +137,7 @@ class SwiftCallees(CalleesByArguments):
         holder = made if isinstance(made, Super) else Class(instance)
         found = self.rules.members.search(holder, forms.INITIALISER, CALLS, file, True)
         declared = [d for d in found.definitions if d.kind == "constructor"] if found else []
-        if named is None and isinstance(made, Instance):  # an initialiser does not delegate to itself
+        if named is None and not isinstance(made, Class):  # an initialiser does not delegate to itself
             at = called_name(call)[AT]
             declared = [d for d in declared if not (d.file is file and d.start <= at < d.end)]
         chosen = self._select(declared, Class(instance), call, file)
@@ -224,11 +223,12 @@ class SwiftCallees(CalleesByArguments):
         """Whether a library may well have a function of the same name and labels."""
         if function.file.is_stub or not function.parameters:
             return False
+        if self.rules.members.is_standard_name(function.name) and function.kind != "constructor":
+            return True
         if receiver is None:
-            return not any(parameter[PARAMETER_NAME] for parameter in function.parameters[:1])
+            return function.name.islower()
         owner = self.resolver.classes.owner(function)
-        instance = receiver.instance if isinstance(receiver, Class) else receiver
-        return owner is None or owner.file.is_stub or self.rules.members.has_library_methods(instance)
+        return owner is None or owner.file.is_stub
 
     def _is_as_special(self, first: Definition, second: Definition) -> bool:
         """Whether the second takes whatever the first does, as when the first overrides it."""

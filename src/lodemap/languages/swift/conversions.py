@@ -73,7 +73,7 @@ class SwiftConversions(ConversionRules):
 
     def fit_of_argument(self, argument: Expr, wanted: Value, file: FileFacts) -> int:
         """A literal, `.member` or `nil` has no type until it has a parameter."""
-        wanted = self._as_equated(wanted)
+        wanted = self.as_equated(wanted)
         inside = self.resolver.types.inside_optional(wanted)
         if argument == x.NOTHING:
             return EXACT if inside is not None else MISFIT if self._is_described(wanted) else UNLIKELY
@@ -122,7 +122,7 @@ class SwiftConversions(ConversionRules):
             return ANYTHING + (POSSIBLE - ANYTHING) * (given is UNKNOWN or given == EXTERNAL)
         if given is UNKNOWN or given is NOTHING or wanted is UNKNOWN or wanted == EXTERNAL or depth > _MOST_NESTING:
             return POSSIBLE
-        given, wanted = self._as_equated(given), self._as_equated(wanted)
+        given, wanted = self.as_equated(given), self.as_equated(wanted)
         if given == wanted:
             return EXACT
         if isinstance(given, Fixed):
@@ -157,7 +157,7 @@ class SwiftConversions(ConversionRules):
         # An implicitly unwrapped optional, or one that was taken for optional in error, must not lose the call.
         return fit or (min(self.fit_of(held, wanted, depth + 1), UNLIKELY) if held and not wanted_inside else MISFIT)
 
-    def _as_equated(self, value: Value) -> Value:
+    def as_equated(self, value: Value) -> Value:
         """The type that a `where` clause says a generic parameter is."""
         variable = value.variable if isinstance(value, Fixed) else value
         is_equated = isinstance(variable, TypeVariable) and variable.definition.value is not None
@@ -180,7 +180,7 @@ class SwiftConversions(ConversionRules):
                 if ancestor.definition is wanted.definition:
                     viewed = self.resolver.classes.view(given, wanted.definition)
                     arguments = viewed.arguments if viewed else ()
-                    pairs = zip(map(self._as_equated, arguments), map(self._as_equated, wanted.arguments), strict=False)
+                    pairs = zip(map(self.as_equated, arguments), map(self.as_equated, wanted.arguments), strict=False)
                     # Only the standard collections and optionals convert along with what they hold.
                     if not wanted.definition.file.is_stub and any(_are_other_types(a, b) for a, b in pairs):
                         return MISFIT
@@ -222,7 +222,7 @@ class SwiftConversions(ConversionRules):
         if len(offered.parameters) != count:
             takes_tuple = count == 1 and len(offered.parameters) > 1
             if takes_tuple and not self._is_described(first := calls.parameter_of(needed, 0)):
-                return POSSIBLE
+                return UNLIKELY if type_name(first) else POSSIBLE
             is_spread = takes_tuple and isinstance(first, Tuple)
             return _OTHER_LITERAL if is_spread else UNLIKELY if len(offered.parameters) == 1 < count else MISFIT
         own = Function((offered,), given.receiver, given.solution)

@@ -155,7 +155,7 @@ def on_array_literal(walk: Swift, node: Node) -> Expr:
 
 def on_dictionary_literal(walk: Swift, node: Node) -> Expr:
     items = walk.lower_each(node)
-    return _collection(walk, node, "Dictionary", forms.DICTIONARY_LITERAL, {0: items[::2], -1: items[1::2]})
+    return _collection(walk, node, "Dictionary", forms.DICTIONARY_LITERAL, {0: items[::2], 1: items[1::2]})
 
 
 def _collection(walk: Swift, node: Node, builtin: str, name: str, columns: dict[int, list[Expr]]) -> Expr:

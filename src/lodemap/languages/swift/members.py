@@ -112,6 +112,7 @@ class SwiftMembers(MemberRules):
             return own
         restated = {v.definition.name: v for v in self._constrained(block)}
         arguments = [restated.get(a.definition.name, a) if isinstance(a, TypeVariable) else a for a in own.arguments]
+        arguments = [self.rules.conversions.as_equated(argument) for argument in arguments]
         narrowed = Instance(own.definition, tuple(arguments), True)
         itself = restated.get(forms.SELF_NAME)
         return narrowed if itself is None else join((self._bound(itself.definition), narrowed))
@@ -138,7 +139,7 @@ class SwiftMembers(MemberRules):
         if receiver is NOTHING:
             return FOUND_UNKNOWN
         known = [each for each in alternatives(receiver) if each is not UNKNOWN]
-        receiver = join(known) if known else UNKNOWN
+        receiver = self.rules.conversions.as_equated(join(known)) if known else UNKNOWN
         if len(known) > 1 and isinstance(known[0], Class):  # the type of a value that has several protocols
             receiver = Class(join([_without_class(each) for each in known]))
         return self.memo.get(
@@ -165,6 +166,9 @@ class SwiftMembers(MemberRules):
 
     def _of_type(self, receiver: Value, name: str, space: int, file: FileFacts, is_written: bool) -> Found | None:
         instance = _without_class(receiver)
+        is_own_name = space == TYPES and not is_written and type_name(instance) == name
+        if is_own_name and isinstance(instance, Instance) and instance.arguments:  # `Box` means `Box<T>` inside it
+            return Found((), "local", value=Class(Instance(instance.definition, instance.arguments)))
         if space == TYPES or forms.is_type_name(name):
             argument = self._argument_named(instance, name)
             if argument is not None:
@@ -261,7 +265,7 @@ class SwiftMembers(MemberRules):
         plain word is too likely to have such a namesake.
         """
         instance = _without_class(receiver)
-        if space == TYPES or name in (forms.INITIALISER, forms.SUBSCRIPT) or self._is_standard_name(name):
+        if space == TYPES or name in (forms.INITIALISER, forms.SUBSCRIPT) or self.is_standard_name(name):
             return
         added = [d for d in self._in_extensions(name) if self._extends_library(d)]
         namesakes = [d for file in self._files_defining(name) for d in file.named(name)] if instance is UNKNOWN else ()
@@ -283,7 +287,7 @@ class SwiftMembers(MemberRules):
         return owner is None or owner.file.is_stub
 
     @remembered
-    def _is_standard_name(self, name: str) -> bool:
+    def is_standard_name(self, name: str) -> bool:
         return any(file.is_stub and file.named(name) for file in self.resolver.files_with(DEFINES + name, self.family))
 
     def _seen(self, members: Sequence[Definition], receiver: Value, file: FileFacts) -> list[Definition]:
@@ -366,6 +370,8 @@ class SwiftMembers(MemberRules):
     def _undeclared(self, receiver: Value, name: str, space: int) -> Found | None:
         instance = _without_class(receiver)
         line = self.line(instance)
+        if space == TYPES and isinstance(instance, (TypeVariable, Deferred)):
+            return Found((), "local", value=class_of(Deferred.of(self.associated_type, (instance,), name)))
         if UNKNOWN in line[:1]:
             return FOUND_UNKNOWN
         if line and not self.leaves_project(instance):

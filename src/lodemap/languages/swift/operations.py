@@ -73,6 +73,7 @@ _GROUPS: Final = (
 _PRECEDENCE: Final = {symbol: level for level, group in enumerate(_GROUPS) for symbol in group.split()}
 _ASSIGNMENT, _CUSTOM = 0, 2
 _BOOLEAN: Final = (INSTANCE, (BUILTIN, "Bool"))
+_OPEN_RANGE: Final = (INSTANCE, (BUILTIN, "Range"))
 _GENERIC_ARGUMENTS: Final = re.compile(rb"<[\w\s.,:?&\[\]]*(?:<[\w\s.,:?&\[\]]*>[\w\s.,:?&\[\]]*)*>")
 
 
@@ -80,6 +81,10 @@ def lower_operation(walk: Swift, node: Node) -> Expr:
     tokens: list[_Token] = []
     _flatten(node, tokens)
     return _Grouping(walk, [*tokens, (_END, node)]).whole()
+
+
+def on_fully_open_range(walk: Swift, node: Node) -> Expr:
+    return _OPEN_RANGE
 
 
 def _flatten(node: Node, tokens: list[_Token]) -> None:
@@ -200,7 +205,7 @@ class _Grouping:
                 return self._implied_member(operator)
             operand = self._unary(lowest)
             if symbol in ("...", "..<"):
-                return EXTERNAL
+                return _OPEN_RANGE
             if symbol == "&" or operand[OP] in (LITERAL, DEFINED):
                 return operand
             return _BOOLEAN if symbol == "!" else self._operator_call(operator, operand)
@@ -250,7 +255,7 @@ class _Grouping:
                 if not walk.source.startswith(b"(", node.end_byte):  # an optional function is called as any other
                     value = forms.special(forms.UNWRAPPED, value)
             elif kind == "...":
-                value = EXTERNAL
+                value = _OPEN_RANGE
             elif node.is_error:
                 walk.lower(node)
             else:

@@ -11,7 +11,7 @@ from lodemap.languages.swift.values import SwiftValues
 from lodemap.resolve.rules import GuessRules, RuleGroups, Rules, ScopeRules
 from lodemap.resolve.sites import BY_NAME
 from lodemap.resolve.targets import RIVAL
-from lodemap.resolve.values import CALLS, VALUES, Class, Found
+from lodemap.resolve.values import CALLS, VALUES, Class, Found, Instance
 from lodemap.syntax.expressions import MEMBER, NAME, SPECIAL, Expr
 from lodemap.syntax.facts import CLASS_KINDS, FUNCTION_KINDS, STATIC, VARIABLE_KINDS, Definition, FileFacts
 from lodemap.syntax.fields import IDENTIFIER, OP, OP_AND_NAME, RECEIVER, SCOPE
@@ -23,6 +23,9 @@ class SwiftScopes(ScopeRules):
     implicit_receiver = True
 
     def meant_by_read(self, found: Found, site: Expr, file: FileFacts) -> Found:
+        named = found.value.instance if isinstance(found.value, Class) and not found.definitions else None
+        if isinstance(named, Instance) and named.definition.name == site[IDENTIFIER]:  # a generic type, inside itself
+            return Found((named.definition,), "scope")
         return self.in_static_context(found, site, file, VALUES)
 
     def in_static_context(self, found: Found, site: Expr, file: FileFacts, space: int) -> Found:

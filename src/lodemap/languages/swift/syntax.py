@@ -44,7 +44,7 @@ class Swift(Lowering):
     )
     nulls = "nil_literal"
     supers = "super_expression"
-    plain = "special_literal regex_literal playground_literal key_path_string_expression fully_open_range"
+    plain = "special_literal regex_literal playground_literal key_path_string_expression"
     literals = {"integer_literal hex_literal oct_literal bin_literal": "Int", "real_literal": "Double", "boolean_literal": "Bool"}
     type_wrappers = "opaque_type existential_type type_pack_expansion type_parameter_pack"
     handlers = {

@@ -168,7 +168,7 @@ class SwiftValues(ValueRules):
 
     def _literal_item(self, collection: Value, position: int) -> Value:
         """A set of options is written as an array of itself."""
-        if type_name(collection) == "Dictionary" and isinstance(collection, Instance) and collection.arguments:
+        if type_name(collection) == "Dictionary" and isinstance(collection, Instance) and collection.arguments[1:]:
             return collection.arguments[position]
         if not isinstance(collection, Instance):
             return collection if isinstance(collection, External) else UNKNOWN
@@ -177,9 +177,9 @@ class SwiftValues(ValueRules):
         initialisers = self.resolver.classes.members(collection.definition, forms.INITIALISER)
         for written in (d for d in initialisers if labels_of(d) in (["arrayLiteral"], ["dictionaryLiteral"])):
             item = self.resolver.calls.parameter_of(Function((written,), collection), 0)
-            if labels_of(written) == ["arrayLiteral"] and position:
+            if labels_of(written) == ["arrayLiteral"] and position < 0:
                 return item
-            if isinstance(item, Tuple) and item.items:
+            if isinstance(item, Tuple) and 0 <= position < len(item.items):
                 return item.items[position]
         return self._element(collection)
 
