@@ -122,11 +122,11 @@ def rows(project: Path, occurrences: list[Occurrence]) -> Iterator[tuple[str, in
         line = lines_of(each.path)[each.line - 1]
         written, name = NAME.match(line[each.column - 1 :].decode()), each.name.partition("(")[0]
         is_call = bool(each.roles & CALL)
-        if written and (is_call or each[:3] not in calls) and not each.roles & IMPLICIT:
-            if name == written[1] or (name == "init" and written[1][0].isalpha()):
-                path, column = str(Path(each.path).relative_to(project)), len(line[: each.column - 1].decode())
-                targets = ";".join(sorted(declared[each.symbol])) or "-"
-                yield path, each.line, column, written[1], "call" if is_call else "use", targets
+        is_written = written and (name == written[1] or (name == "init" and written[1].isidentifier()))
+        if written and is_written and (is_call or each[:3] not in calls) and not each.roles & IMPLICIT:
+            path, column = str(Path(each.path).relative_to(project)), len(line[: each.column - 1].decode())
+            targets = ";".join(sorted(declared[each.symbol])) or "-"
+            yield path, each.line, column, written[1], "call" if is_call else "use", targets
 
 
 def main(library: str, folder: str, *modules: str) -> None:

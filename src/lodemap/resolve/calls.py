@@ -308,6 +308,8 @@ class Calls:
         instance = resolver.types.concrete(value)
         if not isinstance(instance, Instance):
             return self.signature(instance) if isinstance(instance, (Function, Union)) else None
+        if (wrapped := resolver.types.inside_optional(instance)) is not None:
+            return self.signature(wrapped)
         rules = resolver.rules[instance.definition.file.language]
         for name in rules.members.call_members:
             named = resolver.members.lookup(instance, name, CALLS | VALUES)

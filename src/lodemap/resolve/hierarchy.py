@@ -11,7 +11,7 @@ from lodemap.resolve.memo import remembered
 from lodemap.resolve.passing import Passing
 from lodemap.resolve.values import Instance, type_name
 from lodemap.syntax.expressions import name_in
-from lodemap.syntax.facts import BODILESS, CLASS_KINDS, FUNCTION_KINDS, Definition
+from lodemap.syntax.facts import ABSTRACT, BODILESS, CLASS_KINDS, FUNCTION_KINDS, Definition
 from lodemap.syntax.fields import IDENTIFIER
 from lodemap.syntax.keys import DEFINES, INHERITS
 
@@ -106,7 +106,10 @@ class Hierarchy:
         if member.kind in FUNCTION_KINDS:
             passed_as = [a for each in self._passed_as(owner) for a in self.classes.ancestors(each)]
             ancestors += [a.definition for a in passed_as if isinstance(a, Instance)]
-        return self._counterparts(member, [ancestor for ancestor in ancestors if ancestor is not owner], upwards=True)
+        above = self._counterparts(member, [ancestor for ancestor in ancestors if ancestor is not owner], upwards=True)
+        if not _is_default_implementation(member, owner):
+            return above
+        return [d for d in self._counterparts(member, [owner], upwards=True) if d.flags & ABSTRACT] + above
 
     def overrides(self, member: Definition) -> list[Definition]:
         """The members of descendants that replace a member, nearest first, and then its other implementers."""
@@ -116,7 +119,9 @@ class Hierarchy:
         owner = self.classes.owner(member)
         if owner is None or member.kind == "constructor":
             return []
-        return self._counterparts(member, self.descendants(owner), upwards=False)
+        beside = self._counterparts(member, [owner], upwards=False) if member.flags & ABSTRACT else []
+        defaults = [d for d in beside if _is_default_implementation(d, owner)]
+        return defaults + self._counterparts(member, self.descendants(owner), upwards=False)
 
     def _counterparts(self, member: Definition, classes: Iterable[Definition], upwards: bool) -> list[Definition]:
         resolver = self.resolver
@@ -142,7 +147,7 @@ class Hierarchy:
         """The classes that write this name as a base, by each of their bases."""
         heirs: dict[Definition, list[Definition]] = {}
         for file in self.resolver.files_with(INHERITS + name, family):
-            for block in () if file.is_stub else file.select(_base_names, name):
+            for block in () if file.is_stub else file.select(base_names, name):
                 heir = self.classes.owner(block) if block.receiver else self.classes.parts(block)[0]
                 for base in self.classes.bases(heir) if heir and not heir.file.is_stub else ():
                     if heir and isinstance(base, Instance):
@@ -194,7 +199,12 @@ class Hierarchy:
         )
 
 
-def _base_names(definition: Definition) -> list[str]:
+def _is_default_implementation(member: Definition, owner: Definition) -> bool:
+    """Whether it is written in a block that adds to an interface."""
+    return owner.kind == "interface" and member.outer is not None and member.outer.kind == "impl"
+
+
+def base_names(definition: Definition) -> list[str]:
     return [named[IDENTIFIER] for named in map(name_in, definition.bases) if named]
 
 

@@ -52,8 +52,10 @@ class Members:
     def at_site(self, receiver: Value, site: Expr, file: FileFacts, space: int) -> Found:
         """The member that a site names, extensions in its scope included."""
         name = site[IDENTIFIER]
-        found = self.lookup(receiver, name, space, file)
         rules = self.resolver.rules[file.language]
+        if rules.members.has_own_search:
+            return rules.members.search(receiver, name, space, file, True) or FOUND_UNKNOWN
+        found = self.lookup(receiver, name, space, file)
         if rules.members.has_extensions and space != TYPES and self.resolver.extensions.named(rules.family, name):
             found = self.resolver.extensions.added_to(found, receiver, name, space, file.scope_at(site[AT]))
         if (found is None or not found.definitions) and space != TYPES:
@@ -64,8 +66,10 @@ class Members:
 
     def implicit(self, receiver: Value, name: str, space: int, scope: Definition) -> Found | None:
         """A member that is named without its receiver. A library's base class does not end the search."""
-        found = self.lookup(receiver, name, space, scope.file)
         rules = self.resolver.rules[scope.file.language]
+        if rules.members.has_own_search:
+            return rules.members.search(receiver, name, space, scope.file, False)
+        found = self.lookup(receiver, name, space, scope.file)
         may_extend = rules.members.has_extensions and not rules.members.extensions_need_receiver
         if may_extend and space != TYPES and self.resolver.extensions.named(rules.family, name):
             found = self.resolver.extensions.added_to(found, receiver, name, space, scope)

@@ -9,12 +9,15 @@ from lodemap.syntax.expressions import NAMED, SPREAD, Expr
 from lodemap.syntax.facts import (
     CONST_THIS,
     EXTENSION,
+    IN_ORDER,
     KEYWORD_ONLY,
     KEYWORDS,
     SELF_PARAMETER,
     STATIC,
+    TAKES_BLOCK,
     VARIADIC,
     Definition,
+    Parameter,
 )
 from lodemap.syntax.fields import LABEL, OP, PARAMETER_DEFAULT, PARAMETER_FLAGS, PARAMETER_NAME, PARAMETER_TYPE
 
@@ -31,6 +34,8 @@ def pair_arguments(
 ) -> tuple[Pairing, bool]:
     """Which parameter takes which argument, and whether the arguments are neither too many nor too few."""
     parameters = function.parameters
+    if parameters and parameters[0][PARAMETER_FLAGS] & IN_ORDER:
+        return _pair_in_order(parameters, arguments)
     pairs: Pairing = []
     position, complete, spread = 0, True, False
     takes_receiver = function.flags & SELF_PARAMETER or (
@@ -67,11 +72,51 @@ def pair_arguments(
             pairs.append((index, taker))
     if complete and not spread and position < len(parameters):
         given = {taker for _, taker in pairs}
-        complete = all(
-            i in given or p[PARAMETER_DEFAULT] is not None or p[PARAMETER_FLAGS] & (VARIADIC | KEYWORDS)
-            for i, p in enumerate(parameters)
-        )
+        complete = all(i in given or not _is_required(p) for i, p in enumerate(parameters))
     return pairs, complete
+
+
+def _pair_in_order(parameters: tuple[Parameter, ...], arguments: tuple[Expr, ...]) -> tuple[Pairing, bool]:
+    """Each argument goes to the next parameter that has its label."""
+    pairs: Pairing = []
+    position = 0
+    for index, argument in enumerate(arguments):
+        label = argument[LABEL] if argument[OP] == NAMED else None
+        taker: int | None
+        if label == "":
+            taker = _block_taker(parameters, position, {each[LABEL] for each in arguments[index + 1 :]})
+        elif label is None and position and parameters[position - 1][PARAMETER_FLAGS] & VARIADIC:
+            taker = position - 1
+        else:
+            rest = range(position, len(parameters))
+            taker = next((i for i in rest if parameters[i][PARAMETER_NAME] == (label or "")), None)
+        if taker is not None:
+            pairs.append((index, taker))
+            position = taker + 1
+    taken = {taker for _, taker in pairs}
+    lacks_none = all(i in taken or not _is_required(parameter) for i, parameter in enumerate(parameters))
+    return pairs, lacks_none and len(pairs) == len(arguments)
+
+
+def _block_taker(parameters: tuple[Parameter, ...], position: int, later_labels: set[str]) -> int | None:
+    """The first parameter that still needs an argument, else the first that takes a function, else the last."""
+    rest = []
+    for i in range(position, len(parameters)):
+        if parameters[i][PARAMETER_NAME] in later_labels:
+            break
+        rest.append(i)
+    takers = [i for i in rest if _is_required(parameters[i])]
+    takers = takers or [i for i in rest if parameters[i][PARAMETER_FLAGS] & TAKES_BLOCK] or rest[-1:]
+    return takers[0] if takers else None
+
+
+def _is_required(parameter: Parameter) -> bool:
+    return parameter[PARAMETER_DEFAULT] is None and not parameter[PARAMETER_FLAGS] & (VARIADIC | KEYWORDS)
+
+
+def labels_of(function: Definition) -> list[str]:
+    """The labels that are a part of a function's name. Most languages have none."""
+    return [name for name, _, _, flags in function.parameters if flags & IN_ORDER]
 
 
 def takes_arguments(function: Definition, arguments: tuple[Expr, ...]) -> bool:
@@ -103,7 +148,7 @@ class Overloads:
         return not (first.flags ^ second.flags) & CONST_THIS and self.same_parameter_types(first, second)
 
     def same_parameter_types(self, first: Definition, second: Definition) -> bool:
-        if len(first.parameters) != len(second.parameters):
+        if len(first.parameters) != len(second.parameters) or labels_of(first) != labels_of(second):
             return False
         if first.flags & second.flags & EXTENSION:
             self_in = self.resolver.types.self_in
@@ -124,6 +169,8 @@ def are_alike(first: Value, second: Value) -> bool:
         one, other = first.definition, second.definition
         if not (one.name or other.name):  # written out where they are used, as Go's `interface{}` is
             return one.kind == other.kind and set(one.names or ()) == set(other.names or ())
+        if any(each.is_self and each.definition.kind == "interface" for each in (first, second)):
+            return True  # an interface's self type stands for whichever class implements it
         pairs = zip(first.arguments, second.arguments, strict=False)
         return one is other and all(are_alike(a, b) for a, b in pairs)
     if isinstance(first, Tuple) and isinstance(second, Tuple):

@@ -145,6 +145,15 @@ class MemberRules(RuleGroup):
     has_extensions: ClassVar[bool] = False  # some definitions have the EXTENSION flag
     extensions_need_receiver: ClassVar[bool] = False  # a bare name never means an extension
     call_members: ClassVar[tuple[str, ...]] = ()  # the methods that calling an instance runs
+    has_own_search: ClassVar[bool] = False  # which members exist depends on the site, so `search` finds them all
+
+    def search(self, receiver: Value, name: str, space: int, file: FileFacts, is_written: bool) -> Found | None:
+        """What `receiver.name` means in a file. Unless the receiver `is_written`, None lets outer scopes answer."""
+        return None
+
+    def self_in_block(self, block: Definition, own: Instance) -> Value:
+        """What `self` is in a block that adds to a class, if the block says more of it than `own` does."""
+        return own
 
     def binding_name(self, definition: Definition) -> str:
         """The name under which a class is bound in its scope."""
@@ -202,6 +211,7 @@ class ConversionRules(RuleGroup):
     top_types: ClassVar[frozenset[str]] = frozenset()  # accept every argument
     never_null: ClassVar[frozenset[str]] = frozenset()  # accept no null
     variadic_type: ClassVar[str] = ""  # one argument of this type can stand for all those of a variadic parameter
+    optional_type: ClassVar[str] = ""  # wraps a value that may be missing, and accepts the bare value too
     single_method_interfaces: ClassVar[bool] = False  # a lambda can stand for an interface with one abstract method
     infers_by_shape: ClassVar[bool] = False  # members and parameters solve type variables, whatever their owner's name
 

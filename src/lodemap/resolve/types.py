@@ -175,7 +175,8 @@ class Types:
             receiver = self.instance(scope.receiver, file)
             if not isinstance(receiver, Instance):
                 return receiver
-            return Instance(receiver.definition, receiver.arguments or self.variables_of(receiver.definition), True)
+            own = Instance(receiver.definition, receiver.arguments or self.variables_of(receiver.definition), True)
+            return self.resolver.rules[file.language].members.self_in_block(scope, own)
         if scope.kind in CLASS_KINDS:
             definition = self.resolver.classes.parts(scope)[0]
             return Instance(definition, self.variables_of(scope), True)
@@ -272,8 +273,18 @@ class Types:
         viewed = self.resolver.classes.view(actual, pattern.definition) if isinstance(actual, Instance) else None
         for argument, actual_argument in zip(pattern.arguments, viewed.arguments if viewed else (), strict=False):
             self.unify(argument, actual_argument, solution, depth + 1)
-        if viewed is None and self._infers_by_shape(pattern.definition):
+        if viewed is None and (wrapped := self.inside_optional(pattern)) is not None:
+            self.unify(wrapped, actual, solution, depth + 1)
+        elif viewed is None and self._infers_by_shape(pattern.definition):
             unify_members(self.resolver, pattern, actual, solution, depth)
+
+    def inside_optional(self, value: Value) -> Value | None:
+        """What a value of the language's `optional_type` holds. None for any other value."""
+        if type(value) is not Instance or not value.definition.file.is_stub:
+            return None
+        if value.definition.name != self.resolver.rules[value.definition.file.language].conversions.optional_type:
+            return None
+        return value.arguments[0] if value.arguments else UNKNOWN
 
     def _infers_by_shape(self, definition: Definition) -> bool:
         return self.resolver.rules[definition.file.language].conversions.infers_by_shape
@@ -312,7 +323,7 @@ def substitute(value: Value, solution: Solution, depth: int = 0) -> Value:
         instances = alternatives(substitute(value.instance, solution, depth))
         return join([each if each is UNKNOWN or isinstance(each, External) else Class(each) for each in instances])
     if isinstance(value, Tuple):
-        return Tuple(value.family, tuple([substitute(item, solution, depth) for item in value.items]))
+        return Tuple(value.family, tuple([substitute(item, solution, depth) for item in value.items]), value.labels)
     if isinstance(value, (Deferred, Derived)):
         operands = tuple([substitute(operand, solution, depth) for operand in value.operands])
         if isinstance(value, Derived):

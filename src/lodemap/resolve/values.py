@@ -222,15 +222,16 @@ class Function(Value):
 
 
 class Tuple(Value):
-    __slots__ = ("family", "items")
+    __slots__ = ("family", "items", "labels")
 
-    def __init__(self, family: str, items: tuple[Value, ...]) -> None:
+    def __init__(self, family: str, items: tuple[Value, ...], labels: tuple[str, ...] = ()) -> None:
         self.is_open = _any_open(items)
         self.family = family
         self.items = items
+        self.labels = labels  # the names of the items, if they have any
 
     def key(self) -> Any:
-        return self.items
+        return (self.items, self.labels)
 
 
 class Union(Value):

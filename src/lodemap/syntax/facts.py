@@ -57,6 +57,8 @@ VARIADIC: Final = 1  # takes the remaining positional arguments; its type is tha
 KEYWORDS: Final = 2  # takes the remaining named arguments
 KEYWORD_ONLY: Final = 4
 BY_REFERENCE: Final = 8  # C#'s `ref` and `out`
+IN_ORDER: Final = 16  # its argument keeps its place and repeats its name as a label; "" is no label. Set on all or none
+TAKES_BLOCK: Final = 32  # it has a function type, so that a block after the parentheses may be its argument
 ANY_PARAMETERS: Final[tuple[Parameter, ...]] = (("", None, None, VARIADIC),)
 
 # A binding is (kind, start, end, payload): what a name means in a stretch of its scope.

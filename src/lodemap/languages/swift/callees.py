@@ -29,9 +29,10 @@ from lodemap.resolve.values import (
     Value,
     holds_project_type,
 )
-from lodemap.syntax.expressions import GENERIC, MEMBER, NAME, NAMES, Expr, called_name, unlabelled
+from lodemap.syntax.expressions import GENERIC, MEMBER, NAME, NAMES, SPECIAL, Expr, called_name, unlabelled
 from lodemap.syntax.facts import (
     ASYNC,
+    BY_REFERENCE,
     FUNCTION_KINDS,
     HIDDEN,
     TYPE_KINDS,
@@ -47,6 +48,7 @@ from lodemap.syntax.fields import (
     DEFINITION_INDEX,
     IDENTIFIER,
     OP,
+    OP_AND_NAME,
     PARAMETER_FLAGS,
     RECEIVER,
     SCOPE,
@@ -67,6 +69,7 @@ _COMPARISONS: Final = frozenset(forms.OPERATOR + symbol for symbol in "== != ===
 class SwiftCallees(CalleesByArguments):
     rules: FamilyRules
     overloads_inherit = True
+    ties_are_guesses = True
     has_implied_calls = True
 
     def actual_role(self, role: str, call: Expr, target: Definition | None) -> str | None:
@@ -235,7 +238,10 @@ class SwiftCallees(CalleesByArguments):
         overloads, fit = self.resolver.overloads, self.rules.conversions.fit_of
         if len(first.parameters) != len(second.parameters):
             return False
-        pairs = [(overloads.parameter_type(first, i), overloads.parameter_type(second, i)) for i in range(len(first.parameters))]
+        pairs = [
+            (overloads.parameter_type(first, i), overloads.parameter_type(second, i))
+            for i in range(len(first.parameters))
+        ]
         is_apart = self.resolver.classes.owner(first) is not self.resolver.classes.owner(second)
         if is_apart and overloads.same_parameters(first, second):
             owner = self.resolver.classes.owner(first)
@@ -250,7 +256,10 @@ class SwiftCallees(CalleesByArguments):
         held = {key: value for key, value in solution.items() if isinstance(value, TypeVariable)}
         if held and site[OP] in NAMES:
             scope = file.scope_at(site[AT])
-            own = [*free_variables((types.self_in(scope),)), *[v for s in scope.outwards() for v in types.variables_of(s)]]
+            own = [
+                *free_variables((types.self_in(scope),)),
+                *[v for s in scope.outwards() for v in types.variables_of(s)],
+            ]
             solution |= {key: Fixed(value) for key, value in held.items() if value in own}
         return solution
 
@@ -273,7 +282,10 @@ class SwiftCallees(CalleesByArguments):
             wanted = resolver.overloads.parameter_type(function, position)
             if wanted.is_open and receiver is not None:
                 wanted = substitute(wanted, self._known_from(receiver, function, call, file))
-            fits.append(self.rules.conversions.fit_of_argument(unlabelled(arguments[index]), wanted, file))
+            argument, flags = unlabelled(arguments[index]), function.parameters[position][PARAMETER_FLAGS]
+            has_mark = argument[OP_AND_NAME] == (SPECIAL, forms.IN_OUT)
+            is_marked_right = has_mark == bool(flags & BY_REFERENCE) or forms.is_operator(function.name)
+            fits.append(self.rules.conversions.fit_of_argument(argument, wanted, file) if is_marked_right else UNLIKELY)
         if MISFIT in fits:
             return None
         site, block, owner = called_name(call), function.outer, resolver.classes.owner(function)

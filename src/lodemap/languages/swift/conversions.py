@@ -100,7 +100,8 @@ class SwiftConversions(ConversionRules):
             return EXACT if held is wanted else _as_optional(EXACT)
         if found is None:
             return MISFIT
-        return UNLIKELY if isinstance(held, Instance) else POSSIBLE
+        is_fully_declared = isinstance(held, Instance) and not held.definition.file.is_stub
+        return UNLIKELY if is_fully_declared else POSSIBLE - isinstance(held, TypeVariable)
 
     def _fit_of_literal(self, literal: Expr, wanted: Value, file: FileFacts) -> int:
         kind = literal[BUILTIN_NAME]
@@ -196,6 +197,8 @@ class SwiftConversions(ConversionRules):
             # An extension may make a library's type, or a base of it, conform to the project's protocol.
             is_partly_foreign = any(not isinstance(each, Instance) for each in line)
             return self._fit_by_extension(line, wanted) if is_partly_foreign and _is_protocol(wanted) else MISFIT
+        if isinstance(given, Instance) and isinstance(wanted, Instance) and is_library_type and _is_protocol(wanted):
+            return UNLIKELY  # the stubs name their own protocols wherever those apply
         if any(not isinstance(each, Instance) for each in line[1:]) or isinstance(given, External):
             return POSSIBLE - 5
         return UNLIKELY if is_library_type and isinstance(wanted, External) else MISFIT
@@ -214,7 +217,9 @@ class SwiftConversions(ConversionRules):
             return POSSIBLE if is_key_path or isinstance(given, External) or isinstance(wanted, External) else MISFIT
         return max(self._fit_of_signature(d, given, signature, wanted, depth) for d in given.definitions)
 
-    def _fit_of_signature(self, offered: Definition, given: Function, needed: Function, wanted: Value, depth: int) -> int:
+    def _fit_of_signature(
+        self, offered: Definition, given: Function, needed: Function, wanted: Value, depth: int
+    ) -> int:
         calls, count = self.resolver.calls, len(needed.definitions[0].parameters)
         is_key_path = [each[PARAMETER_NAME] for each in offered.parameters] == [forms.KEY_PATH_ROOT]
         if is_key_path != (not isinstance(wanted, Function)):
@@ -236,7 +241,7 @@ class SwiftConversions(ConversionRules):
         return _with_parts(EXACT, fits)
 
     def _cost_of_body(self, closure: Definition, wanted: Value, depth: int) -> int:
-        """What speaks against a closure's result being of a type. One with parameters has no value before the choice."""
+        """What speaks against a closure giving a type. The value of one with parameters depends on the choice."""
         wants_nothing = wanted == Tuple(self.family, ())
         if isinstance(wanted, TypeVariable):
             return 1

@@ -27,6 +27,7 @@ from lodemap.syntax.expressions import (
 from lodemap.syntax.facts import (
     ABSTRACT,
     ASYNC,
+    BY_REFERENCE,
     CLASS_KINDS,
     EVERYWHERE,
     EXPORTED,
@@ -248,7 +249,9 @@ def lower_function(walk: Swift, node: Node) -> Expr:
         return walk.lower_children(node)
     body = node.child_by_field_name("body") or child_of(node, "computed_property")
     modifiers, is_member = _modifiers(walk, node), walk.scope.kind in CLASS_KINDS
-    flags = modifiers.flags | ASYNC * (child_of(node, "async") is not None) | ABSTRACT * (walk.scope.kind == "interface")
+    flags = (
+        modifiers.flags | ASYNC * (child_of(node, "async") is not None) | ABSTRACT * (walk.scope.kind == "interface")
+    )
     kind = "constructor" if keyword == forms.INITIALISER else "method" if is_member else "function"
     written, at = walk.word(name)
     if not keyword and name.type != "simple_identifier":
@@ -285,6 +288,8 @@ def _lower_parameters(walk: Swift, node: Node, function: Definition) -> None:
             else:
                 value = (PARAMETER, function.index, len(parameters))
             flags = IN_ORDER | TAKES_BLOCK * _is_function_type(declared)
+            written = child_of(child, "parameter_modifiers")
+            flags |= BY_REFERENCE * (written is not None and "inout" in walk.text(written))
             if child_of(child, "...") is not None:
                 flags, value = flags | VARIADIC, (INSTANCE, (GENERIC, types.ARRAY, (declared,)))
             parameters.append((names[0] if is_labelled and names[0] != "_" else "", declared, None, flags))
@@ -353,7 +358,9 @@ def _variables_in(node: Node) -> list[_Variable]:
 def lower_variables(walk: Swift, node: Node) -> Expr:
     is_local = walk.in_function or walk.block_end != EVERYWHERE
     for variable in _variables_in(node):
-        name = variable.pattern.child_by_field_name("bound_identifier") or child_of(variable.pattern, "simple_identifier")
+        name = variable.pattern.child_by_field_name("bound_identifier") or child_of(
+            variable.pattern, "simple_identifier"
+        )
         if name is not None and not is_local and walk.text(name) != "_":
             _lower_property(walk, node, name, variable.parts)
             continue
@@ -364,6 +371,9 @@ def lower_variables(walk: Swift, node: Node) -> Expr:
             lower_body(walk, accessors, value)
         end = max(part.end_byte for part in (variable.pattern, *variable.parts.values()))
         patterns.match(walk, variable.pattern.children, value, end, binds=True)
+        if name is not None and (attributes := _modifiers(walk, node).attributes):
+            wrapper = (GENERIC, walk.lower_type(parts_of(attributes[0])[0]), ((TYPE_OF, value),))
+            walk.local(f"${walk.text(name)}", (MEMBER, "projectedValue", end, (INSTANCE, wrapper)), end)
     return NOTHING
 
 

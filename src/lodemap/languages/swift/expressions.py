@@ -61,26 +61,28 @@ def on_simple_identifier(walk: Swift, node: Node) -> Expr:
     if name == forms.SELF_NAME:
         own = (SELF_TYPE, walk.scope.index)
         return (MEMBER, name, at, own) if walk.source.startswith(b"(", node.end_byte) else own
-    if _is_local(walk, name, at):
+    is_derived = name[:1] == "$" or (name[:1] == "_" and walk.is_wrapper_name(name))
+    if any(_is_local(scope, name, at) for scope in (walk.scope.outwards() if is_derived else (walk.scope,))):
         return (NAME, name, at, walk.scope.index)
-    return named(walk, NAME, name, at, walk.scope.index)
+    # A local of the property's own name does not hide these.
+    return member(walk, name, at, walk.own_value()) if is_derived else walk.use((NAME, name, at, walk.scope.index))
 
 
-def _is_local(walk: Swift, name: str, at: int) -> bool:
+def _is_local(scope: Definition, name: str, at: int) -> bool:
     """Uses of local variables are not recorded as sites."""
-    bindings = walk.scope.names.get(name) if walk.scope.names else None
+    bindings = scope.names.get(name) if scope.names else None
     last = bindings[-1] if bindings else None
     return last is not None and last[BINDING_KIND] == LOCAL and last[BINDING_START] <= at <= last[BINDING_END]
 
 
-def named(walk: Swift, operation: int, name: str, at: int, scope_or_receiver: int | Expr) -> Expr:
-    """A NAME or a MEMBER. `$name` and `_name` are uses of the wrapped property `name`."""
+def member(walk: Swift, name: str, at: int, receiver: Expr) -> Expr:
+    """`$name` and `_name` are uses of the wrapped property `name`."""
     form = forms.PROJECTED if name[:1] == "$" else None
     if name[:1] == "_" and walk.is_wrapper_name(name):
         form = forms.WRAPPER
     if form is None:
-        return walk.use((operation, name, at, scope_or_receiver))
-    return forms.special(form, walk.use((operation, name[1:], at + 1, scope_or_receiver)))
+        return walk.use((MEMBER, name, at, receiver))
+    return forms.special(form, walk.use((MEMBER, name[1:], at + 1, receiver)))
 
 
 def _shorthand_parameter(walk: Swift, position: int) -> Expr:
@@ -166,7 +168,9 @@ def _collection(walk: Swift, node: Node, builtin: str, name: str, columns: dict[
     placeholder = walk.placeholder(name, node.start_byte)
     walk.definitions[placeholder[DEFINITION_INDEX]].value = literal
     for position, content in contents.items():
-        expected = forms.special(forms.LITERAL_ITEM, forms.special(forms.EXPECTED, placeholder), (LITERAL, "Int", position))
+        expected = forms.special(
+            forms.LITERAL_ITEM, forms.special(forms.EXPECTED, placeholder), (LITERAL, "Int", position)
+        )
         siblings = [item for item in columns[position] if not needs_context(item)][:1]
         walk.expect(content, forms.special(forms.FIRST_KNOWN, expected, *siblings))
     return placeholder
@@ -210,8 +214,6 @@ def _lower_signature(walk: Swift, signature: Node, closure: Definition) -> None:
         if names[-1][:1] == "$":  # it takes a wrapper, and has both names
             walk.bind(names[-1][1:], (LOCAL, 0, EVERYWHERE, (MEMBER, "wrappedValue", written.start_byte, value)))
     closure.type = types.type_after(walk, signature, "->")
-
-
 
 
 def on_macro_invocation(walk: Swift, node: Node) -> Expr:

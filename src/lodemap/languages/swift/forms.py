@@ -11,6 +11,7 @@ METATYPE: Final = "metatype"  # a type: the value of `T.Type`
 LABELLED_TYPES: Final = "labelled types"  # a tuple type, and a LITERAL for each of its labels
 LABELLED_VALUES: Final = "labelled values"  # the same for a tuple of values
 UNWRAPPED: Final = "unwrapped"  # a value: what it holds if it is optional, and else the value itself
+IN_OUT: Final = "inout"  # a value: the same, passed with `&`
 OPTIONAL: Final = "optional"  # a value: the same, made optional
 FIRST_KNOWN: Final = "first known"  # values that all have one type, such as the branches of an `if`
 EXPECTED: Final = "expected"  # a placeholder or a closure: the type that the code around it expects
@@ -18,7 +19,9 @@ IMPLIED_TYPE: Final = "implied type"  # a placeholder: the unwritten receiver of
 CLOSURE_PARAMETER: Final = "closure parameter"  # a PARAMETER of a closure, which may be an item of a tuple
 CLOSURE_RESULT: Final = "closure result"  # a closure: what it is expected to return
 ELEMENT: Final = "element"  # a sequence: one of its elements
-LITERAL_ITEM: Final = "literal item"  # a collection and a position: what its literal holds there (0 keys, 1 values, -1 items)
+LITERAL_ITEM: Final = (
+    "literal item"  # a collection and a position: what its literal holds there (0 keys, 1 values, -1 items)
+)
 PAYLOAD: Final = "payload"  # an enum's case, a position and a count: the value that a pattern finds there
 PROJECTED: Final = "projected"  # the name of a wrapped property: `$name`
 WRAPPER: Final = "wrapper"  # the same: `_name`

@@ -295,8 +295,12 @@ class SwiftMembers(MemberRules):
         instance = _without_class(receiver)
         # The name of a library's type and a value of it are not told apart.
         sides = (True, False) if isinstance(receiver, External) and receiver.name else (isinstance(receiver, Class),)
-        on_side = [d for d in members if d.kind in TYPE_KINDS or d.kind == "constructor" or bool(d.flags & STATIC) in sides]
-        nearness = [(self.rules.modules.nearness(d, file), d) for d in usual_ones(on_side) if self._applies(d, instance)]
+        on_side = [
+            d for d in members if d.kind in TYPE_KINDS or d.kind == "constructor" or bool(d.flags & STATIC) in sides
+        ]
+        nearness = [
+            (self.rules.modules.nearness(d, file), d) for d in usual_ones(on_side) if self._applies(d, instance)
+        ]
         seen = [d for near, d in nearness if near > LEAKED]
         return seen + [d for near, d in nearness if UNSEEN < near <= LEAKED]
 

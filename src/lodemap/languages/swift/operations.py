@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Final
 from tree_sitter import Node
 
 from lodemap.languages.swift import forms, types
-from lodemap.languages.swift.expressions import lower_call, named, needs_context, one_of
+from lodemap.languages.swift.expressions import lower_call, member, needs_context, one_of
 from lodemap.syntax.expressions import (
     BUILTIN,
     CALL,
@@ -28,6 +28,7 @@ from lodemap.syntax.expressions import (
     NOTHING,
     PARAMETER,
     SPECIAL,
+    TYPE_OF,
     UNKNOWN,
     VALUE_NAMES,
     Expr,
@@ -48,8 +49,11 @@ _BINARY: Final = frozenset(
     "disjunction_expression bitwise_operation infix_expression range_expression nil_coalescing_expression assignment "
     "ternary_expression".split()
 )
-_WITH_SUFFIX: Final = frozenset({"call_expression", "constructor_expression", "navigation_expression", "postfix_expression"})
+_WITH_SUFFIX: Final = frozenset(
+    {"call_expression", "constructor_expression", "navigation_expression", "postfix_expression"}
+)
 _WITH_KEYWORD: Final = frozenset({"try_expression", "await_expression", "consume_expression", "unsafe_expression"})
+_WITH_SOFT_KEYWORD: Final = frozenset({"value_parameter_pack", "consume_expression", "unsafe_expression"})
 _WITH_PREFIX: Final = frozenset({"prefix_expression", "open_start_range_expression"})
 _WITH_TYPE: Final = frozenset({"as_expression", "check_expression"})
 OPERATIONS: Final = (
@@ -89,6 +93,10 @@ def on_fully_open_range(walk: Swift, node: Node) -> Expr:
 
 def _flatten(node: Node, tokens: list[_Token]) -> None:
     kind = node.type
+    if kind in _WITH_SOFT_KEYWORD and node.children[0].end_byte == node.children[-1].start_byte:
+        tokens.append((_OPERAND, node.children[0]))  # it is a variable's name, as in `copy.count`
+        _flatten(node.children[-1], tokens)
+        return
     if kind not in OPERATIONS:
         tokens.append((_OPERAND, node))
         return
@@ -173,10 +181,12 @@ class _Grouping:
             return _BOOLEAN
         if needs_context(left) and needs_context(right):
             return one_of(walk, [left, right])
-        walk.expect(right, left)
-        walk.expect(left, right)
         if symbol == "=":
+            walk.expect(right, left if left is UNKNOWN or needs_context(right) else (INSTANCE, (TYPE_OF, left)))
             return NOTHING
+        for dependent, other in ((left, right), (right, left)):
+            if needs_context(dependent):
+                walk.expect(dependent, other)
         if symbol in ("...", "..<"):
             return (CONTAINER, "Range" if symbol == "..<" else "ClosedRange", (one_of(walk, [left, right]),))
         if left[OP] == LITERAL == right[OP] and level > _PRECEDENCE["as"]:
@@ -206,7 +216,9 @@ class _Grouping:
             operand = self._unary(lowest)
             if symbol in ("...", "..<"):
                 return _OPEN_RANGE
-            if symbol == "&" or operand[OP] in (LITERAL, DEFINED):
+            if symbol == "&":
+                return forms.special(forms.IN_OUT, operand)
+            if operand[OP] in (LITERAL, DEFINED):
                 return operand
             return _BOOLEAN if symbol == "!" else self._operator_call(operator, operand)
         if self._next != _OPERAND:
@@ -242,6 +254,10 @@ class _Grouping:
         while True:
             if self._next == _INFIX and self._opens_generic_arguments(value):
                 value = self._with_generic_arguments(value)
+            if self._next == _PREFIX and self.tokens[self.position + 1][0] == _OPERAND:  # a dot that was misread
+                self._take()
+                value = self._member(value, self._take())
+                continue
             if self._next != _SUFFIX:
                 return forms.special(forms.OPTIONAL, value) if is_chained else value
             node = self._take()
@@ -273,7 +289,7 @@ class _Grouping:
             return (INDEX, receiver, (LITERAL, "Int", int(written[:4])))
         if written in ("self", forms.INITIALISER):
             receiver = types.as_written_type(receiver)
-        return receiver if written == "self" else named(self.walk, MEMBER, written, at, receiver)
+        return receiver if written == "self" else member(self.walk, written, at, receiver)
 
     def _call(self, callee: Expr, parts: list[Node]) -> Expr:
         walk = self.walk
@@ -293,7 +309,9 @@ class _Grouping:
     def _opens_generic_arguments(self, value: Expr) -> bool:
         is_type = value[OP] in VALUE_NAMES and forms.is_type_name(value[IDENTIFIER])
         at = self._node.start_byte
-        return is_type and self.walk.source[at - 1 : at].isalnum() and bool(_GENERIC_ARGUMENTS.match(self.walk.source, at))
+        return (
+            is_type and self.walk.source[at - 1 : at].isalnum() and bool(_GENERIC_ARGUMENTS.match(self.walk.source, at))
+        )
 
     def _with_generic_arguments(self, generic: Expr) -> Expr:
         """Reads `<...>`, and makes suffixes of what the grammar took for the operand after the `>`."""
@@ -303,9 +321,6 @@ class _Grouping:
             return (GENERIC, generic, arguments)
         self._take()
         value: Expr = (GENERIC, generic, arguments)
-        if self._next == _PREFIX and self.tokens[self.position + 1][0] == _OPERAND:
-            self._take()
-            return self._member(value, self._take())
         if self._next == _OPERAND and self._node.type in ("lambda_literal", "tuple_expression"):
             parts = [self._take()]
             return self._call(value, parts + self._trailing_closures(parts[0]))

@@ -54,7 +54,9 @@ class SwiftGuesses(GuessRules):
 
 
 class FamilyRules(Rules):
-    groups = RuleGroups(SwiftScopes, SwiftModules, SwiftMembers, SwiftCallees, SwiftConversions, SwiftValues, SwiftGuesses)
+    groups = RuleGroups(
+        SwiftScopes, SwiftModules, SwiftMembers, SwiftCallees, SwiftConversions, SwiftValues, SwiftGuesses
+    )
     scopes: SwiftScopes
     modules: SwiftModules
     members: SwiftMembers

@@ -136,7 +136,7 @@ def on_switch_statement(walk: Swift, node: Node) -> Expr:
 def _lower_branch(walk: Swift, node: Node, subject: Expr) -> Expr:
     place = walk.enter_block(node)
     value = NOTHING
-    for child in parts_of(node) if node.type != "directive" else ():
+    for child in parts_of(node):
         if child.type in ("switch_pattern", "pattern"):
             patterns.match(walk, child.children, subject, child.end_byte)
         elif child.type == "statements":

@@ -9,6 +9,8 @@ from tree_sitter import Node
 
 from lodemap.languages.swift import declarations, expressions, forms, operations, statements, types
 from lodemap.languages.swift.builds import mark_other_builds
+from lodemap.languages.swift.repair import repaired
+from lodemap.syntax.builder import Amend, without_byte_order_mark
 from lodemap.syntax.expressions import (
     ARGUMENT,
     CALL,
@@ -25,7 +27,7 @@ from lodemap.syntax.expressions import (
     called_name,
     unlabelled,
 )
-from lodemap.syntax.facts import Definition
+from lodemap.syntax.facts import Definition, FileFacts
 from lodemap.syntax.fields import ARGUMENTS, AT, FORM, ITEMS, OP, OPERANDS
 from lodemap.syntax.lowering import Lowering
 
@@ -45,9 +47,14 @@ class Swift(Lowering):
     nulls = "nil_literal"
     supers = "super_expression"
     plain = "special_literal regex_literal playground_literal key_path_string_expression"
-    literals = {"integer_literal hex_literal oct_literal bin_literal": "Int", "real_literal": "Double", "boolean_literal": "Bool"}
+    literals = {
+        "integer_literal hex_literal oct_literal bin_literal": "Int",
+        "real_literal": "Double",
+        "boolean_literal": "Bool",
+    }
     type_wrappers = "opaque_type existential_type type_pack_expansion type_parameter_pack"
     handlers = {
+        "each copy consume unsafe": "on_simple_identifier",
         " ".join(operations.OPERATIONS): "lower_operation",
         "line_string_literal multi_line_string_literal raw_string_literal": "lower_string",
         "user_type array_type dictionary_type optional_type existential_type opaque_type metatype": "lower_type_value",
@@ -58,6 +65,14 @@ class Swift(Lowering):
         "while_statement repeat_while_statement": "lower_loop",
     }
 
+    def extract(self, source: bytes, amend: Amend | None = None) -> FileFacts:
+        facts = super().extract(source, amend)
+        mark_other_builds(facts, without_byte_order_mark(source))
+        return facts
+
+    def repair(self, source: bytes) -> bytes:
+        return repaired(source)
+
     def lower_file(self) -> None:
         self.module.shared = ""  # which files share a module is known only from their paths
         self.result: Expr | None = None  # what `return` is expected to give here
@@ -65,7 +80,6 @@ class Swift(Lowering):
         self.inherited_access = 0  # the flags of a member that states no access level
         self._wrapped_names: set[bytes] | None = None
         super().lower_file()
-        mark_other_builds(self.facts, self.source)
         if self.facts.problem and not _has_real_error(self.roots[0]) and self.roots[0].has_error:
             self.facts.problem = ""
 

@@ -87,8 +87,10 @@ def conventional_target(manifest: str, path: str) -> Target | None:
     return Target(_module_name(steps[1]), manifest) if len(steps) > 2 and steps[0] in ("Sources", "Tests") else None
 
 
+_QUOTED: Final = r'"(?:[^"\\]|\\.)*+"'
 _XCODE_OBJECT: Final = re.compile(
-    r'(?m)^\s*"?([\w:.-]+)"?(?: /\*.*?\*/)? = \{\s*isa = (\w+);((?:[^{}"]++|"(?:[^"\\]|\\.)*+"|\{(?:[^{}"]++|"(?:[^"\\]|\\.)*+")*+\})*+)'
+    rf'(?m)^[ \t]*"?([\w:.-]+)"?(?: /\*.*?\*/)? = \{{\s*isa = (\w+);'
+    rf'((?:[^{{}}"]++|{_QUOTED}|\{{(?:[^{{}}"]++|{_QUOTED})*+\}})*+)'
 )
 _XCODE_VALUE: Final = re.compile(r'/\*.*?\*/|"((?:[^"\\]|\\.)*+)"|([^\s,()]+)')
 
@@ -134,7 +136,7 @@ class _XcodeProject:
 
     def _values(self, id: str, key: str) -> list[str]:
         body = self.objects.get(id, ("", ""))[1]
-        found = re.search(rf'\b{key} = ((?:[^;"]++|"(?:[^"\\]|\\.)*+")*+);', body) if key in body else None
+        found = re.search(rf'\b{key} = ((?:[^;"]++|{_QUOTED})*+);', body) if key in body else None
         return [quoted or bare for quoted, bare in _XCODE_VALUE.findall(found[1]) if quoted or bare] if found else []
 
     def _path(self, id: str) -> str:

@@ -176,8 +176,11 @@ def lower_constraints(walk: Swift, node: Node) -> None:
         names = [name for name in parts_of(subject) if name.type == "simple_identifier"]
         if len(names) == 2 and walk.text(names[0]) == forms.SELF_NAME:
             del names[0]
-        if len(names) == 1:
-            parameter = walk.defined_in(walk.scope, walk.text(names[0])) or _restated(walk, names[0])
+        parameter = walk.defined_in(walk.scope, walk.text(names[0])) if names else None
+        if parameter is not None and len(names) > 1 and walk.text(names[-1]) == "Element":
+            parameter.type = union([(GENERIC, (BUILTIN, "Sequence"), (bound,)), *filter(None, [parameter.type])])
+        elif len(names) == 1:
+            parameter = parameter or _restated(walk, names[0])
             parameter.type = bound if parameter.type is None else union([parameter.type, bound])
             parameter.value = bound if relation.type == "equality_constraint" else None
 

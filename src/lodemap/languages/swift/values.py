@@ -69,7 +69,10 @@ class SwiftValues(ValueRules):
             own = types.self_in(function.outer or function)
             variables = own.arguments if isinstance(own, Instance) and own.definition is made.definition else ()
             solved = [substitute(variable, solution) for variable in variables]
-            made = Instance(made.definition, tuple([UNKNOWN if isinstance(v, TypeVariable) and v in variables else v for v in solved]))
+            made = Instance(
+                made.definition,
+                tuple([UNKNOWN if isinstance(v, TypeVariable) and v in variables else v for v in solved]),
+            )
         return made if function.type is None else self.optional(made)
 
     def library_result(self, call: Expr, file: FileFacts) -> Value | None:
@@ -91,6 +94,8 @@ class SwiftValues(ValueRules):
         match name:
             case forms.METATYPE:
                 return class_of(resolver.types.instance(first, file))
+            case forms.IN_OUT:
+                return resolver.evaluate(first, file)
             case forms.UNWRAPPED:
                 return self.unwrapped(resolver.evaluate(first, file))
             case forms.OPTIONAL:
@@ -195,12 +200,12 @@ class SwiftValues(ValueRules):
         return items[position] if position < len(items) else UNKNOWN
 
     def _of_wrapper(self, site: Expr, is_projected: bool, file: FileFacts) -> Value:
-        """The wrapper of a property, or what that projects. A local's is taken to be SwiftUI's `Binding`."""
+        """The wrapper of a property, or what that projects."""
         resolver = self.resolver
         found = resolver.resolve(site, file)
         held = resolver.value_of(found)
         if not found.definitions:
-            return resolver.types.builtin(self.family, "Binding", (held,)) if found.via == "local" else held
+            return held
         variable = found.definitions[0]
         for mark in variable.decorators:
             written = mark[CALLEE] if mark[OP] == CALL else mark
@@ -213,7 +218,9 @@ class SwiftValues(ValueRules):
     def _with_labels(self, named: Value, labels: list[str]) -> Value:
         if not isinstance(named, Function):
             return named
-        return Function(tuple([d for d in named.definitions if labels_of(d) == labels]) or named.definitions, named.receiver)
+        return Function(
+            tuple([d for d in named.definitions if labels_of(d) == labels]) or named.definitions, named.receiver
+        )
 
 
 def _unless_described(value: Value) -> Value:

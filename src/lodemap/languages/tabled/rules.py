@@ -265,7 +265,7 @@ class _OcamlGuesses(TabledGuesses):
         return definition.kind != "type" and super().may_be_named(definition, as_member)
 
 
-class _SwiftCallees(CalleesByArguments):
+class _ObjcCallees(CalleesByArguments):
     overloads_inherit = True
     ties_are_guesses = True
 
@@ -301,10 +301,9 @@ _VARIANTS: Final = {
     "julia": _PLAIN._replace(modules=_JuliaModules, callees=_JuliaCallees, guesses=_JuliaGuesses),
     "lua": _PLAIN._replace(modules=_LuaModules),
     "mojo": _PLAIN._replace(scopes=_MojoScopes, modules=_MojoModules, callees=_OverloadedCallees),
-    "objc": _PLAIN._replace(members=_OpenClassMembers, callees=_SwiftCallees),
+    "objc": _PLAIN._replace(members=_OpenClassMembers, callees=_ObjcCallees),
     "ocaml": _PLAIN._replace(scopes=_FunctionalScopes, modules=_OcamlModules, guesses=_OcamlGuesses),
     "powershell": _PLAIN._replace(scopes=_CommandScopes),
-    "swift": _WITH_CLASSES._replace(callees=_SwiftCallees),
     "zig": _PLAIN._replace(scopes=_ZigScopes, guesses=_ZigGuesses),
 }
 

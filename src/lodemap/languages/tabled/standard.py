@@ -15,6 +15,5 @@ STANDARD_NAMES: Final = {
     "objc": "addObject conformsToProtocol copyWithZone encodeWithCoder initWithCoder initWithFrame isEqual "
     "objectForKey respondsToSelector setValue",
     "powershell": "git Get-ChildItem Get-Content Get-Item Test-Path Write-Error Write-Host Write-Output Write-Warning",
-    "swift": "compactMap flatMap forEach isEmpty rawValue removeAll",
     "zig": "allocPrint appendSlice readAll toOwnedSlice writeAll writeByte",
 }
