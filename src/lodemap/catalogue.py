@@ -111,9 +111,7 @@ LANGUAGES: Final = {
         _main("rust", ".rs", "rust", "rust.syntax:Rust", "Cargo.toml"),
         _main("c", ".c .h", "c", "cfamily.c:C")._replace(guests=("objc",)),
         _main("cpp", _CPP_EXTENSIONS, "cpp", "cfamily.cpp:Cpp"),
-        _main("swift", ".swift", "swift", "swift.syntax:Swift", "Package.swift project.pbxproj")._replace(
-            extra="languages"
-        ),
+        _main("swift", ".swift", "swift", "swift.syntax:Swift", "Package.swift project.pbxproj"),
         _tabled("bash", ".sh .bash", extra=""),
         _tabled("lua", ".lua", extra=""),
         _tabled("mojo", ".mojo .🔥", "python", extra=""),

@@ -198,7 +198,24 @@ CONVENTIONS: Final = {
     "bash": Conventions(tests_by_folder=True),
     "lua": Conventions(tests_by_folder=True, called_by_name=("init",)),
     "swift": Conventions(
-        not_the_program=r"(^|/)Package(@[\w.-]+)?\.swift$", main_is_free=True, called_by_name=("init",)
+        not_the_program=r"(^|/)Package(@[\w.-]+)?\.swift$",
+        entry_files=(
+            ("SwiftUI application", r".*\.swift", r"(?m)^@main\s[^{]*:[^{]*\bApp\b"),
+            ("UIKit application", r".*\.swift", r"(?m)^@(main|UIApplicationMain)\s[^{]*\bUIApplicationDelegate\b"),
+            ("AppKit application", r".*\.swift", r"(?m)^@(main|NSApplicationMain)\s[^{]*\bNSApplicationDelegate\b"),
+            ("main type", r".*\.swift", r"(?m)^@main\s"),
+            ("top-level code", r"(.*/)?main\.swift", ""),
+        ),
+        exports_are_marked=True,
+        called_by_name=tuple(
+            "init deinit CodingKeys callAsFunction subscript wrappedValue projectedValue appendInterpolation buildBlock "
+            "buildExpression buildOptional buildEither buildArray buildLimitedAvailability buildFinalResult "
+            "buildPartialBlock".split()
+        ),
+        plain_decorators=("MainActor", "discardableResult", "available", "ViewBuilder", "inlinable", "Observable"),
+        plain_bases=tuple(
+            "View ViewModifier Error Codable Decodable Encodable Equatable Hashable Identifiable Sendable".split()
+        ),
     ),
     "dart": Conventions(main_is_free=True, called_by_name=("toString",)),
     "elixir": Conventions(not_the_program=r"(^|/)mix\.exs$", called_by_name=("init",)),

@@ -99,9 +99,9 @@ def test_a_crash_in_a_users_executor_costs_only_its_file(make_project, open_inde
 
 
 def test_a_missing_grammar_names_its_extra(monkeypatch):
-    language = extraction.LANGUAGES["swift"]._replace(grammar="tree_sitter_absent", syntax="absent:Absent")
+    language = extraction.LANGUAGES["zig"]._replace(grammar="tree_sitter_absent", syntax="absent:Absent")
     monkeypatch.setitem(extraction.LANGUAGES, "absent", language)
-    outcome = extraction.examine("", 100, extraction.Job("a.swift", "absent", False, 1, b"x"))
+    outcome = extraction.examine("", 100, extraction.Job("a.zig", "absent", False, 1, b"x"))
     assert outcome.problem == "no absent grammar: install lodemap[languages]"
 
 

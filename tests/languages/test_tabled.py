@@ -45,10 +45,6 @@ DEFINITIONS = {
     "cart.sh": "1 variable LIMIT, 2 variable A, 3 function add, 4 function total",
     "cart.sql": "1 struct items, 1 field items/id, 1 field items/cart, 2 struct cheap, 3 function total, "
     "5 type size, 6 function t, 7 function p",
-    "cart.swift": "2 interface Priced, 2 method Priced/price, 3 property Priced/label, 4 enum Size, "
-    "4 variant Size/small, 4 variant Size/large, 5 type Items, 6 class Cart, 7 field Cart/items, "
-    "8 field Cart/owner, 9 constructor Cart/init, 10 method Cart/add, 20 impl Cart, "
-    "20 method Cart/empty",
     "cart.tf": "1 variable var.size, 2 constant local.name, 3 object aws_s3.logs",
     "cart.zig": "2 enum Size, 2 variant Size/small, 2 variant Size/large, 3 struct Cart, 4 field Cart/first, "
     "5 constant Cart/Self, 6 method Cart/add, 12 function adds",
@@ -274,25 +270,6 @@ LINKS = {
     END $body$;
     SELECT total(id), count(id) FROM items;  -- total->total count->external items=>items
     """,
-"swift": """
-    --- Cart.swift
-    class Cart {
-        init(owner: String) {}  // @init
-        func add(_ item: Int) {}  // @plain
-        func add(named item: String, times: Int = 1) {}  // @named
-    }
-    extension String { func shout() {} }  // @shout
-    --- main.swift
-    extension Cart {
-        func refill() { add(1) }  // add->plain
-    }
-    func run(name: String, set: NSSet) {
-        let cart = Cart(owner: name)  // Cart->init
-        cart.add(named: name)  // add->named
-        name.shout()  // shout->shout
-        set.add(1)  // add->external
-    }
-    """,
 "zig": """
     --- src/cart.zig
     pub const Cart = struct {
@@ -364,7 +341,6 @@ def test_names_never_link_across_languages(make_project):
 
 
 @pytest.mark.parametrize(("path", "source"), [
-    ("a.swift", "protocol Priced {}\nclass Cart {}\nextension Cart: Priced {}\n"),
     ("a.dart", "abstract class Priced {}\nclass Cart implements Priced {}\n"),
     ("a.groovy", "interface Priced {}\nclass Cart implements Priced {}\n"),
     ("a.jl", "abstract type Priced end\nstruct Cart <: Priced end\n"),
@@ -400,15 +376,15 @@ def test_the_rows_of_a_dump_are_passed_over():
 
 @needs_symlinks
 def test_status_names_the_extra_whose_grammar_is_missing(make_project, tmp_path_factory):
-    installed = Path(find_spec("tree_sitter_swift").origin).parents[1]
+    installed = Path(find_spec("tree_sitter_zig").origin).parents[1]
     others = tmp_path_factory.mktemp("packages")
     for package in installed.iterdir():
-        if not package.name.startswith("tree_sitter_swift"):
+        if not package.name.startswith("tree_sitter_zig"):
             (others / package.name).symlink_to(package)
     startup = tmp_path_factory.mktemp("startup")
     (startup / "sitecustomize.py").write_text(
         f"import sys\nsys.path[:] = [{str(others)!r} if p == {str(installed)!r} else p for p in sys.path]\n"
     )
-    project = make_project({"a.swift": "func run() {}\n", "b.lua": "function walk() end\n"})
+    project = make_project({"a.zig": "fn run() void {}\n", "b.lua": "function walk() end\n"})
     path = os.pathsep.join(filter(None, [str(startup), os.environ.get("PYTHONPATH")]))
-    assert "no swift grammar: install lodemap[languages]" in project.cli("status", env={"PYTHONPATH": path})
+    assert "no zig grammar: install lodemap[languages]" in project.cli("status", env={"PYTHONPATH": path})
