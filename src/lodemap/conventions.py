@@ -208,9 +208,9 @@ CONVENTIONS: Final = {
         ),
         exports_are_marked=True,
         called_by_name=tuple(
-            "init deinit CodingKeys callAsFunction subscript wrappedValue projectedValue appendInterpolation buildBlock "
-            "buildExpression buildOptional buildEither buildArray buildLimitedAvailability buildFinalResult "
-            "buildPartialBlock".split()
+            "init deinit CodingKeys callAsFunction subscript wrappedValue projectedValue appendInterpolation "
+            "buildBlock buildExpression buildOptional buildEither buildArray buildLimitedAvailability "
+            "buildFinalResult buildPartialBlock".split()
         ),
         plain_decorators=("MainActor", "discardableResult", "available", "ViewBuilder", "inlinable", "Observable"),
         plain_bases=tuple(
