@@ -65,6 +65,20 @@ dev = ["pytest", { include-group = "docs" }]
         ["lib/shop.dart"],
         {"library": "lib/shop.dart", "commands": [("setup", "flutter pub get"), ("lint", "flutter analyze")]},
     ),
+    "app/pubspec.yaml": (
+        "name: till\npublish_to: none\ndependencies:\n  flutter:\ndev_dependencies:\n  build_runner: any\n",
+        ["app/lib/main.dart", "app/bin/seed.dart"],
+        {
+            "is_private": True,
+            "programs": {"Flutter application till": "app/lib/main.dart", "seed": "app/bin/seed.dart"},
+            "commands": [
+                ("setup", "flutter pub get"),
+                ("build", "dart run build_runner build"),
+                ("lint", "flutter analyze"),
+                ("run", "flutter run"),
+            ],
+        },
+    ),
     "build.zig": (
         'const step = b.step("test", "Run the tests");',
         [],

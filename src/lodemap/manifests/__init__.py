@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import Final
 
 from lodemap.files.tree import Tree, name_of
-from lodemap.manifests import dotnet, go, jvm, native, node, others, php, python, ruby, rust, tasks
+from lodemap.manifests import dart, dotnet, go, jvm, native, node, others, php, python, ruby, rust, tasks
 from lodemap.manifests.model import Manifest
 
 Reader = Callable[[Manifest, str, Tree], None]
@@ -32,7 +32,7 @@ _READERS: Final[dict[str, Reader]] = {
     "go.work": go.workspace,
     "Package.swift": others.swift_package,
     "mix.exs": others.mix,
-    "pubspec.yaml": others.pubspec,
+    "pubspec.yaml": dart.pubspec,
     "build.zig": others.zig_build,
     "dune-project": others.dune,
     ".cabal": others.cabal,

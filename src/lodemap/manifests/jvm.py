@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from lodemap.files.tree import Tree
+from lodemap.manifests import android
 from lodemap.manifests.formats import parse_toml, parse_xml, without_comments
 from lodemap.manifests.model import Manifest, first_match, string, table
 
@@ -54,6 +55,7 @@ def gradle(manifest: Manifest, text: str, tree: Tree) -> None:
         names = manifest.dev_dependencies if re.search("(?i)test|compileOnly", configuration) else manifest.dependencies
         names.append(coordinates or _catalogued(manifest, alias, tree))
     manifest.tools = [tool for tool in _CHECKERS if re.search(rf"(?m)^[ \t]*(id|alias|apply)\b.*{tool}", text)]
+    android.add_entry_points(manifest, tree)
     runner = _add_gradle_commands(manifest, tree)
     manifest.add_commands(
         lint=f"{runner} spotlessCheck" if "spotless" in manifest.tools else "",

@@ -1,12 +1,12 @@
-"""The manifests of Swift, Elixir, Dart, Zig, OCaml, Haskell and Julia."""
+"""The manifests of Swift, Elixir, Zig, OCaml, Haskell and Julia."""
 
 from __future__ import annotations
 
 import re
 
 from lodemap.files.tree import Tree
-from lodemap.manifests.formats import parse_toml, parse_yaml, without_comments
-from lodemap.manifests.model import Manifest, first_match, string, strings, table
+from lodemap.manifests.formats import parse_toml, without_comments
+from lodemap.manifests.model import Manifest, first_match, string, table
 
 
 def swift_package(manifest: Manifest, text: str, tree: Tree) -> None:
@@ -24,18 +24,6 @@ def mix(manifest: Manifest, text: str, tree: Tree) -> None:
         is_aside = "only:" in options and ":prod" not in options
         (manifest.dev_dependencies if is_aside else manifest.dependencies).append(name)
     manifest.add_commands(setup="mix deps.get", build="mix compile", test="mix test")
-
-
-def pubspec(manifest: Manifest, text: str, tree: Tree) -> None:
-    data = parse_yaml(text)
-    manifest.manager, manifest.name, manifest.description = "pub", string(data, "name"), string(data, "description")
-    manifest.dependencies = list(table(data, "dependencies"))
-    manifest.dev_dependencies = list(table(data, "dev_dependencies"))
-    manifest.members = strings(data, "workspace")
-    manifest.library = tree.first(manifest.folder, f"lib/{manifest.name}.dart") or ""
-    tool = "flutter" if "flutter" in manifest.dependencies else "dart"
-    is_tested = not {"test", "flutter_test"}.isdisjoint(manifest.dev_dependencies)
-    manifest.add_commands(setup=f"{tool} pub get", test=f"{tool} test" * is_tested, lint=f"{tool} analyze")
 
 
 def zig_build(manifest: Manifest, text: str, tree: Tree) -> None:

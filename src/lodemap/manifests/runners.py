@@ -50,6 +50,8 @@ _WORDS: Final[dict[str, Callable[[Sequence[str]], list[str]]]] = {
     "gradle": lambda paths: ["gradle", "test", *(f"--tests=*{stem}" for stem in _stems(paths))],
     "dotnet": lambda paths: ["dotnet", "test", "--filter", "|".join(f"FullyQualifiedName~{s}" for s in _stems(paths))],
     "phpunit": lambda paths: ["vendor/bin/phpunit", *_files(paths)],
+    "flutter": lambda paths: ["flutter", "test", *_files(paths)],
+    "dart": lambda paths: ["dart", "test", *_files(paths)],
     "rspec": lambda paths: ["bundle", "exec", "rspec", *_files(paths)],
     "rails": lambda paths: ["bin/rails", "test", *_files(paths)],
 }
@@ -60,6 +62,7 @@ _SIGNS: Final = {
     "go": (("go", "go.mod", ""),),
     "rust": (("cargo", "Cargo.toml", ""),),
     "jvm": (("maven", "pom.xml", ""), ("gradle", "build.gradle", ""), ("gradle", "build.gradle.kts", "")),
+    "dart": (("flutter", "pubspec.yaml", "flutter_test:"), ("dart", "pubspec.yaml", "")),
     "php": (("phpunit", "composer.json", ""),),
     "ecmascript": tuple((name, "package.json", f'"{name}') for name in ("vitest", "jest", "mocha")),
 }

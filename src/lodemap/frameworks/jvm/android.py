@@ -5,7 +5,9 @@ from typing import Final
 from lodemap.frameworks.framework import Framework, Trigger
 
 TRIGGER: Final = Trigger(
-    "Android Jetpack", imports=("androidx.compose.runtime", "androidx.compose.foundation.lazy", "androidx.lifecycle")
+    "Android Jetpack",
+    imports=("androidx.compose.runtime", "androidx.compose.foundation.lazy", "androidx.lifecycle"),
+    dependency=r"androidx\..*",
 )
 
 
