@@ -217,7 +217,16 @@ CONVENTIONS: Final = {
             "View ViewModifier Error Codable Decodable Encodable Equatable Hashable Identifiable Sendable".split()
         ),
     ),
-    "dart": Conventions(main_is_free=True, called_by_name=("toString",)),
+    "dart": Conventions(
+        package_docs=(("lib/{}.dart", r"(?m)((?:^///.*\n)+)library\b"),),
+        not_the_program=r"(^|/)(tool|hook)/[^/]*\.dart$",
+        main_is_free=True,
+        called_by_name=("toString", "toJson", "noSuchMethod"),
+        plain_decorators=tuple(
+            "immutable protected internal visibleForTesting mustCallSuper useResult deprecated Deprecated".split()
+        ),
+        shared_test_setup=("flutter_test_config.dart",),
+    ),
     "elixir": Conventions(not_the_program=r"(^|/)mix\.exs$", called_by_name=("init",)),
     "zig": Conventions(not_the_program=r"(^|/)build\.zig$", main_is_free=True),
     "objc": Conventions(called_by_name=("init",)),

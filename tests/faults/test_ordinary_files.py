@@ -131,7 +131,8 @@ def test_a_symbol_may_be_named_by_an_absolute_path_even_through_a_symlinked_root
         project.api.source("src/gone.py")
 
 
-@pytest.mark.parametrize("family", [family for family in FAMILIES if family != "tabled"])
+# Dart allows only ASCII in names.
+@pytest.mark.parametrize("family", [family for family in FAMILIES if family not in ("tabled", "dart")])
 def test_a_name_may_be_in_any_script(make_project, family):
     files = sample(family)
     clean = make_project(files, name="a/app")

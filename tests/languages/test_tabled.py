@@ -23,10 +23,6 @@ DEFINITIONS = {
     "Cart.m": "2 type Pair, 3 macro MAX, 4 interface Priced, 5 method Priced/price, 7 class Cart, "
     "8 property Cart/first, 10 class Cart, 11 method Cart/add, 16 function helper",
     "cart.cu": "2 struct Cart, 2 field Cart/count, 3 function twice, 5 function add, 9 function launch",
-    "cart.dart": "2 type Handler, 3 enum Size, 3 variant Size/small, 3 variant Size/large, 4 constant limit, "
-    "5 trait Logs, 5 method Logs/log, 6 class Cart, 7 field Cart/first, 8 constructor Cart/Cart, "
-    "9 constructor Cart/empty, 10 constructor Cart/of, 11 method Cart/total, 13 method Cart/add, "
-    "21 impl Cart, 21 method Cart/tidy",
     "cart.ex": "1 module Shop.Cart, 8 function Shop.Cart/add, 13 function Shop.Cart/none",
     "cart.f90": "1 module shop, 3 variable shop/limit, 4 struct shop/cart, 5 field cart/n, 7 method cart/add, "
     "9 function shop/total, 13 function shop/cart_add, 19 function shop/total_i, 22 function main",
@@ -72,25 +68,6 @@ LINKS = {
       scale<<<blocks,
               32>>>(x);
       scale<<<1, 32>>>(x);  // scale->scale
-    }
-    """,
-"dart": """
-    --- lib/cart.dart
-    class Cart {
-      Cart.empty();  // @empty
-      Cart add() => Cart.empty();  // @add empty->empty
-      void clear() {}  // @clear
-    }
-    --- lib/other.dart
-    class Other { void clear() {} }
-    void make() {}  // @make
-    --- bin/main.dart
-    import 'package:shop/cart.dart';
-    import '../lib/other.dart' as other;
-    void main(List<int> list, Cart cart) {
-      cart.add().clear();  // add->add clear->clear
-      list.clear();  // clear->external
-      other.make();  // make->make
     }
     """,
 "elixir": """
@@ -341,7 +318,6 @@ def test_names_never_link_across_languages(make_project):
 
 
 @pytest.mark.parametrize(("path", "source"), [
-    ("a.dart", "abstract class Priced {}\nclass Cart implements Priced {}\n"),
     ("a.groovy", "interface Priced {}\nclass Cart implements Priced {}\n"),
     ("a.jl", "abstract type Priced end\nstruct Cart <: Priced end\n"),
 ])
@@ -388,3 +364,33 @@ def test_status_names_the_extra_whose_grammar_is_missing(make_project, tmp_path_
     project = make_project({"a.zig": "fn run() void {}\n", "b.lua": "function walk() end\n"})
     path = os.pathsep.join(filter(None, [str(startup), os.environ.get("PYTHONPATH")]))
     assert "no zig grammar: install lodemap[languages]" in project.cli("status", env={"PYTHONPATH": path})
+
+
+def test_a_link_through_an_import_is_not_certain(make_project):
+    project = make_project("""
+        --- Cart.hs
+        module Cart where
+        total x = x
+        --- Main.hs
+        import Cart (count)
+        own x = x
+        main = own (total 1)
+        """)
+    assert {row.name: row.score for row in project.api.export_calls()} == {"own": 1.0, "total": 0.9}
+
+
+def test_an_elixir_import_does_not_bring_what_that_module_imports(make_project):
+    project = make_project("""
+        --- a.ex
+        defmodule Tax do
+          def rate(x), do: x
+        end
+        defmodule Cart do
+          import Tax
+        end
+        defmodule Till do
+          import Cart
+          def pay(x), do: rate(x)
+        end
+        """)
+    assert [row.via for row in project.api.export_calls() if row.name == "rate"] == ["name"]

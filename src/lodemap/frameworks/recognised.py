@@ -90,11 +90,10 @@ _FRAMEWORKS: Final = {
     "Sidekiq": "sidekiq",
     "RSpec": "rspec(-rails)?",
     "Minitest": "minitest",
-    # Swift, Elixir and Dart
+    # Swift and Elixir
     "Vapor": "vapor",
     "Phoenix": "phoenix",
     "Ecto": "ecto(_sql)?",
-    "Flutter": "flutter",
     # C and C++
     "Qt": r"qt\d?(base)?",
     "Boost": "boost(-.*)?",

@@ -12,6 +12,8 @@ from lodemap.catalogue import LANGUAGES
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+    from lodemap.syntax.facts import Definition
+
 # Patterns for comments and strings. Each also ends where its closing mark is missing, so that a scan stays linear.
 SLASH_COMMENTS: Final = (r"//[^\n]*", r"/\*.*?(?:\*/|\Z)")
 HASH_COMMENT: Final = r"\#[^\n]*"
@@ -70,6 +72,7 @@ class Spelling:
         overrides_are_marked: bool = False,
         types_match_by_shape: bool = False,
         files_are_named_for_classes: bool = False,
+        has_named_constructors: bool = False,
     ) -> None:
         self.comments = comments
         self.strings = strings
@@ -84,6 +87,7 @@ class Spelling:
         self.overrides_are_marked = overrides_are_marked  # so a library's base can't hide one
         self.types_match_by_shape = types_match_by_shape
         self.files_are_named_for_classes = files_are_named_for_classes
+        self.has_named_constructors = has_named_constructors  # such as `Cart.empty()`
 
 
 _UNKNOWN: Final = Spelling(comments=(*SLASH_COMMENTS, r"\#[ \t][^\n]*", r"--[ \t][^\n]*"))
@@ -98,3 +102,11 @@ def spelling_of(language: str) -> Spelling:
     except ModuleNotFoundError:
         return _UNKNOWN
     return spellings.get(language, _UNKNOWN)
+
+
+def goes_by_its_class(definition: Definition) -> bool:
+    """Whether it is a constructor that is called by its class's name."""
+    if definition.kind != "constructor":
+        return False
+    is_named_apart = definition.outer is not None and definition.outer.name != definition.name
+    return not (is_named_apart and spelling_of(definition.file.language).has_named_constructors)

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NoReturn
 from lodemap.errors import LodemapError
 from lodemap.frameworks import loading
 from lodemap.graph.earlier import Earlier
-from lodemap.languages.spelling import spelling_of
+from lodemap.languages.spelling import goes_by_its_class, spelling_of
 from lodemap.mentions.occurrences import is_member, naming_part, parameter_holder
 from lodemap.renaming.plan import Edit, Plan, edited, links_named
 from lodemap.renaming.relatives import Relatives, place_of
@@ -38,7 +38,7 @@ def check_name(definition: Definition, new: str) -> None:
         raise LodemapError("Files, modules, packages and namespaces can't be renamed.")
     if old == DEFAULT_EXPORT and not definition.parent and definition.file.exports:
         raise LodemapError("It has no name of its own, and goes by that of its file. Files can't be renamed.")
-    if definition.kind == "constructor":
+    if goes_by_its_class(definition):
         raise LodemapError("A constructor has no name of its own. Rename its class.")
     if not spelling.is_name(old):
         raise LodemapError(f"{old!r} is not a plain name, so it can't be renamed.")

@@ -70,6 +70,11 @@ class CalleeRules(RuleGroup):
     reads_can_call: bool = False  # naming a method calls it, even without parentheses
     has_implied_calls: ClassVar[bool] = False  # operators and declarations are lowered as calls; see `actual_role`
 
+    @property
+    def links_to_constructors(self) -> bool:
+        """Whether a construction links to one of the class's constructors, and not to the class."""
+        return self.overloads
+
     def candidates(self, site: Expr, call: Expr, file: FileFacts) -> Found:
         """What `site`, the name in a call's callee, can mean."""
         return self.resolver.resolve(site, file, CALLS)

@@ -82,6 +82,8 @@ class Linker:
                 calls = is_read and target is not None and target.kind in FUNCTION_KINDS
                 fields = (file, named[AT], named[IDENTIFIER], Role.CALL if calls else role, target, score, via, whole)
                 links.append(tuple.__new__(Link, fields))  # several times as quick as `Link(*fields)`
+        if (ceiling := rules.modules.import_score) < 1:
+            links = [k._replace(score=min(k.score, ceiling)) if k.via == "import" else k for k in links]
         if rules.callees.has_implied_calls:
             roles = [
                 rules.callees.actual_role(k.role, k.site, k.target) if k.role in CALLING_ROLES else k.role

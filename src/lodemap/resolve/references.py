@@ -33,12 +33,15 @@ class SiteFinder:
         if definition.kind in CLASS_KINDS:
             first = resolver.classes.parts(definition)[0]
             own = [d for d in resolver.calls.constructors(first) if resolver.classes.owner(d) is first]
-            wanted.update(own if resolver.rules[definition.file.language].callees.overloads else ())
+            wanted.update(own if resolver.rules[definition.file.language].callees.links_to_constructors else ())
             for name in (
                 resolver.rules[definition.file.language].members.call_members if definition.kind == "object" else ()
             ):
                 wanted.update(resolver.classes.members(first, name))
-        elif definition.kind == "constructor" and not resolver.rules[definition.file.language].callees.overloads:
+        elif (
+            definition.kind == "constructor"
+            and not resolver.rules[definition.file.language].callees.links_to_constructors
+        ):
             owner = resolver.classes.owner(definition)
             heirs = [owner, *Hierarchy(resolver).descendants(owner)] if owner else []
             wanted.update(heir for heir in heirs if definition in resolver.calls.constructors(heir))

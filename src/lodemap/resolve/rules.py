@@ -28,6 +28,7 @@ from lodemap.resolve.values import (
     EXTERNAL,
     FOUND_EXTERNAL,
     UNKNOWN,
+    Class,
     Found,
     Function,
     Instance,
@@ -63,6 +64,11 @@ class ScopeRules(RuleGroup):
         """The values, besides its class, whose members a function's body can name without a receiver."""
         return () if function.receiver is None else (self.resolver.types.self_in(function),)
 
+    def implicit_member(self, name: str, owner: Definition, space: int) -> Found | None:
+        """With `implicit_receiver`, the member that a bare name means inside a class. None looks further out."""
+        own, members = self.resolver.types.self_in(owner), self.resolver.members
+        return members.implicit(own, name, space, owner) or members.implicit(Class(own), name, space, owner)
+
     def meant_by_read(self, found: Found, site: Expr, file: FileFacts) -> Found:
         """What a name that is not called means, if the code around it can change the result of looking it up."""
         return found
@@ -73,6 +79,7 @@ class ModuleRules(RuleGroup):
 
     namespace_is_folder: ClassVar[bool] = False  # only the files of one folder share a namespace
     wildcards_hide_namespace: ClassVar[bool] = False  # a wildcard wins over the namespace's other files
+    import_score: ClassVar[float] = 1.0  # of a link through an import; less where imports are only partly understood
     unnamed_exports: ClassVar[tuple[str, ...]] = ()  # names that any module may export, like "default"
 
     def module(self, written: str, scope: Definition) -> Value:

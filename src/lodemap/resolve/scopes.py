@@ -168,12 +168,7 @@ class Scopes:
         # In its list of bases, a class's members are not in scope. In the attributes before it, they may be.
         if not rules.scopes.implicit_receiver or (at < scope.body and not scope.start <= at < scope.head):
             return self.declared(scope, name, space) if rules.scopes.implicit_receiver and space == TYPES else None
-        return self.memo.keep(("implicit", scope, name, space), self._implicit_member, scope, name, space)
-
-    def _implicit_member(self, scope: Definition, name: str, space: int) -> Found | None:
-        own = self.resolver.types.self_in(scope)
-        members = self.resolver.members
-        return members.implicit(own, name, space, scope) or members.implicit(Class(own), name, space, scope)
+        return self.memo.keep(("implicit", scope, name, space), rules.scopes.implicit_member, name, scope, space)
 
     def _on_receivers(
         self, name: str, function: Definition, start: Definition, space: int, rules: Rules

@@ -58,6 +58,7 @@ class TabledScopes(ScopeRules):
 
 class TabledModules(ModuleRules):
     rules: FamilyRules
+    import_score = 0.9  # a table knows no search paths, and no lists of the names that an import takes or leaves
 
     def _ending_in(self, word: str) -> list[tuple[str, str]]:
         return self.memo.look_up(_by_last_word, self.sources, f"{self.family}:{word}") or []
@@ -183,6 +184,12 @@ class _ElixirScopes(TabledScopes):
     locals_are_called = False
 
 
+class _ElixirModules(TabledModules):
+    def passes_wildcard(self, origin: Value, name: str) -> bool:
+        """An `import` brings a module's own functions, and not those that it imports."""
+        return not isinstance(origin, Module) or name in (origin.scope.names or ())
+
+
 class _ElixirGuesses(TabledGuesses):
     def may_be_named(self, definition: Definition, as_member: bool) -> bool:
         """A protocol's implementations are reached only through the protocol."""
@@ -293,8 +300,7 @@ _WITH_CLASSES: Final = _PLAIN._replace(scopes=_BareMemberScopes, members=_OpenCl
 
 _VARIANTS: Final = {
     "bash": _PLAIN._replace(scopes=_CommandScopes),
-    "dart": _WITH_CLASSES,
-    "elixir": _PLAIN._replace(scopes=_ElixirScopes, guesses=_ElixirGuesses),
+    "elixir": _PLAIN._replace(scopes=_ElixirScopes, modules=_ElixirModules, guesses=_ElixirGuesses),
     "groovy": _WITH_CLASSES._replace(callees=_GroovyCallees),
     "haskell": _PLAIN._replace(scopes=_FunctionalScopes, modules=_ExplicitImports),
     "hcl": _PLAIN._replace(modules=_HclModules),

@@ -4,7 +4,6 @@ from typing import Final
 
 STANDARD_NAMES: Final = {
     "bash": "cat cd cp curl date echo exit git grep kill ls mkdir mv printf read rm sed set sleep source sudo test",
-    "dart": "addAll addListener firstWhere forEach hashCode indexOf isEmpty isNotEmpty toList toString print",
     "elixir": "apply elem hd inspect is_nil length max min node raise reraise self send spawn throw tl to_string",
     "fortran": "abs exp huge index len log max merge min mod size sort sqrt sum transpose trim",
     "groovy": "addAll findAll getClass getName getProperty hashCode isEmpty print println setProperty toString",

@@ -8,6 +8,7 @@ from lodemap.catalogue import language_of
 from lodemap.files.roles import reading_order
 from lodemap.files.secrets import hide_secrets
 from lodemap.graph.uses import references_of
+from lodemap.languages.spelling import goes_by_its_class
 from lodemap.mentions.kinds import KINDS, PROSE
 from lodemap.mentions.occurrences import EXPLAINED, Judge, Sought, whole_words
 from lodemap.mentions.texts import Texts
@@ -148,7 +149,7 @@ def _sought(session: Session, symbols: Iterable[Sequence[Definition]]) -> dict[s
     sought: dict[str, Sought] = {}
     for declarations in symbols:
         primary, meant = declarations[0], list(declarations)
-        if primary.kind == "constructor" and (owner := session.resolver.classes.owner(primary)):
+        if goes_by_its_class(primary) and (owner := session.resolver.classes.owner(primary)):
             primary = owner
             meant.append(owner)
         is_unnamed = primary.name == DEFAULT_EXPORT and not primary.parent

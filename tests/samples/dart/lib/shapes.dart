@@ -1,0 +1,4 @@
+library;
+
+export 'src/canvas.dart' hide scratch;
+export 'src/shape.dart';

@@ -1,0 +1,2 @@
+name: shapes
+environment: {sdk: ^3.10.0}
