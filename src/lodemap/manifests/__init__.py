@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import Final
 
 from lodemap.files.tree import Tree, name_of
@@ -69,6 +70,7 @@ _RECURSIVE: Final = frozenset({"Makefile", "CMakeLists.txt", "meson.build"})
 MAX_MANIFESTS: Final = 500
 
 
+@lru_cache(maxsize=1 << 17)  # a server asks about every file again after each edit
 def is_manifest(path: str) -> bool:
     return _key(path) in _READERS
 

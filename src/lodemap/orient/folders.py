@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from functools import cache
 from posixpath import splitext
 from typing import Final
 
@@ -37,9 +38,14 @@ def describe_folders(survey: Survey, central: Mapping[str, Sequence[str]]) -> li
     modules = split_into_modules(dict.fromkeys(product, 1), survey.packages)
     opened = {path[: cut.end()] for path, _ in modules for cut in re.finditer("/", path[:-1])}
     members: dict[str, list[str]] = defaultdict(list)
+
+    @cache
+    def listed_under(folder: str) -> str:
+        prefixes = (f"{folder[: cut.start()]}/" for cut in re.finditer("/|$", folder) if folder)
+        return next((prefix for prefix in prefixes if prefix not in opened), f"{folder or '.'}/*")
+
     for path in survey.tree.paths:
-        prefixes = (path[: cut.end()] for cut in re.finditer("/", path))
-        members[next((p for p in prefixes if p not in opened), f"{folder_of(path) or '.'}/*")].append(path)
+        members[listed_under(folder_of(path))].append(path)
     ranked = []
     for folder, paths in members.items():
         code = [path for path in paths if path in product]

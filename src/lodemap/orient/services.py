@@ -60,7 +60,7 @@ def connections_between_services(survey: Survey, linker: Linker, usage: Usage) -
     images = (folder_of(path) for path in survey.tree.paths if name_of(path) == "Dockerfile")
     services = {*survey.packages, *images}
     # A generated client is set aside with other generated files, but its requests are its service's.
-    shown = {_service_of(path, services) for path in paths}
+    shown = {_service_of(f"{folder}/", services) for folder in set(map(folder_of, paths))}
     clients = (path for path in survey.sources if role_of(path) == GENERATED and _service_of(path, services) in shown)
     return connections_between(services, linker, {*paths, *clients}, paths, usage.graph)
 

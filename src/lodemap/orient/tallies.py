@@ -66,10 +66,10 @@ def tally_of(user: str, records: Iterable[NumberedEdges], outline: Callable[[str
     tally: Tally = {}
     counted: set[int] = set()
     whole_files = []
-    own_tests = outline(user).tests
+    own_tests, headers = outline(user).tests, _headers_like(user)
     for _, used, kinds, rows in records:
         # A header declares what is implemented elsewhere.
-        if used == user or _declares_for(user, used):
+        if used == user or _is_source_for(headers, used):
             continue
         its = outline(used)
         lines, targets = [], set()
@@ -97,7 +97,8 @@ def imports_of(linker: Linker, user: str) -> tuple[int, Tally]:
     """A file's number of lines, and the tally of its imports alone."""
     facts = linker.resolver.facts(user)
     by_line = {facts.line_of(at): used for used, at in reversed(linker.imported_files(facts).items())}
-    tally: Tally = {used: (1, line, (), ()) for line, used in by_line.items() if not _declares_for(user, used)}
+    headers = _headers_like(user)
+    tally: Tally = {used: (1, line, (), ()) for line, used in by_line.items() if not _is_source_for(headers, used)}
     return line_span(facts.definitions[0])[1], tally
 
 
@@ -135,7 +136,12 @@ def _namespaces(nodes: list[Node]) -> set[Node]:
     return wrappers.union(node for node in nodes if node.kind == "namespace")
 
 
-def _declares_for(user: str, used: str) -> bool:
-    """A header that names what a source file defines does not depend on that file."""
-    headers = conventions_of(user).headers
-    return user.endswith(headers) and conventions_of(used).headers == headers and not used.endswith(headers)
+def _headers_like(path: str) -> tuple[str, ...]:
+    """The extensions of its language's headers, if the file is one."""
+    headers = conventions_of(path).headers
+    return headers if path.endswith(headers) else ()
+
+
+def _is_source_for(headers: tuple[str, ...], path: str) -> bool:
+    """A header that names what such a file defines does not depend on that file."""
+    return bool(headers) and conventions_of(path).headers == headers and not path.endswith(headers)
