@@ -24,11 +24,11 @@ IN_PAGE = """async () => {
     }
     return times;
   }
-  const open = (page) => { history.replaceState(null, "", page.address); showAddress(); };
+  const open = (page) => { history.replaceState(null, "", addressOf(page)); showAddress(); };
   const search = document.getElementById("search");
-  const all = [...pages.values()];
+  const all = [...project.pages.values()];
   return {
-    "zoom a step": await each(d3.range(60), (step) => zoom.scale(0.5 + step / 30).event(picture)),
+    "zoom a step": await each(Array(60).keys(), () => zoomBy(1.02, { x: 400, y: 300 })),
     "open a module": await each(all.filter((page) => page.modules), open),
     "open a symbol": await each(all.filter((page, n) => !page.modules && n % 200 === 0), open),
     "type a letter": await each([..."queryset"].keys(), (length) => {

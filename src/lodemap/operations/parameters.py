@@ -15,6 +15,7 @@ from lodemap.errors import UsageError
 USER_ONLY: Final = "user only"  # never offered to an agent: it loads a program, or names a place to write
 WRITES: Final = "writes"  # a switch that makes a question write, which agents get as a tool of its own
 STANDARD_INPUT: Final = "standard input"  # a text that the command line reads from there if it is "-"
+ALONE_MEANS_HEAD: Final = "alone means HEAD"  # an option whose git commit the command line may leave out
 INPUT_FILE: Final = "input file"  # a file to read, which an agent may name only inside the project
 
 _COMMON_HELP: Final = {

@@ -10,7 +10,7 @@ from lodemap.orient.answers import Architecture, Connection, Dependency, EntryPo
 from lodemap.orient.clusters import clusters_in
 from lodemap.orient.layers import between_modules, cycles_in, layers_of
 from lodemap.orient.modules import Module, short_names, split_into_modules
-from lodemap.orient.services import drawn_ends
+from lodemap.orient.services import drawn_sender
 from lodemap.orient.usage import Usage
 
 _HOTSPOTS: Final = 10
@@ -22,7 +22,8 @@ def build_architecture(
     modules = split_into_modules(usage.lines, packages)
     names = short_names(modules)
     # Who publishes an event does not depend on those who handle it.
-    remote = Counter({drawn_ends(each, usage.lines): each.sites for each in connections if each.by != "event"})
+    calls = [each for each in connections if each.by != "event"]
+    remote = Counter({(drawn_sender(each.path, usage.lines), each.target_path): each.sites for each in calls})
     weights = between_modules(modules, usage.between_files | remote)
     layer = layers_of(weights)
     examples = _examples(modules, usage, connections)
@@ -58,8 +59,10 @@ def _examples(
     for (user, used), weight in usage.between_files.items():
         if weight > heaviest.get(pair := (home[user], home[used]), (0,))[0]:
             heaviest[pair] = (weight, user, used)
-    ends = ((drawn_ends(each, home), each) for each in reversed(connections))
-    remote = {(home[user], home[used]): (each.path, each.line) for (user, used), each in ends}
+    remote = {
+        (home[drawn_sender(each.path, home)], home[each.target_path]): (each.path, each.line)
+        for each in reversed(connections)
+    }
     return remote | {pair: (user, usage.first_line(user, used)) for pair, (_, user, used) in heaviest.items()}
 
 

@@ -34,22 +34,34 @@ def _block_text(block: bytes) -> list[bytes]:
 
 
 def comment_above(source: bytes, start: int) -> list[bytes]:
+    return _comment_above(source, start)[0]
+
+
+def height_of_comment_above(source: bytes, start: int) -> int:
+    """In lines, with any annotations between it and the definition."""
+    return _comment_above(source, start)[1]
+
+
+def _comment_above(source: bytes, start: int) -> tuple[list[bytes], int]:
     line_start = source.rfind(b"\n", 0, start) + 1
     if source[line_start:start].strip(b" \t").endswith((b"{", b"(", b",", b";", b"}")):
-        return []  # the comment belongs to whatever opens the line
+        return [], 0  # the comment belongs to whatever opens the line
     lines = [
         line.strip() for line in source[max(0, line_start - 8000) : line_start].removeprefix(BOM_UTF8).splitlines()
     ]
+    annotations = 0
     while lines and lines[-1].startswith(_ANNOTATIONS) and not lines[-1].endswith((b";", b"}")):
         lines.pop()
+        annotations += 1
     for opener, closer in _BLOCK_COMMENTS:
         if lines and lines[-1].endswith(closer):
             _, found, block = b"\n".join([b"", *lines])[: -len(closer)].rpartition(b"\n" + opener)
-            return _block_text(block) if found and closer not in block else []
+            is_whole = found and closer not in block
+            return (_block_text(block), annotations + block.count(b"\n") + 1) if is_whole else ([], annotations)
     comment = []
     while lines and (text := comment_text(lines.pop())) is not None:
         comment.append(text)
-    return comment[::-1]
+    return comment[::-1], annotations + len(comment)
 
 
 def opening_comment(source: bytes) -> list[bytes]:

@@ -50,12 +50,13 @@ def _connections_from(root: str, user: str, evidence: Evidence) -> list[Connecti
 
 def _sent(session: Session, user: str, uses: dict[str, Used]) -> list[Connection]:
     from lodemap.files.roles import is_production
-    from lodemap.orient.services import connections_between
+    from lodemap.orient.services import connections_of, messages_between
 
     paths = set(filter(is_production, session.snapshot.languages))
     senders = {path for path in paths if path.startswith(user)}
     allowed = tuple({*uses[user].libraries, *uses[user].services})
     receivers = {path for path in paths if path.startswith(allowed)}
+    services = {folder.rstrip("/") for folder in uses}
     return [
         each._replace(
             from_=".",
@@ -63,5 +64,5 @@ def _sent(session: Session, user: str, uses: dict[str, Used]) -> list[Connection
             path=each.path.removeprefix(user),
             target_path=folder_from(user, each.target_path),
         )
-        for each in connections_between({folder.rstrip("/") for folder in uses}, session.linker, senders, receivers)
+        for each in connections_of(messages_between(services, session.linker, senders, receivers))
     ]

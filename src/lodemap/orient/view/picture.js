@@ -1,164 +1,143 @@
-// Draws modules in layers, and a symbol between its callers and callees. Text is only ever set with `.text()`.
+// Draws the parts of a module in layers, each above what it uses.
 
-const HUES = ["#7a9c35", "#d45d79", "#9a63cf", "#4478d4", "#3aa2c9", "#1f9e89", "#d99a2b"];
-const ROW_LENGTH = 7;
-const LONGEST_LABEL = 24;
-const MOST_EDGES = 150; // shown at rest; the others appear when their module is pointed at
-const MOST_PARTS = 60;
-const MOST_CARDS = 14;
-const CARD = { width: 230, height: 40, step: 48, gap: 60 };
+const LONGEST_LABEL = 20;
+const SMALLEST_SCALE = 0.85; // at first; any smaller and labels can't be read, so the rest is panned to
+const RADII = [7, 18, 52]; // of the smallest bubble; and of the largest, in a crowded picture and in an empty one
+const ROW_GAP = 30;
+const MARGIN = 16;
 
-const picture = d3.select("#picture");
-const scene = d3.select("#scene");
-const zoom = d3.behavior.zoom().scaleExtent([0.05, 8]).on("zoom", () => {
-  scene.attr("transform", `translate(${zoom.translate()})scale(${zoom.scale()})`);
-});
-picture.call(zoom).on("dblclick.zoom", null);
-
-function fit() {
-  const box = scene.node().getBBox();
-  const { width, height } = picture.node().getBoundingClientRect();
-  const scale = Math.max(0.05, Math.min(1.2, (width - 48) / box.width, (height - 80) / box.height));
-  const centred = (room, start, length) => room / 2 - scale * (start + length / 2);
-  zoom.scale(scale).translate([centred(width, box.x, box.width), centred(height - 24, box.y, box.height)]).event(picture);
+function fitCamera() {
+  const box = byId("scene").getBBox();
+  const { width, height } = byId("picture").getBoundingClientRect();
+  const fitting = Math.min(1.15, (width - 2 * MARGIN) / box.width, (height - 2 * MARGIN) / box.height);
+  const scale = Math.max(SMALLEST_SCALE, fitting);
+  const start = (room, from, length) => Math.max(MARGIN, (room - scale * length) / 2) - scale * from;
+  moveCamera({ x: start(width, box.x, box.width), y: start(height, box.y, box.height), scale });
 }
 
-function clearScene(legend) {
-  scene.classed("focused", false).selectAll("*").remove();
-  d3.select("#legend").text(legend);
+function clipped(text) {
+  return text.length > LONGEST_LABEL ? "…" + text.slice(1 - LONGEST_LABEL) : text;
 }
 
-function hueOf(module) {
-  return HUES[module.layer % HUES.length];
+// With its label.
+function widthOf(part) {
+  return 2 * part.r + 8.6 * Math.max(9, clipped(part.shortLabel).length) + 16;
 }
 
-function clipped(text, length) {
-  return text.length > length ? "…" + text.slice(1 - length) : text;
-}
-
-function placeModules(modules, edges) {
-  const radius = d3.scale.sqrt().domain([0, d3.max(modules, (m) => m.lines) || 1]).range([6, modules.length > 24 ? 36 : 58]);
-  const layers = d3.nest().key((m) => m.layer).sortKeys((a, b) => a - b).entries(modules);
-  const rowLength = Math.max(ROW_LENGTH, Math.ceil(Math.sqrt(modules.length / 1.5)));
-  const rows = layers.flatMap(({ values }) => {
-    const count = Math.ceil(values.length / rowLength);
-    return d3.range(count).map((row) => values.filter((_, position) => position % count === row));
-  });
-  const neighbours = new Map(modules.map((m) => [m, []]));
-  for (const { from, to } of edges) {
-    neighbours.get(from).push(to);
-    neighbours.get(to).push(from);
+// A layer takes as many rows as the width needs.
+function rowsOf(parts, width) {
+  const rows = [];
+  for (const part of parts.toSorted((a, b) => a.layer - b.layer || b.users - a.users)) {
+    const row = rows.at(-1);
+    if (row?.[0].layer === part.layer && sum([...row, part], widthOf) <= width) row.push(part);
+    else rows.push([part]);
   }
+  return rows;
+}
+
+function placeParts(parts, edges) {
+  const room = byId("picture").getBoundingClientRect();
+  const width = (room.width - 2 * MARGIN) / SMALLEST_SCALE;
+  const mostLines = Math.max(1, ...parts.map((part) => part.lines));
+  const sizeUpTo = (largest) => parts.forEach((part) => {
+    Object.assign(part, { x: 0, r: RADII[0] + (largest - RADII[0]) * Math.sqrt(part.lines / mostLines) });
+  });
+  sizeUpTo(RADII[1]);
+  sizeUpTo(Math.max(RADII[1], Math.min(RADII[2], width / 16, room.height / rowsOf(parts, width).length / 2)));
+  const rows = rowsOf(parts, width);
+  const reachOf = (row) => Math.max(14, ...row.map((part) => part.r));
+  const spare = (room.height - 2 * MARGIN - 2 * sum(rows, reachOf)) / rows.length;
   let top = 0;
   for (const row of rows) {
-    row.forEach((m) => Object.assign(m, { r: radius(m.lines), x: 0 }));
-    const reach = d3.max(row, (m) => m.r);
-    row.forEach((m) => (m.y = top + reach));
-    top += 2 * reach + (rows.length > 8 ? 32 : 46);
+    row.forEach((part) => (part.y = top + reachOf(row)));
+    top += 2 * reachOf(row) + Math.max(ROW_GAP, Math.min(3 * ROW_GAP, spare));
   }
-  const room = (m) => 2 * m.r + 8 * Math.max(9, Math.min(m.label.length, LONGEST_LABEL)) + 24;
-  const width = Math.max(1.3 * top, d3.max(rows, (row) => d3.sum(row, room)));
+  spreadRows(rows, edges, Math.max(Math.min(room.width - 2 * MARGIN, 1.5 * top), ...rows.map((row) => sum(row, widthOf))));
+}
+
+// Each part moves towards the middle of its neighbours.
+function spreadRows(rows, edges, width) {
+  const pullOn = (part) => {
+    const others = edges.flatMap(({ from, to }) => (from === part ? [to] : to === part ? [from] : []));
+    return sum(others, (other) => other.x) / (others.length || 1);
+  };
   for (let sweep = 0; sweep < 6; sweep++) {
     rows.forEach((row, depth) => {
-      const pull = new Map(row.map((m) => [m, d3.mean(neighbours.get(m), (other) => other.x) || 0]));
-      const gap = (width - d3.sum(row, room)) / (row.length + 1);
+      const pull = new Map(row.map((part) => [part, pullOn(part)]));
+      const gap = (width - sum(row, widthOf)) / (row.length + 1);
       // Rows lean to alternate sides, or a chain would hide the edges that pass it.
       let left = gap * (1 + (depth % 2 ? 0.45 : -0.45) * (1 - (depth % 3) / 4)) - width / 2;
-      for (const m of row.sort((a, b) => pull.get(a) - pull.get(b))) {
-        m.x = left + m.r;
-        left += room(m) + gap;
+      for (const part of row.sort((a, b) => pull.get(a) - pull.get(b))) {
+        part.x = left + part.r;
+        left += widthOf(part) + gap;
       }
     });
   }
 }
 
-// Edges come heaviest first. At rest, a module shows its two heaviest uses and its heaviest user.
+// Edges come heaviest first. At rest, a part shows its two heaviest uses and its heaviest user.
 // Those between services always show.
 function majorEdges(edges) {
   const down = edges.filter((edge) => edge.from.layer <= edge.to.layer);
   const first = (end, count) => [...Map.groupBy(down, (edge) => edge[end]).values()].flatMap((own) => own.slice(0, count));
-  const chosen = new Set([...edges.slice(0, 12), ...first("from", 2), ...first("to", 1)]);
-  return edges.filter((edge) => edge.by || chosen.has(edge)).slice(0, MOST_EDGES);
+  const chosen = new Set([...edges.slice(0, 8), ...first("from", 2), ...first("to", 1)]);
+  return edges.filter((edge) => edge.by || chosen.has(edge));
 }
 
 function curveBetween({ from, to }) {
   const down = Math.sign(to.y - from.y);
   const lean = Math.max(-0.6, Math.min(0.6, (from.x - to.x) / 500));
-  const source = { x: from.x - from.r * Math.sin(lean), y: from.y + (down || 1) * from.r * Math.cos(lean) };
-  const target = { x: to.x + to.r * Math.sin(lean), y: to.y - (down || -1) * (to.r * Math.cos(lean) + 2) };
-  const middle = down ? (source.y + target.y) / 2 : Math.max(source.y, target.y) + 36;
-  return `M${source.x},${source.y}C${source.x},${middle} ${target.x},${middle} ${target.x},${target.y}`;
+  const aside = from.layer > to.layer ? 0.5 : 0; // or it would lie on the edge that goes the other way
+  const source = { x: from.x - from.r * Math.sin(lean + aside), y: from.y + (down || 1) * from.r * Math.cos(lean + aside) };
+  const target = { x: to.x + to.r * Math.sin(lean - aside), y: to.y - (down || -1) * (to.r * Math.cos(lean - aside) + 2) };
+  const bend = down ? (source.y + target.y) / 2 : Math.max(source.y, target.y) + 30;
+  const path = `M${source.x},${source.y}C${source.x},${bend} ${target.x},${bend} ${target.x},${target.y}`;
+  return { path, middle: { x: (source.x + target.x) / 2, y: (source.y + target.y + 6 * bend) / 8 } };
 }
 
-function drawModules({ modules, edges }) {
-  clearScene("Arrows lead to what a module uses most. Point at it to see all (dashed: against the layers), click to open, scroll to zoom.");
-  const atRest = new Set(majorEdges(edges));
-  placeModules(modules, atRest);
-  const thickness = d3.scale.sqrt().domain([0, d3.max(edges, (edge) => edge.weight)]).range([0.8, 8]);
-  const lines = scene.append("g").selectAll("path").data(edges).enter().append("path")
-    .attr({ class: "edge", d: curveBetween, "stroke-width": (edge) => thickness(edge.weight) })
-    .classed({ minor: (edge) => !atRest.has(edge), upward: (edge) => edge.from.layer > edge.to.layer })
-    .style("--hue", (edge) => hueOf(edge.from));
-  const labels = scene.append("g");
-  lines.filter((edge) => edge.by && atRest.has(edge)).each(function (edge) {
-    const { x, y } = this.getPointAtLength(0.6 * this.getTotalLength());
-    labels.append("text").datum(edge).attr({ class: "by", x, y }).text(edge.by);
+function edgeElement(edge, heaviest) {
+  const { path, middle } = curveBetween(edge);
+  return svg("a", { class: edge.from.layer > edge.to.layer ? "edge upward" : "edge", href: whyAddress(edge.from, edge.to) },
+    svg("title", {}, `${edge.from.shortLabel} uses ${edge.to.shortLabel}: ${counted(edge.weight, "reference")}`),
+    svg("path", { class: "grip", d: path }),
+    svg("path", { class: "line", d: path, "stroke-width": 0.8 + 6 * Math.sqrt(edge.weight / heaviest) }),
+    edge.by && svg("text", { class: "by", ...middle }, edge.by));
+}
+
+function partElement(part, mostUsers) {
+  const style = `--use: ${Math.round(6 + 80 * Math.sqrt(part.users / mostUsers))}%`;
+  const transform = `translate(${part.x},${part.y})`;
+  return svg("a", { class: `module ${statusOf(part)}`, href: addressOf(part), transform, style },
+    svg("title", {}, `${part.id}: ${placeOf(part)}, used by ${counted(part.users, "file")}`),
+    svg("circle", { class: "shell", r: part.r }),
+    svg("text", { x: part.r + 7, y: -1 }, clipped(part.shortLabel)),
+    svg("text", { class: "size", x: part.r + 7, y: 13 }, counted(part.lines, "line")));
+}
+
+// `chosen` is an edge to pick out.
+function drawModule({ modules: parts, edges }, chosen) {
+  document.body.classList.remove("reading");
+  const scene = byId("scene");
+  const atRest = majorEdges(edges);
+  placeParts(parts, atRest);
+  const mostUsers = Math.max(1, ...parts.map((part) => part.users));
+  const arrows = new Map(edges.map((edge) => [edge, edgeElement(edge, edges[0].weight)]));
+  const bubbles = new Map(parts.map((part) => [part, partElement(part, mostUsers)]));
+  const mark = (elements, name, test) => elements.forEach((element, item) => element.classList.toggle(name, test(item)));
+  const focus = (part) => {
+    scene.classList.toggle("focused", Boolean(part));
+    mark(arrows, "uses", (edge) => edge.from === part);
+    mark(arrows, "used", (edge) => edge.to === part);
+    const near = new Set(edges.filter((edge) => edge.from === part || edge.to === part).flatMap((edge) => [edge.from, edge.to]));
+    mark(bubbles, "near", (other) => other === part || near.has(other));
+  };
+  bubbles.forEach((bubble, part) => {
+    bubble.addEventListener("mouseenter", () => focus(part));
+    bubble.addEventListener("mouseleave", () => focus(null));
   });
-  const bubbles = scene.append("g").selectAll("a").data(modules).enter().append("a")
-    .attr({ class: "module", href: (m) => m.address, transform: (m) => `translate(${m.x},${m.y})` })
-    .style("--hue", hueOf);
-  bubbles.append("circle").attr({ class: "shell", r: (m) => m.r });
-  bubbles.selectAll(".part").data(packedParts).enter().append("circle")
-    .attr({ class: "part", cx: (part) => part.x, cy: (part) => part.y, r: (part) => part.r });
-  bubbles.append("text").attr({ x: (m) => m.r + 7, y: -1 }).text((m) => clipped(m.label, LONGEST_LABEL));
-  bubbles.append("text").attr({ class: "size", x: (m) => m.r + 7, y: 13 }).text((m) => counted(m.lines, "line"));
-
-  function focus(chosen) {
-    const near = new Set(edges.flatMap(({ from, to }) => (from === chosen ? [to] : to === chosen ? [from] : [])));
-    scene.classed("focused", Boolean(chosen));
-    lines.classed({ uses: (edge) => edge.from === chosen, used: (edge) => edge.to === chosen });
-    labels.selectAll(".by").classed("near", (edge) => edge.from === chosen || edge.to === chosen);
-    bubbles.classed("near", (m) => m === chosen || near.has(m));
-  }
-  bubbles.on({ mouseenter: (m) => focus(m), mouseleave: () => focus(null) });
-  fit();
-}
-
-function packedParts(module) {
-  if (!module.modules || module.r < 12) return [];
-  const inner = module.r - 3;
-  const children = largest(module.modules).slice(0, MOST_PARTS).map((part) => ({ value: part.lines + 1 }));
-  d3.layout.pack().size([2 * inner, 2 * inner]).padding(1).sort((a, b) => b.value - a.value).nodes({ children });
-  return children.map(({ x, y, r }) => ({ x: x - inner, y: y - inner, r: Math.max(r, 0) }));
-}
-
-// `centre` and the two lists hold {label, place, address}.
-function drawNeighbours(centre, leftTitle, left, rightTitle, right) {
-  clearScene("Click a card, or a name in the source, to follow it.");
-  const column = (cards, side) => cards.slice(0, MOST_CARDS).map((card, position, shown) => (
-    { ...card, side, x: side * (CARD.width + CARD.gap), y: (position - (shown.length - 1) / 2) * CARD.step }
-  ));
-  const around = [...column(left, -1), ...column(right, 1)];
-  const curve = d3.svg.diagonal().projection((point) => [point.y, point.x]);
-  scene.append("g").selectAll("path").data(around).enter().append("path")
-    .attr("class", (card) => (card.side < 0 ? "edge used" : "edge uses"))
-    .attr("d", (card) => {
-      const ends = [{ x: 0, y: (card.side * CARD.width) / 2 }, { x: card.y, y: card.x - (card.side * CARD.width) / 2 }];
-      const [source, target] = card.side < 0 ? ends.reverse() : ends;
-      return curve({ source, target });
-    });
-  const cards = scene.append("g").selectAll("a").data([{ ...centre, side: 0, x: 0, y: 0 }, ...around]).enter().append("a")
-    .attr({ class: (card) => (card.side ? "card" : "card centre"), href: (card) => card.address })
-    .attr("transform", (card) => `translate(${card.x - CARD.width / 2},${card.y - CARD.height / 2})`);
-  cards.append("rect").attr({ width: CARD.width, height: CARD.height, rx: 8 });
-  cards.append("text").attr({ x: 10, y: 17 }).text((card) => clipped(card.label, 29));
-  cards.append("text").attr({ class: "place", x: 10, y: 32 }).text((card) => clipped(card.place, 37));
-  for (const [title, all, side] of [[leftTitle, left, -1], [rightTitle, right, 1]]) {
-    if (!all.length) continue;
-    const shown = Math.min(all.length, MOST_CARDS);
-    scene.append("text")
-      .attr({ class: "heading", x: side * (CARD.width + CARD.gap) - CARD.width / 2, y: (-shown / 2) * CARD.step - 6 })
-      .text(shown < all.length ? `${title}: ${shown} of ${all.length}` : title);
-  }
-  fit();
+  mark(arrows, "minor", (edge) => !atRest.includes(edge));
+  mark(arrows, "chosen", (edge) => edge === chosen);
+  scene.replaceChildren(...arrows.values(), ...bubbles.values());
+  focus(null);
+  fitCamera();
 }

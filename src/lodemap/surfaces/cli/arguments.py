@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 
 from lodemap.errors import UsageError
 from lodemap.operations.locations import LOCATIONS
-from lodemap.operations.parameters import Parameter, description, parameters
+from lodemap.operations.parameters import ALONE_MEANS_HEAD, Parameter, description, parameters
 from lodemap.operations.registry import Operation, all_operations, find, load
 from lodemap.surfaces.cli import command_position
 
@@ -17,6 +17,7 @@ _SET_UP = {
     "install": "lodemap.surfaces.install.setup",
     "uninstall": "lodemap.surfaces.install.setup",
     "doctor": "lodemap.surfaces.install.doctor",
+    "completion": "lodemap.surfaces.cli.completion",
 }
 
 # The flag, where it is stored, its value's name, and its help.
@@ -87,13 +88,16 @@ def parser_for(operation: Operation) -> argparse.ArgumentParser:
         options.add_argument("--limit", dest="limit_", type=int, help=argparse.SUPPRESS)  # any command accepts it
     if any(parameter.name == "path" and parameter.positional for parameter in declared):
         options.add_argument("--path", dest="path_", help=argparse.SUPPRESS)  # as every other list spells it
-    common = parser.add_argument_group("common options")
+    add_common_options(parser.add_argument_group("common options"))
+    return parser
+
+
+def add_common_options(group: argparse._ArgumentGroup) -> None:
     for flag, name, value, text in COMMON_OPTIONS:
         if value:
-            common.add_argument(flag, dest=name, metavar=value, help=text)
+            group.add_argument(flag, dest=name, metavar=value, help=text)
         else:
-            common.add_argument(flag, dest=name, action="store_true", help=text)
-    return parser
+            group.add_argument(flag, dest=name, action="store_true", help=text)
 
 
 def parse(operation: Operation, words: list[str]) -> tuple[dict[str, Any], argparse.Namespace]:
@@ -139,6 +143,8 @@ def _add(group: argparse._ArgumentGroup, parameter: Parameter) -> None:
             options["nargs"] = "?"
         group.add_argument(parameter.name, **options)
         return
+    if ALONE_MEANS_HEAD in parameter.marks:
+        options.update(nargs="?", const="HEAD", metavar="REF")
     if parameter.is_list:
         options.update(nargs="+", action="extend", default=None)
     group.add_argument(*flags(parameter), dest=parameter.name, required=parameter.required, **options)

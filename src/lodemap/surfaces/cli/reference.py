@@ -4,7 +4,15 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Final
 
-from lodemap.operations.parameters import USER_ONLY, WRITES, Parameter, description, parameters, summary
+from lodemap.operations.parameters import (
+    ALONE_MEANS_HEAD,
+    USER_ONLY,
+    WRITES,
+    Parameter,
+    description,
+    parameters,
+    summary,
+)
 from lodemap.operations.registry import Operation, find
 from lodemap.surfaces.cli.arguments import COMMON_OPTIONS, all_commands, explained, flags, group_of
 from lodemap.surfaces.cli.overview import HOOK_SUMMARY, USAGE
@@ -61,6 +69,7 @@ def _section(command: Operation) -> Iterator[str]:
 
 def _spelling(parameter: Parameter) -> str:
     value = "|".join(parameter.choices) or ("N" if parameter.type is int else parameter.label.upper())
+    value = "[REF]" if ALONE_MEANS_HEAD in parameter.marks else value
     value += "..." if parameter.is_list else ""
     if parameter.positional:
         return value
