@@ -249,6 +249,25 @@ def test_a_script_s_functions_are_global(make_project):
     assert names(project.api.unused(public=True)) == ["spare"]
 
 
+def test_a_component_s_markup_uses_its_constants(make_project):
+    project = make_project("""
+        --- package.json
+        {"private": true}
+        --- src/main.ts
+        import App from "./App.vue";
+        mount(App);
+        --- src/App.vue
+        <template><p ref="list">{{ size }}</p></template>
+        <script setup lang="ts">
+        defineProps<{ size: number }>();
+        const size = 1;
+        const list = null;
+        const spare = 2;
+        </script>
+    """)
+    assert [name.rpartition(".")[2] for name in names(project.api.unused())] == ["spare"]
+
+
 def test_a_comment_keeps_nothing_and_a_document_makes_a_guess(make_project):
     project = make_project("""
         --- app/__main__.py

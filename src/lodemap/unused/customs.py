@@ -134,7 +134,7 @@ def _builds_on_a_library(linker: Linker, heir: Definition) -> bool:
     root = linker.resolver.rules[heir.file.language].members.root_type
     plain = (root, *conventions_of(heir.file.path).plain_bases)
     return any(
-        not isinstance(base, Instance) or (base.definition.file.is_stub and base.definition.name not in plain)
+        not isinstance(base, Instance) or (not base.definition.file.is_ours and base.definition.name not in plain)
         for base in linker.resolver.classes.ancestors(heir)
     )
 

@@ -88,11 +88,12 @@ def _add_mentions_in(
 ) -> None:
     name = definitions[0].name
     mentions = _mentions(code, text, definitions) if code else [(next(whole_words(text, name), 0), file_kind(path))]
+    has_markup = conventions_of(path).file_is_component  # where a string can name a constant, as in `ref="list"`
     for at, kind in mentions:
         user = user_at(code, at)
         for definition in definitions:
             key = (definition.file.path, definition.index)
-            if kind == STRING and is_bound_statically(definition) and not _is_interpolated(text, at):
+            if kind == STRING and is_bound_statically(definition) and not (has_markup or _is_interpolated(text, at)):
                 continue
             if kind == DOCUMENT or (kind == STRING and _is_in_a_sentence(text, at, name)):
                 suspects.add_doubt(key, f"{place(path, text, at)} mentions it", user)

@@ -119,6 +119,9 @@ class Users:
         if named[IDENTIFIER] != definition.name:
             return any(link.target in symbol for link in self._linker.link([site], file))
         is_member = named[OP] in (MEMBER, TYPE_MEMBER)
+        # In a component's markup, a name may mean a property or the constant that hides it.
+        if file is definition.file and conventions_of(file.path).file_is_component and not is_member:
+            return True
         is_sealed = is_module_private(definition)
         # A plugin's function is called on a module that was loaded at run time.
         if self._goes_by_name or (self._is_dynamic and is_member and definition.kind == "function" and not is_sealed):
