@@ -204,3 +204,9 @@ def test_code_that_says_it_is_generated_has_that_role(make_project):
 def test_an_answer_names_the_sorts_of_file_that_it_did_not_search(make_project):
     project = make_project({**RATES, "uv.lock": "fee", "a.svg": "fee"})
     assert project.text("callers", "fee").splitlines()[-1] == "Not searched: lock, SVG files."
+
+
+def test_grep_finds_an_accent_however_it_is_composed(make_project):
+    project = make_project({"a.txt": "cr\u00e8me\n", "b.txt": "cre\u0300me\n", "c.txt": "creme\n"})
+    for pattern in ("cr\u00e8me", "cre\u0300me"):
+        assert [hit.path for hit in project.api.grep(pattern).results] == ["a.txt", "b.txt"]

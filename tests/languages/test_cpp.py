@@ -457,3 +457,15 @@ def test_a_suffix_types_a_number_and_a_tie_is_a_guess_unless_one_overload_has_th
             load(lib::any());  // load->unknown
         }
     """)
+
+
+def test_a_macro_may_open_several_namespaces(make_project):
+    check_links(make_project, """
+        --- a.cpp
+        #define IMPL_BEGIN namespace xml { namespace impl {
+        #define IMPL_END } }
+        IMPL_BEGIN
+        int length(int n) { return n; }  // @length
+        IMPL_END
+        namespace xml { int size() { return impl::length(1); } }  // length->length
+    """)

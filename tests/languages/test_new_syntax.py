@@ -115,6 +115,12 @@ def test_flow(make_project):
           return (shape.area(): any);  // area->area
         }
         export component Card(title: string) renders Box { return <b>{isWide(title)}</b>; }  // isWide->wide
+        class Cache {
+          +#load: ?(Circle, Array<string>) => void;
+          +name: string => interface { size: number };
+          pick = (shape: Circle): Circle => shape;
+          kind(x: mixed) { return isWide(x, typeof x); }  // isWide->wide
+        }
         --- shapes.d.ts
         export function draw(): void;
         --- app.js

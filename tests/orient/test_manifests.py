@@ -345,3 +345,8 @@ def test_a_readme_is_quoted_only_where_it_introduces_the_project(text, expected)
 )
 def test_an_introduction_ends_with_its_paragraph(text):
     assert introduction(text) == "Shop is a tool that sells many things."
+
+
+def test_a_workspace_that_lists_its_own_folder_has_a_package_there():
+    files = {"package.json": b'{"dependencies": {"vue": "3"}}', "pnpm-workspace.yaml": b"packages: ['.']\n"}
+    assert survey_of(files, files.get).dependencies() == ["vue"]

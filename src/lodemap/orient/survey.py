@@ -80,7 +80,8 @@ class Survey:
     def dependencies(self) -> list[str]:
         """What the project needs to run. Ecosystems take turns, each starting with what most of its packages share."""
         own = {"", *(manifest.name for manifest in self.manifests)}
-        roots = {manifest.folder for manifest in self.manifests if manifest.members}
+        # A workspace that lists its own folder has a package there.
+        roots = {m.folder for m in self.manifests if m.members and {".", "./"}.isdisjoint(m.members)}
         named: dict[str, Counter[str]] = {}
         for manifest in self.manifests:
             if manifest.is_shipped_at_a_workspace_root or manifest.folder not in roots:

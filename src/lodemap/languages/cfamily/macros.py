@@ -99,7 +99,7 @@ def _macro(walk: CFamily, macro: Macro) -> Definition:
         definition.parameters = tuple([(p.rstrip("."), None, None, VARIADIC * (p[-1] == ".")) for p in parameters])
     elif (line_end := walk.source.find(b"\\", body, end)) >= 0:
         definition.body = line_end
-    if (opened := _NAMESPACE.search(walk.source, body, end)) and b"}" not in walk.source[body:end]:
+    for opened in _NAMESPACE.finditer(walk.source, body, end) if walk.source.find(b"}", body, end) < 0 else ():
         walk.publish(walk.declare_at(OPENED_BY_MACRO + opened[1].decode(), at, "constant", at, at, HIDDEN))
     known = len(walk.uses)
     # A macro is not expanded inside itself, so there its name means the function or variable of the same name.

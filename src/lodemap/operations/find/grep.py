@@ -5,6 +5,7 @@ from __future__ import annotations
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from typing import Annotated
+from unicodedata import normalize
 
 from regex import IGNORECASE, MULTILINE, Pattern, escape
 
@@ -56,11 +57,13 @@ def grep(
         raise UsageError("The pattern is empty.")
     if not 0 <= around <= MOST_AROUND:
         raise UsageError(f"`around` must be from 0 to {MOST_AROUND}. `source` shows more of a file.")
-    expression = pattern if regex else escape(pattern)
+    # An accent may be saved as part of its letter or after it, and the two look the same.
+    spellings = dict.fromkeys([pattern, normalize("NFC", pattern), normalize("NFD", pattern)])
+    expression = pattern if regex else "|".join(map(escape, spellings))
     compiled = compile_regex(expression, MULTILINE | IGNORECASE * ignore_case)
     if word:
         compiled = compile_regex(rf"(?<!\w)(?:{expression})(?!\w)", compiled.flags)
-    needle = b"" if regex else _needle(pattern.lower() if ignore_case else pattern)
+    needle = b"" if regex or len(spellings) > 1 else _needle(pattern.lower() if ignore_case else pattern)
     snapshot = session.snapshot
     paths = sorted(filter(path_filter(session.root, path, no_tests), snapshot.all_files), key=reading_order)
     deadline = Deadline(timeout)
