@@ -228,10 +228,8 @@ class SwiftCallees(CalleesByArguments):
             return False
         if self.rules.members.is_standard_name(function.name) and function.kind != "constructor":
             return True
-        if receiver is None:
-            return function.name.islower()
-        owner = self.resolver.classes.owner(function)
-        return owner is None or owner.file.is_stub
+        owner = None if receiver is None else self.resolver.classes.owner(function)
+        return function.name.islower() and (owner is None or owner.file.is_stub)
 
     def _is_as_special(self, first: Definition, second: Definition) -> bool:
         """Whether the second takes whatever the first does, as when the first overrides it."""

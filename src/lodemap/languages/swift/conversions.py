@@ -188,6 +188,8 @@ class SwiftConversions(ConversionRules):
                     return self._fit_of_parts(best, arguments, wanted.arguments, depth)
             elif type_name(ancestor) == name and isinstance(ancestor, External) == isinstance(wanted, External):
                 return best
+        if {name, type_name(given)} == {"CGFloat", "Double"}:  # the one conversion between numbers
+            return _OTHER_LITERAL
         if name in _UNSTATED:
             return POSSIBLE + 1
         if isinstance(wanted, Instance) and wanted.definition.kind not in ("interface", "class"):

@@ -83,6 +83,8 @@ class SwiftMembers(MemberRules):
         """A protocol's arguments are the conforming type's own types of the same names."""
         if not isinstance(base, Instance) or base.arguments or base.definition.kind != "interface":
             return base
+        if base.definition.name == "OptionSet" and base.definition.file.is_stub:  # it is a set of itself
+            return Instance(base.definition, (Instance(conformer),))
         variables = self.resolver.types.variables_of(base.definition)
         return Instance(base.definition, tuple([self._witness(conformer, variable) for variable in variables]))
 
@@ -99,9 +101,10 @@ class SwiftMembers(MemberRules):
     def _element(self, conformer: Definition) -> Value | None:
         """As the compiler infers it from the members that a sequence must have."""
         resolver = self.resolver
-        for name in ("next", forms.SUBSCRIPT, "makeIterator"):
+        for name in ("next", "makeIterator", forms.SUBSCRIPT):
             for member in resolver.classes.members(conformer, name):
-                if member.kind == "method" and len(member.parameters) == (name == forms.SUBSCRIPT):
+                taken = [type_name(resolver.overloads.parameter_type(member, i)) for i in range(len(member.parameters))]
+                if member.kind == "method" and taken in ([], ["Int"], ["Index"]):
                     result = self.rules.values.unwrapped(resolver.calls.returned(member))
                     return self.associated_type((result,), "Element") if name == "makeIterator" else result
         return None
