@@ -327,3 +327,74 @@ def test_uikit_bases_combine_and_xctest_are_followed(make_project):
         }
         """,
     )
+
+
+def test_an_implied_member_takes_its_type_from_comparisons_sets_and_collections(make_project):
+    check_links(
+        make_project,
+        """
+        --- State.swift
+        enum State { case done }  // @done
+        enum Decoy { case done }
+        struct Options: OptionSet { static let done = Options() }  // @option
+        struct Item { init(a: Int) {} }
+        extension Font { static func size(_ points: CGFloat) {} }  // @size
+        func isDone(state: State, options: inout Options, points: Double) -> Bool {
+            let copy = state
+            options.insert(.done)  // done=>option
+            _ = [.done].contains(copy.self)  // done=>done
+            Font.size(points)  // size->size
+            return state == .done  // done=>done
+        }
+        """,
+    )
+
+
+SHOP = """
+    --- Package.swift
+    let package = Package(name: "Shop", targets: [.executableTarget(name: "Shop"), .testTarget(name: "ShopTests")])
+    --- Sources/Shop/Cart.swift
+    struct Cart {
+        var owner: String?
+        func add(_ item: Int, to list: Int) {}
+        func add(named item: Int) {}
+        func greet() { if let owner { print(owner) } }
+    }
+    --- Sources/Shop/Main.swift
+    import SwiftUI
+    @main
+    struct ShopApp: App {
+        var body: some Scene { WindowGroup { Button("a") { Cart(owner: "b").add(1, to: 2) } } }
+    }
+    --- Tests/ShopTests/CartTests.swift
+    @testable import Shop
+    @Test func adds() { Cart().add(named: 1) }
+"""
+
+
+def test_a_question_names_an_overload_by_its_labels(make_project):
+    answer = make_project(SHOP).cli("callers", "Cart.add(_:to:)")
+    assert "ShopApp.body" in answer
+    assert "CartTests" not in answer
+
+
+def test_map_lists_the_main_type(make_project):
+    assert "- Sources/Shop/Main.swift: SwiftUI application" in make_project(SHOP).cli("map")
+
+
+def test_renaming_a_field_follows_labels_and_keeps_an_unwrapped_local(make_project):
+    project = make_project(SHOP)
+    project.cli("rename", "Cart.owner", "buyer", "--write")
+    assert "if let owner = buyer { print(owner) }" in (project.root / "Sources/Shop/Cart.swift").read_text()
+    assert 'Cart(buyer: "b")' in (project.root / "Sources/Shop/Main.swift").read_text()
+
+
+def test_a_changed_label_breaks_its_calls_and_names_the_tests_to_run(make_project):
+    project = make_project(SHOP, git=True)
+    cart = project.root / "Sources/Shop/Cart.swift"
+    cart.write_text(cart.read_text().replace("named item", "called item"))
+    broken = project.run("check").stdout
+    assert "has no parameter `named`" in broken
+    assert "Tests/ShopTests/CartTests.swift:2" in broken
+    assert "Main.swift" not in broken
+    assert "swift test --filter CartTests" in project.cli("changes")

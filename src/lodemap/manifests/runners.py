@@ -49,6 +49,7 @@ _WORDS: Final[dict[str, Callable[[Sequence[str]], list[str]]]] = {
     "maven": lambda paths: ["mvn", "test", f"-Dtest={','.join(_stems(paths))}"],
     "gradle": lambda paths: ["gradle", "test", *(f"--tests=*{stem}" for stem in _stems(paths))],
     "dotnet": lambda paths: ["dotnet", "test", "--filter", "|".join(f"FullyQualifiedName~{s}" for s in _stems(paths))],
+    "swift": lambda paths: ["swift", "test", "--filter", "|".join(_stems(paths))],
     "phpunit": lambda paths: ["vendor/bin/phpunit", *_files(paths)],
     "flutter": lambda paths: ["flutter", "test", *_files(paths)],
     "dart": lambda paths: ["dart", "test", *_files(paths)],
@@ -63,6 +64,7 @@ _SIGNS: Final = {
     "rust": (("cargo", "Cargo.toml", ""),),
     "jvm": (("maven", "pom.xml", ""), ("gradle", "build.gradle", ""), ("gradle", "build.gradle.kts", "")),
     "dart": (("flutter", "pubspec.yaml", "flutter_test:"), ("dart", "pubspec.yaml", "")),
+    "swift": (("swift", "Package.swift", ""),),
     "php": (("phpunit", "composer.json", ""),),
     "ecmascript": tuple((name, "package.json", f'"{name}') for name in ("vitest", "jest", "mocha")),
 }

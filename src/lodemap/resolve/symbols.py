@@ -23,7 +23,7 @@ from lodemap.resolve.monikers import (
     visible_definitions,
 )
 from lodemap.resolve.sources import Sources
-from lodemap.syntax.facts import CLASS_KINDS, Definition, FileFacts
+from lodemap.syntax.facts import CLASS_KINDS, IN_ORDER, Definition, FileFacts
 from lodemap.syntax.keys import ATTACHES, DEFAULT_EXPORT, DEFINES
 
 _SEPARATORS = ("::", "->", "\\", "/", ":", "#")
@@ -153,7 +153,14 @@ def _by_name(sources: Sources, text: str) -> list[Definition]:
         return []
     label = "(" + "".join(parameters.split())
     overloads = _by_name(sources, name)
-    return [d for d in overloads if parameter_label(d) == label] or (overloads if label == "()" else [])
+    fitting = [d for d in overloads if label in (parameter_label(d), _argument_labels(d))]
+    return fitting or (overloads if label == "()" else [])
+
+
+def _argument_labels(function: Definition) -> str:
+    """`(_:to:)`, where labels are a part of a function's name."""
+    labels = [f"{name or '_'}:" for name, _, _, flags in function.parameters if flags & IN_ORDER]
+    return f"({''.join(labels)})" if labels else ""
 
 
 def _default_exports(sources: Sources, name: str) -> list[Definition]:

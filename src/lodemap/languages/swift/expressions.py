@@ -39,6 +39,7 @@ from lodemap.syntax.fields import (
     OP,
     OP_AND_NAME,
     OPERANDS,
+    RECEIVER,
 )
 from lodemap.syntax.filling import filling
 from lodemap.syntax.lowering import child_of, parts_of
@@ -243,6 +244,8 @@ def lower_call(walk: Swift, callee: Expr, parts: Sequence[Node]) -> Expr:
     if callee[OP_AND_NAME] == (NAME, "type") and [label for label, _ in labels] == ["of"]:
         return (CLASS_OF, arguments[0])
     call = walk.call(callee, arguments)
+    if callee[OP_AND_NAME] == (MEMBER, "contains") and len(arguments) == 1:  # `[.small, .large].contains(size)`
+        walk.expect(callee[RECEIVER], (CONTAINER, "Array", (arguments[0],)))
     name = name_in(callee)
     if name is not None and (name[IDENTIFIER] == forms.INITIALISER or forms.is_type_name(name[IDENTIFIER])):
         filled = forms.special(forms.MEMBERWISE, call)

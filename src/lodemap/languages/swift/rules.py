@@ -10,10 +10,10 @@ from lodemap.languages.swift.modules import UNSEEN, SwiftModules
 from lodemap.languages.swift.values import SwiftValues
 from lodemap.resolve.rules import GuessRules, RuleGroups, Rules, ScopeRules
 from lodemap.resolve.sites import BY_NAME
-from lodemap.resolve.targets import RIVAL
+from lodemap.resolve.targets import MAX_RIVALS, RIVAL
 from lodemap.resolve.values import CALLS, VALUES, Class, Found, Instance
 from lodemap.syntax.expressions import MEMBER, NAME, SPECIAL, Expr
-from lodemap.syntax.facts import CLASS_KINDS, FUNCTION_KINDS, STATIC, VARIABLE_KINDS, Definition, FileFacts
+from lodemap.syntax.facts import CLASS_KINDS, FUNCTION_KINDS, HIDDEN, STATIC, VARIABLE_KINDS, Definition, FileFacts
 from lodemap.syntax.fields import IDENTIFIER, OP, OP_AND_NAME, RECEIVER, SCOPE
 
 
@@ -26,7 +26,19 @@ class SwiftScopes(ScopeRules):
         named = found.value.instance if isinstance(found.value, Class) and not found.definitions else None
         if isinstance(named, Instance) and named.definition.name == site[IDENTIFIER]:  # a generic type, inside itself
             return Found((named.definition,), "scope")
-        return self.in_static_context(found, site, file, VALUES)
+        return self._with_overloads_apart(self.in_static_context(found, site, file, VALUES))
+
+    def _with_overloads_apart(self, found: Found) -> Found:
+        """A function that is named without a call may be any of its overloads."""
+        overloads: list[Definition] = []
+        for definition in found.definitions[:MAX_RIVALS]:
+            is_written = definition.kind in FUNCTION_KINDS and not definition.flags & HIDDEN
+            if is_written and not any(self.resolver.overloads.same_parameters(definition, d) for d in overloads):
+                overloads.append(definition)
+        if len(overloads) < 2:
+            return found
+        first, *others = [Found((definition,), found.via) for definition in overloads]
+        return Found(first.definitions, found.via, others=tuple(others))
 
     def in_static_context(self, found: Found, site: Expr, file: FileFacts, space: int) -> Found:
         """In a static member, a bare name means the type's member and not an instance's of the same name."""

@@ -28,7 +28,7 @@ from lodemap.syntax.expressions import (
     unlabelled,
 )
 from lodemap.syntax.facts import Definition, FileFacts
-from lodemap.syntax.fields import ARGUMENTS, AT, FORM, ITEMS, OP, OPERANDS
+from lodemap.syntax.fields import ARGUMENTS, AT, FORM, IDENTIFIER, ITEMS, OP, OPERANDS
 from lodemap.syntax.lowering import Lowering
 
 _WRAPPED_PROPERTY = re.compile(rb"@[A-Z][^\n{}]{0,200}?\s(?:[a-z()]+\s+){0,4}var\s+(\w+)")
@@ -118,7 +118,7 @@ class Swift(Lowering):
             super().expect(expr, context)
         elif expr[OP] == CALL and context[OP] == INSTANCE and (name := called_name(expr))[OP] in NAMES:
             self.expect(self.placeholder(forms.CALL_RESULT, name[AT]), context)
-            for position, argument in enumerate(expr[ARGUMENTS]):
+            for position, argument in enumerate(() if forms.is_operator(name[IDENTIFIER]) else expr[ARGUMENTS]):
                 self.expect(unlabelled(argument), (ARGUMENT, expr, position, context))
         elif expr[OP] == TUPLE:
             whole = forms.special(forms.UNWRAPPED, context)
