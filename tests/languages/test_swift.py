@@ -171,7 +171,6 @@ def test_protocols_give_requirements_defaults_and_associated_types(make_project)
             func last() -> Held { first() }
         }
         struct Disk: Store {
-            typealias Held = Item
             func first() -> Item { Item() }
         }
         struct Cloud: Store {
@@ -192,7 +191,7 @@ def test_protocols_give_requirements_defaults_and_associated_types(make_project)
     )
     linker = project.session().linker
     required = next(d for d in linker.resolver.facts("Store.swift").named("save"))
-    assert [d.line for d in linker.second_pass.flow.hierarchy.overrides(required)] == [9, 18]
+    assert [d.line for d in linker.second_pass.flow.hierarchy.overrides(required)] == [9, 17]
 
 
 def test_types_pass_through_optionals_patterns_closures_and_key_paths(make_project):
@@ -398,3 +397,32 @@ def test_a_changed_label_breaks_its_calls_and_names_the_tests_to_run(make_projec
     assert "Tests/ShopTests/CartTests.swift:2" in broken
     assert "Main.swift" not in broken
     assert "swift test --filter CartTests" in project.cli("changes")
+
+
+def test_syntax_that_the_grammar_misreads_costs_at_most_its_line(make_project):
+    check_links(
+        make_project,
+        """
+        --- Scanner.swift
+        struct Scanner {}
+        extension Scanner {
+            func digits() -> String? {
+                return scan {
+                    if case "0" ... "9" = $0 {
+                        return true
+                    }
+                    return false
+                }
+            }
+            func opens() -> Bool { has("/*") }
+            func wait() async {
+                nonisolated(unsafe) var count = 0
+                if await isDone() {
+                    finish()  // finish->finish
+                }
+            }
+            func finish() {}  // @finish
+        }
+        func use(scanner: Scanner) { scanner.finish() }  // finish->finish
+        """,
+    )

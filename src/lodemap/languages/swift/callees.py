@@ -11,6 +11,7 @@ from lodemap.resolve.callees import CalleesByArguments
 from lodemap.resolve.fits import EXACT, MISFIT, POSSIBLE, UNLIKELY
 from lodemap.resolve.overloads import MAX_OVERLOADS, pair_arguments, takes_arguments
 from lodemap.resolve.resolver import class_of
+from lodemap.resolve.roles import Role
 from lodemap.resolve.types import free_variables, substitute
 from lodemap.resolve.values import (
     CALLS,
@@ -74,6 +75,8 @@ class SwiftCallees(CalleesByArguments):
 
     def actual_role(self, role: str, call: Expr, target: Definition | None) -> str | None:
         """An operator or a subscript is a site only if the project declares it."""
+        if target is not None and target.kind == "type":  # an alias of a library's type
+            return Role.TYPE
         name = called_name(call)[IDENTIFIER]
         return None if target is None and (name == forms.SUBSCRIPT or forms.is_operator(name)) else role
 

@@ -143,7 +143,7 @@ class SwiftConversions(ConversionRules):
         if given == EXTERNAL:
             inside = wanted_inside or wanted
             is_own_type = isinstance(inside, Instance) and not inside.definition.file.is_stub
-            return UNLIKELY if is_own_type and type_name(inside) and not _is_protocol(inside) else POSSIBLE
+            return UNLIKELY if isinstance(inside, Tuple) or (is_own_type and not _is_protocol(inside)) else POSSIBLE
         if isinstance(given, Function) or isinstance(wanted, Function):
             return self._fit_of_function(given, wanted, depth)
         if isinstance(given, Tuple) or isinstance(wanted, Tuple):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Final
 from lodemap.languages.swift import forms
 from lodemap.languages.swift.conversions import Fixed
 from lodemap.languages.swift.modules import LEAKED, UNSEEN, usual_ones
+from lodemap.languages.swift.witnesses import with_associated_types
 from lodemap.resolve.classes import own_members
 from lodemap.resolve.fits import MISFIT
 from lodemap.resolve.hierarchy import Hierarchy, base_names
@@ -74,40 +75,10 @@ class SwiftMembers(MemberRules):
             declared = [self.resolver.types.builtin(self.family, "RawRepresentable", (declared[0],)), *declared[1:]]
         restated = [d for d in own_members(definition, forms.SELF_NAME) if d.kind == "type_parameter"]
         declared = [*declared, *[each for d in restated for each in alternatives(self._bound(d))]]
-        return [self._with_associated_types(definition, base) for base in declared]
+        return [with_associated_types(self.rules, definition, base) for base in declared]
 
     def _bound(self, parameter: Definition) -> Value:
         return self.resolver.types.concrete(TypeVariable(parameter))
-
-    def _with_associated_types(self, conformer: Definition, base: Value) -> Value:
-        """A protocol's arguments are the conforming type's own types of the same names."""
-        if not isinstance(base, Instance) or base.arguments or base.definition.kind != "interface":
-            return base
-        if base.definition.name == "OptionSet" and base.definition.file.is_stub:  # it is a set of itself
-            return Instance(base.definition, (Instance(conformer),))
-        variables = self.resolver.types.variables_of(base.definition)
-        return Instance(base.definition, tuple([self._witness(conformer, variable) for variable in variables]))
-
-    def _witness(self, conformer: Definition, variable: Value) -> Value:
-        if isinstance(variable, TypeVariable):
-            for block in self.resolver.classes.blocks(conformer):
-                for named in own_members(block, variable.definition.name):
-                    if named.kind in TYPE_KINDS and (named.kind != "type_parameter" or block is conformer):
-                        return self.resolver.types.named_by(named)
-            if variable.definition.name == "Element" and conformer.kind != "interface":
-                return self._element(conformer) or variable
-        return variable
-
-    def _element(self, conformer: Definition) -> Value | None:
-        """As the compiler infers it from the members that a sequence must have."""
-        resolver = self.resolver
-        for name in ("next", "makeIterator", forms.SUBSCRIPT):
-            for member in resolver.classes.members(conformer, name):
-                taken = [type_name(resolver.overloads.parameter_type(member, i)) for i in range(len(member.parameters))]
-                if member.kind == "method" and taken in ([], ["Int"], ["Index"]):
-                    result = self.rules.values.unwrapped(resolver.calls.returned(member))
-                    return self.associated_type((result,), "Element") if name == "makeIterator" else result
-        return None
 
     def self_in_block(self, block: Definition, own: Instance) -> Value:
         """The extension's `where` clause gives new bounds to the type's parameters, or to `Self`."""
@@ -196,7 +167,7 @@ class SwiftMembers(MemberRules):
         for each in alternatives(self.resolver.types.concrete(value)):
             each = self.resolver.types.concrete(each)
             if isinstance(each, Instance):
-                lines += self.resolver.classes.ancestors(each.definition)
+                lines += self.resolver.classes.ancestors(each.definition) or [each]  # none while its bases are sought
             elif not isinstance(each, Function):
                 lines.append(each)
         return lines
@@ -204,20 +175,20 @@ class SwiftMembers(MemberRules):
     def _declared(self, receiver: Value, name: str) -> Iterator[Definition]:
         """The members of that name in all the types of the receiver's line, nearest first."""
         line = self.line(_without_class(receiver))
-        # A protocol's requirement is meant only where the type that meets it is not known.
-        is_concrete = bool(line) and isinstance(line[0], Instance) and line[0].definition.kind != "interface"
-        requirements = []
+        # The project's requirement is meant only where the type that meets it is not known.
+        first = line[0] if line else UNKNOWN
+        is_concrete = first.definition.kind != "interface" if isinstance(first, Instance) else first is not UNKNOWN
         for ancestor in line[1:] if isinstance(receiver, Super) else line:
-            if isinstance(ancestor, Instance):
-                members = self.resolver.classes.members(ancestor.definition, name)
-                requirements += [d for d in members if d.flags & ABSTRACT and is_concrete]
-                yield from [d for d in members if not (d.flags & ABSTRACT and is_concrete)]
-            if type_name(ancestor):
-                yield from self._added_by_name(name).get(type_name(ancestor), ())
-            for protocol, conformers in self._protocols_with(name) if isinstance(ancestor, External) else ():
-                if type_name(ancestor) in conformers:
-                    requirements += sorted(self.resolver.classes.members(protocol, name), key=_is_requirement)
-        yield from requirements
+            holders = [ancestor.definition] if isinstance(ancestor, Instance) else []
+            if isinstance(ancestor, External):
+                holders = [each for each, conformers in self._protocols_with(name) if ancestor.name in conformers]
+            members = [d for holder in holders for d in self.resolver.classes.members(holder, name)]
+            yield from [d for d in members if not (is_concrete and d.flags & ABSTRACT and not d.file.is_stub)]
+            yield from self._added_by_name(name).get(type_name(ancestor), ()) if type_name(ancestor) else ()
+        # Most types have these without saying so.
+        for protocol in ("Hashable", "Equatable") if first is not UNKNOWN else ():
+            if protocol not in map(type_name, line):
+                yield from self._added_by_name(name).get(protocol, ())
 
     @remembered
     def _added_by_name(self, name: str) -> dict[str, list[Definition]]:
@@ -394,7 +365,3 @@ class SwiftMembers(MemberRules):
 
 def _without_class(receiver: Value) -> Value:
     return receiver.instance if isinstance(receiver, (Class, Super)) else receiver
-
-
-def _is_requirement(member: Definition) -> bool:
-    return bool(member.flags & ABSTRACT)

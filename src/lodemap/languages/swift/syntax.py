@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from lodemap.languages.swift import declarations, expressions, forms, operations, statements, types
 from lodemap.languages.swift.builds import mark_other_builds
-from lodemap.languages.swift.repair import repaired
+from lodemap.languages.swift.repair import contained, has_errors, repaired
 from lodemap.syntax.builder import Amend, without_byte_order_mark
 from lodemap.syntax.expressions import (
     ARGUMENT,
@@ -79,9 +79,13 @@ class Swift(Lowering):
         self.closure: Definition | None = None  # the one that `$0` belongs to
         self.inherited_access = 0  # the flags of a member that states no access level
         self._wrapped_names: set[bytes] | None = None
-        super().lower_file()
-        if self.facts.problem and not _has_real_error(self.roots[0]) and self.roots[0].has_error:
-            self.facts.problem = ""
+        root = self.parser.parse(self.source).root_node
+        is_damaged = root.has_error and has_errors(root)
+        if is_damaged:
+            self.source, root = contained(self.parser, self.source, root)
+        self.lower_root(root)
+        if is_damaged or root.has_error:
+            self.facts.problem = "has syntax that the grammar could not read" if is_damaged else ""
 
     def word(self, node: Node) -> tuple[str, int]:
         """A name and its position, without any backticks."""
@@ -127,10 +131,3 @@ class Swift(Lowering):
         elif expr[OP] == SPECIAL and expr[FORM] in (forms.FIRST_KNOWN, forms.LABELLED_VALUES, forms.OPTIONAL):
             for operand in expr[OPERANDS]:
                 self.expect(operand, context)
-
-
-def _has_real_error(node: Node) -> bool:
-    """The grammar reads the empty tuple as one with a missing `!`, which loses nothing."""
-    if node.type == "bang" or not node.has_error:
-        return False
-    return node.is_error or node.is_missing or any(map(_has_real_error, node.children))
