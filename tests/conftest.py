@@ -12,8 +12,7 @@ def lodemap_home(tmp_path_factory, monkeypatch):
         if name.startswith(("LODEMAP_", "GIT_")) and not name.startswith("LODEMAP_CI_"):
             monkeypatch.delenv(name)
     monkeypatch.setenv("LODEMAP_HOME", str(home))
-    for name in ("VIRTUAL_ENV", "CONDA_PREFIX"):
-        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("LODEMAP_LIBRARIES", "false")  # tests/libraries turns them on, with a home of its own
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
     for role in ("AUTHOR", "COMMITTER"):
         monkeypatch.setenv(f"GIT_{role}_NAME", "Test")

@@ -14,7 +14,7 @@ from lodemap.resolve.monikers import declared_parts, is_visible, name_parts
 from lodemap.resolve.resolver import Resolver
 from lodemap.resolve.sites import SURE, call_sites, other_sites, read_sites
 from lodemap.resolve.symbols import at_line_in, by_moniker_in, find_symbols, place_in, split_name
-from lodemap.resolve.values import ALL_SPACES, Class, Found, Module, Namespace, Value, alternatives
+from lodemap.resolve.values import CALLS, TYPES, VALUES, Class, Found, Module, Namespace, Value, alternatives
 from lodemap.syntax.facts import BODILESS, CLASS_KINDS, FUNCTION_KINDS, Definition, FileFacts
 
 _MOST_FOLDERS: Final = 60  # of those that use a name, only so many are asked what they mean by it
@@ -115,17 +115,21 @@ class LibrarySymbols:
     def _below(self, value: Value, names: Sequence[str]) -> list[Definition]:
         if not names:
             return [value.scope] if isinstance(value, Module) else []
-        found = next(filter(None, (self._member(each, names[0]) for each in alternatives(value))), None)
+        found = next(filter(None, (self._member(each, names[0], not names[1:]) for each in alternatives(value))), None)
         if found is None:
             return []
         if names[1:]:
             return self._below(self.resolver.value_of(found), names[1:])
         return [d for d in found.definitions if d.file.is_library]
 
-    def _member(self, value: Value, name: str) -> Found | None:
+    def _member(self, value: Value, name: str, is_last: bool) -> Found | None:
         sides = [value.instance, value] if isinstance(value, Class) else [value]
-        results = filter(None, (self.resolver.members.lookup(side, name, ALL_SPACES) for side in sides))
-        return next((each for each in results if each.definitions or isinstance(each.value, Namespace | Module)), None)
+        lookup = self.resolver.members.lookup
+        results = filter(None, (lookup(side, name, space) for space in (TYPES, CALLS, VALUES) for side in sides))
+        known = [each for each in results if each.definitions or isinstance(each.value, Namespace | Module)]
+        if is_last and known:  # one name may be a type and a value
+            return Found(tuple([d for each in known for d in each.definitions]), "type")
+        return known[0] if known else None
 
     def _grouped(self, definitions: Iterable[Definition]) -> list[list[Definition]]:
         targets = self.linker.targets

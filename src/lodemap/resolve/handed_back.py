@@ -53,14 +53,18 @@ class HandedBack:
             return False
         return self.resolver.rules[file.language].packages.serves(dirname(file.path))
 
+    @remembered
+    def _may_hand_back(self, file: FileFacts) -> bool:
+        return self.resolver.rules[file.language].packages.hands_back and self.has_libraries(file)
+
     def by(self, expr: Expr, file: FileFacts, value: Value) -> Value:
-        if not self.has_libraries(file):
+        if not self._may_hand_back(file):
             return value
         return _better(self._view.evaluate(expr, file), value) or value
 
     def by_call(self, call: Expr, callee: Value, file: FileFacts, value: Value) -> Value:
         is_settled = not isinstance(callee, ExternalGeneric) and holds_ours(value)
-        if is_settled or not self.has_libraries(file) or not self._is_given_ours(call, callee, file):
+        if is_settled or not self._may_hand_back(file) or not self._is_given_ours(call, callee, file):
             return value
         return self.by(call, file, value)
 
@@ -68,7 +72,7 @@ class HandedBack:
         """What a library passes to a function that is written in one of its arguments."""
         file = function.file
         argument = _argument_around(function)
-        if argument is None or not self.has_libraries(file):
+        if argument is None or not self._may_hand_back(file):
             return None
         call = argument[OUTER_CALL]
         if not self._is_given_ours(

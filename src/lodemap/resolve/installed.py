@@ -5,10 +5,12 @@ A library's file is named by its path in the project, or by its absolute path if
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from posixpath import dirname
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol
 
+from lodemap.catalogue import LANGUAGES
 from lodemap.resolve.rule_group import RuleGroup
 
 if TYPE_CHECKING:
@@ -28,12 +30,13 @@ class Libraries(Protocol):
 class Ecosystem(RuleGroup):
     """Where one family's packages are installed. Its subclass is `FamilyPackages`, in the family's `installed` module.
 
-    The three class variables and `homes_named_by` limit what can be read, whatever path the other methods ask for.
+    The first three class variables and `homes_named_by` limit what can be read, whatever path the other methods ask for.
     """
 
     place: ClassVar[str] = "$^"  # a pattern for the paths in a project, opened by `/`, that belong to libraries
     readable: ClassVar[tuple[str, ...]] = ()  # how the names of their source files and manifests end
     lock_files: ClassVar[tuple[str, ...]] = ()  # the project's own files that say which versions it uses
+    hands_back: ClassVar[bool] = True  # the project's own links may rest on the types that libraries declare
 
     @staticmethod
     def homes_named_by(environment: Mapping[str, str]) -> Iterable[str]:
@@ -79,6 +82,14 @@ class Ecosystem(RuleGroup):
         """Those of `homes_named_by` that exist."""
         return self.sources.libraries.ask(("homes", self.family, "")) or ()
 
+    @property
+    def project_folders(self) -> Sequence[str]:
+        """The root, and the folders right in it that have code of this family. A project's lock files lie there."""
+        return ["", *(self.memo.look_up(_top_folders, self.sources, self.family) or ())]
+
+    def is_in_place(self, path: str) -> bool:
+        return re.search(self.place, f"/{path}") is not None
+
     def file(self, path: str) -> str | None:
         """The path without symlinks, if it leads to a file that may be read. `resolver.facts` takes the result."""
         found: str | None = self.sources.libraries.ask(("file", self.family, path))
@@ -98,6 +109,14 @@ class Ecosystem(RuleGroup):
 
     def first_file(self, paths: Iterable[str]) -> str | None:
         return next(filter(None, map(self.file, paths)), None)
+
+
+def _top_folders(languages: Mapping[str, str]) -> dict[str, list[str]]:
+    pairs = {(language, path.partition("/")[0]) for path, language in languages.items() if "/" in path}
+    folders: dict[str, list[str]] = {}
+    for family, folder in sorted({(LANGUAGES[language].family, folder) for language, folder in pairs}):
+        folders.setdefault(family, []).append(folder)
+    return folders
 
 
 def folders_above(folder: str) -> Iterator[str]:

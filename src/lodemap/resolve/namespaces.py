@@ -205,7 +205,7 @@ class Namespaces:
             installed = resolver.rules[family].packages.publishing(Namespace(family, namespace, folder), name)
             paths = list(dict.fromkeys([*paths, *installed]))
         files = [resolver.facts(path) for path in paths if folder is None or dirname(path) == folder]
-        return tuple(
+        published = tuple(
             file.definitions[binding[PAYLOAD]]
             for file in files
             if resolver.rules[file.language].family == family
@@ -213,6 +213,8 @@ class Namespaces:
             for binding in (scope.names or {}).get(name, ())
             if binding[BINDING_KIND] == DEFINITION and not file.definitions[binding[PAYLOAD]].flags & FILE_LOCAL
         )
+        is_installed = resolver.sees_libraries and any(d.file.is_library for d in published)
+        return tuple([d for d in published if not d.file.is_stub]) if is_installed else published
 
     def _visible_definitions(
         self, namespace: Namespace, name: str, space: int, file: FileFacts | None

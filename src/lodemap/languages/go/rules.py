@@ -7,6 +7,7 @@ import re
 from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 from posixpath import basename, dirname, join, normpath
+from typing import TYPE_CHECKING, cast
 
 from lodemap.languages.go.builds import is_in_default_build
 from lodemap.resolve.memo import remembered
@@ -32,6 +33,9 @@ from lodemap.syntax.expressions import Expr
 from lodemap.syntax.facts import Definition, FileFacts
 from lodemap.syntax.fields import ARGUMENTS, WRITTEN_MODULE
 
+if TYPE_CHECKING:
+    from lodemap.languages.go.installed import FamilyPackages
+
 _MODULE = re.compile(r'^[ \t]*module\b[ \t]*(?:\(\s*)?["`]?((?:[^\s"`()/]|/(?!/))+)', re.MULTILINE)
 _REPLACEMENT = re.compile(
     r'^[ \t]*(?:replace[ \t]+)?"?([^\s"/][^\s"]*)"?(?:[ \t]+v\S+)?[ \t]*=>[ \t]*"?(\.[^\s"]*)', re.M
@@ -56,9 +60,12 @@ class GoModules(ModuleRules):
         return {folder: found[1] if found else "" for folder, found in named.items()}
 
     def module(self, written: str, scope: Definition) -> Value:
-        folder = self._folder(written, scope.file.path)
+        folder = None if scope.file.is_library else self._folder(written, scope.file.path)
         if folder is not None:
             return self.resolver.memo.get(("go", folder), EXTERNAL, self._package, folder, None)
+        sees_libraries = self.resolver.sees_libraries and not scope.file.is_stub
+        if sees_libraries and (installed := cast("FamilyPackages", self.rules.packages).package(written, scope.file)):
+            return installed
         name = written.rpartition("/")[2]
         is_stubbed = "." not in written and f"{_STUBS}/{name}.go" in self.sources.stubs(self.family)
         return Namespace(self.family, name, _STUBS) if is_stubbed else EXTERNAL
@@ -117,6 +124,8 @@ class GoModules(ModuleRules):
         return FOUND_EXTERNAL if isinstance(module, Namespace) and module.folder == _STUBS else None
 
     def unbound(self, name: str, scope: Definition, space: int) -> Found:
+        if scope.file.is_library and (builtin := self.resolver.scopes.builtin(self.family, name, space)):
+            return builtin  # which spares opening each package that it imports
         for site in scope.file.imports:
             package = self.resolver.namespaces.module(site[WRITTEN_MODULE], scope)
             if isinstance(package, Namespace) and package.name == name:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from posixpath import dirname, join, normpath
+from typing import TYPE_CHECKING, cast
 
 from lodemap.languages.ruby.idioms import RECORD
 from lodemap.languages.ruby.names import BLOCK_RUNNERS, INCLUDED
@@ -42,6 +43,9 @@ from lodemap.syntax.expressions import MEMBER, NAME, NAMED, SELF, SELF_TYPE, UNI
 from lodemap.syntax.facts import STATIC, Definition, FileFacts
 from lodemap.syntax.fields import ARGUMENTS, CALLEE, IDENTIFIER, OP, OP_AND_NAME, RECEIVER
 from lodemap.syntax.keys import DEFINES
+
+if TYPE_CHECKING:
+    from lodemap.languages.ruby.installed import FamilyPackages
 
 _MAPPERS = frozenset({"map", "collect", "filter_map"})
 
@@ -116,6 +120,8 @@ class RubyMembers(MemberRules):
     def missing_member(self, receiver: Value, name: str, space: int) -> Found | None:
         if space == VALUES and not name.startswith("@") and isinstance(receiver, Instance):
             return self.resolver.members.lookup(receiver, name, CALLS)  # a record's keyword names its reader
+        if space == TYPES and self.resolver.sees_libraries:
+            return self._nested_in_gem(instance_of(receiver) if isinstance(receiver, Class) else receiver, name)
         if space != CALLS:
             return None
         if isinstance(receiver, Class) and isinstance(receiver.instance, Instance):
@@ -123,6 +129,11 @@ class RubyMembers(MemberRules):
         top_level = self.resolver.namespaces.published(Namespace(self.family, ""), name)
         is_self = isinstance(receiver, Instance) and receiver.is_self
         return Found(top_level[:1], "scope") if top_level and is_self else None
+
+    def _nested_in_gem(self, outer: Value, name: str) -> Found | None:
+        packages = cast("FamilyPackages", self.rules.packages)
+        nested = packages.nested(outer.definition, name) if isinstance(outer, Instance) else None
+        return Found((nested,), "type") if nested else None
 
     def _on_class(self, receiver: Class, definition: Definition, name: str) -> Found | None:
         resolver = self.resolver

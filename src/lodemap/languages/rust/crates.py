@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from posixpath import basename, dirname, join, normpath
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from lodemap.languages.rust.manifests import Manifests
 from lodemap.resolve.memo import remembered
@@ -13,6 +13,7 @@ from lodemap.syntax.fields import ARGUMENTS, CALLEE, CONSTANT, IDENTIFIER
 from lodemap.syntax.keys import DEFINES
 
 if TYPE_CHECKING:
+    from lodemap.languages.rust.installed import FamilyPackages
     from lodemap.resolve.resolver import Resolver
 
 _FOLDER_OWNERS = ("mod.rs", "lib.rs", "main.rs")
@@ -30,6 +31,10 @@ class Crates:
         self.paths = resolver.sources.languages
         self.manifests = Manifests(resolver)
         self.memo = resolver.memo
+
+    @property
+    def _packages(self) -> FamilyPackages:
+        return cast("FamilyPackages", self.resolver.rules["rust"].packages)
 
     def around(self, scope: Definition) -> Definition:
         while scope.index and scope.kind != "namespace":
@@ -58,7 +63,10 @@ class Crates:
         # A crate's root may have any name, and then keeps its modules beside it as `mod.rs` does.
         folders = [dirname(own)] if basename(own).lower() in _FOLDER_OWNERS else [own[:-3], dirname(own)]
         paths = (normpath(join(folder, inline, tail)) for folder in folders for tail in tails)
-        candidates = (find_source(self.paths, through_links(self.resolver.sources, path)) for path in paths)
+        if declared.file.is_library:
+            candidates = (self._packages.file(path) for path in paths)
+        else:
+            candidates = (find_source(self.paths, through_links(self.resolver.sources, path)) for path in paths)
         return next((path for path in candidates if path and path != own), None)
 
     def parent(self, module: Definition) -> Definition | None:
@@ -70,7 +78,8 @@ class Crates:
     def _declarer(self, path: str) -> Definition | None:
         stem = dirname(path) if path.lower().endswith("/mod.rs") else path[:-3]
         folder, _, name = stem.rpartition("/")
-        by_custom = [p for p in (f"{folder}.rs", *[join(folder, n) for n in _FOLDER_OWNERS]) if p in self.paths]
+        exists = self._packages.file if self.resolver.facts(path).is_library else self.paths.__contains__
+        by_custom = [p for p in (f"{folder}.rs", *[join(folder, n) for n in _FOLDER_OWNERS]) if exists(p)]
         above = dirname(folder)
         by_name = [
             p for p in self.resolver.sources.files_with(DEFINES + name) if p in self.paths and p.startswith(above)
@@ -94,7 +103,10 @@ class Crates:
         return module
 
     def library(self, name: str, user: str) -> Definition | None:
-        """The root of the project's crate that a file calls by this name."""
-        roots = self.manifests.library_roots(name, user)
+        """The root of the crate that a file calls by this name."""
+        roots = self.manifests.library_roots(name, user) if user in self.paths else []
+        if not roots and self.resolver.sees_libraries:
+            package, own_package = self.manifests.package_names(name, user)
+            return self._packages.crate(package, user, own_package)
         nearest = max(roots, key=lambda root: user.startswith(dirname(dirname(root))), default=None)
         return None if nearest is None else self.resolver.facts(nearest).definitions[0]

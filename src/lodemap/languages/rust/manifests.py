@@ -9,6 +9,7 @@ from contextlib import suppress
 from posixpath import basename, dirname, join, normpath
 from typing import Any
 
+from lodemap.resolve.installed import folders_above
 from lodemap.resolve.memo import remembered
 from lodemap.resolve.resolver import Resolver
 from lodemap.resolve.sources import find_source, sibling_package, through_links
@@ -40,6 +41,11 @@ class Manifests:
             return list(filter(None, map(self._library_in, siblings)))[:1]
         root = self._library_in(normpath(join(home, _text(dependency, "path"))))
         return [root] if root else self._libraries.get(_as_crate(_text(dependency, "package") or name), [])
+
+    def package_names(self, crate: str, user: str) -> tuple[str, str]:
+        """The package that a file means by a crate's name, and the file's own package."""
+        _, dependency = self._dependency(crate, user) or ("", {})
+        return _text(dependency, "package") or crate, _text(_table(self._nearest(user), "package"), "name")
 
     def default_features(self, path: str) -> list[str] | None:
         """With those that the project's other crates ask for. None without a manifest to tell."""
@@ -80,10 +86,7 @@ class Manifests:
 
     def _above(self, path: str) -> Iterator[str]:
         """The folders around a file that have a manifest, nearest first."""
-        while path:
-            path = dirname(path)
-            if path in self._by_folder:
-                yield path
+        return filter(self._by_folder.__contains__, folders_above(dirname(path)))
 
     @property
     @remembered
