@@ -17,7 +17,6 @@ from lodemap.resolve.values import (
     Class,
     External,
     Function,
-    Holder,
     Instance,
     Module,
     Solution,
@@ -66,15 +65,9 @@ class Calls:
 
     def result(self, call: Expr, file: FileFacts) -> Value:
         callee = self.callee(call, file)
-        if callee is UNKNOWN:
-            value = UNKNOWN
-        elif not isinstance(callee, External):
+        if not isinstance(callee, External):
             return self.apply(callee, call, file)
-        elif type(callee) is not Holder and (call[OP] == NEW or callee.name[:1].isupper()):
-            value = callee
-        else:
-            value = library_result(self.resolver, call, file)
-        return self.resolver.handed_back.by_call(call, callee, file, value)
+        return callee if call[OP] == NEW or callee.name[:1].isupper() else library_result(self.resolver, call, file)
 
     def read(self, function: Function, file: FileFacts) -> Value:
         """The value of a function's bare name. In some languages that calls it, if it needs no arguments."""
@@ -355,7 +348,6 @@ class Calls:
         rules = resolver.rules[file.language]
         supplied = rules.frameworks.untyped_parameter(function, position)
         supplied = supplied or rules.values.untyped_parameter(function, position)
-        supplied = supplied or resolver.handed_back.to_parameter(function, position)
         if supplied is not None:
             return supplied
         passed = resolver.passed_to(function, position)

@@ -1,48 +1,68 @@
-"""Finds the project's own values that an installed library hands back, as `Box(Cat()).open()` does.
+"""Finds the project's own members on what an installed library hands back, as in `Box(Cat()).open().greet()`.
 
-A library is opened only where such a value may have gone into it. Its declarations count only if they lead to one of
-the project's types, so what is installed adds links and takes none away.
+Opening a library is costly. So it is done only for a member that is still unbound, has a name that the project defines,
+and is read from something that a library made from one of the project's values or types. The library's declarations
+count only if they lead to a definition in the project, so what is installed adds links and takes none away.
 """
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import cached_property
 from posixpath import dirname
 from typing import TYPE_CHECKING
 
 from lodemap.resolve.memo import remembered
+from lodemap.resolve.scopes import MAX_BINDINGS
 from lodemap.resolve.values import (
-    FOUND_EXTERNAL_UNTYPED,
-    FOUND_IN_HOLDER,
+    ALL_SPACES,
     UNKNOWN,
     Class,
     Derived,
     External,
     ExternalGeneric,
+    Found,
     Function,
-    Holder,
     Instance,
     Tuple,
     Union,
     Value,
+    alternatives,
 )
-from lodemap.syntax.expressions import ARGUMENT, GENERIC, MEMBER, VALUE_NAMES, Expr, name_in
-from lodemap.syntax.facts import Definition, FileFacts
-from lodemap.syntax.fields import ARGUMENTS, CALLEE, OP, OUTER_CALL, POSITION, RECEIVER, TYPE_ARGUMENTS
+from lodemap.syntax import expressions as x
+from lodemap.syntax.expressions import Expr, name_in
+from lodemap.syntax.facts import CLASS_KINDS, DEFINITION, Definition, FileFacts
+from lodemap.syntax.fields import (
+    ARGUMENTS,
+    BINDING_KIND,
+    CALLEE,
+    DEFINITION_INDEX,
+    IDENTIFIER,
+    ITEMS,
+    OP,
+    OPERAND,
+    OUTER_CALL,
+    PAYLOAD,
+    POSITION,
+    PROTOCOL_OPERAND,
+    RECEIVER,
+    SCOPE,
+    TYPE_ARGUMENTS,
+)
+from lodemap.syntax.keys import DEFINES
 
 if TYPE_CHECKING:
+    from lodemap.resolve.library_view import LibraryView
     from lodemap.resolve.resolver import Resolver
 
 
 class HandedBack:
-    """Each method is given the value that holds without any library, and gives it back unless it finds a better."""
-
     def __init__(self, resolver: Resolver) -> None:
         self.resolver = resolver
         self.memo = resolver.memo
 
     @cached_property
-    def _view(self) -> Resolver:
+    def _view(self) -> LibraryView:
         from lodemap.resolve.library_view import LibraryView
 
         return LibraryView(self.resolver)
@@ -57,71 +77,92 @@ class HandedBack:
     def _may_hand_back(self, file: FileFacts) -> bool:
         return self.resolver.rules[file.language].packages.hands_back and self.has_libraries(file)
 
-    def by(self, expr: Expr, file: FileFacts, value: Value) -> Value:
-        if not self._may_hand_back(file):
-            return value
-        return _better(self._view.evaluate(expr, file), value) or value
-
-    def by_call(self, call: Expr, callee: Value, file: FileFacts, value: Value) -> Value:
-        is_settled = not isinstance(callee, ExternalGeneric) and holds_ours(value)
-        if is_settled or not self._may_hand_back(file) or not self._is_given_ours(call, callee, file):
-            return value
-        return self.by(call, file, value)
-
-    def to_parameter(self, function: Definition, position: int) -> Value | None:
-        """What a library passes to a function that is written in one of its arguments."""
-        file = function.file
-        argument = _argument_around(function)
-        if argument is None or not self._may_hand_back(file):
+    def member(self, site: Expr, file: FileFacts, space: int) -> Found | None:
+        """For a site whose receiver is external or unknown."""
+        name, receiver = site[IDENTIFIER], site[RECEIVER]
+        if not (self._may_hand_back(file) and self._is_defined(name) and self._is_from_library(receiver, file)):
             return None
-        call = argument[OUTER_CALL]
-        if not self._is_given_ours(
-            call, self.resolver.calls.callee(call, file), file, but=call[ARGUMENTS][argument[POSITION]]
-        ):
-            return None
-        return _better(self._view.calls.parameter(function, position), UNKNOWN)
+        found = self.resolver.members.lookup(self._view.as_project_sees(receiver, file), name, space, file)
+        return found if found and found.definitions and found.definitions[0].file.is_ours else None
 
-    def _is_given_ours(self, call: Expr, callee: Value, file: FileFacts, but: Expr | None = None) -> bool:
+    @remembered
+    def _is_defined(self, name: str) -> bool:
+        sources = self.resolver.sources
+        return any(path in sources.languages for path in sources.files_with(DEFINES + name))
+
+    def _is_from_library(self, expr: Expr, file: FileFacts) -> bool:
+        """Whether a value can be traced back to a library that was given something of the project's."""
+        return self.memo.get(("from library", id(expr)), False, self._traced, expr, file)
+
+    def _traced(self, expr: Expr, file: FileFacts) -> bool:
+        if expr[OP] in x.CALLING and self._gives_ours(expr, file):
+            return True
+        if expr[OP] == x.PARAMETER and (argument := _argument_around(file.definitions[expr[DEFINITION_INDEX]])):
+            call = argument[OUTER_CALL]
+            is_given = self._gives_ours(call, file, but=call[ARGUMENTS][argument[POSITION]])
+            return is_given or self._is_from_library(call[CALLEE], file)
+        values = alternatives(self.resolver.evaluate(expr, file)) if expr[OP] in (x.NAME, x.MEMBER, x.SELF) else ()
+        return any(map(self._is_librarys_generic, values)) or any(self._is_from_library(*origin) for origin in self._origins(expr, file))
+
+    def _is_librarys_generic(self, value: Value) -> bool:
+        """`Box[Cat]`, or an instance of a class that inherits from it."""
+        ancestors = self.resolver.classes.ancestors(value.definition) if isinstance(value, Instance) else [value]
+        return any(isinstance(each, ExternalGeneric) for each in ancestors)
+
+    def _origins(self, expr: Expr, file: FileFacts) -> Iterator[tuple[Expr, FileFacts]]:
+        """The expressions that a value is made from."""
+        match expr[OP]:
+            case x.CALL:
+                yield expr[CALLEE], file
+            case x.GENERIC | x.INDEX:
+                yield expr[OPERAND], file
+            case x.PROTOCOL:
+                yield expr[PROTOCOL_OPERAND], file
+            case x.UNION:
+                yield from ((item, file) for item in expr[ITEMS])
+            case x.NAME | x.MEMBER | x.IMPORT:
+                definitions = self.resolver.resolve(expr, file, ALL_SPACES).definitions
+                if own := [d for d in definitions if d.file.is_ours]:
+                    yield from ((d.value, d.file) for d in own if d.value is not None and d.type is None)
+                elif expr[OP] == x.MEMBER:
+                    yield expr[RECEIVER], file
+                elif expr[OP] == x.NAME:
+                    yield from ((value, file) for value in _bound_values(expr, file))
+
+    def _gives_ours(self, call: Expr, file: FileFacts, but: Expr | None = None) -> bool:
         """Whether it is a library's call, and its receiver, an argument or a type argument is the project's."""
         resolver, named = self.resolver, name_in(call[CALLEE])
-        if callee is not UNKNOWN and not isinstance(callee, External):
-            return False
-        if isinstance(callee, ExternalGeneric):
-            return True
-        if named is not None and named[OP] in VALUE_NAMES:
-            found = resolver.resolve(named, file)
-            if found is FOUND_EXTERNAL_UNTYPED or found is FOUND_IN_HOLDER:
-                return True
-        if callee is UNKNOWN:
+        callee = resolver.calls.callee(call, file)
+        is_inherited = callee is UNKNOWN and named is not None and resolver.resolve(named, file).via == "external"
+        if not isinstance(callee, External) and not is_inherited:
             return False
         given = [argument for argument in call[ARGUMENTS] if argument is not but]
-        given += [named[RECEIVER]] if named is not None and named[OP] == MEMBER else []
-        types = call[CALLEE][TYPE_ARGUMENTS] if call[CALLEE][OP] == GENERIC else ()
+        given += [named[RECEIVER]] if named is not None and named[OP] == x.MEMBER else []
+        types = call[CALLEE][TYPE_ARGUMENTS] if call[CALLEE][OP] == x.GENERIC else ()
         return any(holds_ours(resolver.types.instance(each, file)) for each in types) or any(
             holds_ours(resolver.evaluate(each, file)) for each in given
         )
 
 
+def _bound_values(named: Expr, file: FileFacts) -> list[Expr]:
+    """What the nearest scope that binds a name assigns to it, or makes it an alias of."""
+    scopes = file.definitions[named[SCOPE]].outwards()
+    bindings = next(filter(None, ((scope.names or {}).get(named[IDENTIFIER]) for scope in scopes)), [])
+    return [binding[PAYLOAD] for binding in bindings[:MAX_BINDINGS] if binding[BINDING_KIND] != DEFINITION]
+
+
 def _argument_around(function: Definition) -> Expr | None:
     """The ARGUMENT that a function is, or that a literal around it is."""
     for scope in function.outwards():
-        if scope.context is not None and scope.context[OP] == ARGUMENT:
-            return scope.context
-        if scope is not function and (scope.name or scope.kind != "object"):
+        if scope is not function and (scope.name or scope.kind not in CLASS_KINDS):
             break
+        if scope.context is not None and scope.context[OP] == x.ARGUMENT:
+            return scope.context
     return None
 
 
-def _better(seen: Value, value: Value) -> Value | None:
-    from lodemap.resolve.library_view import without_libraries
-
-    is_surely_external = type(value) in (External, Holder)
-    own = without_libraries(seen, Holder if is_surely_external else ExternalGeneric)
-    return own if holds_ours(own) else None
-
-
 def holds_ours(value: Value) -> bool:
-    """Like `holds_project_type`, and also true of the project's classes and functions themselves."""
+    """Whether a value is, or holds, one of the project's own instances, classes or functions."""
     if isinstance(value, Class):
         return holds_ours(value.instance)
     if isinstance(value, Function):

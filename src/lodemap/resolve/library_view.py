@@ -13,7 +13,6 @@ from lodemap.resolve.resolver import Resolver
 from lodemap.resolve.types import MAX_NESTING, Types
 from lodemap.resolve.values import (
     EXTERNAL,
-    NOTHING,
     UNKNOWN,
     Class,
     Derived,
@@ -51,41 +50,33 @@ class LibraryView(Resolver):
         self.types = _PruningTypes(self)
         self.calls = _PruningCalls(self)
 
+    def as_project_sees(self, expr: Expr, file: FileFacts) -> Value:
+        return _without_libraries(self.evaluate(expr, file), 0)
 
-def without_libraries(value: Value, generic: type[ExternalGeneric], depth: int = 0) -> Value:
-    """A value of the view as the project's resolver has it: of a library's type, only the name is left.
 
-    One that holds a project's type becomes a `generic`.
-    """
+def _without_libraries(value: Value, depth: int) -> Value:
+    """Of a library's type, only the name and the arguments are left."""
     if depth > MAX_NESTING:
         return UNKNOWN
 
     def each_of(values: tuple[Value, ...]) -> tuple[Value, ...]:
-        return tuple([without_libraries(each, generic, depth + 1) for each in values])
-
-    def external(name: str, arguments: tuple[Value, ...]) -> Value:
-        if any(map(holds_ours, arguments)):
-            return generic(name, arguments)
-        return External(name) if name else EXTERNAL
+        return tuple([_without_libraries(each, depth + 1) for each in values])
 
     if isinstance(value, Instance):
         definition, arguments = value.definition, each_of(value.arguments)
         if not definition.file.is_library:
             return Instance(definition, arguments, value.is_self)
-        return external(definition.name, arguments)
+        is_generic = any(map(holds_ours, arguments))
+        return ExternalGeneric(definition.name, arguments) if is_generic else External(definition.name)
     if isinstance(value, Class):
         (instance,) = each_of((value.instance,))
         return Class(instance) if isinstance(instance, Instance) else instance
     if isinstance(value, Function):
-        if value.definitions and value.definitions[0].file.is_ours:
-            return Function(value.definitions, value.receiver and each_of((value.receiver,))[0])
-        return external("", each_of((value.receiver or NOTHING, *(value.solution or {}).values())))
+        return Function(value.definitions) if holds_ours(value) else EXTERNAL
     if isinstance(value, Union):
         return join(each_of(value.members))
     if isinstance(value, Tuple):
         return Tuple(value.family, each_of(value.items))
     if isinstance(value, Derived):
-        return value.with_operands(each_of(value.operands)) if value.operands else value
-    if isinstance(value, External):
-        return external(value.name, each_of(value.arguments) if isinstance(value, ExternalGeneric) else ())
-    return value if value is NOTHING else UNKNOWN
+        return value.with_operands(each_of(value.operands))
+    return External(value.name) if isinstance(value, External) else UNKNOWN

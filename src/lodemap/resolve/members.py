@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from lodemap.resolve.values import (
     FOUND_EXTERNAL,
     FOUND_EXTERNAL_UNTYPED,
-    FOUND_IN_HOLDER,
     FOUND_UNKNOWN,
     NOTHING,
     TYPES,
@@ -27,9 +26,9 @@ from lodemap.resolve.values import (
     Value,
     holds_project_type,
 )
-from lodemap.syntax.expressions import Expr
+from lodemap.syntax.expressions import MEMBER, Expr
 from lodemap.syntax.facts import FUNCTION_KINDS, STATIC, TYPE_KINDS, Definition, FileFacts
-from lodemap.syntax.fields import AT, IDENTIFIER
+from lodemap.syntax.fields import AT, IDENTIFIER, OP
 
 if TYPE_CHECKING:
     from lodemap.resolve.resolver import Resolver
@@ -60,6 +59,9 @@ class Members:
             found = self.resolver.extensions.added_to(found, receiver, name, space, file.scope_at(site[AT]))
         if (found is None or not found.definitions) and space != TYPES:
             found = _adapted(rules, receiver, name, space, file, site[AT]) or found
+            is_open = receiver is UNKNOWN or isinstance(receiver, External | Union)
+            if is_open and (found is None or not found.definitions) and site[OP] == MEMBER:
+                found = self.resolver.handed_back.member(site, file, space) or found
         if found is FOUND_EXTERNAL and space == TYPES:
             return Found((), "external", value=External(name))
         return found or FOUND_UNKNOWN
@@ -84,9 +86,7 @@ class Members:
         if receiver is UNKNOWN or receiver is NOTHING:
             return FOUND_UNKNOWN
         if isinstance(receiver, External):
-            if not isinstance(receiver, ExternalGeneric) or space == TYPES:
-                return FOUND_EXTERNAL
-            return FOUND_EXTERNAL_UNTYPED if type(receiver) is ExternalGeneric else FOUND_IN_HOLDER
+            return FOUND_EXTERNAL_UNTYPED if type(receiver) is ExternalGeneric and space != TYPES else FOUND_EXTERNAL
         if isinstance(receiver, (Module, Namespace)):
             return self.resolver.namespaces.member(receiver, name, space, file)
         if type(receiver) is Union:

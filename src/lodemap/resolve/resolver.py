@@ -24,18 +24,14 @@ from lodemap.resolve.types import Types, substitute
 from lodemap.resolve.values import (
     CALLS,
     EXTERNAL,
-    FOUND_EXTERNAL_UNTYPED,
-    FOUND_IN_HOLDER,
     NOTHING,
     TYPES,
     UNKNOWN,
     VALUES,
     Class,
     External,
-    ExternalGeneric,
     Found,
     Function,
-    Holder,
     Instance,
     Module,
     Namespace,
@@ -182,8 +178,6 @@ class Resolver:
         if operation in NAMING:
             found = self.resolve(expr, file)
             if found.value is not None and not found.others:
-                if found is FOUND_EXTERNAL_UNTYPED or found is FOUND_IN_HOLDER:
-                    return self.handed_back.by(expr, file, found.value)
                 return found.value
             value = self.value_of(found)
             return self.calls.read(value, file) if type(value) is Function else value
@@ -215,13 +209,10 @@ class Resolver:
             case x.TUPLE:
                 return Tuple(rules.family, tuple([self.evaluate(item, file) for item in expr[ITEMS]]))
             case x.PROTOCOL:
-                operand = self.evaluate(expr[PROTOCOL_OPERAND], file)
-                value = self.apply_protocol(rules, expr[PROTOCOL_NAME], operand)
-                return self.handed_back.by(expr, file, value) if isinstance(operand, ExternalGeneric) else value
+                return self.apply_protocol(rules, expr[PROTOCOL_NAME], self.evaluate(expr[PROTOCOL_OPERAND], file))
             case x.INDEX:
                 operand = self.evaluate(expr[OPERAND], file)
-                value = join([self._index(each, expr[INDEX_KEY], file) for each in alternatives(operand)])
-                return self.handed_back.by(expr, file, value) if isinstance(operand, ExternalGeneric) else value
+                return join([self._index(each, expr[INDEX_KEY], file) for each in alternatives(operand)])
             case x.SELF_TYPE:
                 return Class(self.types.self_in(file.definitions[expr[SELF_SCOPE]]))
             case x.SUPER:
@@ -331,7 +322,7 @@ class Resolver:
                 if protocol.keeps_others:
                     return value
                 # A library's container that has a known name may hold project types.
-                return EXTERNAL if value is EXTERNAL or type(value) is Holder else UNKNOWN
+                return EXTERNAL if value is EXTERNAL else UNKNOWN
             value = self.value_of(found)
             if found.definitions[0].kind in FUNCTION_KINDS and not found.definitions[0].flags & GETTER:
                 value = self.calls.apply(value, (CALL, x.UNKNOWN, ()), found.definitions[0].file)

@@ -62,12 +62,6 @@ class ExternalGeneric(External):
         self.arguments = arguments
 
 
-class Holder(ExternalGeneric):
-    """One that only an installed library's declarations show. Members that they do not explain are plain external."""
-
-    __slots__ = ()
-
-
 UNKNOWN: Final[Value] = Marker("unknown")
 NOTHING: Final[Value] = Marker("nothing")
 EXTERNAL: Final[Value] = External("")
@@ -309,7 +303,6 @@ class Found:
 FOUND_EXTERNAL: Final = Found((), "external", value=EXTERNAL)
 # A library's member, whose value may still be of a project type.
 FOUND_EXTERNAL_UNTYPED: Final = Found((), "external", value=UNKNOWN)
-FOUND_IN_HOLDER: Final = Found((), "external", value=EXTERNAL)  # a member of a `Holder`
 FOUND_UNKNOWN: Final = Found((), "unknown", value=UNKNOWN)
 
 # The spaces that a name is looked up in. One name may mean a value, a type and a function at once.
