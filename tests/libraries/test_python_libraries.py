@@ -150,6 +150,8 @@ def test_the_active_environment_serves_a_project_without_its_own(make_project, t
     path = project.api.definition("Box").results[0].path
     assert path == (tmp_path.resolve() / "env/lib/python3.12/site-packages/boxes/core.py").as_posix()
     assert project.api.outline(path).total == 9
+    project.write({"chest.py": "from app import Crate\nclass Chest(Crate): ..."})
+    assert project.text("supertypes", "Chest").splitlines()[1:5:2] == ["app.py", path]
 
 
 def test_uses_are_found_by_name_where_nothing_is_installed(make_project):

@@ -30,7 +30,7 @@ class Libraries(Protocol):
 class Ecosystem(RuleGroup):
     """Where one family's packages are installed. Its subclass is `FamilyPackages`, in the family's `installed` module.
 
-    The first three class variables and `homes_named_by` limit what can be read, whatever path the other methods ask for.
+    The first three class variables and `homes_named_by` limit what can be read, whatever the other methods ask for.
     """
 
     place: ClassVar[str] = "$^"  # a pattern for the paths in a project, opened by `/`, that belong to libraries

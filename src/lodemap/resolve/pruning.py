@@ -50,6 +50,8 @@ def pruned(value: Value, most: int = MAX_PARTS) -> Value:
     if isinstance(value, Function) and most:
         solution = value.solution and dict(zip(value.solution, each_of(value.solution.values()), strict=True))
         return Function(value.definitions, value.receiver and pruned(value.receiver, most // 3), solution)
+    if isinstance(value, Deferred) and most:
+        return Deferred.of(value.compute, each_of(value.operands), value.detail)
     if isinstance(value, Derived) and most:
         return value.with_operands(each_of(value.operands))
     return UNKNOWN

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 from posixpath import commonpath, dirname
@@ -51,7 +52,8 @@ def named(symbol: Symbol) -> str:
 
 def abbreviated(paths: Sequence[str]) -> tuple[list[str], list[str]]:
     """A line that names the folder of all these paths, if that saves much, and the paths as they then read."""
-    folder = commonpath([dirname(path) for path in paths]) if paths else ""
+    is_in_project = paths and not any(map(os.path.isabs, paths))  # a library's file may be outside
+    folder = commonpath([dirname(path) for path in paths]) if is_in_project else ""
     if not folder or (len(folder) - len("...")) * (len(paths) - 1) < _WORTH_ABBREVIATING:
         return [], list(paths)
     return [f".../ is {folder}/"], [f"...{path.removeprefix(folder)}" for path in paths]
