@@ -16,7 +16,7 @@ from lodemap.languages.ecmascript.configs import (
     types_package,
 )
 from lodemap.languages.ecmascript.finder import is_node_module, matching_targets
-from lodemap.languages.ecmascript.names import GLOBALS, ambient_namespace
+from lodemap.languages.ecmascript.names import ambient_namespace
 from lodemap.resolve.installed import Ecosystem
 from lodemap.resolve.memo import remembered
 from lodemap.resolve.values import Module, Namespace, Value
@@ -30,8 +30,6 @@ _UNTYPED: Final = (".js", ".jsx", ".mjs", ".cjs")
 _DECLARED_BY: Final = {".js": (".d.ts", ".ts", ".tsx"), ".mjs": (".d.mts", ".mts"), ".cjs": (".d.cts", ".cts")}
 _CONDITIONS: Final = ("types", "import", "require", "node", "default")
 _NODE_TYPES: Final = "@types/node"
-_NODE_GLOBALS: Final = ("process", "Buffer", "BufferConstructor")
-_NODE_GLOBAL_FILES: Final = ("globals", "process", "buffer", "buffer.buffer")
 
 
 class FamilyPackages(Ecosystem):
@@ -65,20 +63,19 @@ class FamilyPackages(Ecosystem):
         return Module(max(blocks, key=lambda block: len(block.names or ()))) if blocks else None
 
     def publishing(self, namespace: Namespace, name: str) -> Sequence[str]:
-        return self._opening(namespace.name) if namespace.name or name in _NODE_GLOBALS else ()
+        return self._opening(namespace.name)
 
     def opens(self, namespace: str) -> bool:
         return any(self.resolver.facts(path).shared_scopes(namespace) for path in self._opening(namespace))
 
     @remembered
     def _opening(self, namespace: str) -> list[str]:
-        """The files that may declare a namespace inside `declare module "name"`, or Node's globals."""
-        if namespace.startswith('"'):
-            modules = [namespace.split('"')[1]]
-        else:
-            modules = [f"node:{each}" for each in _NODE_GLOBAL_FILES if namespace in (GLOBALS, "NodeJS")]
-        folder = next(filter(self.serves, self.project_folders), "")
-        return [path for module in modules if (path := next(filter(None, self._files_for(module, folder, True)), None))]
+        """The files that may declare a namespace inside `declare module "name"`."""
+        if not namespace.startswith('"'):
+            return []
+        module = namespace.split('"')[1]
+        paths = (path for folder in self.project_folders for path in self._files_for(module, folder, True) if path)
+        return list(dict.fromkeys(paths))
 
     def _files_for(self, written: str, folder: str, is_typed: bool) -> Iterator[str | None]:
         if written.startswith("."):
