@@ -280,7 +280,7 @@ class Types:
 
     def inside_optional(self, value: Value) -> Value | None:
         """What a value of the language's `optional_type` holds. None for any other value."""
-        if type(value) is not Instance or not value.definition.file.is_stub:
+        if type(value) is not Instance or not (value.definition.file.is_stub and value.definition.name):
             return None
         if value.definition.name != self.resolver.rules[value.definition.file.language].conversions.optional_type:
             return None
