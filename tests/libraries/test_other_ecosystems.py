@@ -1,4 +1,4 @@
-"""Go's, Rust's, PHP's, Ruby's and the JVM's installed libraries, and the uses of those that have no source."""
+"""Go's, Rust's, PHP's, Ruby's, Dart's and the JVM's installed libraries, and the uses of those that have no source."""
 
 import json
 import zipfile
@@ -240,6 +240,45 @@ def test_bundler_reads_the_locked_gems(make_project, home, in_project):
     assert found(project, "ToyBox::Base#save") == found(project, "Crate#save") == ("saving.rb", 3, "toybox 2.1.0")
     assert lines(project.api.callers("ToyBox::Saving#save")) == [3]
     assert lines(project.api.callers("ToyBox.open")) == [4]
+
+
+def test_pub_reads_the_locked_package_through_its_exports_and_parts(make_project, home, monkeypatch):
+    package = """
+        --- lib/boxes.dart
+        export 'src/all.dart' show Box;
+        --- lib/src/all.dart
+        part 'box.dart';
+        --- lib/src/box.dart
+        part of 'all.dart';
+        class Box<T> {
+          Box(T item);
+          T open() => throw 0;
+        }
+        """
+    monkeypatch.setenv("PUB_CACHE", str(home.root / "pub"))
+    home.write(
+        under("pub/hosted/example.com/boxes-1.1.0", package) | under("pub/hosted/example.com/boxes-2.0.0", package)
+    )
+    project = make_project(
+        """
+        --- pubspec.yaml
+        name: app
+        --- pubspec.lock
+        packages:
+          boxes:
+            description:
+              name: boxes
+            source: hosted
+            version: "1.1.0"
+        --- lib/main.dart
+        import 'package:boxes/boxes.dart';
+        class Cat { void greet() {} }
+        class Dog { void greet() {} }
+        void main() { Box(Cat()).open().greet(); }
+        """
+    )
+    assert found(project, "boxes.Box.open") == found(project, "Box.open") == ("box.dart", 4, "boxes 1.1.0")
+    assert lines(project.api.callers("Box.open")) == lines(project.api.callers("Cat.greet")) == [4]
 
 
 JAVA_APP = """

@@ -121,6 +121,15 @@ def test_an_override_of_a_librarys_method_is_known_both_ways(project):
     assert [row.name for row in project.api.implementers("boxes.Box").results] == ["Crate"]
 
 
+def test_an_override_of_a_librarys_method_is_neither_taken_for_uncalled_nor_renamed(project):
+    assert (
+        project.api.callers("Crate.weigh").notes[-1]
+        == "It overrides Box.weigh of boxes 2.6, which the library may call."
+    )
+    with pytest.raises(LodemapError, match=r"It overrides Box\.weigh of boxes 2\.6"):
+        project.api.rename("Crate.weigh", "measure")
+
+
 def test_libraries_stay_out_of_other_answers(project):
     project.api.callers("boxes.Box.open")
     for question in (["search", "open"], ["map"], ["unused", "--public"], ["export", "calls"], ["files"]):

@@ -13,6 +13,7 @@ from lodemap.operations.session import Session
 from lodemap.operations.symbols import NotInstalled
 from lodemap.resolve.hierarchy import Hierarchy
 from lodemap.resolve.links import Linker
+from lodemap.resolve.monikers import qualified_name
 from lodemap.resolve.resolver import Resolver
 from lodemap.resolve.sites import SURE
 from lodemap.resolve.symbols import split_member
@@ -57,6 +58,10 @@ class SessionWithLibraries(Session):
         if any(link.score >= SURE for link in evidence):
             why = "no installed source declares it" if self.snapshot.libraries.is_read else "`libraries` is turned off"
             raise NotInstalled(f"{symbol} is from outside the project, and {why}. `refs` lists its uses.", links)
+
+    def overridden(self, member: Definition) -> list[str]:
+        bases = [base for base in self.hierarchy.overridden(member) if base.file.is_library]
+        return [f"{qualified_name(base)} of {package_of(self.resolver, base.file)}" for base in bases]
 
     def origins(self, files: Iterable[FileFacts]) -> list[str]:
         """A note that names the packages of these files."""

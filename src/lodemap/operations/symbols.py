@@ -57,6 +57,12 @@ def widened(session: Session, definitions: Iterable[Definition]) -> SessionWithL
     return with_libraries(session) if any(has_libraries(each.file) for each in definitions) else None
 
 
+def overridden_in_libraries(session: Session, member: Definition) -> list[str]:
+    """The name and package of each library's member that one of the project's overrides or satisfies."""
+    wider = widened(session, [member]) if member.kind == "method" else None
+    return wider.overridden(member) if wider else []
+
+
 def anywhere(session: Session, symbol: str) -> tuple[Session, list[list[Definition]], list[str]]:
     """Like `symbols_named`, but what the project lacks may be an installed library's.
 

@@ -102,7 +102,9 @@ class HandedBack:
             is_given = self._gives_ours(call, file, but=call[ARGUMENTS][argument[POSITION]])
             return is_given or self._is_from_library(call[CALLEE], file)
         values = alternatives(self.resolver.evaluate(expr, file)) if expr[OP] in (x.NAME, x.MEMBER, x.SELF) else ()
-        return any(map(self._is_librarys_generic, values)) or any(self._is_from_library(*origin) for origin in self._origins(expr, file))
+        return any(map(self._is_librarys_generic, values)) or any(
+            self._is_from_library(*origin) for origin in self._origins(expr, file)
+        )
 
     def _is_librarys_generic(self, value: Value) -> bool:
         """`Box[Cat]`, or an instance of a class that inherits from it."""

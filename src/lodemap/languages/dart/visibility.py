@@ -7,7 +7,7 @@ names and those that it exports, but not those that it imports.
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from posixpath import basename
-from typing import TYPE_CHECKING, Final, NamedTuple
+from typing import TYPE_CHECKING, Final, NamedTuple, cast
 
 from lodemap.languages.dart.forms import DIRECTIVES, EXPORTS, HAS_PART, HAS_PART_KEY, IMPORTS, IS_PART_OF
 from lodemap.languages.dart.packages import Packages
@@ -29,6 +29,7 @@ from lodemap.syntax.fields import FORM, OPERANDS, WRITTEN_MODULE
 from lodemap.syntax.keys import DEFINES
 
 if TYPE_CHECKING:
+    from lodemap.languages.dart.installed import FamilyPackages
     from lodemap.resolve.resolver import Resolver
 
 _CORE: Final = "<dart>/core.dart"
@@ -73,8 +74,14 @@ class DartModules(ModuleRules):
     def _packages(self) -> Packages:
         return Packages(self.sources, self.memo)
 
+    def _path_of(self, uri: str, importer: FileFacts) -> str | None:
+        own = None if importer.is_library else self._packages.path_of(uri, importer.path)
+        if own or not self.resolver.sees_libraries:
+            return own
+        return cast("FamilyPackages", self.rules.packages).path_of(uri, importer.path)
+
     def module(self, written: str, scope: Definition) -> Value:
-        path = self._packages.path_of(written, scope.file.path)
+        path = self._path_of(written, scope.file)
         return EXTERNAL if path is None else Module(self.resolver.facts(path).definitions[0])
 
     def module_member(self, module: Module | Namespace, name: str, space: int) -> Found | None:
@@ -135,7 +142,7 @@ class DartModules(ModuleRules):
 
     def _imported_name(self, library: FileFacts, prefix: str, name: str, space: int) -> Found | None:
         """Most names come straight from an imported file, and then no other import needs to be read."""
-        if not self.sources.files_with(DEFINES + name):
+        if not (self.sources.files_with(DEFINES + name) or self.resolver.sees_libraries):
             return None
         direct = self._among(self._imported_directly(library, prefix), name, space)
         return direct or self._among(self._imported(library, prefix), name, space)
@@ -145,7 +152,7 @@ class DartModules(ModuleRules):
             return None
         by_default: list[Definition] = []
         by_condition: list[Definition] = []
-        for path in self.sources.files_with(DEFINES + name):
+        for path in self._declaring(routes, name):
             if open_routes := [route for route in routes.get(path, ()) if route.lets_through(name)]:
                 found = self.resolver.scopes.declared(self.resolver.facts(path).definitions[0], name, space)
                 is_default = any(route.is_default for route in open_routes)
@@ -155,6 +162,13 @@ class DartModules(ModuleRules):
         definitions = by_default + rivals if by_default else by_condition
         return Found(tuple(definitions), "import") if definitions else None
 
+    def _declaring(self, routes: Routes, name: str) -> Iterable[str]:
+        """No store key lists a library's files, so each that a route leads to may have the name."""
+        listed = self.sources.files_with(DEFINES + name)
+        if not self.resolver.sees_libraries:
+            return listed
+        return [*listed, *(path for path in routes if path != _OUTSIDE and path not in self.sources.languages)]
+
     def _directives(self, files: Iterable[FileFacts], form: str) -> Iterator[tuple[str, str, Route]]:
         """The path that each URI leads to, with the directive's prefix and what it lets through."""
         for file in files:
@@ -162,7 +176,7 @@ class DartModules(ModuleRules):
                 uris, prefix, shown, hidden = directive[OPERANDS]
                 for place, uri in enumerate(uris if directive[FORM] == form else ()):
                     route = Route(None if shown is None else frozenset(shown), frozenset(hidden), place == 0)
-                    yield self._packages.path_of(uri, file.path) or _OUTSIDE, prefix, route
+                    yield self._path_of(uri, file) or _OUTSIDE, prefix, route
 
     def _files_named(self, file: FileFacts, form: str) -> list[FileFacts]:
         return [self.resolver.facts(path) for path, _, _ in self._directives([file], form) if path != _OUTSIDE]

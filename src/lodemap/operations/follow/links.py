@@ -16,6 +16,7 @@ from lodemap.operations.symbols import (
     fair_shares,
     inherited_members,
     meanings_anywhere,
+    overridden_in_libraries,
     source_reader,
     widened,
     with_libraries,
@@ -154,6 +155,8 @@ def callers_of(
     for (definition, *_), every in zip(found, uses, strict=True):
         kept = calls_reaching(linker, hierarchy, every, heirs[definition]) if definition in heirs else every
         parts.append(part := _incoming(definition, kept, accepts, "callers"))
+        if not part.links and (bases := overridden_in_libraries(session, definition)):
+            part.notes.append(f"It overrides {bases[0]}, which the library may call.")
         if others := len(_links_in([every])) - len(_links_in([kept])):
             heir, base = heirs[definition][0].name, qualified_name(definition)
             part.notes.append(f"{heir} inherits it. Calls that can't reach a {heir}: {others:,}; ask for {base}.")

@@ -17,7 +17,7 @@ from lodemap.operations.parameters import WRITES
 from lodemap.operations.registry import operation
 from lodemap.operations.results import DEFAULT_LIMIT
 from lodemap.operations.session import Session
-from lodemap.operations.symbols import described, source_reader, symbols_named
+from lodemap.operations.symbols import described, overridden_in_libraries, source_reader, symbols_named
 from lodemap.resolve.excerpts import Symbol, line_text, some
 from lodemap.resolve.monikers import is_visible, moniker
 from lodemap.syntax.facts import CLASS_KINDS, Definition, FileFacts
@@ -84,6 +84,8 @@ def rename(
     asked = _one_symbol(session, relatives, symbol)
     check_name(asked[0], new)
     plan = Plan(snapshot, session.linker, relatives, asked, new)
+    if bases := [base for each in plan.definitions for base in overridden_in_libraries(session, each)]:
+        raise LodemapError(f"It overrides {bases[0]}, which is not the project's to rename.")
     check_collisions(plan, session.resolver, relatives)
     check_meanings(plan, snapshot)
 
