@@ -92,7 +92,7 @@ class FamilyPackages(Ecosystem):
         """The folder in the cache of each module that the project requires. The go.mod nearest to `folder` wins."""
         manifests = [path for path in sorted(self.sources.configs) if basename(path) == "go.mod"]
         around = list(folders_above(folder))
-        modules = {}
+        modules: dict[str, str] = {}
         for path in sorted(manifests, key=lambda path: (dirname(path) in around, len(path))):
             text = _EXCLUDED.sub("", self.sources.config_text(path) or "")
             modules |= {module: _cached_as(module, version) for module, version in _REQUIRED.findall(text)}

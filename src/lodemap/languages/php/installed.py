@@ -37,7 +37,7 @@ class FamilyPackages(Ecosystem):
     @remembered
     def _packages(self) -> dict[str, Any]:
         """Each package's entry in the list, by its folder. Composer 1 wrote only the entries."""
-        packages = {}
+        packages: dict[str, Any] = {}
         for vendor in self._vendors:
             try:
                 listed = json.loads(self.text(f"{vendor}/{_LIST}"))
