@@ -95,6 +95,8 @@ def write_package_configs(project: Path, folders: list[Path]) -> None:
         (home / ".dart_tool/package_config.json").write_text(json.dumps({"configVersion": 2, "packages": packages}))
     for options in project.rglob("analysis_options.yaml"):  # it may exclude files, or name plugins to run
         options.unlink()
+    # Dart 3.12 reads the constructors of 3.13 only when asked to.
+    (project / "analysis_options.yaml").write_text("analyzer:\n  enable-experiment:\n    - primary-constructors\n")
 
 
 def rows(server: AnalysisServer, project: Path, path: Path) -> Iterator[tuple[object, ...]]:

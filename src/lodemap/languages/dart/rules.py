@@ -23,6 +23,7 @@ from lodemap.resolve.values import (
     Function,
     Instance,
     Value,
+    type_name,
 )
 from lodemap.syntax.expressions import GENERIC, Expr, called_name
 from lodemap.syntax.facts import CLASS_KINDS, GETTER, PRIVATE, STATIC, Definition, FileFacts, derived
@@ -93,16 +94,19 @@ class DartMembers(MemberRules):
         if fits[best[0]] not in DOUBTFUL:
             return Found(members, "type", receiver)
         is_inside = members[0].file is file and members[0].start <= at < members[0].end
-        is_likely = not is_inside and self._may_descend(receiver, self._extended_by(best[0]))
         calls_a_getter = space == CALLS and members[0].flags & GETTER
-        return Found(members, "name", receiver) if is_likely and not calls_a_getter else FOUND_UNKNOWN
+        is_likely = not is_inside and not calls_a_getter and self._name_is_evidence(name, receiver, best[0])
+        return Found(members, "name", receiver) if is_likely else FOUND_UNKNOWN
 
     def _extended_by(self, block: Definition) -> Value:
         return UNKNOWN if block.receiver is None else self.resolver.types.instance(block.receiver, block.file)
 
-    def _may_descend(self, receiver: Value, extended: Value) -> bool:
-        """One library's class is seldom another's heir, unless that is a base which stubs declare, like `Widget`."""
-        return not isinstance(receiver, External) or not receiver.name or isinstance(extended, Instance)
+    def _name_is_evidence(self, name: str, receiver: Value, block: Definition) -> bool:
+        """For a receiver of which too little is known. Many values are a `String` or a `Widget`, which stubs declare.
+
+        Any other class is meant only if the receiver has no known one, and libraries are unlikely to have the name.
+        """
+        return isinstance(self._extended_by(block), Instance) or (not type_name(receiver) and not name.islower())
 
     def sees_extension(self, extension: Definition, scope: Definition) -> bool:
         block = extension.outer
