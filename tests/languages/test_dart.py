@@ -339,6 +339,8 @@ def test_branches_and_collections_have_their_common_type(make_project):
           maybe?.draw(); maybe!.draw(); // draw->circle
           [Circle(), if (flag) Square()].first.draw(); // draw->shape
           [...more, for (final s in [Square()]) s.inner][0].draw(); // draw->circle
+          ({...more}).lookup(1)!.draw(); // draw->circle
+          ({...{'a': Square()}}).values.first.draw(); // draw->square
           ({'a': Square()})['a']?.draw(); // draw->square
         }
         """)

@@ -7,7 +7,11 @@ from lodemap.resolve.values import Value
 from lodemap.syntax.facts import Definition
 from lodemap.syntax.fields import PARAMETER_NAME
 
-TRIGGER: Final = Trigger("Flutter", imports=("package:flutter", "package:flutter_test"), dependency="flutter")
+TRIGGER: Final = Trigger(
+    "Flutter",
+    imports=("package:flutter", "package:flutter_test", "package:material_ui", "package:cupertino_ui"),
+    dependency="flutter",
+)
 
 _CONTEXT_NAMES: Final = ("context", "ctx")
 

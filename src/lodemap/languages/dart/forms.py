@@ -16,6 +16,7 @@ HAS_PART_KEY: Final = "dart-part:"  # + a file's name: the store key of a librar
 
 # The forms of values, each with its operands.
 COMMON: Final = "common"  # values: their nearest common type
+SPREADS: Final = "spreads"  # the values in `{...a, ...b}`: a map if they are maps, and else a set
 RECORD: Final = "record"  # the fields' labels, then their values
 MATCHED: Final = "matched"  # a type and a value: that type, with the type arguments that the value implies
 PROMOTED: Final = "promoted"  # a type and a value: the value once a test has shown that it has the type

@@ -79,6 +79,8 @@ class DartValues(ValueRules):
         match form:
             case forms.COMMON, values:
                 return self._common([evaluate(value, file) for value in values])
+            case forms.SPREADS, values:
+                return self._map_or_set(self._common([evaluate(value, file) for value in values]))
             case forms.RECORD, (labels, *values):
                 return Record(tuple([evaluate(value, file) for value in values]), labels) if values else EXTERNAL
             case forms.MATCHED, (type, value):
@@ -120,6 +122,10 @@ class DartValues(ValueRules):
         deepest = max(shared, key=lambda definition: len(classes.ancestors(definition)))
         views = [view.arguments for each in instances if (view := classes.view(each, deepest)) and view.arguments]
         return Instance(deepest, tuple([self._common(list(column)) for column in zip(*views, strict=False)]))
+
+    def _map_or_set(self, spread: Value) -> Value:
+        element = self.resolver.apply_protocol(self.rules, "for", spread)
+        return spread if element in (UNKNOWN, EXTERNAL) else self.resolver.types.builtin(self.family, "Set", (element,))
 
     def _matched(self, tested: Value, value: Expr, file: FileFacts) -> Value:
         """`Success()` matches a `Result<Cart>` as a `Success<Cart>`."""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Final
 from tree_sitter import Node
 
 from lodemap.languages.dart.chains import labelled_value, value_of, values_of
-from lodemap.languages.dart.forms import COMMON, TYPE_ARGUMENT
+from lodemap.languages.dart.forms import COMMON, SPREADS, TYPE_ARGUMENT
 from lodemap.languages.dart.nodes import split_at
 from lodemap.languages.dart.types import record, type_arguments
 from lodemap.syntax.builder import MAX_ALTERNATIVES
@@ -81,7 +81,7 @@ def lower_collection(walk: Dart, node: Node) -> Expr:
     pairs = [element[ITEMS] for element in elements if element[OP] == TUPLE and len(element[ITEMS]) == 2]
     has_braces = node.type == "set_or_map_literal"
     if has_braces and not declared and elements and all(element[OP] == SPREAD for element in elements):
-        return common([element[OPERAND] for element in elements])  # only their types tell a map from a set
+        return (SPECIAL, SPREADS, tuple([element[OPERAND] for element in elements[:MAX_ALTERNATIVES]]))
     if has_braces and (len(declared) == 2 or pairs or not (elements or declared)):
         name, columns = "Map", [[key for key, _ in pairs], [value for _, value in pairs]]
     else:
