@@ -109,7 +109,8 @@ LANGUAGES: Final = {
         _main("php", ".php .phtml", "php:language_php", "php.syntax:Php"),
         _main("ruby", _RUBY_EXTENSIONS, "ruby", "ruby.syntax:Ruby", "Gemfile")._replace(names=_RUBY_FILES),
         _main("rust", ".rs", "rust", "rust.syntax:Rust", "Cargo.toml"),
-        _main("dart", ".dart", "dart", "dart.syntax:Dart", "pubspec.yaml"),
+        # Only Windows on ARM needs the extra, as the grammar has no wheel there.
+        _main("dart", ".dart", "dart", "dart.syntax:Dart", "pubspec.yaml")._replace(extra="languages"),
         _main("c", ".c .h", "c", "cfamily.c:C")._replace(guests=("objc",)),
         _main("cpp", _CPP_EXTENSIONS, "cpp", "cfamily.cpp:Cpp"),
         _main("swift", ".swift", "swift", "swift.syntax:Swift", "Package.swift project.pbxproj"),

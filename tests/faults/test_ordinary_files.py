@@ -95,9 +95,8 @@ def test_upper_case_extensions_change_nothing(make_project, family):
 
     def shouted(path):
         stem, dot, extension = path.rpartition(".")
-        return (
-            stem + dot + extension.upper() if path in clean and language_of(path) and dot and extension != "c" else path
-        )
+        is_source = path in clean and language_of(path) and path != "pubspec.yaml"  # a manifest has one exact name
+        return stem + dot + extension.upper() if is_source and dot and extension != "c" else path
 
     changed = make_project({shouted(path): data for path, data in clean.items()}, name="b/app")
     assert calls_of(changed) == calls_of(make_project(clean, name="a/app"), shouted)
