@@ -89,6 +89,17 @@ def test_a_package_uri_leads_to_the_package_of_that_name(make_project):
         """)
 
 
+@pytest.mark.parametrize("pubspec", ["name:till", "name: till\n<<<<<<< HEAD\n: [", "name: till\nodd: !!int ''"])
+def test_with_a_damaged_pubspec_the_nearest_package_of_a_name_is_meant(make_project, pubspec):
+    project = make_project({
+        "apps/till/pubspec.yaml": pubspec,
+        "apps/till/lib/till.dart": "import 'package:money/format.dart';\nvoid main() => pretty();\n",
+        **{f"{folder}/money/pubspec.yaml": "name: money\n" for folder in ("apps", "old")},
+        **{f"{folder}/money/lib/format.dart": "void pretty() {}\n" for folder in ("apps", "old")},
+    })
+    assert [row.target_path for row in project.api.export_calls()] == ["apps/money/lib/format.dart"]
+
+
 def test_a_function_for_another_platform_is_a_guess_beside_the_default(make_project):
     project = check_links(make_project, """
         --- stub.dart

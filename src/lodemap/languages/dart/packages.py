@@ -64,11 +64,11 @@ class Packages:
         import yaml
 
         try:
-            pubspec = yaml.safe_load(self.sources.config_text(join(home, PUBSPEC)) or "")
-        except (yaml.YAMLError, ValueError):
+            pubspec = yaml.load(self.sources.config_text(join(home, PUBSPEC)) or "", yaml.BaseLoader)
+        except (yaml.YAMLError, ValueError, RecursionError):
             return None
         for section in ("dependency_overrides", "dependencies", "dev_dependencies"):
-            match pubspec.get(section):
+            match isinstance(pubspec, dict) and pubspec.get(section):
                 case {**dependencies} if isinstance(source := dependencies.get(package), dict) and "path" in source:
                     return normpath(join(home, str(source["path"]))).removesuffix(".")
         return None
