@@ -101,9 +101,13 @@ def check(project: Path, module: str, folder: str, scratch: str) -> None:
     common += ["-swift-version", "5", "-parse-as-library", "-enable-testing", "-DSWIFT_PACKAGE", "-DDEBUG"]
     indexing = ["-typecheck", "-index-store-path", f"{scratch}/store"]
     outputs = [word for number in range(len(files)) for word in ("-o", f"{scratch}/{module}{number}.o")]
-    subprocess.run([*common, *indexing, *outputs, "-num-threads", "1"], check=False)  # a line with an error has no rows
+    subprocess.run(
+        [*common, *indexing, *outputs, "-num-threads", "1"], check=False, stdout=sys.stderr
+    )  # a line with an error has no rows
     interface = ["-experimental-skip-all-function-bodies", "-experimental-allow-module-with-compiler-errors"]
-    subprocess.run([*common, "-emit-module", *interface, "-o", f"{scratch}/{module}.swiftmodule"], check=True)
+    subprocess.run(
+        [*common, "-emit-module", *interface, "-o", f"{scratch}/{module}.swiftmodule"], check=True, stdout=sys.stderr
+    )
 
 
 @cache

@@ -32,6 +32,7 @@ from lodemap.resolve.values import (
 )
 from lodemap.syntax.expressions import GENERIC, MEMBER, NAME, NAMES, SPECIAL, Expr, called_name, unlabelled
 from lodemap.syntax.facts import (
+    ABSTRACT,
     ASYNC,
     BY_REFERENCE,
     FUNCTION_KINDS,
@@ -62,8 +63,8 @@ if TYPE_CHECKING:
 
 # What speaks for an overload, weightiest first: no argument is unlikely, it is not disfavoured, it is async just where
 # the caller is, the sum of the fits, it is not variadic, it is in a type and not in a protocol, minus the number of
-# defaults that it needs, and the number of constraints on its extension.
-_Rank = tuple[bool, bool, bool, int, bool, bool, int, int]
+# defaults that it needs, it is a requirement and not its default, and the number of constraints on its extension.
+_Rank = tuple[bool, bool, bool, int, bool, bool, int, bool, int]
 _COMPARISONS: Final = frozenset(forms.OPERATOR + symbol for symbol in "== != === !== < <= > >= ~=".split())
 
 
@@ -269,8 +270,10 @@ class SwiftCallees(CalleesByArguments):
         result = self.resolver.calls.plain_result(Function((function,), receiver))
         if function.type is None:
             return POSSIBLE
-        fit = POSSIBLE + 1 if isinstance(result, TypeVariable) else self.rules.conversions.fit_of(result, wanted)
-        return POSSIBLE + (fit > UNLIKELY) * 25 + (fit > POSSIBLE + 1) + (fit == EXACT)
+        fit_of = self.rules.conversions.fit_of
+        wanted = Fixed(wanted) if isinstance(wanted, TypeVariable) else wanted
+        fit = fit_of(wanted, result) if isinstance(result, TypeVariable) else fit_of(result, wanted)
+        return POSSIBLE + (fit > UNLIKELY) * 25 + (fit > POSSIBLE) + (fit == EXACT)
 
     def _rank_of(self, function: Definition, receiver: Value | None, call: Expr, file: FileFacts) -> _Rank | None:
         """None if the function can't take the call."""
@@ -301,6 +304,7 @@ class SwiftCallees(CalleesByArguments):
             not any(parameter[PARAMETER_FLAGS] & VARIADIC for parameter in function.parameters),
             owner is None or owner.kind != "interface",
             len(pairs) - len(function.parameters),
+            bool(function.flags & ABSTRACT) and not function.file.is_stub,
             sum(1 + (v.value is not None) for v in _constraints_of(block)),
         )
 

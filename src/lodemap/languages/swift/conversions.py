@@ -47,6 +47,7 @@ _LITERAL_PROTOCOLS: Final = {
     "Array": ("ExpressibleByArrayLiteral", "OptionSet"),
     "Dictionary": ("ExpressibleByDictionaryLiteral",),
 }
+_CODING: Final = frozenset({"Encodable", "Decodable", "Codable"})  # the standard types have these
 # Types conform to these without saying so, or through a library's other protocols.
 _UNSTATED: Final = frozenset({"AnyObject", "Sendable", "Equatable", "Hashable", "AnyHashable", "Copyable"})
 
@@ -190,7 +191,7 @@ class SwiftConversions(ConversionRules):
                 return best
         if {name, type_name(given)} == {"CGFloat", "Double"}:  # the one conversion between numbers
             return _OTHER_LITERAL
-        if name in _UNSTATED:
+        if name in _UNSTATED or (name in _CODING and isinstance(given, Instance) and given.definition.file.is_stub):
             return POSSIBLE + 1
         if isinstance(wanted, Instance) and wanted.definition.kind not in ("interface", "class"):
             return UNLIKELY if isinstance(given, External) and wanted.definition.file.is_stub else MISFIT  # an alias
