@@ -423,6 +423,6 @@ def test_syntax_that_the_grammar_misreads_costs_at_most_its_line(make_project):
             }
             func finish() {}  // @finish
         }
-        func use(scanner: Scanner) { scanner.finish() }  // finish->finish
+        func\u00a0use(scanner: Scanner) { scanner.finish() }  // finish->finish
         """,
     )

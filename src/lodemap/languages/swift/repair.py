@@ -10,6 +10,8 @@ _MISREAD: Final = re.compile(
     rb"""(?mx)
     # A directive would cut a chain of calls in two. Each branch is whole by itself, so all can be read in a row.
       ^[ \t]*\#(?:if|elseif|else|endif|error|warning)\b(?:[^\n/]|/(?!\*))*+
+    # The compiler takes a no-break space for a space.
+    | \xc2\xa0
     # The grammar does not expect these before a local declaration.
     | nonisolated\(unsafe\) | @inline\(\w+\) | @_specialize\([^()\n]*\)
     """
