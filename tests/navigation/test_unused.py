@@ -268,6 +268,26 @@ def test_a_component_s_markup_uses_its_constants(make_project):
     assert [name.rpartition(".")[2] for name in names(project.api.unused())] == ["spare"]
 
 
+def test_a_patch_on_a_library_and_accessors_that_share_a_line_stay(make_project):
+    project = make_project("""
+        --- fetch.rb
+        require "net/https"
+        module Net
+          class HTTP
+            private
+            def conn_address; end
+          end
+        end
+        class Fetcher
+          attr_accessor :debug, :last_result
+          def run; end
+          def spare; end
+        end
+        Net::HTTP.start(Fetcher.new.debug, Fetcher.new.run)
+    """)
+    assert names(project.api.unused(public=True)) == ["Fetcher.spare"]
+
+
 def test_a_comment_keeps_nothing_and_a_document_makes_a_guess(make_project):
     project = make_project("""
         --- app/__main__.py

@@ -65,7 +65,7 @@ def is_tied_to_its_place(linker: Linker, definition: Definition) -> bool:
         return True
     if outer is not None and outer.index and _is_part_of_a_value(definition, outer):
         return True
-    return _has_twin(definition) or _has_twin_beside(linker, definition)
+    return _has_twin(definition) or _shares_a_statement(definition) or _has_twin_beside(linker, definition)
 
 
 def is_called_through_its_class(linker: Linker, definition: Definition) -> bool:
@@ -85,12 +85,12 @@ def is_called_through_its_class(linker: Linker, definition: Definition) -> bool:
 def is_offered_to_a_library(linker: Linker, member: Definition) -> bool:
     """A constant that a library's base may read, a member of a mixin for such a base, or one for its interface."""
     owner = linker.resolver.classes.owner(member)
+    if owner is not None and owner.flags & PARTIAL and _reopens_a_library(owner):
+        return True
     if owner is None or member.flags & PRIVATE:
         return False
     if conventions_of(member.file.path).interfaces_are_implicit:  # why else would a hidden type have a public method?
         return bool(owner.flags & PRIVATE) and not _has_a_called_sibling(linker, member)
-    if owner.flags & PARTIAL and _reopens_a_library(owner):
-        return True
     classes = [*hierarchy_of(linker).descendants(owner), *([owner] if member.kind == "constant" else [])]
     return any(_builds_on_a_library(linker, each) for each in classes)
 
@@ -140,9 +140,9 @@ def _builds_on_a_library(linker: Linker, heir: Definition) -> bool:
 
 
 def _reopens_a_library(part: Definition) -> bool:
-    """As `Net::HTTP` does in a file that imports `net/http`."""
+    """As `Net::HTTP` does in a file that imports `net/http` or `net/https`."""
     module = qualified_name(part).lower().replace(".", "/")
-    return any(site[WRITTEN_MODULE] == module for site in part.file.imports)
+    return "/" in module and any(site[WRITTEN_MODULE].startswith(module) for site in part.file.imports)
 
 
 def _has_a_called_sibling(linker: Linker, method: Definition) -> bool:
@@ -193,6 +193,13 @@ def _has_twin(definition: Definition) -> bool:
         d is not definition and (not is_overloadable or d.flags & BODILESS or parameter_label(d) == label)
         for d in beside
     )
+
+
+def _shares_a_statement(method: Definition) -> bool:
+    """As accessors do that one call declares, so that deleting the lines of one would delete them all."""
+    owner = owner_of(method) if method.kind == "method" else None
+    siblings = members_of(owner) if owner else ()
+    return any(each.name != method.name and each.start < method.end and method.start < each.end for each in siblings)
 
 
 def _has_twin_beside(linker: Linker, definition: Definition) -> bool:

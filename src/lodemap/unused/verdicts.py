@@ -73,6 +73,6 @@ def _why(suspects: Suspects, snapshot: Snapshot, key: Key, sure: set[Key]) -> st
                 return reasons[0]
     if index == FILE:
         users = {user for user in users if user[0] != path}
-    named = (user for user in users if user[1] != EXPORTS and user in suspects.users)
+    named = (user for user in users if user not in ((path, FILE), (user[0], EXPORTS)) and user in suspects.users)
     names = sorted({qualified_name(snapshot.facts(user).definitions[number]) for user, number in named})
     return f"only used by {some(names, 2)}" if names else ""
