@@ -57,6 +57,7 @@ class Texts:
         self._ledger = _Ledger(0, [], [], {}, {}, [])
         self._disk_mark: object | None = None
         self.unsearched: dict[str, str] = {}  # paths and reasons, found so far by this question
+        self.derived: list[str] = []
 
     def refresh(self, disk_mark: object | None) -> None:
         """Call this once for each question. While `disk_mark` stays the same, no file has been touched."""
@@ -68,10 +69,7 @@ class Texts:
         ):
             ledger = self._compare(posting=False)
         self._ledger, self._disk_mark, self.unsearched = ledger, disk_mark, dict(ledger.absent)
-
-    @property
-    def derived(self) -> list[str]:
-        return self._ledger.derived
+        self.derived = ledger.derived
 
     def paths_with(self, name: str) -> set[str]:
         """Every file that holds the name as a whole word, and perhaps others."""
