@@ -4,7 +4,7 @@ from typing import Final
 
 from lodemap.frameworks.framework import Framework, Trigger
 
-TRIGGER: Final = Trigger("Docusaurus", dependency="@docusaurus/core")
+TRIGGER: Final = Trigger("Docusaurus", imports=("@docusaurus",), dependency="@docusaurus/core")
 
 
 class Docusaurus(Framework):

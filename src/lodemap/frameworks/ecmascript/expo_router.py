@@ -4,7 +4,7 @@ from typing import Final
 
 from lodemap.frameworks.framework import Framework, Trigger
 
-TRIGGER: Final = Trigger("Expo Router", dependency="expo-router")
+TRIGGER: Final = Trigger("Expo Router", imports=("expo-router",), dependency="expo-router")
 
 
 class ExpoRouter(Framework):

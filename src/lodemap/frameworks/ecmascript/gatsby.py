@@ -4,7 +4,7 @@ from typing import Final
 
 from lodemap.frameworks.framework import Framework, Trigger
 
-TRIGGER: Final = Trigger("Gatsby", dependency="gatsby")
+TRIGGER: Final = Trigger("Gatsby", imports=("gatsby",), dependency="gatsby")
 
 
 class Gatsby(Framework):
