@@ -120,6 +120,12 @@ def test_a_place_in_a_notebook_has_the_line_of_the_file_and_its_cell(make_projec
     assert (project.root / "n.ipynb").read_text("utf-8") == notebook("charge", indent=1, ensure_ascii=ensure_ascii)
 
 
+def test_a_notebook_whose_lines_end_with_cr_is_renamed(make_project):
+    project = make_project({**RATES, "n.ipynb": notebook(indent=1).replace("\n", "\r").encode()})
+    project.api.rename("fee", "charge", write=True)
+    assert (project.root / "n.ipynb").read_bytes() == notebook("charge", indent=1).replace("\n", "\r").encode()
+
+
 def test_a_notebook_saved_on_one_line_is_read_and_renamed_too(make_project):
     project = make_project({**RATES, "n.ipynb": notebook(joined=True)})
     assert places(project.api.callers("fee").results) == [("n.ipynb", 13), ("n.ipynb", 14)]
@@ -130,7 +136,9 @@ def test_a_notebook_saved_on_one_line_is_read_and_renamed_too(make_project):
 
 @pytest.mark.parametrize("saved", [notebook(language="R"), notebook()[:-9], '{"cells": [{"fee": 1}]}', '["fee"]'])
 def test_a_notebook_that_is_not_read_still_has_mentions(make_project, saved):
-    answer = make_project({**RATES, "n.ipynb": saved}).api.callers("fee")
+    api = make_project({**RATES, "n.ipynb": saved}).api
+    assert [row.reason for row in api.files(skipped=True).results] == ["not valid JSON, or not a notebook of Python"]
+    answer = api.callers("fee")
     assert (answer.results, [(row.path, row.why) for row in answer.mentions]) == ([], [("n.ipynb", "unparsed file")])
 
 

@@ -32,13 +32,18 @@ def text_of(path: str, saved: bytes) -> bytes:
     """Nearly always the same bytes. A binary file's are never changed."""
     if path.endswith(BINARY_ENDINGS) or (encoding := encoding_of(saved)) is None:
         return saved
-    text = saved if encoding == UTF_8 else saved.decode(encoding, "replace").encode()
-    if b"\r" in text and text.count(b"\r") > 2 * text.count(b"\n"):  # most lines end with CR alone
-        text = text.replace(b"\r\n", b" \n").replace(b"\r", b"\n")
+    text = with_line_feeds(saved if encoding == UTF_8 else saved.decode(encoding, "replace").encode())
     if path.endswith(NOTEBOOK_ENDING):
         from lodemap.files.notebooks import script_of
 
         return script.text if (script := script_of(text)) else text
+    return text
+
+
+def with_line_feeds(text: bytes) -> bytes:
+    """If most lines end with CR alone, LF takes its place. Every offset stays."""
+    if b"\r" in text and text.count(b"\r") > 2 * text.count(b"\n"):
+        return text.replace(b"\r\n", b" \n").replace(b"\r", b"\n")
     return text
 
 

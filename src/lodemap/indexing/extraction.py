@@ -7,7 +7,7 @@ from lodemap.catalogue import LANGUAGES
 from lodemap.files.languages import is_misnamed
 from lodemap.files.reading import Unreadable, digest, is_binary
 from lodemap.files.roles import is_marked_generated
-from lodemap.files.text import read_stamped_text
+from lodemap.files.text import NOTEBOOK_ENDING, read_stamped_text
 from lodemap.frameworks.loading import extract
 from lodemap.store.postings import tokens_of
 from lodemap.syntax.facts import HIDDEN, FileFacts
@@ -61,6 +61,8 @@ def examine(root: str, size_limit: int, job: Job) -> Outcome:
         except Unreadable as error:
             return Outcome(job.path, error.stamp, problem=error.reason)
     read = (job.path, stamp, digest(data))
+    if not job.language and job.path.endswith(NOTEBOOK_ENDING):
+        return Outcome(*read, "not valid JSON, or not a notebook of Python")
     if (not job.language and not job.is_config) or is_misnamed(job.language, data):
         return Outcome(*read)  # followed all the same, since an edit may make it source
     if is_binary(data):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from lodemap.errors import LodemapError
 from lodemap.files.notebooks import script_of
 from lodemap.files.reading import is_binary, read_file
-from lodemap.files.text import NOTEBOOK_ENDING, UTF_8, encoding_of, text_of
+from lodemap.files.text import NOTEBOOK_ENDING, UTF_8, encoding_of, text_of, with_line_feeds
 from lodemap.renaming.plan import Edit, edited
 
 
@@ -27,13 +27,13 @@ def saved_versions(root: str, path: str, size_limit: int, text: bytes, edits: li
         raise LodemapError(f"{path} changed while the rename was worked out. Nothing was renamed.")
     encoding = encoding_of(before) or UTF_8
     content = before.decode(encoding, "replace").encode() if encoding != UTF_8 else before
-    obstacle = "text whose lines end with CR alone" if text_of("", content) != content else ""
-    if path.endswith(NOTEBOOK_ENDING) and (script := script_of(content)):
+    obstacle = "text whose lines end with CR alone" if with_line_feeds(content) != content else ""
+    if path.endswith(NOTEBOOK_ENDING) and (script := script_of(with_line_feeds(content))):
         edits = [
             edit._replace(start=script.offset_in_file(edit.start), end=script.offset_in_file(edit.end))
             for edit in edits
         ]
-        obstacle = "" if script.keeps_line_numbers else "a notebook with several lines on one"
+        obstacle = obstacle if script.keeps_line_numbers else "a notebook with several lines on one"
     if is_binary(before):
         obstacle = encoding.upper()
     try:
