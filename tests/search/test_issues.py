@@ -224,3 +224,22 @@ def test_a_request_in_a_log_leads_to_its_handler(make_project, line):
     """)
     name, why = next(iter(reasons(project, f"Server error\n{line}").items()))
     assert (name, why.partition(";")[0]) == ("restore", "serves this URL")
+
+
+def test_a_request_to_a_class_leads_to_the_method_that_takes_it(make_project):
+    project = make_project("""
+        --- shop/urls.py
+        from django.urls import path
+        from shop.views import Thing
+
+        urlpatterns = [path("b/<int:id>/", Thing.as_view())]
+        --- shop/views.py
+        from django.views import View
+
+        class Thing(View):
+            def get(self, request, id): ...
+
+            def delete(self, request, id): ...
+    """)
+    found = reasons(project, 'Server error\n"DELETE /b/17/ HTTP/1.1" 500')
+    assert [name for name, why in found.items() if "serves this URL" in why] == ["Thing.delete"]

@@ -8,6 +8,7 @@ from heapq import nlargest
 from math import log, log1p
 from typing import Final, NamedTuple
 
+from lodemap.catalogue import conventions_of
 from lodemap.files.roles import SOURCE, TEST, is_test_module
 from lodemap.search.chunk_words import RELATIVE, ChunkWords
 from lodemap.search.database import File, SearchDatabase
@@ -162,8 +163,8 @@ class Evidence:
         signals["outside definitions"] = where(lambda at: not kinds[at]) if any(kinds) else {}
         signals["constructor"] = where(lambda at: short_names[at] in _CONSTRUCTORS)
         signals["private"] = where(lambda at: short_names[at].startswith("_"))
-        is_unasked = TEST not in self._query.mentioned
-        signals["unit test"] = where(lambda at: is_unasked and is_test_module(file.path, names[at] + "."))
+        if TEST not in self._query.mentioned and conventions_of(file.path).inline_test_modules:
+            signals["unit test"] = where(lambda at: is_test_module(file.path, names[at] + "."))
 
 
 def likelihoods(candidate: Candidate) -> Values:

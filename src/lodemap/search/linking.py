@@ -26,7 +26,6 @@ _STARTS: Final = {
 _BEST_FOLLOWED: Final = 3
 _WEAKEST_START: Final = 0.3
 _LONGEST_FOLLOWED: Final = 400  # lines
-_MOST_REQUESTS: Final = 20
 
 
 class _Start(NamedTuple):
@@ -47,17 +46,6 @@ def used_definitions(linker: Linker, candidates: list[Candidate]) -> dict[str, d
             for target in targets[path, index]:
                 used[signal][target] = min(1.0, used[signal].get(target, 0.0) + share)
     return used
-
-
-def handlers_of(linker: Linker, requests: list[str]) -> dict[Definition, float]:
-    """The more handlers a log names, the less it says of each."""
-    if not requests:
-        return {}
-    from lodemap.frameworks.domains.url import route_table
-
-    table, first = route_table(linker.resolver), list(dict.fromkeys(requests))[:_MOST_REQUESTS]
-    handlers = dict.fromkeys(handler for request in first for handler in table.handlers_serving(request))
-    return {handler: 1 / len(handlers) ** 0.5 for handler in handlers}
 
 
 def _strengths(candidate: Candidate, causes: tuple[str, ...]) -> Values:

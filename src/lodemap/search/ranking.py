@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import exp, log
 from typing import TYPE_CHECKING, Final, NamedTuple
 
@@ -63,6 +63,7 @@ class Aids(NamedTuple):
     history: History | None = None
     linker: Linker | None = None
     read: Callable[[File], bytes | None] = lambda _: None
+    handlers: Sequence[tuple[str, int]] = ()  # of the requests in the query, by path and line
 
 
 def best_first(hit: Found) -> tuple[float, str, int, int]:
@@ -141,22 +142,21 @@ class Ranking:
 
     def _follow_links(self, linker: Linker, candidates: list[Candidate]) -> None:
         """Adds the signals of links, and the files that only links lead to."""
-        from lodemap.search.linking import add_uses, handlers_of, used_definitions
+        from lodemap.search.linking import add_uses, used_definitions
         from lodemap.search.wording import add_places, renderers, translators
 
         evidence = self._evidence
         read = {candidate.file.id for candidate in candidates}
         used = used_definitions(linker, candidates)
-        report = self._query.report
-        used["serves request"] = handlers_of(linker, report.requests)
         shown = {
             "shows message": renderers(linker, candidates),
-            "shows translation": translators(linker, report.messages, self.matches, self._aids.read),
+            "shows translation": translators(linker, self._query.report.messages, self.matches, self._aids.read),
         }
-        # The report's own text leads to these, so they are read first.
         self._showing = [place for places in shown.values() for place in places]
-        certain = {path for path, _ in self._showing}
-        certain.update(handler.file.path for handler in used["serves request"])
+        handlers = self._aids.handlers  # the more that a log names, the less it says of each
+        shown["serves request"] = {handler: 1 / len(handlers) ** 0.5 for handler in handlers}
+        # The report's own text leads to these, so they are read first.
+        certain = {path for places in shown.values() for path, _ in places}
         paths = certain.union(target.file.path for targets in used.values() for target in targets)
         unread = {
             id: self.rough_scores.get(id, 0.0) + BEST_SCORE * (file.path in certain)

@@ -50,6 +50,7 @@ class Request(NamedTuple):
     accepts: Callable[[str], bool] | None = None
     kinds: int = 0  # a bit for each kind that is wanted, or none for all
     linker: Linker | None = None  # with one, links and earlier commits count too
+    handlers: Sequence[tuple[str, int]] = ()  # of the requests in the query, by path and line
 
 
 class Outcome(NamedTuple):
@@ -130,13 +131,14 @@ class Searcher:
     def _rank(
         self, snapshot: Snapshot, mark: object, request: Request, meaning: Meaning | None, notes: list[str]
     ) -> Outcome:
-        query, limit, mode, accepts, kinds, linker = request
+        query, limit, mode, accepts, kinds, linker, handlers = request
         if failed := sorted(f"{file.path} ({file.problem})" for file in self._database.files.values() if file.problem):
             notes.append(f"Not searched, by a fault in lodemap: {some(failed, 3)}. `grep` reads every file.")
         if mode == "name":
             found = self._by_name(snapshot, request, None)
             return Outcome(found[:limit], len(found), {}, notes)
-        aids = Aids(meaning, self._history.read(snapshot.root) if linker else None, linker, partial(text_of, snapshot))
+        history = self._history.read(snapshot.root) if linker else None
+        aids = Aids(meaning, history, linker, partial(text_of, snapshot), handlers)
         ranking = Ranking(self._database, query, accepts, kinds, aids)
         if mode == "vector":
             found = ranking.nearest(meaning, max(_NEAREST, limit)) if meaning else []

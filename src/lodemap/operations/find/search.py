@@ -24,6 +24,7 @@ from lodemap.syntax.facts import FUNCTION_KINDS, Definition
 
 LEADERS = 3  # hits that are told in full
 _MOST_MENTIONS = 3
+_MOST_REQUESTS = 20
 _HELPER_KINDS = FUNCTION_KINDS - {"constructor"}
 
 
@@ -85,8 +86,28 @@ def ranked(session: Session, request: Request) -> Outcome:
     snapshot = session.snapshot
     mark = None if session.no_sync else session.index.disk_mark() or object()
     if request.query.is_report and request.mode in ("all", "text"):  # a short question does without, and is quicker
-        request = request._replace(linker=session.memo(ranked, session.linker.first_pass))
+        linker = session.memo(ranked, session.linker.first_pass)
+        request = request._replace(linker=linker, handlers=_handlers(session, request.query.report.requests))
     return searcher_of(session).search(snapshot, request, mark)
+
+
+def _handlers(session: Session, requests: list[str]) -> list[tuple[str, int]]:
+    """From the stored list of routes, since finding them anew takes a second in a large project."""
+    if not requests:
+        return []
+    from lodemap.operations.orient.routes import routes
+
+    found = []
+    for request in list(dict.fromkeys(requests))[:_MOST_REQUESTS]:
+        verb = "get" if "://" in request else request.split()[0].lower()
+        # As a line of a log, so that it is matched as a request and not as a piece of text.
+        for route in routes(session, f"{request} HTTP/1.1", no_tests=True).results:
+            path, line = route.handler_path or route.path, route.handler_line or route.line
+            # A class hands each request to its method of that name.
+            methods = session.snapshot.facts(path).named(verb) if path in session.snapshot.languages else ()
+            own = (method.line for method in methods if (owner := method.outer) and owner.index and owner.line == line)
+            found.append((path, next(own, line)))
+    return list(dict.fromkeys(found))
 
 
 def searcher_of(session: Session) -> Searcher:
