@@ -47,7 +47,7 @@ LIMITS = {
 CHUNKS_JUDGED = 200
 SHRINKAGE = 0.15  # of each weight towards 0
 CLOSENESS = 0.25  # of a signal's two weights to each other
-SET_WEIGHTS = {"titles": 0.5, "questions": 4.0, "definitions": 2.0}
+SET_WEIGHTS = {"titles": 0.5, "questions": 10.0, "definitions": 2.0}
 
 
 class Example(NamedTuple):
