@@ -229,6 +229,8 @@ PROJECTS = {
         typealias X = Y
         typealias Y = X
         func sound() {}
+        --- main.swift
+        A().use()
         """,
 }
 
