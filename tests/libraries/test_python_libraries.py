@@ -87,6 +87,7 @@ def test_the_paths_in_answers_can_be_asked_about(project, place):
 
 def test_a_class_and_a_module_have_an_outline(project):
     assert [row.name for row in project.api.outline("boxes.Lid").results] == ["Lid", "Lid.open"]
+    assert [row.name for row in project.api.outline("boxes").results] == ["Box", "Lid", "each"]
     assert project.api.outline("boxes.core").results[-1].name == "each"
     assert project.api.outline(f"{SITE}/boxes/core.py").results[-1].name == "each"
 

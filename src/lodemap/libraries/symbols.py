@@ -9,13 +9,18 @@ from typing import Final
 
 from lodemap.catalogue import CODE, LANGUAGES, language_of
 from lodemap.libraries.linking import LibraryLinker
+from lodemap.resolve.barrels import exports_of
+from lodemap.resolve.classes import own_members
 from lodemap.resolve.declarations import DeclaringSources
 from lodemap.resolve.monikers import declared_parts, is_visible, name_parts
 from lodemap.resolve.resolver import Resolver
-from lodemap.resolve.sites import SURE, call_sites, other_sites, read_sites
+from lodemap.resolve.roles import Role
+from lodemap.resolve.sites import SURE, Site, call_sites, read_sites
 from lodemap.resolve.symbols import at_line_in, by_moniker_in, find_symbols, place_in, split_name
-from lodemap.resolve.values import CALLS, TYPES, VALUES, Class, Found, Module, Namespace, Value, alternatives
+from lodemap.resolve.types import instance_of
+from lodemap.resolve.values import CALLS, TYPES, VALUES, Class, Found, Instance, Module, Namespace, Value, alternatives
 from lodemap.syntax.facts import BODILESS, CLASS_KINDS, FUNCTION_KINDS, Definition, FileFacts
+from lodemap.syntax.fields import IDENTIFIER, WRITTEN_MODULE
 
 _MOST_FOLDERS: Final = 60  # of those that use a name, only so many are asked what they mean by it
 
@@ -48,6 +53,23 @@ class LibrarySymbols:
         self.linker.site_finder.public_names.update((d, parts[-1]) for group in groups for d in group)
         return groups
 
+    def passed_on_by(self, module: Definition) -> list[Definition]:
+        """The public definitions that a module takes from other files of its package, as an entry point does."""
+        package = package_of(self.resolver, module.file)
+        found = (d for name in self._public_names(module, set()) for d in self._below(Module(module), [name])[:1])
+        others = [d for d in dict.fromkeys(found) if d.index and d.file is not module.file]
+        own = {file for file in {d.file for d in others} if package_of(self.resolver, file) == package}
+        return sorted((d for d in others if d.file in own), key=lambda d: (d.file.path, d.at))
+
+    def _public_names(self, module: Definition, seen: set[Definition]) -> Iterator[str]:
+        seen.add(module)
+        exports = exports_of(module)
+        yield from (name for name in exports.names or () if name[:1] not in ("", "_"))
+        for wildcard in exports.wildcards:
+            origin = self.resolver.namespaces.origin(wildcard, module.file)
+            if isinstance(origin, Module) and origin.scope not in seen:
+                yield from self._public_names(origin.scope, seen)
+
     def _by_path(self, text: str) -> list[Definition]:
         path, line = place_in(text) or (text.partition("#")[0], 0)
         file = library_file(self.resolver, path)
@@ -74,11 +96,12 @@ class LibrarySymbols:
         first: dict[tuple[str, str], str] = {}
         for path, language in self.resolver.sources.languages.items():
             if LANGUAGES[language].purpose == CODE:
-                first.setdefault((LANGUAGES[language].family, "/".join(path.split("/")[:-1][:2])), path)
+                first.setdefault((LANGUAGES[language].family, _part_of(path)), path)
         served = (
             path for (family, _), path in first.items() if self.resolver.rules[family].packages.serves(dirname(path))
         )
-        return map(self.resolver.facts, islice(served, _MOST_FOLDERS))
+        # Only their paths matter, so they are not decoded.
+        return (FileFacts(path, self.resolver.sources.languages[path]) for path in islice(served, _MOST_FOLDERS))
 
     def _from_a_use(self, parts: list[str]) -> list[Definition]:
         """For a name that starts with one that the project uses, or with one of the project's own classes."""
@@ -100,8 +123,13 @@ class LibrarySymbols:
         sources = self.resolver.sources
         by_folder = {dirname(path): path for path in sources.files_with(name) if path in sources.languages}
         targets: list[Definition] = []
+        followed: set[tuple[str, str]] = set()  # a module is taken to be the same throughout one part of a project
         for file in map(self.resolver.facts, islice(by_folder.values(), _MOST_FOLDERS)):
-            links = self.linker.link(call_sites(file, name) + read_sites(file, name) + other_sites(file, name), file)
+            sites: list[Site] = []
+            if imports := {(_part_of(file.path), s[WRITTEN_MODULE]): s for s in file.imports if s[IDENTIFIER] == name}:
+                sites = [(Role.IMPORT, site, site) for key, site in imports.items() if key not in followed]
+                followed.update(imports)
+            links = self.linker.link(sites if imports else call_sites(file, name) + read_sites(file, name), file)
             targets += [k.target for k in links if k.target and k.target.file.is_library and k.score >= SURE]
         return list(dict.fromkeys(targets))
 
@@ -123,6 +151,9 @@ class LibrarySymbols:
         return [d for d in found.definitions if d.file.is_library]
 
     def _member(self, value: Value, name: str, is_last: bool) -> Found | None:
+        made = instance_of(value)
+        if is_last and isinstance(made, Instance) and (own := self.resolver.classes.members(made.definition, name)):
+            return Found(tuple(own), "type")  # so no base need be opened
         sides = [value.instance, value] if isinstance(value, Class) else [value]
         lookup = self.resolver.members.lookup
         results = filter(None, (lookup(side, name, space) for space in (TYPES, CALLS, VALUES) for side in sides))
@@ -138,10 +169,17 @@ class LibrarySymbols:
         for definition in definitions:
             if definition not in grouped:
                 primary = targets.body_of(definition)
-                declarations = [d for d in (primary, *targets.declarations(primary), definition) if not d.file.is_stub]
+                same = (primary, *targets.declarations(primary), definition, *self._other_signatures(primary))
+                declarations = [d for d in same if not d.file.is_stub]
                 group = groups[primary] = list(dict.fromkeys([*self._implementation(primary), *declarations]))
                 grouped.update(group)
         return list(groups.values())
+
+    def _other_signatures(self, function: Definition) -> list[Definition]:
+        """Where a language has no overloads, all of a scope's functions of one name are one."""
+        if function.outer is None or self.resolver.rules[function.file.language].callees.overloads:
+            return []
+        return own_members(function.outer, function.name) if function.kind in FUNCTION_KINDS else []
 
     def _implementation(self, declared: Definition) -> list[Definition]:
         """The function with a body that a file of declarations describes."""
@@ -150,6 +188,11 @@ class LibrarySymbols:
         namesakes = self.resolver.facts(path).named(declared.name) if path else []
         same = [d for d in namesakes if is_visible(d) and declared_parts(d) == declared_parts(declared)]
         return [d for d in same if not d.flags & BODILESS][-1:]
+
+
+def _part_of(path: str) -> str:
+    """The two uppermost folders, which tell a monorepo's packages apart."""
+    return "/".join(path.split("/")[:-1][:2])
 
 
 def _readings(text: str, parts: list[str]) -> Iterator[tuple[str, list[str]]]:

@@ -46,6 +46,9 @@ class SessionWithLibraries(Session):
     def symbols(self, text: str) -> list[list[Definition]]:
         return LibrarySymbols(self.linker, self.snapshot).find(text.strip())
 
+    def passed_on_by(self, module: Definition) -> list[Definition]:
+        return LibrarySymbols(self.linker, self.snapshot).passed_on_by(module)
+
     def files_at(self, path: str) -> list[FileFacts]:
         return [*filter(None, [library_file(self.resolver, path)])]
 

@@ -83,36 +83,35 @@ class Workspace:
 
         question = _Question(self, operation, listener, no_sync)
         try:
-            return self._answer_or_ask_libraries(question, arguments, repo, only_one)
+            return self._answer(question, dict(arguments), repo, only_one)
         except LodemapError as error:
             if not getattr(error, "retry", False):
                 raise
         finally:
             question.finish()
         # An index was found damaged and set aside, so this builds another.
-        return self._answer_or_ask_libraries(_Question(self, operation, listener, no_sync), arguments, repo, only_one)
-
-    def _answer_or_ask_libraries(
-        self, question: _Question, arguments: dict[str, Any], repo: str | None, only_one: bool
-    ) -> Any:
-        """Among several repositories, a symbol is taken for a library's only if none of them defines it."""
-        if question.operation.name in _ABOUT_ANY_SYMBOL and (
-            not holds_checkout(self.root) or os.path.exists(os.path.join(self.root, ".gitmodules"))
-        ):
-            question.symbol_may_be_librarys = False
-            try:
-                return self._answer(question, dict(arguments), repo, only_one)
-            except LodemapError as error:
-                if is_fatal(error):
-                    raise
-            question.symbol_may_be_librarys = True
-        return self._answer(question, dict(arguments), repo, only_one)
+        return self._answer(_Question(self, operation, listener, no_sync), arguments, repo, only_one)
 
     def _answer(self, question: _Question, arguments: dict[str, Any], repo: str | None, only_one: bool) -> Any:
         operation = question.operation
         if operation.scope == "folder" and repo is None:
             return question.answer(None, arguments)
         names = self.repositories()
+        if operation.name in _ABOUT_ANY_SYMBOL and (names or os.path.exists(os.path.join(self.root, ".gitmodules"))):
+            # Among several repositories, a symbol is taken for a library's only if none of them defines it.
+            question.symbol_may_be_librarys = False
+            try:
+                return self._answer_among(question, names, dict(arguments), repo, only_one)
+            except LodemapError as error:
+                if is_fatal(error):
+                    raise
+            question.symbol_may_be_librarys = True
+        return self._answer_among(question, names, arguments, repo, only_one)
+
+    def _answer_among(
+        self, question: _Question, names: list[str], arguments: dict[str, Any], repo: str | None, only_one: bool
+    ) -> Any:
+        operation = question.operation
         if not names and repo is None:
             return question.answer(None, arguments)
         if arguments.get("path") in names:

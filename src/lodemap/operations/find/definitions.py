@@ -149,6 +149,8 @@ def outline(
             roots += group
             entries += [entry for declaration in group for entry in _tree(declaration)]
             entries += [(member, 1) for member in _added_elsewhere(session, group)]
+            if group[0].file.is_library and not group[0].index:
+                entries += [(each, 0) for each in with_libraries(session).passed_on_by(group[0])]
     entries = [entry for entry in entries if accepts_code.place(entry[0].file, entry[0].at)]
     if no_private:
         entries = [entry for entry in entries if not _is_private(entry[0], roots)]
