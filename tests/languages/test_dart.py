@@ -421,6 +421,24 @@ def test_operators_accessors_and_named_arguments_name_their_members(make_project
         """)
 
 
+def test_calling_an_object_calls_its_method_call(make_project):
+    project = check_links(make_project, """
+        --- a.dart
+        class User { void greet() {} } // @greet
+        class Login { User call(String name) => User(); } // @login
+        class Logout { void call(String name) {} }
+        class Page {
+          void submit(Login other, void Function(String) done, unknown) {
+            _login('a').greet(); // call->login _login->field greet->greet
+            other('b'); // call->login
+            done('c'); unknown('d');
+          }
+          final _login = Login(); // @field
+        }
+        """)
+    assert [row.line for row in project.api.export_calls() if row.name == "call"] == [6, 7]
+
+
 def test_flutter_and_its_state_packages_hand_back_the_projects_types(make_project):
     check_links(make_project, """
         --- cart.dart

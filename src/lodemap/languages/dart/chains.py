@@ -10,8 +10,9 @@ from tree_sitter import Node
 from lodemap.languages.dart.forms import FILLED_BY
 from lodemap.languages.dart.nodes import children_of
 from lodemap.languages.dart.types import type_arguments, with_blanked_arguments
-from lodemap.syntax.expressions import ARGUMENT, CALL, CLASS_OF, GENERIC, MEMBER, NAMED, SPECIAL, UNKNOWN, Expr
-from lodemap.syntax.fields import ARGUMENTS, AT, CALLEE, OP, OP_AND_NAME, RECEIVER
+from lodemap.syntax.expressions import ARGUMENT, CALL, CLASS_OF, GENERIC, MEMBER, NAME, NAMED, SPECIAL, UNKNOWN, Expr
+from lodemap.syntax.facts import GETTER, VARIABLE_KINDS
+from lodemap.syntax.fields import ARGUMENTS, AT, CALLEE, IDENTIFIER, OP, OP_AND_NAME, RECEIVER, SCOPE
 from lodemap.syntax.filling import filling
 from lodemap.syntax.lowering import parts_of
 
@@ -88,7 +89,10 @@ def _step(walk: Dart, value: Expr, step: Node) -> Expr:
         member = walk.member(step, value)
         return with_blanked_arguments(walk, member, step) if step.end_byte in walk.blanked else member
     if kind == "arguments":
-        return call(walk, walk.callee(value), arguments_in(walk, step))
+        made = call(walk, walk.callee(value), arguments_in(walk, step))
+        if value[OP] in (NAME, CALL):
+            walk.bare_calls.append((made, step.start_byte))
+        return made
     if kind == "type_arguments":
         return (GENERIC, value, type_arguments(walk, step))
     if kind == "index_selector":
@@ -151,6 +155,22 @@ def call(walk: Dart, callee: Expr, arguments: list[Argument]) -> Expr:
         elif walk.needs_context(value):
             walk.expect(value, (ARGUMENT, made, position))
     return made
+
+
+def note_called_objects(walk: Dart) -> None:
+    """Calling an object runs its method `call`. That gets a site wherever the file shows the callee to be a value."""
+    for made, at in walk.bare_calls:
+        callee = made[CALLEE]
+        if callee[OP] == CALL or _is_variable(walk, callee):
+            walk.calls.append((CALL, (MEMBER, "call", at, callee), made[ARGUMENTS]))
+
+
+def _is_variable(walk: Dart, name: Expr) -> bool:
+    for scope in walk.definitions[name[SCOPE]].outwards():
+        if name[IDENTIFIER] in (scope.names or ()):
+            defined = walk.defined_in(scope, name[IDENTIFIER])
+            return defined is None or defined.kind in VARIABLE_KINDS or bool(defined.flags & GETTER)
+    return False
 
 
 def assign(walk: Dart, target: Expr, operator: Node, right: Sequence[Node]) -> Expr:

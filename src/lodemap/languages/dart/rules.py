@@ -194,7 +194,8 @@ def _is_setter(definition: Definition) -> bool:
 
 
 def _is_operator(name: str) -> bool:
-    return not name.replace("$", "_").isidentifier()
+    """`call` is the operator `()`."""
+    return name == "call" or not name.replace("$", "_").isidentifier()
 
 
 @derived

@@ -54,13 +54,14 @@ class Dart(Lowering):
     concise: Concise
     blanked: dict[int, int]  # the type arguments that were hidden from the parser: the end of each list, by its start
     tested: dict[int, tuple[Node, Expr]]  # by the end of each `is`: the variable, and its value if it has the type
+    bare_calls: list[tuple[Expr, int]]  # those without a receiver, each with the start of its arguments
     superclass: Expr  # of the class that is being lowered
     primary: Definition | None  # its primary constructor, whose parameters the initialisers of fields can name
     _waiting: dict[int, tuple[Expr, Definition]]  # by identity, the values that `awaits_context`
 
     def lower_file(self) -> None:
         self.blanked, self.tested, self._waiting = {}, {}, {}
-        self.superclass = UNKNOWN
+        self.superclass, self.bare_calls = UNKNOWN, []
         self.declare_at("", 0, "variable", 0, 0, HIDDEN)  # see `forms.DIRECTIVES`
         self.concise, self.primary = Concise(self.source), None
         text = self.concise.text
@@ -75,6 +76,7 @@ class Dart(Lowering):
         if root.has_error:
             self.facts.problem = "has syntax that the grammar could not read"
         declarations.lower_members(self, root)
+        chains.note_called_objects(self)
 
     def lower_each(self, node: Node | None) -> list[Expr]:
         return chains.values_of(self, node.named_children) if node else []
