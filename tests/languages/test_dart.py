@@ -271,6 +271,9 @@ def test_an_extension_of_a_librarys_class_is_not_taken_for_another_librarys_memb
         extension on ColorScheme { void warning() {} } // @warning
         extension on Widget { void padded() {} } // @padded
         extension on Page { void show() { messenger().show(); } } // show->unknown
+        class Settings {}
+        extension on Settings { void map() {} }
+        void list() => ThemeMode.values.map(); // map->unknown
         extension on Offset { void move() {} void toPoint() {} } // @offset
         void use(ColorScheme scheme, Logger logger, Rect rect, BuildContext context) {
           rect.center.toPoint(); rect.owner.move(); // toPoint->offset move->unknown

@@ -106,7 +106,9 @@ class DartMembers(MemberRules):
 
         Any other class is meant only if the receiver has no known one, and libraries are unlikely to have the name.
         """
-        return isinstance(self._extended_by(block), Instance) or (not type_name(receiver) and not name.islower())
+        extended = self._extended_by(block)
+        is_common = isinstance(extended, Instance) and extended.definition.file.is_stub
+        return is_common or (not type_name(receiver) and not name.islower())
 
     def sees_extension(self, extension: Definition, scope: Definition) -> bool:
         block = extension.outer
