@@ -1,4 +1,4 @@
-"""The public projects that are measured, each fetched once by name and version with pip, npm or apt."""
+"""The public projects that are measured, each fetched once by name and version with pip, npm, apt or git."""
 
 import os
 import shutil
@@ -52,6 +52,13 @@ def from_debian_crate(package: str, version: str, folder: Path) -> Path:
     run(folder, "apt-get", "download", f"{package}={version}")
     run(folder, "dpkg-deb", "--extract", next(folder.glob("*.deb")), "tree")
     return next(folder.glob("tree/usr/share/cargo/registry/*"))
+
+
+def from_github(owner: str, name: str, commit: str, folder: Path) -> Path:
+    run(folder, "git", "init", "tree")
+    run(folder / "tree", "git", "fetch", "--depth=1", f"https://github.com/{owner}/{name}", commit)
+    run(folder / "tree", "git", "checkout", commit)
+    return folder / "tree"
 
 
 class Corpus(NamedTuple):

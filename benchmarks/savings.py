@@ -9,17 +9,27 @@ import re
 import shlex
 import sys
 import tomllib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from benchmarks.corpora import CORPORA, run
+from benchmarks.corpora import Corpus, from_github, run
 from benchmarks.server import Server, serving
 from benchmarks.timing import print_table, scratch_folder
 
 QUESTIONS = tomllib.loads(Path(__file__).with_name("savings_questions.toml").read_text("utf-8"))
+APPLICATIONS = {
+    name: Corpus(name, partial(from_github, owner), repository, commit)
+    for name, owner, repository, commit in (
+        ("miniflux", "miniflux", "v2", "106cdd09e1557222303f3ed1376e1dadf0638621"),
+        ("spliit", "spliit-app", "spliit", "edcf11ea1485ef42797728d0dcc97735ea51b547"),
+        ("lobsters", "lobsters", "lobsters", "57268d762e1c2c95b7a8e64ee8deb259cddd8cc0"),
+        ("healthchecks", "healthchecks", "healthchecks", "29b5ec251059034b79e0120e2ff0c3e35d7bd9f8"),
+    )
+}
 WHOLE_READ_LINES = 2000  # what agents' read tools give when no range is named
-_PATH = re.compile(r"[\w./-]+\.(?:py|java|rs)\b")
+_PATH = re.compile(r"[\w./\[\]-]+\.(?:py|go|html\.erb|html|tsx?|js|rb|prisma)\b")
 _FACT = re.compile(r"(?P<path>[^:\s]+)(?::(?P<first>\d+)(?:-(?P<last>\d+))?)?(?: (?P<name>\w+))?")
 
 
@@ -50,7 +60,11 @@ def grep_steps(root: Path, plan: list[str], whole_files: bool) -> Iterator[Step]
 def lodemap_steps(server: Server, plan: list[dict[str, Any]]) -> Iterator[Step]:
     for step in plan:
         arguments = {name: value for name, value in step.items() if name != "tool"}
-        yield Step(str(step), server.ask(step["tool"], arguments))
+        try:
+            output = server.ask(step["tool"], arguments)
+        except RuntimeError as refusal:
+            output = str(refusal)
+        yield Step(str(step), output)
 
 
 def lines_about(path: str, steps: list[Step]) -> Iterator[str]:
@@ -59,10 +73,10 @@ def lines_about(path: str, steps: list[Step]) -> Iterator[str]:
         current = _PATH.findall(step.call)
         for line in step.output.splitlines():
             named = _PATH.findall(line)
-            if any(f"/{each}".endswith(f"/{path}") for each in named or current):
-                yield line
             if _PATH.match(line):
-                current = named
+                current = named[:1]
+            if any(f"/{each}".endswith(f"/{path}") for each in named + current):
+                yield line
 
 
 def is_shown(fact: str, root: Path, steps: list[Step]) -> bool:
@@ -75,27 +89,36 @@ def is_shown(fact: str, root: Path, steps: list[Step]) -> bool:
     return any(all(re.search(rf"\b{word}\b", line) for word in (first, name) if word) for line in lines)
 
 
-def follow(plan: Iterable[Step], facts: list[str], root: Path) -> Spent:
-    steps, missing = [], facts
-    for step in plan:
-        if "--show" in sys.argv:
-            print(f">>> {step.call}\n{step.output}\n")
-        steps.append(step)
-        if not (missing := [fact for fact in missing if not is_shown(fact, root, steps)]):
-            break
-    return Spent(len(steps), sum(len(step.output.encode()) for step in steps), missing)
+def not_shown(row: dict[str, Any], root: Path, steps: list[Step]) -> list[str]:
+    return [fact for fact in row["facts"] if not is_shown(fact, root, steps)]
+
+
+def spent(row: dict[str, Any], root: Path, steps: list[Step], whole_files: bool = False) -> Spent:
+    """What the steps cost, with the reads that settle the doubtful hits among them."""
+    reads = [read for hit, read in row.get("doubts", {}).items() if is_shown(hit, root, steps)]
+    steps = [*steps, *grep_steps(root, reads, whole_files)]
+    return Spent(len(steps), sum(len(step.output.encode()) for step in steps), not_shown(row, root, steps))
+
+
+def compare(row: dict[str, Any], root: Path, server: Server) -> list[Spent]:
+    ours = list(lodemap_steps(server, row["lodemap"]))
+    exact, whole = (list(grep_steps(root, row["grep"], whole_files)) for whole_files in (False, True))
+    if "--show" in sys.argv:
+        print(*(f">>> {step.call}\n{step.output}\n" for step in ours + exact), sep="\n")
+    # Where lodemap leaves something out, an agent has to do all of grep's work as well.
+    missing = not_shown(row, root, ours)
+    return [
+        spent(row, root, ours + exact if missing else ours)._replace(missing=missing),
+        spent(row, root, exact),
+        spent(row, root, whole, whole_files=True),
+    ]
 
 
 def measure(name: str, scratch: Path) -> Iterator[tuple[str, list[Spent]]]:
-    root = CORPORA[name].checkout(scratch / name)
+    root = APPLICATIONS[name].checkout(scratch / name)
     with serving(root) as server:
         for row in QUESTIONS[name]:
-            plans = (
-                lodemap_steps(server, row["lodemap"]),
-                grep_steps(root, row["grep"], whole_files=False),
-                grep_steps(root, row["grep"], whole_files=True),
-            )
-            yield row["question"], [follow(plan, row["facts"], root) for plan in plans]
+            yield row["question"], compare(row, root, server)
 
 
 def main() -> None:
