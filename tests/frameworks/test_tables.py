@@ -194,6 +194,45 @@ def test_active_records_attributes_are_the_columns_of_the_schema(make_project):
     ]
 
 
+def test_another_tables_column_of_the_same_name_is_no_mention(make_project):
+    project = make_project("""
+        --- db/schema.rb
+        create_table "users" do |t|
+          t.string "reason"
+        end
+        create_table "domains" do |t|
+          t.string "reason"
+        end
+        --- domain.rb
+        class Domain < ApplicationRecord
+          def ban(other)
+            self.reason = "spam" unless reason?
+            other.reason = "spam"
+          end
+        end
+    """)
+    answer = project.api.refs("users.reason")
+    assert [row.line for row in (*answer.results, *answer.guesses, *answer.mentions)] == [4]
+
+
+def test_a_doubt_about_every_file_is_stated_once(make_project):
+    project = make_project("""
+        --- schema.sql
+        CREATE TABLE orders (total int);
+        --- a.py
+        READ = "SELECT total FROM orders"
+        --- b.py
+        WRITE = "UPDATE orders SET total = 0"
+    """)
+    assert project.text("refs", "orders.total").splitlines()[1:6] == [
+        "[each: matched by a string or key]",
+        "a.py",
+        '  1 READ: READ = "SELECT total FROM orders" [read]',
+        "b.py",
+        '  1 WRITE: WRITE = "UPDATE orders SET total = 0" [write]',
+    ]
+
+
 def test_eloquents_attributes_are_the_columns_of_its_migrations(make_project):
     project = make_project("""
         --- m.php

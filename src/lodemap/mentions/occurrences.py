@@ -103,12 +103,20 @@ class Judge:
         self._by_proof = linker.first_pass()
         self._name, self._families, self._is_member = sought.name, sought.families, sought.has_member
         self._sought = sought
+        self._spellings = sorted({self._name, *self._suffixed_names()})
         self._variables: set[int] = set()  # in the file at hand, where the name is known only as a variable
         self._symbols = set(sought.definitions)
         self._has_hidden = any(symbol.flags & HIDDEN for symbol in self._symbols)
         self.further_uses: list[Link] = []  # found here, and not among `uses`
         self._known = {(link.file.path, link.at): USE for link in uses}
         self._known.update(((symbol.file.path, symbol.at), DECLARATION) for symbol in self._symbols)
+
+    def _suffixed_names(self) -> Iterator[str]:
+        """What a site may be called that begins with the name, as Ruby's `price=` and `price?` do."""
+        for definition in self._sought.definitions:
+            rules = self._resolver.rules[LANGUAGES[definition.file.language].family]
+            names = (*rules.members.names_at_sites(definition), *rules.frameworks.other_names(definition))
+            yield from (name for name in names if name[:-1] == self._name)
 
     def verdicts(self, path: str, text: bytes) -> dict[int, str]:
         """By offset, in order."""
@@ -155,7 +163,8 @@ class Judge:
         name = self._name
         is_code = LANGUAGES[file.language].purpose == CODE  # elsewhere, only a link to a definition proves anything
         verdicts = {d.at: self._of_namesake(d) for d in file.named(name) if d.at in places and is_code}
-        sites = call_sites(file, name) + read_sites(file, name) + other_sites(file, name)
+        sites = [site for spelling in self._spellings for site in call_sites(file, spelling)]
+        sites += read_sites(file, name) + other_sites(file, name)
         bare = {named[AT] for _, named, _ in sites if named[OP] == NAME}
         bare.update(d.at for d in file.named(name) if not is_member(d))
         self._variables = bare

@@ -54,12 +54,16 @@ def _sections(answer: Sites, noun: str, title: Callable[[Symbol], str], lister: 
 
 def site_lines(sites: list[Site]) -> Iterator[str]:
     """Under each file, the sites: where they are, their text, and any doubt. Those that read alike share a line."""
-    return by_file(sites, _sites_in_file)
+    doubts = {doubt(site.via, site.score) for site in sites}
+    shared = doubts.pop() if len(doubts) == 1 and len({site.path for site in sites}) > 1 else ""
+    if shared:
+        yield f"[each: {shared}]"
+    yield from by_file(sites, lambda run: _sites_in_file(run, _usage if shared else _labels))
 
 
-def _sites_in_file(sites: list[Site]) -> tuple[str, list[str]]:
-    sites = list({(site.line, site.within, site.text, _labels(site)): site for site in sites}.values())
-    shared, labels = bracketed([_labels(site) for site in sites])
+def _sites_in_file(sites: list[Site], label_of: Callable[[Site], str]) -> tuple[str, list[str]]:
+    sites = list({(site.line, site.within, site.text, label_of(site)): site for site in sites}.values())
+    shared, labels = bracketed([label_of(site) for site in sites])
     lines = []
     for within, rows in groupby(zip(sites, labels, strict=True), lambda row: row[0].within):
         alike: dict[str, list[str]] = {}
@@ -85,5 +89,9 @@ def target_lines(sites: list[Site]) -> Iterator[str]:
 
 
 def _labels(site: Site) -> str:
+    return joined(_usage(site), doubt(site.via, site.score))
+
+
+def _usage(site: Site) -> str:
     base = f"calls {site.target.partition('#')[2]}, which it overrides" * site.dispatch
-    return joined(_ROLES.get(site.role, site.role), base, doubt(site.via, site.score))
+    return joined(_ROLES.get(site.role, site.role), base)
