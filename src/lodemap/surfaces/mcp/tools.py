@@ -13,7 +13,9 @@ from lodemap.operations.registry import Operation, all_operations
 INSTRUCTIONS: Final = (
     "lodemap answers from a resolved index of this project, checked against the disk before every answer. "
     "New here: orient. Know what the code does but not its name: search or context. Have a name: explore, then follow "
-    "or trace, then source. Use plain reads for configs and to check. Guesses are marked as such. "
+    "or trace, then source. A symbol may also be a request (POST /items/7), a setting, an environment variable, "
+    "a table.column, a template's path or a name in an installed library. "
+    "After edits: check, then changes. Use plain reads for configs and data. Guesses are marked as such. "
     "If you move to a git worktree, pass its folder as project. "
     "In a folder of several repositories, repo narrows a question to one. "
     "If these tools fail, tell the user that discovery is degraded."
@@ -22,22 +24,23 @@ INSTRUCTIONS: Final = (
 # When to use each default tool. One that is not described here takes the summary of its operation.
 _PURPOSES: Final = {
     "explore": (
-        "Use instead of grep when you have a name: its definition, source, callers, callees and hierarchy in one call."
+        "Use instead of grep for a name: its source, callers, callees and hierarchy. Any tool's symbol may also be "
+        "a request (GET /a/7), setting, env variable, table.column, template or library's name."
     ),
-    "search": "Use instead of grep when you don't know the exact name: ranks definitions by name, words and meaning.",
+    "search": "Use instead of grep when you don't know the name: ranks definitions by words and meaning.",
     "grep": "Exact text or a regex, with each hit under its enclosing definition.",
-    "source": "Use instead of reading a whole file: one definition's code, a file's outline, or a list of files.",
+    "source": "Use instead of reading a file: a definition's or URL handler's code, an outline, a list of files.",
     "follow": (
-        "Who uses a symbol, what it uses, and what a change would reach. Unlike grep, follows aliases and types, and "
-        "leaves out namesakes."
+        "Who uses a symbol, what it uses, what a change would reach. Follows aliases, types, URLs, SQL and templates, "
+        "and leaves out namesakes."
     ),
-    "trace": "Use instead of reading file after file: the call paths from one symbol to another.",
-    "changes": "After edits: what a git diff touches or broke, its users, the tests to run. Previews a rename.",
+    "trace": "The call paths from one symbol to another, also through requests, jobs and events.",
+    "changes": "Review a diff: what it reaches, the tests to run. check: what edits broke. rename: a preview.",
     "orient": "Use first in an unfamiliar project, instead of ls and find: its map, guided tours, modules and routes.",
-    "context": "Start a task here: the most relevant code, its tests and memories, in one answer.",
+    "context": "Start here with a task or a whole issue: the relevant code, its tests and memories.",
     "recall": "Read the notes, decisions and cached answers of earlier conversations.",
     "memory": "Save what should outlast this conversation. A cached answer expires when the code it cites changes.",
-    "index": "The index's state, and rebuilding it. Seldom needed: every answer already reflects the disk.",
+    "index": "The index's state, and rebuilding it. Seldom needed: answers reflect the disk.",
 }
 
 # What a tool does when a call names no operation, where that is not the operation of the tool's own name.
@@ -67,7 +70,7 @@ _SHORT_HELP: Final = {
     "depth": "Most steps.",
     "path": "Folder or glob.",
     "ref": "Branch or commit to compare with.",
-    "symbol": "Name, Class.method or path:line.",
+    "symbol": "Name, Class.method, path:line.",
     "tests": "Only the paths of test files.",
 }
 
