@@ -254,6 +254,12 @@ CASES = {
         ["views.py:5 `Order.due_at` is gone"],
     ),
     "an override of a library's": (DJANGO, ("models.py", "    def save(self): ...\n", ""), []),
+    "a setting that has no default": (
+        "--- settings.py\nSHOP_NAME = 'a'\nDEBUG = True\n"
+        "--- a.py\nfrom django.conf import settings\nsettings.SHOP_NAME\nsettings.DEBUG",
+        ("settings.py", "SHOP_NAME = 'a'\nDEBUG = True", ""),
+        ["a.py:2 `SHOP_NAME` is gone"],
+    ),
     "a route's name": (DJANGO, ("urls.py", 'name="late"', 'name="overdue"'), ["templates/late.html:1 `late` is gone"]),
 }
 

@@ -40,7 +40,7 @@ def requests_for_lost_routes(change: Comparison) -> Iterator[Breakage]:
     if not removed or any(UNKNOWN_PART in route.url[1:] for route in added):
         return
     entries = (entry for entry in route_table(change.before.resolver).entries if entry.route in removed)
-    lost = {handler: entry.route for entry in entries for handler in entry.handlers.values()}
+    lost = {handler: entry.route for entry in reversed(list(entries)) for handler in entry.handlers.values()}
     before, after = Linker(change.before.resolver), Linker(change.after.resolver)
     for file, site, was in sites_and_former_targets(change, before, set(before.site_finder.paths_and_names(lost))):
         at, earlier = site[1][AT], change.earlier.get(file.path)

@@ -1,4 +1,4 @@
-"""Which members a class can't have from its bases, where those are the language's own. Stubs list only some."""
+"""Which members a class can't have from its bases, where those are the language's or Django's. Stubs list only some."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from collections import namedtuple
 from typing import Final
 
 from lodemap.catalogue import conventions_of
+from lodemap.frameworks.python.django.settings import SETTINGS_CLASS, may_have_default
 from lodemap.resolve.values import Instance, Value, type_name
 from lodemap.syntax.facts import FUNCTION_KINDS, Definition
 
@@ -25,6 +26,8 @@ def cannot_supply(ancestors: list[Value], member: Definition) -> bool:
     outside = [each for each in ancestors if not isinstance(each, Instance) or each.definition.file.is_stub]
     if conventions_of(member.file.path).interfaces_are_implicit:  # `type Size int` takes no methods from `int`
         return not outside and len(ancestors) == 1 and member.kind in FUNCTION_KINDS
+    if type_name(ancestors[0]) == SETTINGS_CLASS:
+        return not may_have_default(member.name)
     if member.file.language != "python" or member.kind not in FUNCTION_KINDS or member.name.startswith("__"):
         return False
     types = [_PYTHON_TYPES.get(type_name(each) or "") for each in outside]

@@ -1,5 +1,6 @@
 """Wording that the text and the Markdown of `changes` share."""
 
+from lodemap.catalogue import is_code
 from lodemap.operations.follow.changed import Changed
 
 _LONGEST_WAY = 4
@@ -10,7 +11,7 @@ def what_changed(row: Changed) -> str:
         return f"{row.kind} {row.name}"
     if row.kind == "submodule":
         return row.kind
-    return "top-level code" if row.kind != "file" and row.change == "modified" else "file"
+    return "top-level code" if row.kind != "file" and is_code(row.path) and row.change == "modified" else "file"
 
 
 def short_way(way: list[str]) -> str:

@@ -46,11 +46,7 @@ def markdown(answer: Changes) -> Iterator[str]:
 
 
 def _changed(row: Changed) -> Iterator[str]:
-    what = (
-        f"{row.kind} {_code(row.name)} in"
-        if row.name
-        else what_changed(row) + " in" * (row.kind == "module" and row.change == "modified")
-    )
+    what = f"{row.kind} {_code(row.name)} in" if row.name else what_changed(row).replace("code", "code in")
     place = f"{row.path}:{row.line}" if row.name else row.path
     yield f"- {row.change} {what} {_code(place)}" + (f", was {_code(row.was)}" if row.was else "")
     signatures = (f"{sign} {signature}" for sign, signature in zip("-+", row.signatures, strict=False))
