@@ -169,3 +169,15 @@ def test_a_module_for_another_condition_of_an_import_picks_the_same_tests(make_p
     }
     for path in ("web.js", "node.js"):
         assert edited(make_project, files, (path, "1", "2")).api.changes().tests == ["all.test.js"]
+
+
+def test_a_method_that_a_library_calls_picks_the_tests_of_code_that_takes_its_type(make_project):
+    files = {
+        "go.mod": "module shop\n",
+        "log/level.go": "package log\ntype Level int\nfunc Say(level Level) { println(level) }\n",
+        "log/words.go": 'package log\nfunc (level Level) String() string { return "a" }\n',
+        "say_test.go": 'package shop\nimport "shop/log"\nfunc TestSay() { log.Say(1) }\n',
+    }
+    project = make_project(files, git=True)
+    project.write({"log/words.go": files["log/words.go"].replace('"a"', '"b"')})
+    assert project.api.changes(tests=True).tests == ["say_test.go"]

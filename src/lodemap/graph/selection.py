@@ -156,11 +156,10 @@ def _steps_to(
     if links_ahead:
         graph.link_ahead([*nodes, *heirs])
     named = set()
-    # A framework checks data against the types that a handler names, so their fields matter to it.
-    reshaped = {node.owner for node in edited if node.kind == "field"}
-    yield from (
-        (node.owner, node, _DISPATCHED) for node in nodes if node.kind == "field" and node in edited and node.owner
-    )
+    # Libraries work on values of a type that code only annotates: they check its fields, and call its hooks.
+    holders = {node: holder for node in edited if (holder := _type_that_exposes(graph, sources, node))}
+    reshaped = set(holders.values())
+    yield from ((holders[node], node, _DISPATCHED) for node in nodes if node in holders)
     for edge, on in landings(graph.edges_to([*nodes, *heirs], guesses=True), heirs):
         # An annotation runs nothing, and only an import of the file itself loads it.
         is_annotation = edge.role == Role.TYPE and on not in edited and on not in reshaped
@@ -178,6 +177,17 @@ def _steps_to(
             yield graph.nodes(edge.source.path)[0], on, length + _DIRECT
     for node in nodes:
         yield from ((user, node, length) for user, length in _implied(graph, sources, node, node in named))
+
+
+def _type_that_exposes(graph: Graph, sources: Sources, node: Node) -> Node | None:
+    """Of a field, its type. So too of a method that libraries call by custom, which may be declared away from it."""
+    if node.kind == "field":
+        return node.owner
+    if node.kind != "method" or node.short_name not in conventions_of(node.path).called_by_name:
+        return None
+    name = node.name.rpartition(".")[0]
+    beside = (path for path in sources.files_with(DEFINES + name) if dirname(path) == dirname(node.path))
+    return node.owner or next((each for path in beside for each in graph.nodes(path) if each.name == name), None)
 
 
 def _redirected_tests(graph: Graph, holder: Node) -> Iterator[Node]:
