@@ -260,6 +260,11 @@ CASES = {
         ("settings.py", "SHOP_NAME = 'a'\nDEBUG = True", ""),
         ["a.py:2 `SHOP_NAME` is gone"],
     ),
+    "a field of a Pydantic model": (
+        "--- a.py\nfrom pydantic import BaseModel\nclass A(BaseModel):\n    size: int\ndef f(a: A): return a.size",
+        ("a.py", "size: int", "pass"),
+        ["a.py:4 `A.size` is gone"],
+    ),
     "a route's name": (DJANGO, ("urls.py", 'name="late"', 'name="overdue"'), ["templates/late.html:1 `late` is gone"]),
 }
 

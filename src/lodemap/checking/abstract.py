@@ -54,17 +54,20 @@ def _suspects(change: Comparison) -> Iterator[tuple[Definition, Definition, Defi
                 heirs = [heir_now for heir in earlier for heir_now in change.namesakes_now(heir)]
             yield from ((heir, new, old) for heir in heirs)
         if old and old.kind in FUNCTION_KINDS and (owner := before.classes.owner(old)):
-            family = [owner, *before.descendants(owner)]
-            is_implicit = conventions_of(old.file.path).interfaces_are_implicit
-            # A type may have satisfied an interface with the methods of one that it embeds.
-            bases = (
-                d for heir in family for base in before.supertypes(heir) for d in before.classes.members(base, old.name)
-            )
-            required = {
-                d for base in (bases if is_implicit else before.overridden(old)) for d in change.namesakes_now(base)
-            }
-            for member in sorted(filter(lambda d: is_required(change, d), required), key=lambda d: (d.file.path, d.at)):
-                yield from ((heir_now, member, old) for heir in family for heir_now in change.namesakes_now(heir))
+            yield from _heirs_of_lost(change, before, owner, old)
+
+
+def _heirs_of_lost(
+    change: Comparison, before: Hierarchy, owner: Definition, lost: Definition
+) -> Iterator[tuple[Definition, Definition, Definition]]:
+    """The classes for which a method that is gone or changed implemented a required one."""
+    bases = before.overridden(lost)
+    if conventions_of(lost.file.path).interfaces_are_implicit:  # a type may satisfy one with the methods that it embeds
+        interfaces = (base for heir in before.descendants(owner) for base in before.supertypes(heir))
+        bases += [each for base in interfaces for each in before.classes.members(base, lost.name)]
+    for member in dict.fromkeys(now for base in bases for now in change.namesakes_now(base)):
+        for heir in (owner, *before.descendants(owner)) if is_required(change, member) else ():
+            yield from ((heir_now, member, lost) for heir_now in change.namesakes_now(heir))
 
 
 def _is_concrete(change: Comparison, heir: Definition) -> bool:

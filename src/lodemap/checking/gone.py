@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from typing import Final
 
@@ -12,10 +12,10 @@ from lodemap.checking.comparison import Breakage, Comparison
 from lodemap.checking.standard import cannot_supply
 from lodemap.frameworks.calls import written
 from lodemap.resolve.links import Linker
-from lodemap.resolve.monikers import enclosing, moniker, owner_of, qualified_name
+from lodemap.resolve.monikers import enclosing, module_parts, moniker, owner_of, qualified_name
 from lodemap.resolve.sites import Link, Site, call_sites, other_sites, read_sites
 from lodemap.resolve.values import ALL_SPACES, Class, Instance, Module, Namespace, Value, alternatives
-from lodemap.syntax.expressions import CALL, IMPORT, MEMBER, TYPE_MEMBER, TYPE_NAME, Expr
+from lodemap.syntax.expressions import CALL, FILLED, IMPORT, MEMBER, NAME, TYPE_MEMBER, TYPE_NAME, Expr
 from lodemap.syntax.facts import STATIC, Definition, FileFacts
 from lodemap.syntax.fields import (
     AT,
@@ -48,10 +48,14 @@ def sites_and_former_targets(
         if (now := change.file_now(path)) is None:
             continue
         identity = partial(_identity_by_text, change) if path in change.earlier else _identity_by_place
-        meant = _meanings(before, before.resolver.facts(path), name, identity)
-        for site in _sites(now, name) if meant else ():
-            if was := meant.get(identity(now, site[1])):
-                yield now, site, was
+        sites = [(identity(now, site[1]), site) for site in _sites(now, name) if not _is_bound(site[1], now)]
+        earlier, wanted = before.resolver.facts(path), {each for each, _ in sites}
+        meant = {
+            each: target
+            for site in (_sites(earlier, name) if sites else ())
+            if (each := identity(earlier, site[1])) in wanted and (target := _meaning(before, earlier, site))
+        }
+        yield from ((now, site, meant[each]) for each, site in sites if each in meant)
 
 
 def _suspects(change: Comparison) -> set[tuple[str, str]]:
@@ -63,10 +67,22 @@ def _suspects(change: Comparison) -> set[tuple[str, str]]:
         for name in _exported(old.facts) - (_exported(new.facts) if new else set()) if old else ():
             suspects.update((path, name) for path in sources.files_with(name) if path in sources.languages)
     if files := {each.file.path for each in lost if not each.index}:
-        for facts in map(sources.facts, sources.languages):
+        for facts in map(sources.facts, _files_that_may_import(change, files)):
             if not files.isdisjoint(change.before.imported_files(facts)):
                 suspects.update((facts.path, site[IDENTIFIER]) for site in facts.imports)
     return suspects
+
+
+def _files_that_may_import(change: Comparison, files: set[str]) -> Iterator[str]:
+    """An import spells the name of the file or of its package. To read every file is quicker than to decode it."""
+    words = {
+        word for path in files for word in module_parts(path)[-2 if conventions_of(path).folder_is_package else -1 :]
+    }
+    spelt = [word.encode(errors="replace") for word in words]
+    for path in change.before.resolver.sources.languages:
+        text = change.earlier[path].source if path in change.earlier else change.snapshot.exact_source(path) or b""
+        if any(word in text for word in spelt):
+            yield path
 
 
 def _exported(facts: FileFacts) -> set[str]:
@@ -77,17 +93,11 @@ def _sites(file: FileFacts, name: str) -> list[Site]:
     return call_sites(file, name) + read_sites(file, name) + other_sites(file, name)
 
 
-def _meanings(
-    before: Linker, file: FileFacts, name: str, identity: Callable[[FileFacts, Expr], object]
-) -> dict[object, Definition]:
-    """What each site of a name was proven to mean."""
-    meant: dict[object, Definition] = {}
-    for site in _sites(file, name):
-        links = (link for link in before.link([site], file) if link.target and link.score >= _PROVEN)
-        # Of a route's name and its view, the name is what the site spells.
-        if (link := min(links, key=_is_spelt_otherwise, default=None)) and link.target:
-            meant[identity(file, site[1])] = link.target
-    return meant
+def _meaning(before: Linker, file: FileFacts, site: Site) -> Definition | None:
+    """What a site was proven to mean. Of a route's name and its view, the name is what the site spells."""
+    links = (link for link in before.link([site], file) if link.target and link.score >= _PROVEN)
+    link = min(links, key=_is_spelt_otherwise, default=None)
+    return link.target if link else None
 
 
 def _is_spelt_otherwise(link: Link) -> bool:
@@ -158,16 +168,21 @@ def _lacks(change: Comparison, receiver: Value, named: Expr, file: FileFacts, wa
         return False
     # A library's base may have any member, but none of the fields that a project declares on its models.
     is_model_field = was.kind == "field" and was.value is not None and was.value[OP] == CALL and was.flags & STATIC
-    return bool(is_model_field) or cannot_supply(change.after.resolver.classes.ancestors(instance.definition), was)
+    is_setting_up = named[RECEIVER][OP] == FILLED and was.kind != "field"  # as a test overrides a setting
+    ancestors = change.after.resolver.classes.ancestors(instance.definition)
+    return bool(is_model_field) or (cannot_supply(ancestors, was) and not is_setting_up)
+
+
+def _is_bound(named: Expr, file: FileFacts) -> bool:
+    """Whether its own file gives a bare name a meaning. A name that an import binds is reported at that import."""
+    if named[OP] not in (NAME, TYPE_NAME):
+        return False
+    # A struct has a field with the name of each type that it embeds.
+    scopes = (each for each in file.definitions[named[SCOPE]].outwards() if named[OP] == NAME or each.kind != "struct")
+    return any(named[IDENTIFIER] in (scope.names or ()) for scope in scopes)
 
 
 def _is_unbound(change: Comparison, named: Expr, file: FileFacts) -> bool:
-    """A name that an import binds is reported at that import."""
-    scopes = list(file.definitions[named[SCOPE]].outwards())
-    if named[OP] == TYPE_NAME:  # a struct has a field with the name of each type that it embeds
-        scopes = [scope for scope in scopes if scope.kind != "struct"]
-    if any(named[IDENTIFIER] in (scope.names or ()) for scope in scopes):
-        return False
     resolver = change.after.resolver
     if resolver.resolve(named, file, ALL_SPACES).definitions:  # now the language's own
         return False

@@ -12,7 +12,9 @@ from lodemap.checking.comparison import Breakage, Comparison
 from lodemap.checking.gone import sites_and_former_targets
 from lodemap.files.roles import is_production
 from lodemap.frameworks.domains.url import URL, may_handle_requests, route_table
+from lodemap.frameworks.routing.finding import find_routes
 from lodemap.frameworks.routing.model import UNKNOWN_PART, Route
+from lodemap.frameworks.values import Values
 from lodemap.graph.diff import MODIFIED, Change
 from lodemap.resolve.excerpts import line_text
 from lodemap.resolve.links import Linker
@@ -39,7 +41,9 @@ def requests_for_lost_routes(change: Comparison) -> Iterator[Breakage]:
     # A route whose URL can no longer be read may well have the same one.
     if not removed or any(UNKNOWN_PART in route.url[1:] for route in added):
         return
-    entries = (entry for entry in route_table(change.before.resolver).entries if entry.route in removed)
+    places = {(route.file.path, route.at, route.url) for route in removed}
+    table = route_table(change.before.resolver)
+    entries = (each for each in table.entries if (each.route.file.path, each.route.at, each.route.url) in places)
     lost = {handler: entry.route for entry in reversed(list(entries)) for handler in entry.handlers.values()}
     before, after = Linker(change.before.resolver), Linker(change.after.resolver)
     for file, site, was in sites_and_former_targets(change, before, set(before.site_finder.paths_and_names(lost))):
@@ -51,7 +55,7 @@ def requests_for_lost_routes(change: Comparison) -> Iterator[Breakage]:
 
 
 def _by_address(resolver: Resolver) -> dict[tuple[str, str], Route]:
-    routes = (entry.route for entry in route_table(resolver).entries)
+    routes = (route for _, route in find_routes(Values(Linker(resolver, infers=False), production_only=True)))
     return {(route.method, route.url): route for route in routes if is_production(route.file.path)}
 
 

@@ -1,4 +1,4 @@
-"""Which members a class can't have from its bases, where those are the language's or Django's. Stubs list only some."""
+"""Which members a class can't have from its bases, where those are well known. Their stubs list only some."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from lodemap.frameworks.python.django.settings import SETTINGS_CLASS, may_have_d
 from lodemap.resolve.values import Instance, Value, type_name
 from lodemap.syntax.facts import FUNCTION_KINDS, Definition
 
+_RECORDS: Final = ("BaseModel", "BaseSettings", "NamedTuple", "TypedDict")  # their heirs declare all the fields
 _PYTHON_TYPES: Final = {
     **vars(builtins),
     **vars(collections.abc),
@@ -28,6 +29,8 @@ def cannot_supply(ancestors: list[Value], member: Definition) -> bool:
         return not outside and len(ancestors) == 1 and member.kind in FUNCTION_KINDS
     if type_name(ancestors[0]) == SETTINGS_CLASS:
         return not may_have_default(member.name)
+    if member.kind == "field" and outside and all(type_name(each) in _RECORDS for each in outside):
+        return member.file.language == "python" and not member.name.startswith("model_")
     if member.file.language != "python" or member.kind not in FUNCTION_KINDS or member.name.startswith("__"):
         return False
     types = [_PYTHON_TYPES.get(type_name(each) or "") for each in outside]
