@@ -1,9 +1,9 @@
 """Compares `check` with a compiler, on random edits that break a project.
 
-    python -m benchmarks.checks LANGUAGE PROJECT [--edits 200] [--seed 0] [--show]
+    python -m benchmarks.checks LANGUAGE PROJECT [--edits 200] [--batch 10] [--seed 0] [--show]
 
 LANGUAGE is typescript, go or python, and needs tsc, go or mypy on PATH. PROJECT is copied, and needs none of its
-libraries. Edits are compiled ten at a time, each in another file. One counts if the compiler has a new error that names
+libraries. Edits are compiled in batches, each in another file. One counts if the compiler has a new error that names
 what was edited and is of a kind that `check` looks for. The two may place an error on different lines of one statement,
 and a class that lacks a member counts as found wherever the compiler reports it.
 """
@@ -24,7 +24,6 @@ from benchmarks.timing import print_table, scratch_folder
 from lodemap.operations.follow.check import Broken
 from lodemap.operations.session import Session
 
-BATCH = 10
 LINES_OF_A_STATEMENT = 25
 SYNTAX_ERROR = r"TS1[01]\d\d:|\[syntax\]|: expected "  # a batch with one is passed over, as the compiler stops there
 
@@ -82,12 +81,12 @@ def words(text: str) -> set[str]:
     return set(re.findall(r"\w+", text))
 
 
-def batches(edits: Iterator[Edit]) -> Iterator[list[Edit]]:
+def batches(edits: list[Edit], size: int) -> Iterator[list[Edit]]:
     batch: list[Edit] = []
     for edit in edits:
         if all(edit.path != other.path and edit.names.isdisjoint(other.names) for other in batch):
             batch.append(edit)
-        if len(batch) == BATCH:
+        if len(batch) == size:
             yield batch
             batch = []
 
@@ -128,22 +127,22 @@ def score(compiler: Compiler, batch: list[Edit], new: set[Error], rows: list[Bro
     yield from (f"breaking edit {edit.path}" for edit in {edit for _, _, edit in sites.values()})
 
 
-def measure(compiler: Compiler, root: Path, count: int, seed: int, show: bool) -> Counter[tuple[str, ...]]:
+def measure(compiler: Compiler, root: Path, options: argparse.Namespace) -> Counter[tuple[str, ...]]:
     tally: Counter[tuple[str, ...]] = Counter()
     known = errors(compiler, root)
-    edits = list(random_edits(Session(str(root)).snapshot, compiler.languages, seed))
+    edits = list(random_edits(Session(str(root)).snapshot, compiler.languages, options.seed))
     with lodemap.open(root) as project:
-        for batch in batches(iter(edits)):
+        for batch in batches(edits, options.batch):
             for edit in batch:
                 (root / edit.path).write_bytes(edit.source)
             new, rows = errors(compiler, root) - known, project.check(limit=10**6).results
             has_stopped = any(re.search(SYNTAX_ERROR, error.message) for error in new)
             for line in () if has_stopped else score(compiler, batch, new, rows, root):
                 tally[tuple(line.split()[:2])] += 1
-                if show and line.startswith(("missed", "extra")):
+                if options.show and line.startswith(("missed", "extra")):
                     print(line, flush=True)
             run(root, "git", "checkout", "--", ".")
-            if tally["breaking", "edit"] >= count:
+            if tally["breaking", "edit"] >= options.edits:
                 break
     return tally
 
@@ -153,12 +152,13 @@ def main() -> None:
     parser.add_argument("language", choices=COMPILERS)
     parser.add_argument("project", type=Path)
     parser.add_argument("--edits", type=int, default=200)
+    parser.add_argument("--batch", type=int, default=10)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--show", action="store_true", help="print each missed site, and each row that is no error")
     options = parser.parse_args()
     with scratch_folder() as scratch:
         root = as_repository(options.project, scratch / "project")
-        tally = measure(COMPILERS[options.language], root, options.edits, options.seed, options.show)
+        tally = measure(COMPILERS[options.language], root, options)
     kinds = ("gone", "misfit", "lacks")
     shares = [(tally["found", kind], tally["found", kind] + tally["missed", kind]) for kind in kinds]
     found, total = map(sum, zip(*shares, strict=True))
