@@ -77,6 +77,12 @@ def test_the_text_of_a_template_is_prose(make_project):
     ]
 
 
+def test_an_example_of_json_in_a_document_among_templates_is_prose(make_project):
+    files = {"a.go": "package a\nfunc total() {}\n", "templates/api.md": '{"total": 3}\n{{ total }}\n'}
+    mentions = make_project(files).api.refs("total").mentions
+    assert [(row.line, row.why) for row in mentions] == [(2, "template"), (1, "document")]
+
+
 def test_filters_narrow_the_search_and_the_answer_says_so(make_project):
     project = make_project(FEES + MORE)
     assert places(project.api.refs("late_fee", path="rules")) == [("rules/billing.drl", 1, "unparsed file")]

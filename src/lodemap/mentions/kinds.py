@@ -49,8 +49,10 @@ def kind_in_template(path: str, text: bytes, start: int, end: int) -> str:
     """A word in a template's own text is prose, unlike one in its code or in an attribute's value."""
     before = text[max(start - _REACH, 0) : start]
     in_tag = before.rfind(b"<") > before.rfind(b">")
+    # A single brace in a document is more likely to open an example of JSON than a template's code.
+    braces = (b"{{", b"{%") if path.rpartition(".")[2] in _DOCUMENT_EXTENSIONS.split() else (b"{",)
     is_code = (
-        before.rfind(b"{") > before.rfind(b"}")
+        max(map(before.rfind, braces)) > before.rfind(b"}")
         or max(before.rfind(b"<%"), before.rfind(b"<?")) > max(before.rfind(b"%>"), before.rfind(b"?>"))
         or (in_tag and before.count(b'"', before.rfind(b"<")) % 2)
         or before.endswith((b".", b"@", b"$", b"(", b"'", b"->"))
