@@ -10,8 +10,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cached_property
 from posixpath import dirname
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
+from lodemap.catalogue import LANGUAGES
+from lodemap.files.roles import is_test
+from lodemap.resolve.classes import own_members
 from lodemap.resolve.memo import remembered
 from lodemap.resolve.scopes import MAX_BINDINGS
 from lodemap.resolve.values import (
@@ -31,7 +34,7 @@ from lodemap.resolve.values import (
 )
 from lodemap.syntax import expressions as x
 from lodemap.syntax.expressions import Expr, name_in
-from lodemap.syntax.facts import CLASS_KINDS, DEFINITION, Definition, FileFacts
+from lodemap.syntax.facts import CLASS_KINDS, DEFINITION, HIDDEN, Definition, FileFacts
 from lodemap.syntax.fields import (
     ARGUMENTS,
     BINDING_KIND,
@@ -54,6 +57,9 @@ from lodemap.syntax.keys import DEFINES
 if TYPE_CHECKING:
     from lodemap.resolve.library_view import LibraryView
     from lodemap.resolve.resolver import Resolver
+
+
+_DEEPEST_LITERAL: Final = 2
 
 
 class HandedBack:
@@ -80,15 +86,25 @@ class HandedBack:
     def member(self, site: Expr, file: FileFacts, space: int) -> Found | None:
         """For a site whose receiver is external or unknown."""
         name, receiver = site[IDENTIFIER], site[RECEIVER]
-        if not (self._may_hand_back(file) and self._is_defined(name) and self._is_from_library(receiver, file)):
+        if not (self._may_hand_back(file) and self._is_defined(name, file.language, self._is_test(file))):
+            return None
+        if not self._is_from_library(receiver, file):
             return None
         found = self.resolver.members.lookup(self._view.as_project_sees(receiver, file), name, space, file)
         return found if found and found.definitions and found.definitions[0].file.is_ours else None
 
     @remembered
-    def _is_defined(self, name: str) -> bool:
-        sources = self.resolver.sources
-        return any(path in sources.languages for path in sources.files_with(DEFINES + name))
+    def _is_test(self, file: FileFacts) -> bool:
+        return is_test(file.path)
+
+    @remembered
+    def _is_defined(self, name: str, language: str, in_tests_too: bool) -> bool:
+        """Tests define many of a library's names in their fakes."""
+        sources, family = self.resolver.sources, LANGUAGES[language].family
+        homes = ((path, sources.languages.get(path)) for path in sources.files_with(DEFINES + name))
+        return any(
+            LANGUAGES[own].family == family and (in_tests_too or not is_test(path)) for path, own in homes if own
+        )
 
     def _is_from_library(self, expr: Expr, file: FileFacts) -> bool:
         """Whether a value can be traced back to a library that was given something of the project's."""
@@ -142,8 +158,22 @@ class HandedBack:
         given += [named[RECEIVER]] if named is not None and named[OP] == x.MEMBER else []
         types = call[CALLEE][TYPE_ARGUMENTS] if call[CALLEE][OP] == x.GENERIC else ()
         return any(holds_ours(resolver.types.instance(each, file)) for each in types) or any(
-            holds_ours(resolver.evaluate(each, file)) for each in given
+            self._is_worth_following(resolver.evaluate(each, file), 0) for each in given
         )
+
+    def _is_worth_following(self, value: Value, depth: int) -> bool:
+        """Most lambdas and literals that a library is given are callbacks and options, which hold no symbol."""
+        resolver = self.resolver
+        if isinstance(value, Function) and holds_ours(value) and value.definitions[0].flags & HIDDEN:
+            inner = [resolver.calls.plain_result(value)]
+        elif isinstance(value, Instance) and value.definition.file.is_ours and not value.definition.name:
+            members = [d for name in value.definition.names or () for d in own_members(value.definition, name)]
+            if any(not member.flags & HIDDEN for member in members):
+                return True
+            inner = [resolver.definition_value(member) for member in members]
+        else:
+            return holds_ours(value)
+        return depth < _DEEPEST_LITERAL and any(self._is_worth_following(each, depth + 1) for each in inner)
 
 
 def _bound_values(named: Expr, file: FileFacts) -> list[Expr]:
