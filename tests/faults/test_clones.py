@@ -125,7 +125,7 @@ def test_another_users_repository_is_read_once_it_is_trusted(foreign, monkeypatc
         with pytest.raises(LodemapError, match="another user owns") as refusal:
             foreign.api.changes()
         subprocess.run(shlex.split(str(refusal.value).partition("run: ")[2]), check=True)
-    assert changed(foreign, "HEAD") == [("added", "new.py"), ("added", "new.py#new")]
+    assert changed(foreign, "HEAD") == [("added", "new.py"), ("added", "new.py#new"), ("added", ".gitignore")]
     assert foreign.text("def", "kept") == "kept.py:1 def kept()\n"
 
 

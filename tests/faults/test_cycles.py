@@ -246,6 +246,8 @@ def test_cycles_end_and_cost_no_other_link(make_project, language):
                 question(symbol.moniker)
             except LodemapError as error:
                 assert question in (api.implementers, api.supertypes), error  # which not every kind of symbol has
-    assert "sound" not in [row.name for row in api.unused(public=True).results]
+    # It may be dead together with its caller, but never for want of one.
+    reasons = [row.why for row in api.unused(public=True).results if row.name == "sound"]
+    assert [why for why in reasons if not why.startswith("only used by")] == []
     assert api.cycles(deferred=True).total <= 1
     assert api.architecture().modules

@@ -52,13 +52,14 @@ def test_one_line_says_that_nothing_else_names_a_symbol(make_project):
 
 def test_mentions_are_counted_by_kind_and_the_likeliest_are_shown(make_project):
     project = make_project(FEES + MORE)
-    assert project.text("refs", "late_fee").splitlines()[-5:] == [
+    assert project.text("refs", "late_fee").splitlines()[-6:] == [
         "7 more lines may refer to `late_fee` (template 1, unparsed file 1, string 1, config or data 1, "
         "other language 1, document 1, comment 1). `mentions` lists all; the likeliest:",
         "  app.yaml:1: hook: rates.late_fee [config or data]",
         "  page.hbs:1: <b>{{ bill.late_fee }}</b> [template]",
         "  rules/billing.drl:1: when overdue then late_fee(3) [unparsed file]",
         '  more.py:3: getattr(plan, "late_fee") [string]',
+        "Not searched: lock files.",
     ]
     listed = [row.path for row in project.api.mentions("late_fee").results]
     assert listed[4:] == ["fee.js", "README.md", "more.py"]
@@ -86,8 +87,10 @@ def test_an_example_of_json_in_a_document_among_templates_is_prose(make_project)
 def test_filters_narrow_the_search_and_the_answer_says_so(make_project):
     project = make_project(FEES + MORE)
     assert places(project.api.refs("late_fee", path="rules")) == [("rules/billing.drl", 1, "unparsed file")]
-    last = project.text("refs", "late_fee", "--path", "bill.py").splitlines()[-1]
-    assert last == "Nothing else refers to `late_fee` in the files that the filters keep."
+    assert project.text("refs", "late_fee", "--path", "bill.py").splitlines()[-2:] == [
+        "Nothing else refers to `late_fee` in the files that the filters keep.",
+        "Not searched: lock files.",
+    ]
 
 
 def test_what_is_proven_to_be_something_else_is_no_mention(make_project):
@@ -226,8 +229,8 @@ def posted(make_project, monkeypatch):
 
 
 def test_with_postings_only_the_files_that_hold_the_name_are_read(posted, monkeypatch):
-    read, read_stamped = [], texts.read_stamped
-    monkeypatch.setattr(texts, "read_stamped", lambda *given: read.append(given[1]) or read_stamped(*given))
+    read, really_read = [], texts.read_stamped_text
+    monkeypatch.setattr(texts, "read_stamped_text", lambda *given: read.append(given[1]) or really_read(*given))
     posted[0].api.refs("charge")
     assert set(read) == {"more.py"}
 

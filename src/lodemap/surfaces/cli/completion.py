@@ -24,6 +24,9 @@ def completion(session: Session, shell: Literal["bash", "zsh", "fish"]) -> Scrip
 
     For bash, put `eval "$(lodemap completion bash)"` in ~/.bashrc. For zsh, save it as `_lodemap` in a folder of
     `$fpath`. For fish, save it as ~/.config/fish/completions/lodemap.fish.
+
+    Args:
+        shell: The shell that the script is for.
     """
     import shtab
 
