@@ -61,9 +61,7 @@ def triggered_by(facts: FileFacts, source: bytes) -> list[str]:
         used = signs.names.keys() & chain(map(itemgetter(IDENTIFIER), facts.uses), called_names(facts.calls))
         found.update(*[signs.names[name] for name in used])
     found.update(*[signs.defines[name] for name in signs.defines.keys() & (facts.definitions[0].names or {}).keys()])
-    for framework, words in signs.words:  # the costliest part, as each word is a pass over the file
-        if framework not in found and any(map(source.__contains__, words)):
-            found.add(framework)
+    found.update(*[signs.by_word[word] for word in signs.words.found_in(source)])
     return sorted(found)
 
 
@@ -71,6 +69,8 @@ class _Signs:
     """Some frameworks, by each part of their triggers."""
 
     def __init__(self, frameworks: list[str]) -> None:
+        from lodemap.syntax.words import Words
+
         def by(part: str) -> dict[str, list[str]]:
             table: dict[str, list[str]] = {}
             for framework in frameworks:
@@ -78,8 +78,8 @@ class _Signs:
                     table.setdefault(sign, []).append(framework)
             return table
 
-        self.imports, self.names, self.defines = map(by, ("imports", "names", "defines"))
-        self.words = [(each, [*map(str.encode, words)]) for each in frameworks if (words := trigger_of(each).words)]
+        self.imports, self.names, self.defines, self.by_word = map(by, ("imports", "names", "defines", "words"))
+        self.words = Words(*self.by_word)
         self.of_import = lru_cache(maxsize=4096)(self._of_import)
 
     def _of_import(self, module: str) -> list[str]:

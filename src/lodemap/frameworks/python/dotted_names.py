@@ -9,6 +9,7 @@ from lodemap.frameworks.calls import argument, literal, position
 from lodemap.frameworks.framework import Framework, Trigger
 from lodemap.syntax.expressions import IMPORT, MEMBER, Expr
 from lodemap.syntax.joins import use_key
+from lodemap.syntax.words import Words
 
 if TYPE_CHECKING:
     from lodemap.frameworks.reading import FileReader
@@ -24,7 +25,10 @@ _DOMAIN: Final = "dotted_name"
 _IMPORTERS: Final = ("patch", "setattr", "delattr", "import_string", "import_module", "include", "send_task")
 _DOTTED: Final = re.compile(r"[^\W\d]\w*(?:\.[^\W\d]\w*)+")
 _QUOTED: Final = re.compile(rb"""["']([\w\x80-\xff]+\.[\w.\x80-\xff]+)["']""")
-_SETTINGS: Final = re.compile(rb"MIDDLEWARE|INSTALLED_APPS|BEAT_SCHEDULE|beat_schedule|REST_FRAMEWORK|_BACKENDS? ?=")
+_SETTINGS: Final = Words(
+    "MIDDLEWARE", "INSTALLED_APPS", "BEAT_SCHEDULE", "beat_schedule", "REST_FRAMEWORK",
+    "_BACKEND=", "_BACKEND =", "_BACKENDS=", "_BACKENDS =",
+)  # fmt: skip
 
 
 class DottedNames(Framework):
@@ -35,7 +39,7 @@ class DottedNames(Framework):
             text = literal(argument(call, 0, "target")) or ""
             if "." in text and (at := file.place_of(text, position(call))) is not None:
                 names[at] = text
-        if _SETTINGS.search(file.source):
+        if _SETTINGS.found_in(file.source):
             names.update((found.start(1), found[1].decode(errors="replace")) for found in _QUOTED.finditer(file.source))
         for at, text in sorted(names.items()):
             if _DOTTED.fullmatch(text):
