@@ -68,6 +68,31 @@ def test_the_ordinary_build_decides_between_namesakes(make_project):
     )
 
 
+def test_the_ordinary_build_decides_between_methods_and_leaves_out_what_go_ignores(make_project):
+    check_links(
+        make_project,
+        """
+        --- _lock.go
+        package p
+        func open() {}
+        func (File) Lock() {}
+        --- a_windows.go
+        package p
+        func (File) Lock() {} // @windows
+        func wait(f File) { f.Lock() } // Lock->windows
+        --- lock.go
+        //go:build unix
+        package p
+        func open() {} // @open
+        func (File) Lock() {} // @unix
+        --- main.go
+        package p
+        type File struct{}
+        func run(f File) { open(); f.Lock() } // open->open Lock->unix
+    """,
+    )
+
+
 PETS = """
         --- pets.go
         package p

@@ -15,7 +15,10 @@ _OTHER_PLATFORMS: Final = frozenset(
 
 
 def is_in_default_build(file: FileFacts) -> bool:
-    words = file.path.rpartition("/")[2][:-3].removesuffix("_test").split("_")[1:]
+    name = file.path.rpartition("/")[2]
+    if name.startswith(("_", ".")):  # the go tool ignores these, so generators keep their input in them
+        return False
+    words = name[:-3].removesuffix("_test").split("_")[1:]
     if words[-1:] == ["amd64"]:  # `name_system_amd64`
         words.pop()
     if words and words[-1] in _OTHER_PLATFORMS:

@@ -10,6 +10,7 @@ from posixpath import basename, dirname, join, normpath
 from typing import TYPE_CHECKING, cast
 
 from lodemap.languages.go.builds import is_in_default_build
+from lodemap.resolve.callees import CalleeRules
 from lodemap.resolve.memo import remembered
 from lodemap.resolve.namespaces import closeness
 from lodemap.resolve.rules import MemberRules, ModuleRules, Protocol, RuleGroups, Rules, ValueRules
@@ -184,6 +185,19 @@ class GoMembers(MemberRules):
         return self.resolver.members.lookup(underlying, *wanted)
 
 
+class GoCallees(CalleeRules):
+    def choose(
+        self,
+        functions: tuple[Definition, ...],
+        receiver: Value | None,
+        call: Expr,
+        file: FileFacts,
+        reads_lambdas: bool = True,
+    ) -> list[Definition]:
+        """Go has no overloads, so a type's methods of one name belong to different builds."""
+        return list(self.rules.modules.visible(functions, file))
+
+
 class GoValues(ValueRules):
     libraries_hand_back = True
     any_types = frozenset({"any", "comparable"})
@@ -200,7 +214,7 @@ class GoValues(ValueRules):
 
 
 class FamilyRules(Rules):
-    groups = RuleGroups(modules=GoModules, members=GoMembers, values=GoValues)
+    groups = RuleGroups(modules=GoModules, members=GoMembers, callees=GoCallees, values=GoValues)
 
 
 def _files_by_folder(languages: Mapping[str, str]) -> dict[str, list[str]]:
