@@ -54,6 +54,25 @@ def test_memories_answers_and_settings_open_whole(earlier, make_project, tmp_pat
     assert [settings.lookup(key) for key in ("workers", "max_file_size")] == [(3, "project"), (5000, "user")]
 
 
+def test_memories_keep_the_symbols_whose_monikers_have_changed(earlier, make_project):
+    dart = "// Text.\nextension Tidy on String {\n  int tidy() { return 1; }\n}\n"
+    swift = "struct Cart {\n  func add(_ all: [Int]) {}\n  func add(name: String) {}\n}\n"
+    project = make_project({"a.dart": dart, "a.swift": swift})
+    for place in ("a.dart:2", "a.dart:3", "a.swift:2"):
+        earlier(project.root, "remember", place, "--about", place)
+
+    def memories():
+        return {row.text: (row.about, row.code) for row in project.api.recall().results}
+
+    assert memories() == {
+        "a.dart:2": ("a.dart#String.Tidy", "current"),
+        "a.dart:3": ("a.dart#String.Tidy.tidy", "current"),
+        "a.swift:2": ("a.swift#Cart.add(Array<Int>)", "current"),
+    }
+    (project.root / "a.dart").write_text(dart.replace("1", "22"))
+    assert memories()["a.dart:3"] == ("a.dart#String.Tidy.tidy", "changed")
+
+
 def test_memories_open_in_the_same_projects(earlier, tmp_path):
     plain, renamed, restored, new = (tmp_path / name for name in ("plain", "renamed", "restored", "new"))
     plain.mkdir()

@@ -190,6 +190,12 @@ def test_a_memory_is_flagged_once_its_symbol_changes(make_project):
     assert [row.code for row in project.api.recall().results] == ["gone"]
 
 
+def test_a_memory_stays_with_a_member_of_a_component(make_project):
+    project = make_project({"Card.vue": "<script>\nexport default { methods: { grow() {} } }\n</script>\n"})
+    project.api.remember("by steps", about="grow")
+    assert about(project, "grow") == [("by steps", "current")]
+
+
 def test_a_memory_follows_code_that_moves_unchanged(make_project):
     project = make_project(SHOP)
     project.api.remember("in cents", about="Cart.total")

@@ -9,7 +9,7 @@ from lodemap.indexing.snapshot import Snapshot
 from lodemap.memory.format import Memory
 from lodemap.memory.store import fingerprint
 from lodemap.resolve.declarations import definitions_named
-from lodemap.resolve.monikers import moniker, qualified_name, visible_definitions
+from lodemap.resolve.monikers import declared_parts, moniker, owner_of, visible_definitions
 from lodemap.syntax.facts import Definition
 
 CURRENT: Final = "current"
@@ -35,8 +35,8 @@ def subject_of(snapshot: Snapshot, memory: Memory) -> tuple[Definition | None, s
     here = []
     if path in snapshot.languages:
         facts = snapshot.facts(path)
-        named = (d for d in visible_definitions(facts) if d.name in tail)
-        here = [d for d in named if qualified_name(d) == name] if tail else [facts.definitions[0]]
+        named = (d for d in visible_definitions(facts) if d.name in tail or d.kind == "impl")
+        here = [d for d in named if _goes_by(d, name)] if tail else [facts.definitions[0]]
     # A new overload changes a moniker and a move changes its path, but neither changes the code.
     exact = [d for d in here if moniker(d) == memory.about]
     for definition in exact + here:
@@ -44,9 +44,19 @@ def subject_of(snapshot: Snapshot, memory: Memory) -> tuple[Definition | None, s
             return definition, CURRENT
     if exact or len(here) == 1:
         return (exact or here)[0], CHANGED if memory.code else ""
-    moved = [d for d in definitions_named(snapshot, name.rpartition(".")[2]) if qualified_name(d) == name]
+    moved = [d for d in definitions_named(snapshot, name.rpartition(".")[2]) if _goes_by(d, name)]
     moved = [d for d in moved if code_of(snapshot, d) == memory.code]
     return (moved[0], CURRENT) if len(moved) == 1 else (None, GONE)
+
+
+def _goes_by(definition: Definition, name: str) -> bool:
+    """Whether a moniker spells it so. Memories from releases before 0.3 leave out the name of an extension."""
+    parts = declared_parts(definition)
+    if ".".join(parts) == name:
+        return True
+    block = definition if definition.kind == "impl" else owner_of(definition)
+    is_in_extension = block is not None and block.kind == "impl" and parts[1:2] == [block.name]
+    return is_in_extension and ".".join([parts[0], *parts[2:]]) == name
 
 
 def _qualified(tail: str) -> str:
