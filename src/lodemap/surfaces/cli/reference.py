@@ -1,6 +1,7 @@
 """The text of docs/commands.md from the operations' declarations."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Collection, Iterator
 from itertools import groupby
 from typing import Final
 
@@ -11,12 +12,13 @@ from lodemap.operations.parameters import (
     Parameter,
     description,
     parameters,
-    summary,
 )
 from lodemap.operations.registry import Operation, find
 from lodemap.surfaces.cli.arguments import COMMON_OPTIONS, all_commands, explained, flags, group_of
 from lodemap.surfaces.cli.overview import HOOK_SUMMARY, USAGE
 
+_ARGUMENTS: Final = "\n| Argument | Meaning |\n| --- | --- |"
+_SHARED_BY: Final = 5  # an argument that this many commands describe alike is described once, at the top
 _CONVENTIONS: Final = """
 - Answers go to standard output. Progress and notices go to standard error.
 - Arguments, file names and output are UTF-8, whatever the locale.
@@ -34,30 +36,28 @@ def reference(notice: str) -> Iterator[str]:
     yield "| Common option | Meaning |\n| --- | --- |"
     for flag, _, value, text in COMMON_OPTIONS:
         yield _row(f"`{f'{flag} {value}'.strip()}`", text)
-    yield _CONVENTIONS
-    yield "| Command | What it does |\n| --- | --- |"
-    for command in all_commands():
-        yield _row(f"[`{command.name}`](#{command.name.replace(' ', '-')})", summary(command.function))
-    yield _row("[`hook`](#hook)", HOOK_SUMMARY)
-    for group, commands in groupby(all_commands(), group_of):
+    counts = Counter(row for command in all_commands() for row in _argument_rows(command))
+    shared = sorted(row for row, count in counts.items() if count >= _SHARED_BY)
+    yield "\nMany commands take these, with this meaning unless their own table gives another:"
+    yield from (_ARGUMENTS, *shared, _CONVENTIONS)
+    groups = {group: list(commands) for group, commands in groupby(all_commands(), group_of)}
+    yield "| To | Commands |\n| --- | --- |"
+    for group, commands in groups.items():
+        yield _row(group, ", ".join(f"[`{each.name}`](#{each.name.replace(' ', '-')})" for each in commands))
+    for group, commands in groups.items():
         yield f"\n## Commands to {group}"
         for command in commands:
-            yield from _section(command)
+            yield from _section(command, shared)
     yield f"\n### hook\n\n    lodemap hook\n\n{HOOK_SUMMARY}"
 
 
-def _section(command: Operation) -> Iterator[str]:
+def _section(command: Operation, shared: Collection[str]) -> Iterator[str]:
     function = command.function
     declared = parameters(function)
     words = [_spelling(each) if each.required else f"[{_spelling(each)}]" for each in declared]
     yield f"\n### {command.name}\n\n    {' '.join(['lodemap', command.name, *words])}\n\n{description(function)}"
-    if declared:
-        yield "\n| Argument | Meaning |\n| --- | --- |"
-    for parameter in declared:
-        restriction = " Not through MCP." if command.for_agents and USER_ONLY in parameter.marks else ""
-        if command.for_agents and WRITES in parameter.marks:
-            restriction = f" MCP: the `{command.method}_{parameter.name}` tool."
-        yield _row(f"`{_spelling(parameter)}`", explained(parameter) + restriction)
+    if own := [row for row in _argument_rows(command) if row not in shared]:
+        yield from (_ARGUMENTS, *own)
     elsewhere = [f"Alias: `{alias}`." for alias in command.aliases]
     if find(command.name):
         elsewhere.append(f"Python: `{command.method}`.")
@@ -65,6 +65,14 @@ def _section(command: Operation) -> Iterator[str]:
         elsewhere.append(f"MCP: the `{command.tool}` tool." if command.tool else "MCP: with `--tools all`.")
     if elsewhere:
         yield "\n" + " ".join(elsewhere)
+
+
+def _argument_rows(command: Operation) -> Iterator[str]:
+    for parameter in parameters(command.function):
+        restriction = " Not through MCP." if command.for_agents and USER_ONLY in parameter.marks else ""
+        if command.for_agents and WRITES in parameter.marks:
+            restriction = f" MCP: the `{command.method}_{parameter.name}` tool."
+        yield _row(f"`{_spelling(parameter)}`", explained(parameter) + restriction)
 
 
 def _spelling(parameter: Parameter) -> str:
