@@ -16,9 +16,10 @@ from lodemap.mentions.kinds import (
     kind_in_template,
     kind_of_file,
 )
-from lodemap.resolve.sites import SURE, Link, call_sites, other_sites, read_sites
+from lodemap.resolve.roles import Role
+from lodemap.resolve.sites import SURE, Link, call_sites, named_by, other_sites, read_sites
 from lodemap.resolve.values import ALL_SPACES, External, alternatives
-from lodemap.syntax.expressions import CALLING, IMPORT, MEMBER, NAME, VALUE_NAMES, Expr, called_name
+from lodemap.syntax.expressions import IMPORT, MEMBER, NAME, VALUE_NAMES, Expr
 from lodemap.syntax.facts import (
     ALIAS,
     CLASS_KINDS,
@@ -130,6 +131,11 @@ class Judge:
         if path not in self._resolver.sources.languages:
             return self._by_file(path, text, verdicts, kind_of_file(path, language_of(path)) or UNPARSED)
         file = self._resolver.facts(path)
+        # Most files with a known use have only its import left to explain, which needs no look at their other sites.
+        imported = self._imports_of_symbol(file, {at for at, verdict in verdicts.items() if not verdict})
+        verdicts.update(dict.fromkeys(imported, USE))
+        if all(verdicts.values()):
+            return verdicts
         places = {start: at for at, each in starts.items() if not verdicts[at] for start in each}
         verdicts.update((places[start], verdict) for start, verdict in self._by_facts(file, places).items())
         self._judge_by_text(file, text, verdicts)
@@ -137,6 +143,13 @@ class Judge:
             foreign = self._kind_of(path) or OTHER_LANGUAGE
             return {at: foreign if v in (UNRESOLVED, KEY, LIBRARY_VALUE) else v for at, v in verdicts.items()}
         return verdicts
+
+    def _imports_of_symbol(self, file: FileFacts, places: Collection[int]) -> set[int]:
+        imports = [site for site in file.imports if site[IDENTIFIER] == self._name and site[AT] in places]
+        links = self._by_proof.link([(Role.IMPORT, site, site) for site in imports], file)
+        found = {link.at: link for link in links if link.target in self._symbols and link.score >= SURE}
+        self.further_uses += found.values()
+        return set(found)
 
     def _kind_of(self, path: str) -> str | None:
         return kind_of_file(path, LANGUAGES[self._resolver.sources.languages[path]])
@@ -172,13 +185,13 @@ class Judge:
         for link in self._by_proof.link(unexplained, file):
             if not is_code and (link.target is None or link.score < SURE):
                 continue
-            if naming_part(link)[OP] != NAME:  # a key has no link at all where its holder is unknown
+            if named_by(link)[OP] != NAME:  # a key has no link at all where its holder is unknown
                 self._variables.discard(link.at)
             # One place can be two things, as `{ price }` is. What may be the symbol prevails.
             verdict = self._of_link(link)
             if verdict == USE and verdicts.get(link.at) != USE:
                 self.further_uses.append(link)
-            is_key_of_another = verdicts.get(link.at) == KEY and link.target and naming_part(link)[OP] == MEMBER
+            is_key_of_another = verdicts.get(link.at) == KEY and link.target and named_by(link)[OP] == MEMBER
             if verdicts.get(link.at, SOMETHING_ELSE) == SOMETHING_ELSE or verdict == USE or is_key_of_another:
                 verdicts[link.at] = verdict
         return verdicts
@@ -199,7 +212,7 @@ class Judge:
             return UNRESOLVED
         if link.via == "external":
             return self._of_external(link)
-        named = naming_part(link)
+        named = named_by(link)
         meant: Collection[Definition] = [link.target] if link.target else ()
         if link.via == "local" and (self._has_hidden or named[OP] == MEMBER):  # no link leads to a hidden definition
             meant = self._resolver.resolve(named, link.file, ALL_SPACES).definitions
@@ -210,7 +223,7 @@ class Judge:
     def _of_external(self, link: Link) -> str:
         """The resolver takes for a library's whatever it can't find in the project, which is not always proof."""
         file, resolver = link.file, self._resolver
-        named = naming_part(link)
+        named = named_by(link)
         if named[OP] not in VALUE_NAMES:
             return SOMETHING_ELSE
         if named[OP] == NAME:  # a global that nothing declares may come from another script, or be imported by a tool
@@ -229,10 +242,6 @@ class Judge:
         if any(kind != ALIAS for kind, *_ in bindings_of(named, file)):
             return False
         return not self._resolver.resolve(named, file, ALL_SPACES).definitions
-
-
-def naming_part(link: Link) -> Expr:
-    return called_name(link.site) if link.site[OP] in CALLING else link.site
 
 
 def bindings_of(named: Expr, file: FileFacts) -> list[Binding]:

@@ -13,12 +13,12 @@ from lodemap.errors import LodemapError
 from lodemap.frameworks import loading
 from lodemap.graph.earlier import Earlier
 from lodemap.languages.spelling import goes_by_its_class, spelling_of
-from lodemap.mentions.occurrences import is_member, naming_part, parameter_holder
+from lodemap.mentions.occurrences import is_member, parameter_holder
 from lodemap.renaming.plan import Edit, Plan, edited, links_named
 from lodemap.renaming.relatives import Relatives, place_of
 from lodemap.resolve.links import Linker
 from lodemap.resolve.resolver import Resolver
-from lodemap.resolve.sites import SURE, Link
+from lodemap.resolve.sites import SURE, Link, named_by
 from lodemap.resolve.values import ALL_SPACES
 from lodemap.syntax.expressions import NAME
 from lodemap.syntax.facts import ALIAS, NAMESPACE_KINDS, Definition, FileFacts
@@ -132,7 +132,7 @@ def check_meanings(plan: Plan, sources: Sources) -> None:
         known = set()
         for links in _by_place(before, sources.facts(path), plan).values():
             for link in links:
-                place = moved(path, link.at, naming_part(link)[OP] == NAME)
+                place = moved(path, link.at, named_by(link)[OP] == NAME)
                 known.add(place)
                 meant = {moved_definition(each.target) for each in links if each.target and each.score >= SURE}
                 means = _targets(now.get(place, []))

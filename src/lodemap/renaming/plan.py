@@ -10,8 +10,8 @@ from lodemap.errors import LodemapError
 from lodemap.graph.uses import references_of
 from lodemap.languages.spelling import Occurrence, spelling_of
 from lodemap.mentions.kinds import PARAMETER
-from lodemap.mentions.occurrences import Judge, Sought, bindings_of, is_member, name_at, naming_part
-from lodemap.resolve.sites import SURE, Link, call_sites, other_sites, read_sites
+from lodemap.mentions.occurrences import Judge, Sought, bindings_of, is_member, name_at
+from lodemap.resolve.sites import SURE, Link, call_sites, named_by, other_sites, read_sites
 from lodemap.resolve.values import ALL_SPACES, Instance, alternatives
 from lodemap.syntax.expressions import DEFINED, IMPORT, MEMBER, NAME, TYPE_NAME, VALUE_NAMES, Expr
 from lodemap.syntax.facts import ALIAS, HIDDEN, Definition, FileFacts
@@ -94,15 +94,15 @@ class Plan:
             else:
                 old, spelt = self.old.lower(), link.name.lower()
                 # As `owner_id` is from `owner`, and `total` from `getTotal`.
-                is_derived = naming_part(link)[OP] == MEMBER and (old in spelt or old.endswith(spelt))
+                is_derived = named_by(link)[OP] == MEMBER and (old in spelt or old.endswith(spelt))
                 (self.respelt if is_derived or link.name == self.old or link.via == "key" else self.kept).append(link)
 
     def _is_renamable(self, link: Link) -> bool:
-        return link.via != "key" or self._linker.resolver.domain(naming_part(link)[RECEIVER][DOMAIN]).is_renamable
+        return link.via != "key" or self._linker.resolver.domain(named_by(link)[RECEIVER][DOMAIN]).is_renamable
 
     def _names_directly(self, link: Link, renamed: set[Definition]) -> bool:
         """A link may lead on through a variable or key of the same name, as after `save = store.save`."""
-        named = naming_part(link)
+        named = named_by(link)
         if self._is_through_alias(named, link.file):
             return False
         found = self._linker.resolver.resolve(named, link.file, ALL_SPACES).definitions
@@ -139,7 +139,7 @@ class Plan:
         places: dict[FileFacts, set[int]] = {}
         for link in self.links:
             places.setdefault(link.file, set()).add(link.at)
-        members = {(link.file, link.at) for link in self.links if naming_part(link)[OP] == MEMBER}
+        members = {(link.file, link.at) for link in self.links if named_by(link)[OP] == MEMBER}
         for file, offsets in places.items():
             for other in file.named(self.old):
                 is_meant = other.at in offsets and other not in renamed
@@ -148,7 +148,7 @@ class Plan:
                     yield other
             for link in links_named(by_proof, file, self.old) if members else ():
                 target = link.target
-                is_shared = (file, link.at) in members and link.score >= SURE and naming_part(link)[OP] == MEMBER
+                is_shared = (file, link.at) in members and link.score >= SURE and named_by(link)[OP] == MEMBER
                 if is_shared and target and target not in renamed and target.name == self.old and is_member(target):
                     yield target
 
@@ -163,7 +163,7 @@ class Plan:
             (keys if is_member(definition) else variables).add((definition.file, definition.at))
         variables.update(self._uses_as_parameter())
         for link in self.links:
-            place, named = (link.file, link.at), naming_part(link)
+            place, named = (link.file, link.at), named_by(link)
             (keys if named[OP] == MEMBER else variables).add(place)
             if named[OP] == IMPORT or (named[OP] == NAME and _is_exported_as_it_is(named, link.file)):
                 keys.add(place)
@@ -186,7 +186,7 @@ class Plan:
         """In `import a as a` and `export { default as a }`, the alias is the symbol's own name and follows it."""
         alias = re.compile(rb"[^\s,;]+\s+as\s+(%b)(?![\w$])" % re.escape(self.old.encode()))
         for link in (*self.links, *self.kept):
-            if naming_part(link)[OP] == IMPORT and (found := alias.match(self._source(link.file.path), link.at)):
+            if named_by(link)[OP] == IMPORT and (found := alias.match(self._source(link.file.path), link.at)):
                 yield link.file.path, Edit(*found.span(1), self.new.encode(), found.start(1))
 
     def _expansion(self, file: FileFacts, at: int, key: str, variable: str) -> tuple[int, int, bytes] | None:
