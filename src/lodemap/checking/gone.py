@@ -13,7 +13,7 @@ from lodemap.checking.standard import cannot_supply
 from lodemap.frameworks.calls import written
 from lodemap.resolve.links import Linker
 from lodemap.resolve.monikers import enclosing, module_parts, moniker, owner_of, qualified_name
-from lodemap.resolve.sites import Link, Site, call_sites, other_sites, read_sites
+from lodemap.resolve.sites import Link, Site, all_sites
 from lodemap.resolve.values import ALL_SPACES, Class, Instance, Module, Namespace, Value, alternatives
 from lodemap.syntax.expressions import CALL, FILLED, IMPORT, MEMBER, NAME, TYPE_MEMBER, TYPE_NAME, Expr
 from lodemap.syntax.facts import STATIC, Definition, FileFacts
@@ -90,7 +90,7 @@ def _exported(facts: FileFacts) -> set[str]:
 
 
 def _sites(file: FileFacts, name: str) -> list[Site]:
-    return call_sites(file, name) + read_sites(file, name) + other_sites(file, name)
+    return all_sites(file, name)
 
 
 def _meaning(before: Linker, file: FileFacts, site: Site) -> Definition | None:

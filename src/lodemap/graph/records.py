@@ -33,7 +33,7 @@ from lodemap.resolve.monikers import name_parts, owner_of, stretches, visible_de
 from lodemap.resolve.outright import Outright
 from lodemap.resolve.resolver import Resolver
 from lodemap.resolve.roles import CALLING_ROLES, Role
-from lodemap.resolve.sites import SURE, Link, Site, call_sites, named_by, other_sites, read_sites
+from lodemap.resolve.sites import SURE, Link, Site, all_sites, named_by
 from lodemap.resolve.values import Instance
 from lodemap.syntax.facts import (
     CLASS_KINDS,
@@ -169,7 +169,7 @@ def _reads(linker: Linker, path: str) -> PackedReads:
 
 
 def _sites(facts: FileFacts) -> list[Site]:
-    return call_sites(facts) + read_sites(facts) + other_sites(facts)
+    return all_sites(facts)
 
 
 def is_open(link: Link) -> bool:

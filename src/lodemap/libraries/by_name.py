@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import Final
 
 from lodemap.resolve.links import Linker
-from lodemap.resolve.sites import BY_NAME, Link, call_sites, other_sites, read_sites
+from lodemap.resolve.sites import BY_NAME, Link, all_sites, named_by
 from lodemap.resolve.symbols import split_name
 from lodemap.resolve.targets import RIVAL
 from lodemap.resolve.values import ALL_SPACES, Class, Instance, Super, alternatives, type_name
 from lodemap.syntax import expressions as x
-from lodemap.syntax.expressions import CALLING, Expr, called_name
+from lodemap.syntax.expressions import Expr
 from lodemap.syntax.facts import DEFINITION, FUNCTION_KINDS, VARIABLE_KINDS, Definition, FileFacts
 from lodemap.syntax.fields import (
     AT,
@@ -59,14 +59,14 @@ class UsesByName:
         found = []
         for word in sorted({name, *aliases}):
             for file in map(self.resolver.facts, filter(sources.languages.__contains__, sources.files_with(word))):
-                sites = call_sites(file, word) + read_sites(file, word) + other_sites(file, word)
+                sites = all_sites(file, word)
                 for link in self.linker.link(sites, file):
                     if link.via in ("external", "unknown") and (score := self._score(link, qualifiers, name)):
                         found.append(link._replace(score=score, via="guess" if score == RIVAL else "name"))
         return found
 
     def _score(self, link: Link, qualifiers: list[str], name: str) -> float:
-        file, site = link.file, called_name(link.site) if link.site[OP] in CALLING else link.site
+        file, site = link.file, named_by(link)
         *before, last = self._spelling(site, file, 0) or [""]
         if last != name:
             return 0

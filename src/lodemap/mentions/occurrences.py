@@ -17,6 +17,7 @@ from lodemap.mentions.kinds import (
     kind_of_file,
 )
 from lodemap.resolve.roles import Role
+from lodemap.resolve.scopes import bindings_of
 from lodemap.resolve.sites import SURE, Link, call_sites, named_by, other_sites, read_sites
 from lodemap.resolve.values import ALL_SPACES, External, alternatives
 from lodemap.syntax.expressions import IMPORT, MEMBER, NAME, VALUE_NAMES, Expr
@@ -26,11 +27,10 @@ from lodemap.syntax.facts import (
     FUNCTION_KINDS,
     HIDDEN,
     VARIABLE_KINDS,
-    Binding,
     Definition,
     FileFacts,
 )
-from lodemap.syntax.fields import AT, IDENTIFIER, OP, RECEIVER, SCOPE
+from lodemap.syntax.fields import AT, IDENTIFIER, OP, RECEIVER
 
 if TYPE_CHECKING:
     from lodemap.resolve.links import Linker
@@ -242,12 +242,6 @@ class Judge:
         if any(kind != ALIAS for kind, *_ in bindings_of(named, file)):
             return False
         return not self._resolver.resolve(named, file, ALL_SPACES).definitions
-
-
-def bindings_of(named: Expr, file: FileFacts) -> list[Binding]:
-    """Those of the nearest scope that has any for a bare name."""
-    name, scopes = named[IDENTIFIER], file.definitions[named[SCOPE]].outwards()
-    return next((scope.names[name] for scope in scopes if scope.names and name in scope.names), [])
 
 
 def parameter_holder(member: Definition) -> Definition | None:

@@ -12,7 +12,7 @@ from lodemap.orient.answers import Connection
 from lodemap.orient.survey import Survey
 from lodemap.resolve.implementing import implementers_of
 from lodemap.resolve.monikers import moniker
-from lodemap.resolve.sites import SURE, Link, call_sites, other_sites, read_sites
+from lodemap.resolve.sites import SURE, Link, all_sites
 from lodemap.syntax.fields import DOMAIN, RECEIVER
 from lodemap.syntax.joins import USES, is_key_use
 
@@ -52,7 +52,7 @@ def _users(linker: Linker, is_wanted: Callable[[Domain], bool], paths: Collectio
 
 def _links_in(linker: Linker, path: str, domain: str) -> list[Link]:
     file = linker.resolver.facts(path)
-    sites = (site for site in call_sites(file) + read_sites(file) + other_sites(file) if is_key_use(site[1]))
+    sites = (site for site in all_sites(file) if is_key_use(site[1]))
     own = [site for site in sites if site[1][RECEIVER][DOMAIN] == domain]
     return [link for link in linker.link(own, file) if link.score >= SURE]
 

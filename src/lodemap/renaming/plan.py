@@ -10,8 +10,9 @@ from lodemap.errors import LodemapError
 from lodemap.graph.uses import references_of
 from lodemap.languages.spelling import Occurrence, spelling_of
 from lodemap.mentions.kinds import PARAMETER
-from lodemap.mentions.occurrences import Judge, Sought, bindings_of, is_member, name_at
-from lodemap.resolve.sites import SURE, Link, call_sites, named_by, other_sites, read_sites
+from lodemap.mentions.occurrences import Judge, Sought, is_member, name_at
+from lodemap.resolve.scopes import bindings_of
+from lodemap.resolve.sites import SURE, Link, all_sites, named_by
 from lodemap.resolve.values import ALL_SPACES, Instance, alternatives
 from lodemap.syntax.expressions import DEFINED, IMPORT, MEMBER, NAME, TYPE_NAME, VALUE_NAMES, Expr
 from lodemap.syntax.facts import ALIAS, HIDDEN, Definition, FileFacts
@@ -39,7 +40,7 @@ def edited(source: bytes, edits: list[Edit]) -> bytes:
 
 
 def links_named(linker: Linker, file: FileFacts, name: str) -> list[Link]:
-    return linker.link(call_sites(file, name) + read_sites(file, name) + other_sites(file, name), file)
+    return linker.link(all_sites(file, name), file)
 
 
 class Plan:

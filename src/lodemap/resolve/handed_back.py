@@ -16,7 +16,7 @@ from lodemap.catalogue import LANGUAGES
 from lodemap.files.roles import is_test
 from lodemap.resolve.classes import own_members
 from lodemap.resolve.memo import remembered
-from lodemap.resolve.scopes import MAX_BINDINGS
+from lodemap.resolve.scopes import MAX_BINDINGS, bindings_of
 from lodemap.resolve.values import (
     ALL_SPACES,
     UNKNOWN,
@@ -49,7 +49,6 @@ from lodemap.syntax.fields import (
     POSITION,
     PROTOCOL_OPERAND,
     RECEIVER,
-    SCOPE,
     TYPE_ARGUMENTS,
 )
 from lodemap.syntax.keys import DEFINES
@@ -178,9 +177,8 @@ class HandedBack:
 
 def _bound_values(named: Expr, file: FileFacts) -> list[Expr]:
     """What the nearest scope that binds a name assigns to it, or makes it an alias of."""
-    scopes = file.definitions[named[SCOPE]].outwards()
-    bindings = next(filter(None, ((scope.names or {}).get(named[IDENTIFIER]) for scope in scopes)), [])
-    return [binding[PAYLOAD] for binding in bindings[:MAX_BINDINGS] if binding[BINDING_KIND] != DEFINITION]
+    bindings = bindings_of(named, file)[:MAX_BINDINGS]
+    return [binding[PAYLOAD] for binding in bindings if binding[BINDING_KIND] != DEFINITION]
 
 
 def _argument_around(function: Definition) -> Expr | None:

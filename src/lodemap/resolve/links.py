@@ -9,7 +9,7 @@ from lodemap.resolve.monikers import is_local_field
 from lodemap.resolve.references import SiteFinder
 from lodemap.resolve.resolver import Resolver
 from lodemap.resolve.roles import CALLING_ROLES, Role
-from lodemap.resolve.sites import SURE, Link, Site, call_sites, other_sites, read_sites
+from lodemap.resolve.sites import SURE, Link, Site, all_sites, call_sites, other_sites, read_sites
 from lodemap.resolve.targets import Target, Targets, via_of
 from lodemap.resolve.values import ALL_SPACES, TYPES, VALUES
 from lodemap.syntax.expressions import FILLED, KEY, MEMBER, Expr
@@ -57,12 +57,12 @@ class Linker:
         return links if is_only_calls else [link for link in links if link.role in CALLING_ROLES]
 
     def links(self, file: FileFacts) -> list[Link]:
-        return self.link(call_sites(file) + read_sites(file) + other_sites(file), file)
+        return self.link(all_sites(file), file)
 
     def within(self, definition: Definition) -> list[Link]:
         """The links of the sites inside a definition, in order of position."""
         file, start, end = definition.file, definition.start, definition.end
-        everywhere = call_sites(file) + read_sites(file) + other_sites(file)
+        everywhere = all_sites(file)
         sites = [(role, named, whole) for role, named, whole in everywhere if start <= named[AT] < end]
         return sorted(self.link(sites, file), key=lambda link: link.at)
 

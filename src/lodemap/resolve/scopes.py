@@ -27,7 +27,7 @@ from lodemap.syntax.facts import (
     Definition,
     FileFacts,
 )
-from lodemap.syntax.fields import BINDING_END, BINDING_KIND, BINDING_START, PAYLOAD
+from lodemap.syntax.fields import BINDING_END, BINDING_KIND, BINDING_START, IDENTIFIER, PAYLOAD, SCOPE
 
 if TYPE_CHECKING:
     from lodemap.resolve.resolver import Resolver
@@ -293,3 +293,9 @@ def _earliest_starts(bindings: list[Binding]) -> list[int]:
 
 def _in_project(found: Found) -> bool:
     return bool(found.definitions) and not found.definitions[0].file.is_stub
+
+
+def bindings_of(named: Expr, file: FileFacts) -> list[Binding]:
+    """Those of the nearest scope that has any for a bare name."""
+    name, scopes = named[IDENTIFIER], file.definitions[named[SCOPE]].outwards()
+    return next((scope.names[name] for scope in scopes if scope.names and name in scope.names), [])

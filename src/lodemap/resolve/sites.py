@@ -40,6 +40,10 @@ def named_by(link: Link) -> Expr:
     return called_name(link.site) if link.site[OP] in CALLING else link.site
 
 
+def all_sites(file: FileFacts, name: str | None = None) -> list[Site]:
+    return call_sites(file, name) + read_sites(file, name) + other_sites(file, name)
+
+
 def call_sites(file: FileFacts, name: str | None = None) -> list[Site]:
     sites = []
     for part in file.parts_naming(name):

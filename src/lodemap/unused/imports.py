@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from lodemap.resolve.links import Linker
-from lodemap.resolve.sites import call_sites, other_sites, read_sites
+from lodemap.resolve.sites import all_sites
 from lodemap.resolve.values import UNKNOWN, Module, alternatives
 from lodemap.syntax.expressions import MEMBER, NAME, TYPE_MEMBER, VALUE_NAMES, Expr, name_in
 from lodemap.syntax.facts import FileFacts
@@ -42,7 +42,7 @@ def imports_of(linker: Linker, path: str) -> tuple[list[tuple[Key, Key]], list[s
 
 def _whole_reads(facts: FileFacts, imported: set[str]) -> list[Expr]:
     """The reads of what these names lead to, other than to take one member."""
-    sites = [named for _, named, _ in call_sites(facts) + read_sites(facts) + other_sites(facts)]
+    sites = [named for _, named, _ in all_sites(facts)]
     receivers = (name_in(named[RECEIVER]) for named in sites if named[OP] in (MEMBER, TYPE_MEMBER))
     before_a_dot = {named[AT] for named in receivers if named}
     reads = (use for use in facts.uses if use[OP] in VALUE_NAMES and use[AT] not in before_a_dot)

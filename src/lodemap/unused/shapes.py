@@ -6,7 +6,7 @@ from typing import Final
 
 from lodemap.catalogue import conventions_of
 from lodemap.resolve.monikers import enclosing, owner_of, visible_definitions
-from lodemap.resolve.sites import Site, call_sites, other_sites, read_sites
+from lodemap.resolve.sites import Site, all_sites
 from lodemap.syntax.expressions import MEMBER, NAME
 from lodemap.syntax.facts import (
     ALIAS,
@@ -97,7 +97,7 @@ def labelling_places(file: FileFacts) -> set[int]:
 @derived
 def sites_by_name(facts: FileFacts) -> dict[str, list[Site]]:
     by_name: dict[str, list[Site]] = {}
-    for site in call_sites(facts) + read_sites(facts) + other_sites(facts):
+    for site in all_sites(facts):
         by_name.setdefault(site[1][IDENTIFIER], []).append(site)
     return by_name
 

@@ -14,7 +14,7 @@ from lodemap.indexing.snapshot import Snapshot
 from lodemap.mentions.kinds import COMMENT, DOCUMENT, STRING, UNPARSED, UNRESOLVED, kind_of_file
 from lodemap.mentions.occurrences import Sought, whole_words
 from lodemap.mentions.surroundings import Surroundings
-from lodemap.resolve.sites import call_sites, other_sites, read_sites
+from lodemap.resolve.sites import all_sites
 from lodemap.syntax.facts import Definition, FileFacts
 from lodemap.syntax.fields import AT
 from lodemap.unused.reachability import OUTSIDE, Key, Suspects
@@ -104,7 +104,7 @@ def _add_mentions_in(
 def _mentions(code: FileFacts, text: bytes, definitions: list[Definition]) -> Iterator[tuple[int, str | None]]:
     """The occurrences that are no site, definition, local variable or plain comment, each with its kind."""
     name = definitions[0].name
-    sites = call_sites(code, name) + read_sites(code, name) + other_sites(code, name)
+    sites = all_sites(code, name)
     known = {named[AT] for _, named, _ in sites} | {each.at for each in code.named(name)}
     sought = Sought(name)
     sought.add(definitions)

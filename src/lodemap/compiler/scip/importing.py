@@ -25,7 +25,7 @@ from lodemap.indexing.snapshot import Snapshot
 from lodemap.resolve.compiled import OUTSIDE, UNLISTED, Anchor, Verdict, anchors, file_anchor
 from lodemap.resolve.excerpts import decode
 from lodemap.resolve.monikers import declared_parts, visible_definitions, visible_named
-from lodemap.resolve.sites import call_sites, other_sites, read_sites
+from lodemap.resolve.sites import all_sites
 from lodemap.syntax.facts import BODILESS, FileFacts
 from lodemap.syntax.fields import AT, IDENTIFIER
 from lodemap.syntax.keys import DEFAULT_EXPORT, RENAMES, renamings
@@ -239,7 +239,7 @@ class _Importer:
 
 def _names_at_sites(facts: FileFacts) -> dict[int, str | None]:
     """None where one word means two things, like the field and the variable in Rust's `Point { x }`."""
-    sites = [named for _, named, _ in call_sites(facts) + read_sites(facts) + other_sites(facts)]
+    sites = [named for _, named, _ in all_sites(facts)]
     last = {site[AT]: site for site in sites}
     shared = {site[AT] for site in sites if site != last[site[AT]]}
     return {at: None if at in shared else site[IDENTIFIER] for at, site in last.items()}

@@ -15,7 +15,7 @@ from lodemap.files.stamps import UNTRUSTED, stamp_at
 from lodemap.indexing.snapshot import Snapshot
 from lodemap.resolve.compiled import UNLISTED, Anchor, Verdict, anchors, file_anchor
 from lodemap.resolve.monikers import visible_definitions
-from lodemap.resolve.sites import call_sites, other_sites, read_sites
+from lodemap.resolve.sites import all_sites
 from lodemap.store.database import DamagedIndex
 from lodemap.syntax.facts import Definition, FileFacts
 from lodemap.syntax.fields import AT, IDENTIFIER
@@ -251,7 +251,7 @@ def _named(verdict: Verdict | None) -> tuple[Anchor, ...]:
 
 
 def _names_at_sites(file: FileFacts) -> dict[int, str]:
-    return {named[AT]: named[IDENTIFIER] for _, named, _ in call_sites(file) + read_sites(file) + other_sites(file)}
+    return {named[AT]: named[IDENTIFIER] for _, named, _ in all_sites(file)}
 
 
 def _shape(snapshot: Snapshot, path: str) -> str:
