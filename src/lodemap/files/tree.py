@@ -1,9 +1,9 @@
-"""The files of a project as the codemap sees them: every path, and text on request."""
+"""A project's paths: their folders, and the `Tree` of all of them, which reads a file's text on request."""
 
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 
 
 class Tree:
@@ -30,9 +30,7 @@ class Tree:
 
     def nearest(self, folder: str, *names: str) -> str | None:
         """Like `first`, trying the folders above as well."""
-        while not (found := self.first(folder, *names)) and folder:
-            folder = folder_of(folder)
-        return found
+        return next(filter(None, (self.first(each, *names) for each in folders_above(folder))), None)
 
 
 def folder_of(path: str) -> str:
@@ -45,6 +43,13 @@ def name_of(path: str) -> str:
 
 def joined(folder: str, relative: str) -> str:
     return posixpath.normpath(posixpath.join(folder, relative.replace("\\", "/")))
+
+
+def folders_above(folder: str) -> Iterator[str]:
+    """A folder and each one around it, nearest first."""
+    yield folder
+    while folder != (folder := posixpath.dirname(folder)):
+        yield folder
 
 
 def is_inside(path: str, folder: str) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterator
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from lodemap.files.roles import GENERATED, role_of
-from lodemap.files.tree import folder_of, name_of
+from lodemap.files.tree import folder_of, folders_above, name_of
 from lodemap.frameworks.loading import domains_used
 from lodemap.orient.answers import Connection
 from lodemap.orient.survey import Survey
@@ -108,11 +108,10 @@ def connections_of(messages: list[Message]) -> list[Connection]:
     found: dict[tuple[str, str, str], list[Message]] = {}
     for each in messages:
         found.setdefault((each.sender or ".", each.receiver or ".", each.by), []).append(each)
-    connections = [
-        Connection(*ends, len(sent), names[:_MOST_NAMES], first.path, first.line, first.target_path)
-        for ends, sent in found.items()
-        for first, names in [(min(sent), list(dict.fromkeys(each.name for each in sent)))]
-    ]
+    connections = []
+    for ends, sent in found.items():
+        first, names = min(sent), list(dict.fromkeys(each.name for each in sent))
+        connections.append(Connection(*ends, len(sent), names[:_MOST_NAMES], first.path, first.line, first.target_path))
     return sorted(connections, key=lambda each: (-each.sites, each.from_, each.to, each.by))
 
 
@@ -126,7 +125,4 @@ def drawn_sender(sender: str, drawn: Collection[str]) -> str:
 
 
 def _service_of(path: str, services: Collection[str]) -> str:
-    folder = folder_of(path)
-    while folder and folder not in services:
-        folder = folder_of(folder)
-    return folder
+    return next((folder for folder in folders_above(folder_of(path)) if folder in services), "")

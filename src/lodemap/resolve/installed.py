@@ -6,8 +6,7 @@ A library's file is named by its path in the project, or by its absolute path if
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from posixpath import dirname
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol
 
 from lodemap.catalogue import LANGUAGES
@@ -117,10 +116,3 @@ def _top_folders(languages: Mapping[str, str]) -> dict[str, list[str]]:
     for family, folder in sorted({(LANGUAGES[language].family, folder) for language, folder in pairs}):
         folders.setdefault(family, []).append(folder)
     return folders
-
-
-def folders_above(folder: str) -> Iterator[str]:
-    """A folder and each one around it, nearest first."""
-    yield folder
-    while folder != (folder := dirname(folder)):
-        yield folder

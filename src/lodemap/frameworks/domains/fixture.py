@@ -7,6 +7,7 @@ from posixpath import dirname, join
 from typing import TYPE_CHECKING, Final
 
 from lodemap.files.roles import is_named_as_test
+from lodemap.files.tree import folders_above
 from lodemap.resolve.joining import Domain, noted_in, noted_providers
 from lodemap.resolve.memo import remembered
 from lodemap.resolve.values import VALUES, Instance
@@ -58,8 +59,6 @@ class Fixtures(Domain):
 def modules_above(resolver: Resolver, file: FileFacts) -> Iterator[FileFacts]:
     """A test's own file, then each conftest.py that applies to it, nearest first."""
     yield file
-    folder = file.path
-    while folder:
-        folder = dirname(folder)
+    for folder in folders_above(dirname(file.path)):
         if (path := join(folder, _CONFTEST)) in resolver.sources.languages and path != file.path:
             yield resolver.facts(path)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from posixpath import basename, dirname, join, normpath
 from typing import NamedTuple
 
+from lodemap.files.tree import folders_above
 from lodemap.resolve.memo import remembered
 from lodemap.resolve.resolver import Resolver
 
@@ -53,7 +54,7 @@ class Projects:
 
     @remembered
     def of(self, path: str) -> str | None:
-        return next((folder for folder in _upwards(dirname(path)) if folder in self._files), None)
+        return next((folder for folder in folders_above(dirname(path)) if folder in self._files), None)
 
     def sees(self, path: str, other: str) -> bool:
         """Whether one file's project is or refers to another's. A file in no project may be compiled into any."""
@@ -72,7 +73,7 @@ class Projects:
     def _may_take(self, project: str, wanted: str) -> bool:
         """Whether a project may use another's files as linked sources, as a built library, or through an import."""
         names = {basename(path).removesuffix(".csproj") for path in self._files[wanted]}
-        return project in _upwards(wanted) or any(
+        return project in folders_above(wanted) or any(
             attributes.get("Include", "").partition(",")[0] in names
             if tag in _LIBRARY_REFERENCES
             else self._may_refer_to_anything(tag, attributes)
@@ -126,7 +127,7 @@ class Projects:
 
     @remembered
     def _items_of(self, project: str) -> list[tuple[str, dict[str, str]]]:
-        shared = [join(folder, name) for folder in _upwards(project) for name in _SHARED_SETTINGS]
+        shared = [join(folder, name) for folder in folders_above(project) for name in _SHARED_SETTINGS]
         paths = [path for path in reversed(shared) if path in self.sources.configs] + self._files[project]
         return [item for path in paths for item in _elements(self.sources.config_text(path) or "")]
 
@@ -136,20 +137,13 @@ def _may_link(project: str, item: dict[str, str], wanted: str) -> bool:
     for written in item.get("Include", "").replace("\\", "/").split(";"):
         fixed, wildcard, _ = written.strip().partition("*")
         path = normpath(f"/{project}/{dirname(fixed)}").strip("/")
-        if wanted in _upwards(path) or (wildcard and path in _upwards(wanted)):
+        if wanted in folders_above(path) or (wildcard and path in folders_above(wanted)):
             return True
     return False
 
 
 def _file_name(written: str) -> str:
     return re.split(r"[\\/)]", written.strip())[-1]
-
-
-def _upwards(folder: str) -> Iterator[str]:
-    yield folder
-    while folder:
-        folder = dirname(folder)
-        yield folder
 
 
 def _elements(text: str) -> list[tuple[str, dict[str, str]]]:

@@ -8,7 +8,8 @@ from collections.abc import Iterable, Mapping
 from posixpath import dirname, join, normpath
 from typing import TYPE_CHECKING, Final
 
-from lodemap.resolve.installed import Ecosystem, folders_above
+from lodemap.files.tree import folders_above
+from lodemap.resolve.installed import Ecosystem
 from lodemap.resolve.memo import remembered
 from lodemap.resolve.values import Module, Value
 

@@ -1,10 +1,10 @@
 """Reads the tsconfig.json, jsconfig.json, package.json and deno.json files that steer imports."""
 
-from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from posixpath import basename, dirname, join, normpath, split
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from lodemap.files.tree import folders_above
 from lodemap.resolve.memo import remembered
 from lodemap.resolve.sources import sibling_package
 
@@ -31,13 +31,6 @@ class Options(NamedTuple):
 def beneath(folder: str, relative: str) -> str:
     path = normpath(join(folder, relative.replace("\\", "/")))
     return "" if path == "." else path
-
-
-def folders_above(folder: str) -> Iterator[str]:
-    while folder:
-        yield folder
-        folder = dirname(folder)
-    yield ""
 
 
 def table(config: Json, key: str) -> Json:

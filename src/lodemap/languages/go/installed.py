@@ -10,7 +10,8 @@ from contextlib import suppress
 from posixpath import basename, dirname, join
 from typing import TYPE_CHECKING, Final
 
-from lodemap.resolve.installed import Ecosystem, folders_above
+from lodemap.files.tree import folders_above
+from lodemap.resolve.installed import Ecosystem
 from lodemap.resolve.memo import remembered
 from lodemap.resolve.values import Namespace, Value
 from lodemap.syntax.fields import WRITTEN_MODULE

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from posixpath import basename, dirname, join, normpath
 from typing import TYPE_CHECKING, Final, NamedTuple, cast
 
-from lodemap.resolve.installed import Ecosystem, folders_above
+from lodemap.files.tree import folders_above
+from lodemap.resolve.installed import Ecosystem
 from lodemap.resolve.memo import remembered
 from lodemap.resolve.values import Module, Value
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 from posixpath import basename, dirname, join, normpath
 from typing import Any
 
-from lodemap.resolve.installed import folders_above
+from lodemap.files.tree import folders_above
 from lodemap.resolve.memo import remembered
 from lodemap.resolve.resolver import Resolver
 from lodemap.resolve.sources import find_source, sibling_package, through_links
