@@ -2,17 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator
 
 from lodemap.frameworks.calls import called
 from lodemap.languages.schemas.tables import map_to_table
 from lodemap.syntax.expressions import Expr
 from lodemap.syntax.facts import Definition, FileFacts
-
-
-def snake_case(name: str) -> str:
-    return re.sub(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", name).lower()
 
 
 def mark_of(definition: Definition, *names: str) -> Expr | None:

@@ -17,13 +17,13 @@ from typing import Final, NamedTuple
 
 from lodemap.catalogue import CODE, LANGUAGES, conventions_of
 from lodemap.files.roles import is_named_as_test, is_test, is_test_module
-from lodemap.frameworks.models import snake_case
 from lodemap.graph.model import Edge, Node
 from lodemap.graph.project import Graph
 from lodemap.graph.reach import heirs_of_bases, landings
 from lodemap.resolve.roles import RUNNING_ROLES, Role
 from lodemap.resolve.sites import SURE, call_sites
 from lodemap.resolve.sources import Sources
+from lodemap.syntax.casing import snake_case
 from lodemap.syntax.expressions import MEMBER, SUPER
 from lodemap.syntax.facts import CLASS_KINDS, FUNCTION_KINDS, OVERRIDE
 from lodemap.syntax.fields import OP, RECEIVER

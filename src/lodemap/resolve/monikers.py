@@ -9,6 +9,7 @@ from __future__ import annotations
 from bisect import bisect_right
 
 from lodemap.catalogue import conventions_of
+from lodemap.syntax.casing import pascal_case
 from lodemap.syntax.expressions import (
     BUILTIN,
     GENERIC,
@@ -34,7 +35,7 @@ from lodemap.syntax.facts import (
     derived,
 )
 from lodemap.syntax.fields import BUILTIN_NAME, FORM, IDENTIFIER, ITEMS, OP, OPERAND, OPERANDS, TYPE_ARGUMENTS
-from lodemap.syntax.keys import DEFAULT_EXPORT, pascal_case
+from lodemap.syntax.keys import DEFAULT_EXPORT
 from lodemap.syntax.parts import Part
 
 _FOLDER_MODULES = ("__init__", "index", "mod", "lib")

@@ -74,10 +74,6 @@ def last_word(module: str) -> str:
     return module.rstrip("/").rpartition("/")[2].partition(".")[0].partition("?")[0]
 
 
-def pascal_case(kebab: str) -> str:
-    return "".join(word[:1].upper() + word[1:] for word in kebab.split("-"))
-
-
 def aliases(facts: FileFacts) -> list[tuple[str, Expr]]:
     """Each name that an alias or a constant gives to something, with the expression that names that thing."""
     found = []

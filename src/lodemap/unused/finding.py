@@ -15,7 +15,6 @@ from lodemap.catalogue import LANGUAGES, conventions_of, is_code
 from lodemap.conventions import SOURCE_ROOTS
 from lodemap.files.roles import SOURCE, is_production
 from lodemap.files.tree import folder_of, name_of
-from lodemap.frameworks.models import snake_case
 from lodemap.graph.project import Graph
 from lodemap.graph.records import watched_sources
 from lodemap.indexing.snapshot import Snapshot
@@ -25,6 +24,7 @@ from lodemap.orient.routes import route_handlers
 from lodemap.orient.survey import Survey
 from lodemap.resolve.links import Linker
 from lodemap.resolve.monikers import module_parts
+from lodemap.syntax.casing import snake_case
 from lodemap.unused.customs import HAS_EFFECT
 from lodemap.unused.definitions import Row, Traits, second_look, suspects_in
 from lodemap.unused.imports import imports_of

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Final
 from lodemap.frameworks.calls import argument, called, chain, literal
 from lodemap.frameworks.ecmascript._keys import declare_keys, keys_given_to
 from lodemap.frameworks.framework import Framework, Trigger
-from lodemap.frameworks.models import map_model, snake_case
+from lodemap.frameworks.models import map_model
 from lodemap.resolve.memo import remembered
 from lodemap.resolve.sites import call_sites
 from lodemap.resolve.values import UNKNOWN, VALUES, Found, Instance, Value
+from lodemap.syntax.casing import snake_case
 from lodemap.syntax.facts import Definition
 from lodemap.syntax.fields import ARGUMENTS
 

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Final
 
 from lodemap.frameworks.calls import argument, called, literal
 from lodemap.frameworks.framework import Framework, Trigger
-from lodemap.frameworks.models import fields_by_class, map_model, mark_of, snake_case
+from lodemap.frameworks.models import fields_by_class, map_model, mark_of
+from lodemap.syntax.casing import snake_case
 from lodemap.syntax.expressions import DEFINED, Expr
 from lodemap.syntax.fields import ARGUMENTS, DEFINITION_INDEX, OP
 

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Final
 
 from lodemap.frameworks.calls import argument, literal
 from lodemap.frameworks.framework import Framework, Trigger
-from lodemap.frameworks.models import fields_by_class, map_model, mark_of, snake_case
+from lodemap.frameworks.models import fields_by_class, map_model, mark_of
+from lodemap.syntax.casing import snake_case
 from lodemap.syntax.facts import STATIC, Definition
 
 if TYPE_CHECKING:

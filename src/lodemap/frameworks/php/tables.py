@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Final
 from lodemap.frameworks.calls import argument, called, literal, position, receiver, written
 from lodemap.frameworks.columns import column_of
 from lodemap.frameworks.framework import Framework, Trigger
-from lodemap.frameworks.models import fields_by_class, snake_case
+from lodemap.frameworks.models import fields_by_class
 from lodemap.frameworks.routing.resources import plural
 from lodemap.languages.schemas.tables import TABLE, map_to_table, provide_table, table_key
 from lodemap.resolve.values import VALUES, Found, Value
+from lodemap.syntax.casing import snake_case
 from lodemap.syntax.expressions import ARGUMENT, NAME, Expr
 from lodemap.syntax.facts import Definition
 from lodemap.syntax.fields import OP, OUTER_CALL

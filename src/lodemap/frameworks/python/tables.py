@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Final
 
 from lodemap.frameworks.calls import argument, called, literal, written
 from lodemap.frameworks.framework import Framework, Trigger
-from lodemap.frameworks.models import fields_by_class, map_model, snake_case
+from lodemap.frameworks.models import fields_by_class, map_model
+from lodemap.syntax.casing import snake_case
 from lodemap.syntax.facts import Definition
 
 if TYPE_CHECKING:

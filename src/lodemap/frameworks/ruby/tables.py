@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Final
 from lodemap.frameworks.calls import argument, called, literal, position, receiver, written
 from lodemap.frameworks.columns import column_of
 from lodemap.frameworks.framework import Framework, Trigger
-from lodemap.frameworks.models import snake_case
 from lodemap.frameworks.routing.resources import plural
 from lodemap.languages.schemas.tables import map_to_table, provide_table
 from lodemap.resolve.values import Found, Value
+from lodemap.syntax.casing import snake_case
 from lodemap.syntax.expressions import ARGUMENT, NAME, Expr
 from lodemap.syntax.facts import Definition
 from lodemap.syntax.fields import OP, OUTER_CALL

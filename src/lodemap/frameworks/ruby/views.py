@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Final
 
 from lodemap.frameworks.calls import called, literal, position, positional
 from lodemap.frameworks.framework import Framework, Trigger
-from lodemap.frameworks.models import snake_case
 from lodemap.frameworks.routing.resources import plural, singular
 from lodemap.languages.templates.forms import (
     RAILS_TEMPLATE,
@@ -19,6 +18,7 @@ from lodemap.languages.templates.forms import (
     use_by_stem,
 )
 from lodemap.languages.templates.rails_forms import RUN_IN
+from lodemap.syntax.casing import snake_case
 from lodemap.syntax.expressions import DEFINED, INSTANCE, NAMED, PROTOCOL, UNKNOWN, VALUE_NAMES, Expr, name_in
 from lodemap.syntax.facts import CLASS_KINDS, PRIVATE, STATIC, Definition
 from lodemap.syntax.fields import ARGUMENTS, AT, CALLEE, IDENTIFIER, LABEL, LABELLED_VALUE, OP

@@ -55,10 +55,11 @@ from lodemap.resolve.values import (
     Union,
     Value,
 )
+from lodemap.syntax.casing import pascal_case
 from lodemap.syntax.expressions import GENERIC, INSTANCE, NAME, SELF_TYPE, VALUE_NAMES, Expr, name_in
 from lodemap.syntax.facts import FUNCTION_KINDS, HIDDEN, PRIVATE, VARIABLE_KINDS, Definition, FileFacts
 from lodemap.syntax.fields import ARGUMENTS, CALLEE, CONSTANT, IDENTIFIER, OP, SCOPE, TYPE_ARGUMENTS, WRITTEN_MODULE
-from lodemap.syntax.keys import DEFINES, last_word, pascal_case
+from lodemap.syntax.keys import DEFINES, last_word
 
 if TYPE_CHECKING:
     from lodemap.languages.ecmascript.forms import Forms

@@ -9,10 +9,10 @@ from tree_sitter import Node
 from lodemap.languages.ecmascript.expressions import note_prop
 from lodemap.languages.ecmascript.names import DEFAULT
 from lodemap.languages.ecmascript.templates import Component
+from lodemap.syntax.casing import pascal_case
 from lodemap.syntax.expressions import CALL, DEFINED, MEMBER, PROTOCOL, TUPLE, TYPE_OF, UNKNOWN, Expr, called_name
 from lodemap.syntax.facts import GETTER, HIDDEN, Binding, Definition
 from lodemap.syntax.fields import ARGUMENTS, DEFINITION_INDEX, IDENTIFIER, ITEMS, OP
-from lodemap.syntax.keys import pascal_case
 
 # An interpolation, or else a stretch in which none counts.
 _INTERPOLATION = re.compile(

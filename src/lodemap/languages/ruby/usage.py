@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final
 
 from lodemap.resolve.values import CALLS, External, Instance
+from lodemap.syntax.casing import pascal_case
 from lodemap.syntax.expressions import CALL, INDEX, MEMBER, NAME, SELF, SELF_TYPE, Expr
 from lodemap.syntax.facts import STATIC, Definition, FileFacts, derived
 from lodemap.syntax.fields import CALLEE, IDENTIFIER, OP, OPERAND, RECEIVER
-from lodemap.syntax.keys import DEFINES, pascal_case
+from lodemap.syntax.keys import DEFINES
 
 if TYPE_CHECKING:
     from lodemap.resolve.resolver import Resolver

@@ -15,10 +15,10 @@ from lodemap.languages.templates.blade_views import arguments_of, entries_of, st
 from lodemap.languages.templates.forms import TEMPLATE_FUNCTION, all_in_sight, passed_variable
 from lodemap.languages.templates.markup import UNCLOSED, attributes_at, closing_of
 from lodemap.languages.templates.scraps import TOO_DEEP, Scraps, settle_scraps
+from lodemap.syntax.casing import pascal_case
 from lodemap.syntax.expressions import EXTERNAL, INSTANCE, NAMED, PROTOCOL, UNKNOWN, Expr
 from lodemap.syntax.facts import EVERYWHERE, LOCAL
 from lodemap.syntax.joins import use_key
-from lodemap.syntax.keys import pascal_case
 from lodemap.syntax.lowering import parts_of
 
 _MARK: Final = re.compile(
