@@ -45,6 +45,12 @@ def joined(folder: str, relative: str) -> str:
     return posixpath.normpath(posixpath.join(folder, relative.replace("\\", "/")))
 
 
+def beneath(folder: str, relative: str) -> str:
+    """As `joined`, but the root is empty, as `folder_of` gives it."""
+    path = joined(folder, relative)
+    return "" if path == "." else path
+
+
 def folders_above(folder: str) -> Iterator[str]:
     """A folder and each one around it, nearest first."""
     yield folder

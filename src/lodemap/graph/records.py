@@ -112,7 +112,7 @@ def is_hook(resolver: Resolver, function: Definition) -> bool:
 def link_whole(linker: Linker, path: str, wants: Callable[[str], bool]) -> tuple[Proven, Piece | None]:
     """With the edges of the topics that `wants` accepts, which are cheapest while the facts are at hand."""
     facts = linker.resolver.facts(path)
-    sites = _sites(facts)
+    sites = all_sites(facts)
     links = linker.first_pass().link(sites, facts)
     edges = _Packer(linker, facts)
     topics = {link.name for link in links if is_open(link)}
@@ -131,7 +131,7 @@ def link_whole(linker: Linker, path: str, wants: Callable[[str], bool]) -> tuple
 def link_outright(linker: Linker, path: str) -> Outrights:
     facts = linker.resolver.facts(path)
     edges = _Packer(linker, facts)
-    for link in linker.first_pass().link(edges.outright.among(_sites(facts)), facts):
+    for link in linker.first_pass().link(edges.outright.among(all_sites(facts)), facts):
         if link.target and link.score >= SURE and (link.target.index or link.role != Role.IMPORT):
             edges.add(link.at, link.target, (link.role, link.score, link.via, False))
     edges.add_imports()
@@ -142,7 +142,7 @@ def link_topics(linker: Linker, path: str, topics: frozenset[str], with_proven: 
     facts = linker.resolver.facts(path)
     names = {topic.removeprefix(DISPATCH) for topic in topics if not topic.startswith(OVERRIDES)}
     sites = (
-        [(role, named, whole) for role, named, whole in _sites(facts) if named[IDENTIFIER] in names] if names else []
+        [(role, named, whole) for role, named, whole in all_sites(facts) if named[IDENTIFIER] in names] if names else []
     )
     links = linker.first_pass().link(sites, facts)
     edges = _Packer(linker, facts)
@@ -166,10 +166,6 @@ def watched_sources(linker: Linker) -> WatchedSources:
 
 def _reads(linker: Linker, path: str) -> PackedReads:
     return watched_sources(linker).take_reads(path)
-
-
-def _sites(facts: FileFacts) -> list[Site]:
-    return all_sites(facts)
 
 
 def is_open(link: Link) -> bool:

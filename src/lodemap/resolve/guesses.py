@@ -7,6 +7,7 @@ from posixpath import dirname
 from typing import TYPE_CHECKING, Final
 
 from lodemap.files.roles import is_test
+from lodemap.files.tree import is_inside
 from lodemap.resolve.memo import remembered
 from lodemap.resolve.origins import may_be_librarys
 from lodemap.resolve.overloads import pair_arguments, shape_of
@@ -229,4 +230,4 @@ def _test_folder(path: str) -> str | None:
 def _serves(home: str, folder: str) -> bool:
     """What a test file defines is meant only by the tests beside or below it, or below its folder of helpers."""
     home = home.removesuffix("/support").removesuffix("/helpers")
-    return f"{folder}/".startswith(f"{home}/") or not home
+    return is_inside(folder, home)

@@ -8,6 +8,7 @@ from posixpath import basename, commonpath, dirname, join, normpath
 from typing import Final
 from urllib.parse import unquote
 
+from lodemap.files.tree import is_inside
 from lodemap.resolve.memo import Memo, remembered
 from lodemap.resolve.sources import Sources, find_source, sibling_package, through_links
 
@@ -47,7 +48,7 @@ class Packages:
 
     @remembered
     def _folder_of(self, package: str, user: str) -> str | None:
-        home = max((each for each in self._names if _holds(each, user)), key=len, default=None)
+        home = max((each for each in self._names if is_inside(user, each)), key=len, default=None)
         if home is not None and self._names[home] == package:
             return home
         if sibling := sibling_package(self.sources, package, user, PUBSPEC):
@@ -77,7 +78,3 @@ class Packages:
         """Without a pubspec.yaml, a package is taken to have the name of its folder."""
         steps = [os.path.basename(self.sources.root), *user.split("/")]
         return "/".join(steps[1 : steps.index(package) + 1]) if package in steps else None
-
-
-def _holds(folder: str, inner: str) -> bool:
-    return not folder or f"{inner}/".startswith(f"{folder}/")

@@ -1,10 +1,10 @@
 """Reads the tsconfig.json, jsconfig.json, package.json and deno.json files that steer imports."""
 
 from fnmatch import fnmatchcase
-from posixpath import basename, dirname, join, normpath, split
+from posixpath import basename, dirname, join, split
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from lodemap.files.tree import folders_above
+from lodemap.files.tree import beneath, folders_above
 from lodemap.resolve.memo import remembered
 from lodemap.resolve.sources import sibling_package
 
@@ -26,11 +26,6 @@ class Options(NamedTuple):
     paths: Json
     paths_folder: str  # of the file that declares `paths`
     conditions: tuple[str, ...]  # `customConditions`, for a package's `exports`
-
-
-def beneath(folder: str, relative: str) -> str:
-    path = normpath(join(folder, relative.replace("\\", "/")))
-    return "" if path == "." else path
 
 
 def table(config: Json, key: str) -> Json:

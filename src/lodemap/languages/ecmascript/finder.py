@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from posixpath import dirname, join, splitext
 from typing import TYPE_CHECKING
 
-from lodemap.files.tree import folders_above
+from lodemap.files.tree import beneath, folders_above
 from lodemap.languages.ecmascript.bundlers import Patterns, aliases_in, configs_by_folder
-from lodemap.languages.ecmascript.configs import Configs, Json, beneath, split_package, strings, table
+from lodemap.languages.ecmascript.configs import Configs, Json, split_package, strings, table
 from lodemap.resolve.memo import remembered
 from lodemap.resolve.sources import find_source, through_links
 from lodemap.syntax.keys import last_word

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from typing import Final
 
-from lodemap.languages.ecmascript.configs import beneath
+from lodemap.files.tree import beneath
 from lodemap.syntax.expressions import LITERAL, NAME, TUPLE, Expr
 from lodemap.syntax.fields import CONSTANT, IDENTIFIER, ITEMS, OP, RECEIVER
 from lodemap.syntax.strings import pieces_of

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from posixpath import dirname, join, splitext
 from typing import TYPE_CHECKING, Final
 
+from lodemap.files.tree import beneath
 from lodemap.languages.ecmascript.configs import (
     Json,
-    beneath,
     parse_json,
     split_package,
     strings,

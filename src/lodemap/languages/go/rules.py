@@ -6,9 +6,10 @@ import os
 import re
 from collections.abc import Mapping, Sequence
 from itertools import zip_longest
-from posixpath import basename, dirname, join, normpath
+from posixpath import basename, dirname, join
 from typing import TYPE_CHECKING, cast
 
+from lodemap.files.tree import beneath
 from lodemap.languages.go.builds import is_in_default_build
 from lodemap.resolve.callees import CalleeRules
 from lodemap.resolve.memo import remembered
@@ -96,7 +97,7 @@ class GoModules(ModuleRules):
         """The modules that these folders' go.mod, or any go.work, replaces with a folder."""
         workspaces = [path for path in sorted(self.sources.configs) if basename(path) == "go.work"]
         return [
-            (module, _beside(path, folder))
+            (module, beneath(dirname(path), folder))
             for path in (*workspaces, *[join(home, "go.mod") for home in homes])
             for module, folder in _REPLACEMENT.findall(self.sources.config_text(path) or "")
         ]
@@ -223,8 +224,3 @@ def _files_by_folder(languages: Mapping[str, str]) -> dict[str, list[str]]:
         if language == "go":
             files.setdefault(dirname(path), []).append(path)
     return files
-
-
-def _beside(manifest: str, folder: str) -> str:
-    path = normpath(join(dirname(manifest), folder.replace("\\", "/")))
-    return "" if path == "." else path

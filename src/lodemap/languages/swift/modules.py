@@ -6,9 +6,9 @@ All files publish their names in one namespace, and `visible` leaves those that 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from posixpath import dirname
 from typing import Final
 
+from lodemap.files.tree import folders_above
 from lodemap.languages.swift import forms
 from lodemap.languages.swift.targets import (
     PACKAGE_MANIFEST,
@@ -131,16 +131,13 @@ class SwiftModules(ModuleRules):
     @remembered
     def targets_of(self, path: str) -> frozenset[Target]:
         listed, included = self._listed(), dict[Target, bool]()
-        package, place = None, path
-        while True:
+        package = None
+        for place in folders_above(path):
             for each in listed.get(place, ()):  # the entry that is nearest to the file counts
                 included.setdefault(each.target, each.is_included)
             manifest = f"{place}/{PACKAGE_MANIFEST}".lstrip("/")
             if package is None and place != path and manifest in self.sources.configs:
                 package = manifest
-            if not place:
-                break
-            place = dirname(place)
         targets = frozenset([target for target, is_included in included.items() if is_included])
         by_convention = conventional_target(package, path) if package and not included else None
         return frozenset([by_convention]) if by_convention else targets

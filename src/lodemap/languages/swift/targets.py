@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from posixpath import dirname, join, normpath
+from posixpath import dirname
 from typing import Final, NamedTuple
+
+from lodemap.files.tree import beneath
 
 PACKAGE_MANIFEST: Final = "Package.swift"
 XCODE_PROJECT: Final = "project.pbxproj"
@@ -32,11 +34,6 @@ def is_package(manifest: str) -> bool:
     return manifest.rpartition("/")[2] == PACKAGE_MANIFEST
 
 
-def _inside(folder: str, path: str) -> str:
-    joined = normpath(join(folder, path))
-    return "" if joined == "." else joined
-
-
 def _module_name(name: str) -> str:
     return re.sub(r"\W", "_", name)
 
@@ -55,11 +52,11 @@ def _of_package(manifest: str, text: str) -> Iterator[Membership]:
     for kind, name, arguments in _declared_targets(_COMMENT_OR_STRING.sub(r"\1", text)):
         target = Target(_module_name(name), manifest)
         folders = _strings_of("path", arguments) or [f"{f}/{name}" for f in _DEFAULT_FOLDERS.get(kind, _SOURCE_FOLDERS)]
-        for folder in (_inside(package, each) for each in folders):
+        for folder in (beneath(package, each) for each in folders):
             for source in _strings_of("sources", arguments) or ["."]:
-                yield Membership(_inside(folder, source), target, True)
+                yield Membership(beneath(folder, source), target, True)
             for excluded in _strings_of("exclude", arguments):
-                yield Membership(_inside(folder, excluded), target, False)
+                yield Membership(beneath(folder, excluded), target, False)
 
 
 def _declared_targets(text: str) -> Iterator[tuple[str, str, str]]:
@@ -122,7 +119,7 @@ class _XcodeProject:
             for id in targets.keys() & self._values(exception, "target"):
                 has_folder = folder in self._values(id, "fileSystemSynchronizedGroups")
                 for path in self._values(exception, "membershipExceptions"):
-                    yield Membership(_inside(self._path(folder), path), targets[id], not has_folder)
+                    yield Membership(beneath(self._path(folder), path), targets[id], not has_folder)
 
     def _target(self, id: str) -> Target:
         lists = self._values(id, "buildConfigurationList")
@@ -144,5 +141,5 @@ class _XcodeProject:
             self.paths[id] = self.folder  # ends a cycle of groups
             is_in_group = id in self.parents and self._values(id, "sourceTree") == ["<group>"]
             base = self._path(self.parents[id]) if is_in_group else self.folder
-            self.paths[id] = _inside(base, "".join(self._values(id, "path")))
+            self.paths[id] = beneath(base, "".join(self._values(id, "path")))
         return self.paths[id]
