@@ -37,7 +37,7 @@ class Extensions:
 
     def _extended_by(self, extension: Definition) -> Value:
         block = extension if extension.receiver is not None else extension.file.definitions[extension.parent]
-        return UNKNOWN if block.receiver is None else self.resolver.types.instance(block.receiver, block.file)
+        return self.resolver.types.extended_by(block)
 
     def _may_apply(self, receiver: Value, family: str, name: str) -> list[Definition]:
         """The extensions of a name that may apply. If there are many, those for unrelated classes are skipped."""

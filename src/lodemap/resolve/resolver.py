@@ -69,6 +69,7 @@ from lodemap.syntax.fields import (
     SELF_SCOPE,
     TYPE_ARGUMENTS,
 )
+from lodemap.syntax.keys import DEFINES
 
 if TYPE_CHECKING:
     from lodemap.resolve.compiled import Compiled, Compiler
@@ -134,6 +135,10 @@ class Resolver:
     def files_with(self, key: str, family: str) -> list[FileFacts]:
         """The family's files and stubs that have a key."""
         return self.of_family(self.sources.files_with(key), family)
+
+    def defined_as(self, name: str, family: str) -> list[Definition]:
+        """The family's definitions of a name, with those in stubs."""
+        return [definition for file in self.files_with(DEFINES + name, family) for definition in file.named(name)]
 
     def of_family(self, paths: Sequence[str], family: str) -> list[FileFacts]:
         files = [self.facts(path) for path in paths if self._may_be_of(path, family)]

@@ -125,6 +125,10 @@ class Types:
     def _with_arguments(self, base: Value, arguments: tuple[Value, ...]) -> Value:
         return Instance(base.definition, arguments) if isinstance(base, Instance) else base
 
+    def extended_by(self, block: Definition) -> Value:
+        """A value of the type that an extension adds members to."""
+        return UNKNOWN if block.receiver is None else self.instance(block.receiver, block.file)
+
     def named_by(self, definition: Definition) -> Value:
         """A value of the type that a definition declares."""
         if definition.kind == "type_parameter":

@@ -35,7 +35,7 @@ class Eloquent(Framework):
         if receiver is not UNKNOWN and not isinstance(receiver, External):
             found = resolver.members.lookup(receiver, scope, CALLS)
             return Found(found.definitions, "type", value=UNKNOWN) if found and found.definitions else None
-        scopes = [d for other in resolver.files_with(DEFINES + scope, "php") for d in other.named(scope)]
+        scopes = resolver.defined_as(scope, "php")
         is_only = len(scopes) == 1 and not resolver.sources.files_with(DEFINES + name)
         return Found((scopes[0],), "name", value=UNKNOWN) if is_only else None
 

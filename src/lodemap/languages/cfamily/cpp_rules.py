@@ -102,7 +102,7 @@ class CppModules(CModules):
 
     def _home_opened_by_macro(self, name: str, _: None) -> Namespace | None:
         """The namespace that defines a name, if macros like `FMT_BEGIN_NAMESPACE` open it around any code."""
-        namesakes = [d for file in self.resolver.files_with(DEFINES + name, self.family) for d in file.named(name)]
+        namesakes = self.resolver.defined_as(name, self.family)
         homes = sorted({d.outer.shared for d in namesakes if d.outer and d.outer.shared})
         return next((Namespace(self.family, h) for h in homes if all(map(self.is_opened_by_macro, h.split(".")))), None)
 

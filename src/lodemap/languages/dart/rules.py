@@ -16,7 +16,6 @@ from lodemap.resolve.values import (
     CALLS,
     FOUND_UNKNOWN,
     TYPES,
-    UNKNOWN,
     Class,
     External,
     Found,
@@ -86,7 +85,7 @@ class DartMembers(MemberRules):
             return None
         found = resolver.extensions.added_to(None, receiver, name, space, file.definitions[0])
         blocks = [block for member in (found.definitions if found else ()) if (block := member.outer)]
-        fits = {block: resolver.fits.fit(receiver, self._extended_by(block), self.rules) for block in blocks}
+        fits = {block: resolver.fits.fit(receiver, resolver.types.extended_by(block), self.rules) for block in blocks}
         best = [block for block, fit in fits.items() if fit == max(fits.values())]
         if len(best) != 1:
             return FOUND_UNKNOWN if best else None
@@ -98,15 +97,12 @@ class DartMembers(MemberRules):
         is_likely = not is_inside and not calls_a_getter and self._name_is_evidence(name, receiver, best[0])
         return Found(members, "name", receiver) if is_likely else FOUND_UNKNOWN
 
-    def _extended_by(self, block: Definition) -> Value:
-        return UNKNOWN if block.receiver is None else self.resolver.types.instance(block.receiver, block.file)
-
     def _name_is_evidence(self, name: str, receiver: Value, block: Definition) -> bool:
         """For a receiver of which too little is known. Many values are a `String` or a `Widget`, which stubs declare.
 
         Any other class is meant only if the receiver has no known one, and libraries are unlikely to have the name.
         """
-        extended = self._extended_by(block)
+        extended = self.resolver.types.extended_by(block)
         is_common = isinstance(extended, Instance) and extended.definition.file.is_stub
         return is_common or (not type_name(receiver) and not name.islower())
 

@@ -52,7 +52,7 @@ def _passes_a_library(resolver: Resolver, receiver: Expr, file: FileFacts) -> bo
 def _is_named_for_another(resolver: Resolver, spelling: str, owner: Definition, method: str) -> bool:
     """Whether the receiver is spelt like a class that has another method of that name."""
     name = pascal_case(spelling.replace("_", "-"))
-    classes = (d for file in resolver.files_with(DEFINES + name, "ruby") for d in file.named(name) if d.kind == "class")
+    classes = (d for d in resolver.defined_as(name, "ruby") if d.kind == "class")
     own = resolver.members.lookup(Instance(owner), method, CALLS)
     others = (resolver.members.lookup(Instance(each), method, CALLS) for each in classes)
     return any(found and found.definitions and own and found.definitions != own.definitions for found in others)

@@ -221,7 +221,7 @@ class RustMembers(MemberRules):
         if not isinstance(instance, Instance) or instance.definition.file.is_stub:
             return None
         home = instance.definition.file.path
-        namesakes = [d for file in self.resolver.files_with(DEFINES + name, self.family) for d in file.named(name)]
+        namesakes = self.resolver.defined_as(name, self.family)
         written = [d for d in namesakes if (macro := _macro_around(d)) and home in self.sources.files_with(macro.name)]
         return written[0] if len(written) == 1 else None
 
@@ -287,7 +287,7 @@ class RustMembers(MemberRules):
     def _open_impls(self, name: str, _: None) -> tuple[tuple[Definition, Definition], ...]:
         """The traits with a method of this name, each with its impls for all types or for a library's type."""
         resolver = self.resolver
-        methods = [d for file in resolver.files_with(DEFINES + name, self.family) for d in file.named(name)]
+        methods = resolver.defined_as(name, self.family)
         traits = [d.outer for d in methods if d.outer and d.outer.kind == "trait" and not d.file.is_stub]
         return tuple(
             (trait, block)

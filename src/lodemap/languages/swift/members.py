@@ -196,7 +196,7 @@ class SwiftMembers(MemberRules):
         added: dict[str, list[Definition]] = {}
         for member in self._in_extensions(name):
             block = member.file.definitions[member.parent]
-            extended = self.resolver.types.instance(block.receiver, block.file) if block.receiver else UNKNOWN
+            extended = self.resolver.types.extended_by(block)
             if isinstance(extended, External) or type_name(extended) != block.name:
                 added.setdefault(type_name(extended), []).append(member)
         return added
@@ -290,7 +290,7 @@ class SwiftMembers(MemberRules):
             is_any_conformer = name == forms.SELF_NAME and member.flags & STATIC and variable.definition.value
             if given is not None and not is_any_conformer and fit(given, bound) == MISFIT:
                 return False
-        extended = self.resolver.types.instance(block.receiver, block.file) if block.receiver else UNKNOWN
+        extended = self.resolver.types.extended_by(block)
         return not (isinstance(extended, Instance) and extended.arguments) or fit(instance, extended) != MISFIT
 
     def _argument_named(self, instance: Value, name: str) -> Value | None:

@@ -41,7 +41,6 @@ from lodemap.syntax.facts import (
     FileFacts,
 )
 from lodemap.syntax.fields import CALLEE, IDENTIFIER, OP, RECEIVER
-from lodemap.syntax.keys import DEFINES
 
 # For a name that only one definition has: about the share of such links that were right in model-labelled samples.
 LONG_NAME: Final = 0.9  # of several words, like `add_item`
@@ -129,7 +128,7 @@ class FamilyRules(Rules):
         return frozenset(STANDARD_NAMES.get(self.family, "").split())
 
     def namesakes(self, name: str) -> list[Definition]:
-        return [d for file in self.resolver.files_with(DEFINES + name, self.family) for d in file.named(name)]
+        return self.resolver.defined_as(name, self.family)
 
 
 class _BareMemberScopes(TabledScopes):
