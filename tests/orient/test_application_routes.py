@@ -231,6 +231,8 @@ CASES = {
         {"devDependencies": {"nuxt": "3"}}
         --- n/pages/users/[id].vue
         <template><p /></template>
+        --- n/pages/@[account]/index/followers.vue
+        <template><p /></template>
         --- n/server/api/users/index.post.ts
         export default function add() {}
         --- s/package.json
@@ -239,6 +241,7 @@ CASES = {
         export function GET() {}
         """,
         """
+        GET /@[account]/followers (page)
         GET /users/[id] (page)
         POST /api/users add
         GET /feed.json GET

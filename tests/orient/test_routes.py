@@ -389,6 +389,8 @@ CASES = {
         {"dependencies": {"next": "15"}}
         --- web/app/(shop)/cart/page.tsx
         export default function Cart() {}
+        --- web/app/@modal/login/page.tsx
+        export default function Login() {}
         --- web/app/_parts/page.tsx
         export default function Private() {}
         --- web/app/api/[id]/route.ts
@@ -404,6 +406,7 @@ CASES = {
         """,
         """
         GET /cart Cart
+        GET /login Login
         PUT /api/[id] save
         GET /api/[id] GET
         ANY /api/old old

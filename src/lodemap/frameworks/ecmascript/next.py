@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import Final
 
@@ -19,6 +20,7 @@ TRIGGER: Final = Trigger("Next.js", imports=("next",), dependency="next")
 
 _APP: Final = r"(?:src/)?app/(?P<url>(?:[^_/][^/]*/)*)(?P<name>page|route)\.[jt]sx?"
 _PAGES: Final = r"(?:src/)?pages/(?!_)(?P<url>.*?)(?:(?<![^/])index)?(?<!\.d)\.[jt]sx?"
+_SLOT: Final = re.compile(r"(?<![^/])@[^/]*/")  # `@modal/` is a part of a layout, and not of the URL
 
 
 class Next(Framework):
@@ -31,7 +33,7 @@ class Next(Framework):
     def routes(self, values: Values) -> Iterator[Route]:
         for facts, place in files_of_packages(values, "next", _APP):
             methods = UPPER_CASE_VERBS if place["name"] == "route" else {DEFAULT_EXPORT: "GET"}
-            yield from exported_routes(values, facts, place["url"], methods)
+            yield from exported_routes(values, facts, _SLOT.sub("", place["url"]), methods)
         for facts, place in files_of_packages(values, "next", _PAGES):
             method = ANY if place["url"].startswith("api/") else "GET"
             yield from exported_routes(values, facts, place["url"], {DEFAULT_EXPORT: method})

@@ -85,7 +85,8 @@ class Nuxt(Framework):
     def routes(self, values: Values) -> Iterator[Route]:
         for facts, place in files_of_packages(values, "nuxt", _PAGE):
             # Nuxt 2 writes the parameter `[id]` as `_id`.
-            url = "/".join(f"[{part[1:]}]" if part[:1] == "_" else part for part in place["url"].split("/"))
+            parts = (f"[{part[1:]}]" if part[:1] == "_" else part for part in place["url"].split("/"))
+            url = "/".join(part for part in parts if part != "index")  # that folder has the children of `index.vue`
             yield page_route(facts, url)
         for facts, place in files_of_packages(values, "nuxt", _SERVER):
             yield from exported_routes(values, facts, place["url"], {DEFAULT_EXPORT: (place["method"] or ANY).upper()})

@@ -42,5 +42,5 @@ def page_route(facts: FileFacts, folder: str) -> Route:
 
 
 def url_of_folder(folder: str) -> str:
-    """Folders such as `(shop)` and `@modal` only group files."""
-    return join_trimmed(*(part for part in folder.split("/") if not re.fullmatch(r"\(.*\)|@.*", part)))
+    """A folder such as `(shop)` only groups files."""
+    return join_trimmed(*(part for part in folder.split("/") if not re.fullmatch(r"\(.*\)", part)))
