@@ -350,3 +350,14 @@ def test_an_introduction_ends_with_its_paragraph(text):
 def test_a_workspace_that_lists_its_own_folder_has_a_package_there():
     files = {"package.json": b'{"dependencies": {"vue": "3"}}', "pnpm-workspace.yaml": b"packages: ['.']\n"}
     assert survey_of(files, files.get).dependencies() == ["vue"]
+
+
+def test_the_root_of_a_workspace_is_a_package_if_it_has_most_of_the_product():
+    files = {
+        "package.json": b'{"workspaces": ["ui"], "dependencies": {"vue": "3"}}',
+        "ui/package.json": b'{"dependencies": {"astro": "5"}}',
+        "ui/a.js": b"",
+    }
+    assert survey_of(files, files.get).dependencies() == ["astro"]
+    files |= {"app/a.js": b"", "app/b.js": b""}
+    assert sorted(survey_of(files, files.get).dependencies()) == ["astro", "vue"]

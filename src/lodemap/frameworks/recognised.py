@@ -68,6 +68,7 @@ _FRAMEWORKS: Final = {
     "Akka HTTP": r"com\.typesafe\.akka:akka-http|org\.apache\.pekko:pekko-http",
     "http4s": r"org\.http4s:.*",
     "Play": r"(com\.typesafe\.play|org\.playframework):play",
+    "Scalatra": r"org\.scalatra:scalatra(-javax|-jakarta)?",
     "JUnit": r"junit:junit|org\.junit\..*",
     "ScalaTest": r"org\.scalatest:.*",
     # .NET
@@ -110,7 +111,7 @@ WITH_UNREAD_ROUTES: Final = frozenset(
     {"Django Ninja", "Starlette", "Litestar", "Sanic", "Tornado", "Bottle", "Falcon", "Pyramid", "Flask-RESTful",
      "hapi", "Elysia", "AdonisJS", "httprouter", "Beego", "Rocket", "warp", "Poem",
      "Micronaut", "Javalin", "Vert.x", "Play", "Akka HTTP", "http4s", "FastEndpoints", "Slim", "CakePHP",
-     "CodeIgniter", "Yii", "Grape", "Hanami", "Roda", "Vapor", "Phoenix"}
+     "CodeIgniter", "Yii", "Grape", "Hanami", "Roda", "Scalatra", "Vapor", "Phoenix"}
 )  # fmt: skip
 
 

@@ -80,14 +80,20 @@ class Survey:
     def dependencies(self) -> list[str]:
         """What the project needs to run. Ecosystems take turns, each starting with what most of its packages share."""
         own = {"", *(manifest.name for manifest in self.manifests)}
-        # A workspace that lists its own folder has a package there.
-        roots = {m.folder for m in self.manifests if m.members and {".", "./"}.isdisjoint(m.members)}
+        roots = {m.folder for m in self.manifests if m.members and not self._is_a_package_too(m)}
         named: dict[str, Counter[str]] = {}
         for manifest in self.manifests:
             if manifest.is_shipped_at_a_workspace_root or manifest.folder not in roots:
                 needed = (name for name in manifest.dependencies if name.split(":")[-1] not in own)
                 named.setdefault(manifest.manager, Counter()).update(dict.fromkeys(needed, 1))
         return _in_turns([name for name, _ in counts.most_common()] for counts in named.values())
+
+    def _is_a_package_too(self, workspace: Manifest) -> bool:
+        """It lists its own folder, or most of its product is in none of its packages."""
+        inside = [path for path in self.product if is_inside(path, workspace.folder)]
+        folders = tuple(f"{folder}/" for folder in self.packages if len(folder) > len(workspace.folder))
+        own = sum(not path.startswith(folders) for path in inside)
+        return own > len(inside) / 2 or not {".", "./"}.isdisjoint(workspace.members)
 
     def frameworks(self) -> list[str]:
         return frameworks_among(self.dependencies(), (name for m in self.manifests for name in m.dev_dependencies))
