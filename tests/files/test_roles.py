@@ -8,7 +8,7 @@ ROLES = {
         src/main/java/com/example/App.java core/src/main/java/org/acme/test/MockTest.java lib/rack/test/methods.rb
         src/contest.ts src/latest.go src/Contest.java scripts/build.py src/spec/parser.ts
         core/src/prod/kotlin/com/acme/samples/app/B.kt app/src/demo/java/com/acme/test/Seed.java src/pods/list.go
-        app/src/testnet/kotlin/Chain.kt
+        app/src/testnet/kotlin/Chain.kt app/controllers/vendors/orders.rb assets/js/lib/cart.js
     """,
     "test": """
         tests/helpers.py test/util.py app/tests.py app/test_views.py conftest.py pkg/a_test.go pkg/testdata/a.go
@@ -19,7 +19,10 @@ ROLES = {
         src/it/scala/Db.scala Ordering.FunctionalTests/Fixture.cs ShopUITests/Robot.swift integration_test/robot.dart
     """,
     "example": "examples/hello.rs example/main.go packages/ui/samples/a.ts benches/sort.rs",
-    "vendored": "vendor/a/a.go src/pip/_vendor/six.py third_party/gtest/a_test.cc deps/lua/lapi.c Pods/A/a.m",
+    "vendored": """
+        vendor/a/a.go src/pip/_vendor/six.py third_party/gtest/a_test.cc deps/lua/lapi.c Pods/A/a.m
+        src/main/webapp/assets/vendors/ace.js src/main/resources/static/js/vendor/a.js Shop/wwwroot/lib/jquery/a.js
+    """,
     "generated": "api/user.pb.go proto/user_pb2.py src/__generated__/types.ts Form.Designer.cs lib/user.g.dart",
     "doc": "docs/conf.py README.md doc/make.rb",
 }

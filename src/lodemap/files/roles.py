@@ -20,6 +20,10 @@ _VENDORED_FOLDERS: Final = frozenset(
     {"vendor", "vendored", "_vendor", "third_party", "third-party", "thirdparty", "3rdparty", "node_modules",
      "bower_components", "site-packages"}
 )  # fmt: skip
+# Among the files that a site serves, even below `src/main`. Elsewhere `vendors` and `lib` are the project's own.
+_SERVED_LIBRARIES: Final = (
+    r"(?:^|/)(?:(?:assets|static|webapp)/(?:(?:js|javascripts|scripts)/)?(?:vendors?|third[-_]?party)|wwwroot/lib)/"
+)
 _TEST_FOLDERS: Final = frozenset(
     {"tests", "__tests__", "__test__", "__mocks__", "__fixtures__", "testdata", "testsuite", "selftests", "unittests",
      "e2e", "cypress", "dtslint", "test-helpers", "test-utils", "testutil", "testutils", "test-support", "test-d",
@@ -65,7 +69,7 @@ def role_of(path: str) -> str:
     extension = extension.lower()
     packaged_at = _packages_depth(folders)
     roles = [_folder_role(folders, depth, extension) for depth in range(packaged_at)]
-    if VENDORED in roles:
+    if VENDORED in roles or re.search(_SERVED_LIBRARIES, path):
         return VENDORED
     if TEST in roles or (packaged_at == len(folders) and is_named_as_test(name)):
         return TEST
