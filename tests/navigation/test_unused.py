@@ -368,6 +368,50 @@ def test_a_static_that_a_macro_declares_in_a_function_is_seen_by_its_body(make_p
     assert names(project.api.unused()) == []
 
 
+def test_what_gobjects_macros_paste_together_is_in_use(make_project):
+    project = make_project("""
+        --- main.c
+        struct _MyApp { int count; };
+        G_DEFINE_TYPE(MyApp, my_app, GTK_TYPE_APPLICATION)
+
+        static void my_app_dispose(GObject *object) {}
+        static void my_app_class_init(MyAppClass *klass) { klass->dispose = my_app_dispose; }
+        static void my_app_init(MyApp *self) {}
+        static void other_init(void) {}
+        int main(void) { return 0; }
+    """)
+    assert names(project.api.unused()) == ["other_init"]
+
+
+def test_a_directive_in_vues_markup_uses_its_constant(make_project):
+    project = make_project("""
+        --- main.js
+        import Form from "./Form.vue";
+        console.log(Form);
+        --- Form.vue
+        <script setup>
+        const vAutoFocus = (element) => element.focus();
+        const vSpare = (element) => element.blur();
+        </script>
+        <template><input v-auto-focus.lazy /></template>
+    """)
+    assert names(project.api.unused()) == ["vSpare"]
+    assert [row.line for row in project.api.refs("vAutoFocus").results] == [5]
+
+
+def test_scalas_implicit_definitions_are_used_without_their_names(make_project):
+    project = make_project("""
+        --- Main.scala
+        object Main {
+          implicit def textOf(count: Int): String = count.toString
+          private implicit val order: Ordering[Int] = Ordering.Int.reverse
+          def spare(): Int = 1
+          def main(arguments: Array[String]): Unit = List(1).sorted
+        }
+    """)
+    assert names(project.api.unused()) == ["Main.spare"]
+
+
 def test_a_twin_for_another_platform_is_left_out(make_project):
     twin = "package main\nfunc open() {}\n"
     files = {"o_linux.go": twin, "o_darwin.go": twin, "a.go": "package main\nfunc main() { open() }\nfunc spare() {}\n"}

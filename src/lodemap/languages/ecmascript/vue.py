@@ -20,6 +20,7 @@ _INTERPOLATION = re.compile(
 )
 _LOOP = re.compile(rb"\s*\(?(.*?)\)?\s+(?:in|of)\s", re.DOTALL)
 _PROP = re.compile(r"(:|v-bind:|v-model:|(?!v-))(\w[\w-]*)(?:\..*)?")
+_DIRECTIVE = re.compile(r"v-([\w-]+)")
 _GROUPS = ("props", "data", "setup", "computed", "methods", "components")
 _OWN_TAGS = frozenset({"Component", "Transition", "TransitionGroup", "KeepAlive", "Teleport", "Suspense"})
 
@@ -125,6 +126,10 @@ class Vue(Component):
             value = attribute.children[2]
             quoted = value.type == "quoted_attribute_value"
             given = self._directive(written, value.start_byte + quoted, value.end_byte - quoted)
+        if (directive := _DIRECTIVE.match(written)) and (name := "v" + pascal_case(directive[1])) in (
+            self.module.names or ()
+        ):
+            self.name_at(name, at)  # `v-auto-focus` is the script's `vAutoFocus`
         if prop := _PROP.fullmatch(written):
             name, at = prop[2][0] + pascal_case(prop[2])[1:], at + prop.start(2)
             if prop[1] and attribute.child_count == 1:  # `:title` stands for `:title="title"`

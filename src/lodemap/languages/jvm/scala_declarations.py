@@ -20,6 +20,7 @@ from lodemap.syntax.facts import (
     EXTENSION,
     GETTER,
     HIDDEN,
+    HOOK,
     LOCAL,
     OVERRIDE,
     PRIVATE,
@@ -126,6 +127,7 @@ def _declared(walk: Scala, node: Node, name: Node | None, kind: str, body: Node 
         definition = walk.define(name, kind, node, body, flags)
     if is_implicit:
         walk.publish(definition, CONVERSIONS)
+        definition.flags |= HOOK  # the compiler picks it by its type
     definition.decorators, definition.head = annotations, head
     return definition
 
