@@ -24,15 +24,21 @@ class Cost(NamedTuple):
     megabytes: float = 0.0  # the peak of a command's largest process
 
 
-def run(*command: str | Path, given: bytes = b"", check: bool = True) -> tuple[Cost, bytes]:
-    """The cost of a whole process, with the children that it waits for, and what it printed."""
+def attempt(*command: str | Path, given: bytes = b"") -> tuple[Cost, subprocess.CompletedProcess[bytes]]:
+    """The cost of a whole process, with the children that it waits for, and how it ended."""
     with tempfile.TemporaryFile() as report:
         launch = [*_LAUNCH, str(report.fileno()), *command]
         done = subprocess.run(launch, input=given, capture_output=True, pass_fds=[report.fileno()])
-        if check and done.returncode:
-            raise RuntimeError(f"{' '.join(map(str, command))} failed:\n{done.stderr.decode()}")
         report.seek(0)
-        return Cost(*map(float, report.read().split())), done.stdout
+        return Cost(*map(float, report.read().split())), done
+
+
+def run(*command: str | Path, given: bytes = b"", check: bool = True) -> tuple[Cost, bytes]:
+    """The cost of a whole process, and what it printed."""
+    cost, done = attempt(*command, given=given)
+    if check and done.returncode:
+        raise RuntimeError(f"{' '.join(map(str, command))} failed:\n{done.stderr.decode()}")
+    return cost, done.stdout
 
 
 def lodemap_cost(project: str | Path, *arguments: str | Path) -> Cost:
