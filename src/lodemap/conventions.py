@@ -39,10 +39,12 @@ class Conventions(NamedTuple):
     # A pattern for the public methods that libraries call on a class which declares no interface, such as accessors.
     called_by_libraries: str = ""
     settings_modules: str = ""  # a pattern for the paths of files whose constants a framework reads
+    platform_constants: str = "(?!)"  # a pattern for the constants that the system's headers and tools read
     interfaces_are_implicit: bool = False  # a type fits a library's interface without naming it
     plain_decorators: tuple[str, ...] = ()  # these register nothing anywhere
     plain_bases: tuple[str, ...] = ()  # nothing looks for the heirs of these
     lookups_by_name: tuple[str, ...] = ()  # functions that find a member from a string
+    macros_paste_names: bool = False  # `name ## _class` may stand for any name that ends so
     top_level_is_static: bool = False  # no string or reflection can reach what stands at the top of a file
 
     # What can be deleted
@@ -127,6 +129,8 @@ _C: Final = Conventions(
     folder_is_package=True,
     not_the_program=r"(^|/)test(_?utils?)?\.(h|c|cc|cpp)$|_(perftest|bench|benchmark|fuzzer)\.(c|cc|cpp)$",
     main_is_free=True,
+    platform_constants=r"_[A-Z_]\w+|WIN32_LEAN_AND_MEAN|NOMINMAX|UNICODE|NDEBUG",
+    macros_paste_names=True,
     tests_by_folder=True,
 )
 
@@ -169,6 +173,7 @@ CONVENTIONS: Final = {
     "php": Conventions(
         not_the_program=r"^database/migrations/",
         implicitly_called=r"__\w+",
+        called_by_libraries=r"(get|set|is)[A-Z]\w*",
         lookups_by_name=("method_exists",),
         catch_all_members=("__get", "__call", "__callStatic"),
         ignores_extra_arguments=True,

@@ -14,7 +14,7 @@ ROLES = {
         tests/helpers.py test/util.py app/tests.py app/test_views.py conftest.py pkg/a_test.go pkg/testdata/a.go
         src/a.test.ts src/a.spec.tsx src/__tests__/a.js packages/core/test/util.ts src/test/java/a/Helper.java
         src/commonTest/kotlin/A.kt App.Tests/Fixture.cs src/CartTest.php spec/cart_spec.rb crates/a/tests/it.rs
-        src/parser/tests.rs lib/json_test.cc examples/app/tests/test_app.py
+        src/parser/tests.rs lib/json_test.cc ui/__e2e__/page.astro examples/app/tests/test_app.py
         core/src/testDemo/kotlin/com/samples/Helper.kt app/src/androidTestProd/java/vendor/Robot.kt
         src/it/scala/Db.scala Ordering.FunctionalTests/Fixture.cs ShopUITests/Robot.swift integration_test/robot.dart
     """,

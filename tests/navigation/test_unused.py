@@ -412,6 +412,45 @@ def test_scalas_implicit_definitions_are_used_without_their_names(make_project):
     assert names(project.api.unused()) == ["Main.spare"]
 
 
+def test_what_c_uses_without_writing_its_name_is_left_out(make_project):
+    project = make_project("""
+        --- object.h
+        #define CLASS(name) (&name ## _class)
+        typedef struct State_ { int count; } State;
+        typedef enum Mode_ { FAST, SLOW } Mode;
+        enum Level { LOW, HIGH };
+        enum Spare { IDLE };
+        --- main.c
+        #define _GNU_SOURCE 1
+        #define SPARE_SIZE 1
+        #include "object.h"
+        static const int panel_class = 1;
+        int main(void) { State state = {HIGH}; return *CLASS(panel) + state.count + FAST; }
+    """)
+    assert names(project.api.unused()) == ["SPARE_SIZE", "Spare"]
+
+
+def test_accessors_and_built_names_in_php_are_left_out(make_project):
+    project = make_project("""
+        --- index.php
+        <?php
+        class Export {
+            public function run($format) { return $this->{'produce' . ucfirst($format)}(); }
+            public function getTitle() {}
+            private function produceCsv() {}
+            private function spare() {}
+        }
+        (new Export())->run('csv');
+    """)
+    assert names(project.api.unused()) == ["Export.spare"]
+
+
+def test_astro_uses_the_type_of_a_components_props(make_project):
+    card = "---\ninterface Props { title: string }\ninterface Spare {}\n---\n<p>{Astro.props.title}</p>\n"
+    project = make_project({"main.js": "import Card from './Card.astro';\nconsole.log(Card);\n", "Card.astro": card})
+    assert names(project.api.unused()) == ["Spare"]
+
+
 def test_a_twin_for_another_platform_is_left_out(make_project):
     twin = "package main\nfunc open() {}\n"
     files = {"o_linux.go": twin, "o_darwin.go": twin, "a.go": "package main\nfunc main() { open() }\nfunc spare() {}\n"}

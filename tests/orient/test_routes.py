@@ -709,7 +709,7 @@ def test_a_fault_in_a_reader_costs_only_the_file_that_it_was_reading(make_projec
 def test_a_source_file_that_was_not_indexed_is_named(make_project):
     project = make_project(SOUND_FILES)
     assert project.api.routes().notes == []
-    project.write({"wide.js": EXPRESS.encode() + bytes(99)})
+    project.write({"wide.js": EXPRESS.encode() + bytes(99), "Dockerfile": bytes(99)})
     assert project.api.routes().notes == ["Routes in wide.js are not read. `files --skipped` says why."]
 
 

@@ -26,8 +26,8 @@ _SERVED_LIBRARIES: Final = (
 )
 _TEST_FOLDERS: Final = frozenset(
     {"tests", "__tests__", "__test__", "__mocks__", "__fixtures__", "testdata", "testsuite", "selftests", "unittests",
-     "e2e", "cypress", "dtslint", "test-helpers", "test-utils", "testutil", "testutils", "test-support", "test-d",
-     "integration_test", "test_driver"}
+     "e2e", "__e2e__", "cypress", "dtslint", "test-helpers", "test-utils", "testutil", "testutils", "test-support",
+     "test-d", "integration_test", "test_driver"}
 )  # fmt: skip
 _TEST_FOLDER_ENDINGS: Final = (".tests", ".test", ".unittests", ".integrationtests", ".specs", "_tests", "-tests")
 # These words also name ordinary packages (com/example, components/demo), so they count only at the top of a project.

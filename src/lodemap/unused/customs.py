@@ -13,7 +13,7 @@ from lodemap.graph.records import hierarchy_of, is_hook
 from lodemap.resolve.links import Linker
 from lodemap.resolve.monikers import owner_of, parameter_label, qualified_name, visible_definitions, visible_named
 from lodemap.resolve.values import Instance
-from lodemap.syntax.expressions import CALL, MEMBER, Expr, called_name, name_in
+from lodemap.syntax.expressions import CALL, DEFINED, MEMBER, Expr, called_name, name_in
 from lodemap.syntax.facts import (
     BODILESS,
     CLASS_KINDS,
@@ -30,7 +30,7 @@ from lodemap.syntax.facts import (
     FileFacts,
     derived,
 )
-from lodemap.syntax.fields import AT, CALLEE, IDENTIFIER, OP, RECEIVER, WRITTEN_MODULE
+from lodemap.syntax.fields import AT, CALLEE, DEFINITION_INDEX, IDENTIFIER, OP, RECEIVER, WRITTEN_MODULE
 from lodemap.syntax.joins import is_key_use
 from lodemap.syntax.keys import DEFINES
 from lodemap.unused.shapes import is_module_private, is_named_expression, lists_exports, members_of
@@ -52,6 +52,8 @@ def is_found_from_outside(linker: Linker, definition: Definition) -> bool:
     if name in conventions.called_by_name and not is_module_private(definition):
         return True
     if definition.kind == "constant":
+        if re.fullmatch(conventions.platform_constants, name):
+            return True
         return bool(conventions.settings_modules and re.search(conventions.settings_modules, path))
     if definition.kind in CLASS_KINDS:
         return _is_found_by_scanning(linker, definition)
@@ -64,6 +66,8 @@ def is_tied_to_its_place(linker: Linker, definition: Definition) -> bool:
     if definition.flags & BODILESS or not name.isidentifier() or name == "_" or name[0] == name[-1] == "_":
         return True
     if outer is not None and outer.index and _is_part_of_a_value(definition, outer):
+        return True
+    if definition in _typedefs_with_bodies(definition.file):
         return True
     return _has_twin(definition) or _shares_a_statement(definition) or _has_twin_beside(linker, definition)
 
@@ -200,6 +204,14 @@ def _shares_a_statement(method: Definition) -> bool:
     owner = owner_of(method) if method.kind == "method" else None
     siblings = members_of(owner) if owner else ()
     return any(each.name != method.name and each.start < method.end and method.start < each.end for each in siblings)
+
+
+@derived
+def _typedefs_with_bodies(facts: FileFacts) -> set[Definition]:
+    """Both names of each `typedef struct tag {...} name`, since one statement declares them."""
+    aliases = [d for d in facts.definitions if d.kind == "type" and d.type and d.type[OP] == DEFINED]
+    pairs = [(alias, facts.definitions[alias.type[DEFINITION_INDEX]]) for alias in aliases if alias.type]
+    return {each for alias, record in pairs if record.start <= alias.at < record.end for each in (alias, record)}
 
 
 def _has_twin_beside(linker: Linker, definition: Definition) -> bool:

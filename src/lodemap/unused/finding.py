@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Final, NamedTuple
 
 from lodemap.catalogue import LANGUAGES, conventions_of, is_code
@@ -31,7 +31,12 @@ from lodemap.unused.imports import imports_of
 from lodemap.unused.loaded import loaded_file_test
 from lodemap.unused.reachability import EXPORTS, FILE, OUTSIDE, Key, Suspects
 
-_BUILT_NAME: Final = re.compile(rb"""["'`](\w+_)(?:["'`%{]|[$#]\{)|(?:%s|\}|\+ ?["'])(_\w+)["'`]""")
+# Each gives the start of a name, or its end.
+_BUILT_NAME: Final = re.compile(
+    rb"""["'`](\w+_(?=["'`%{]|[$#]\{)|\w+(?=["'] ?\. ?(?:ucfirst|ucwords|Str::studly)\())"""
+    rb"""|(?:%s|\}|\+ ?["'])(_\w+)["'`]"""
+)
+_PASTED_NAME: Final = re.compile(rb"\b(\w+_)(?= ?##)|## ?(_\w+)\b(?! ?##)")
 _FEWEST_IMPORTED: Final = 1 / 3  # of the files in a folder; with fewer, it looks like one that a tool goes through
 _LOADED_BY_A_TOOL: Final = "nothing imports its file, but a tool may load that for where it is"
 
@@ -67,7 +72,7 @@ def find_suspects(graph: Graph, snapshot: Snapshot, survey: Survey, with_public:
 
     handlers, left_out = graph.kept_results(route_handlers, [("",)])[0] if suspects.names else (set(), {})
     starts = handlers | {(entry.path, entry.line) for entry in entries if entry.line > 1 or "main" in entry.what}
-    built = _with_built_names(graph, snapshot, suspects)
+    built = _with_built_names(graph, snapshot, suspects) | _with_pasted_names(graph, snapshot, suspects)
     for key, (_, _, line, *_) in rows_left.items():
         if (key[0], line) in starts or key in built:
             suspects.add_user(key, OUTSIDE)
@@ -146,12 +151,24 @@ def _with_built_names(graph: Graph, snapshot: Snapshot, suspects: Suspects) -> s
     reflective = {path for name in lookups for path in snapshot.files_with(name) if is_production(path)}
     paths = reflective.union(path for path, _ in suspects.names if conventions_of(path).lookups_by_name)
     found = graph.kept_results(built_names_in, [(path,) for path in paths if path in snapshot.languages])
-    starts, ends = (_meaningful(part[side] for parts in found for part in parts) for side in (0, 1))
+    starts, ends = _starts_and_ends(found)
     return {
         key
         for key, name in suspects.names.items()
         if conventions_of(key[0]).lookups_by_name and _fits({name, snake_case(name)}, starts, ends)
     }
+
+
+def _with_pasted_names(graph: Graph, snapshot: Snapshot, suspects: Suspects) -> set[Key]:
+    """The suspects whose names fit one that a macro puts together."""
+    names = {key: name for key, name in suspects.names.items() if conventions_of(key[0]).macros_paste_names}
+    paths = [(path,) for path in snapshot.languages if conventions_of(path).macros_paste_names] if names else []
+    starts, ends = _starts_and_ends(graph.kept_results(pasted_names_in, paths))
+    return {key for key, name in names.items() if _fits([name], starts, ends)}
+
+
+def _starts_and_ends(found: Sequence[list[tuple[bytes, bytes]]]) -> list[tuple[str, ...]]:
+    return [_meaningful(part[side] for parts in found for part in parts) for side in (0, 1)]
 
 
 def _meaningful(parts: Iterable[bytes]) -> tuple[str, ...]:
@@ -164,3 +181,8 @@ def _fits(spellings: Collection[str], starts: tuple[str, ...], ends: tuple[str, 
 
 def built_names_in(linker: Linker, path: str) -> list[tuple[bytes, bytes]]:
     return _BUILT_NAME.findall(watched_sources(linker).source(path) or b"")
+
+
+def pasted_names_in(linker: Linker, path: str) -> list[tuple[bytes, bytes]]:
+    source = watched_sources(linker).source(path) or b""
+    return _PASTED_NAME.findall(source) if b"##" in source else []

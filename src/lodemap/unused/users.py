@@ -19,6 +19,7 @@ from lodemap.syntax.keys import DEFINES
 from lodemap.unused.reachability import EXPORTS, OUTSIDE, Key, Place
 from lodemap.unused.shapes import holder_of, is_module_private, key_of, labelling_places, members_of, sites_by_name
 
+_FREE_MEMBERS: Final = CLASS_KINDS | {"variant"}  # code can use these without naming what holds them
 _MOST_NAMESAKES: Final = 12  # files that define a method of one name; with more, any use of the name keeps them all
 
 
@@ -61,7 +62,7 @@ class Users:
             for member in members_of(definition):
                 if definition.kind == "trait" and self._is_dynamic:  # a framework may mix it in unasked
                     yield from Users(self._linker, member)
-                elif definition.kind == "object" or member.flags & (STATIC | EXTENSION) or member.kind in CLASS_KINDS:
+                elif definition.kind == "object" or member.flags & (STATIC | EXTENSION) or member.kind in _FREE_MEMBERS:
                     yield from Users(self._linker, member).proven_outside(definition)
 
     def proven_outside(self, holder: Definition) -> Iterator[Key]:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Final
 
-from lodemap.catalogue import language_of
+from lodemap.catalogue import is_code, language_of
 from lodemap.files.roles import is_production
 from lodemap.frameworks.calls import called, literal, position, receiver, written
 from lodemap.frameworks.recognised import WITH_UNREAD_ROUTES
@@ -45,7 +45,7 @@ def gaps(
 
 def unindexed(skipped: Mapping[str, str]) -> Iterator[str]:
     """A sentence about the source files that may hold routes and have no facts. Minified ones are a build's output."""
-    languages = {path: language_of(path) for path, reason in skipped.items() if reason != "minified"}
+    languages = {path: language_of(path) for path, reason in skipped.items() if reason != "minified" and is_code(path)}
     paths = [
         path for path, language in languages.items() if language and ids_in(language.family) and is_production(path)
     ]

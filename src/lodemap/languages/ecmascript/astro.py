@@ -12,7 +12,7 @@ from lodemap.languages.ecmascript.templates import Component
 from lodemap.languages.templates.markup import UNCLOSED, elements_in, without_comments
 from lodemap.languages.templates.scraps import settle_scraps
 from lodemap.syntax.expressions import DEFINED, EXTERNAL, INSTANCE, TYPE_NAME, UNION, UNKNOWN, Expr
-from lodemap.syntax.facts import HIDDEN, LOCAL, Definition
+from lodemap.syntax.facts import HIDDEN, HOOK, LOCAL, Definition
 
 _FRONT_MATTER = re.compile(rb"\s*+---(.*?)(?:^[ \t]*---|\Z)", re.DOTALL | re.MULTILINE)
 # A brace, or else a stretch in which none counts.
@@ -60,6 +60,8 @@ class Astro(Component):
     def lower_markup(self, root: Node, template: Definition) -> None:
         if "Props" in (self.module.names or ()):
             self._declare_props(template, (TYPE_NAME, "Props", template.start, 0))
+        if declared := self.defined_in(self.module, "Props"):
+            declared.flags |= HOOK  # Astro finds it by its name
         values: dict[int, Expr] = {}
         for start, end in self.expressions:
             dots = _SPREAD.match(self.source, start)
