@@ -451,6 +451,23 @@ def test_astro_uses_the_type_of_a_components_props(make_project):
     assert names(project.api.unused()) == ["Spare"]
 
 
+def test_the_module_around_a_class_that_a_framework_finds_is_in_use(make_project):
+    project = make_project("""
+        --- app/users.rb
+        module Admin
+          module Menus
+            class UsersController < ActionController::Base
+            end
+          end
+        end
+        module Spare
+          class Plain
+          end
+        end
+    """)
+    assert names(project.api.unused(public=True)) == ["Spare"]
+
+
 def test_a_twin_for_another_platform_is_left_out(make_project):
     twin = "package main\nfunc open() {}\n"
     files = {"o_linux.go": twin, "o_darwin.go": twin, "a.go": "package main\nfunc main() { open() }\nfunc spare() {}\n"}

@@ -123,7 +123,14 @@ def _is_found_by_scanning(linker: Linker, definition: Definition) -> bool:
         return True
     if (owner := owner_of(definition)) is not None and owner.kind in CLASS_KINDS:
         return not definition.flags & PRIVATE
-    return _may_be_scanned_for(definition) and _builds_on_a_library(linker, definition)
+    return _is_or_holds_a_librarys_heir(linker, definition)
+
+
+def _is_or_holds_a_librarys_heir(linker: Linker, definition: Definition) -> bool:
+    """A module may be only the namespace of such a class, as `Admin` is of `Admin::UsersController`."""
+    inner = (each for each in members_of(definition) if each.kind in CLASS_KINDS and definition.kind == "trait")
+    is_heir = _may_be_scanned_for(definition) and _builds_on_a_library(linker, definition)
+    return is_heir or any(_is_or_holds_a_librarys_heir(linker, each) for each in inner)
 
 
 def _may_be_scanned_for(definition: Definition) -> bool:
