@@ -458,3 +458,9 @@ def test_a_secret_is_hidden_in_the_diff_but_kept_in_the_file(make_project):
     assert renamed.notes == ["A secret is hidden in the diff of settings.py, so only writing can apply it."]
     project.api.rename("DB_PASSWORD", "SQL_PASSWORD", write=True)
     assert contents(project) == {"settings.py": b'SQL_PASSWORD = "hunter2-hunter2"\n'}
+
+
+def test_a_name_that_a_tool_would_no_longer_read_is_refused_for_that(make_project):
+    project = make_project({"Dockerfile": "FROM debian\nARG BUILD_MODE=release\nRUN make ${BUILD_MODE}\n"})
+    with pytest.raises(LodemapError, match="Dockerfile:3 would mean something else to the framework or tool"):
+        project.api.rename("BUILD_MODE", "BUILD_mode")

@@ -137,7 +137,7 @@ def check_meanings(plan: Plan, sources: Sources) -> None:
                 meant = {moved_definition(each.target) for each in links if each.target and each.score >= SURE}
                 means = _targets(now.get(place, []))
                 if meant and meant.isdisjoint(means):
-                    _refuse(link, plan, _meaning(now.get(place, [])))
+                    _refuse(link, plan, _meaning(now.get(place, []), was_key=link.via == "key"))
                 if not meant and not renamed.isdisjoint(means) and (path, link.at) not in edited_places:
                     _refuse(link, plan, "the renamed symbol")
         known.update((path, at) for at in (moves[path].written() if path in moves else ()))
@@ -167,7 +167,9 @@ def _targets(links: list[Link]) -> set[Place]:
     return {(link.target.file.path, link.target.at) for link in links if link.target}
 
 
-def _meaning(links: list[Link]) -> str:
+def _meaning(links: list[Link], was_key: bool = False) -> str:
+    if was_key and not links:  # such as a model's table, which goes by the name of its class
+        return "something else to the framework or tool that reads it"
     if not links or links[0].via == "local":
         return "a local variable"
     return place_of(links[0].target) if links[0].target else "nothing that the project defines"
