@@ -57,8 +57,12 @@ class Tables:
         return {path: None for path, entry in self.entries.items() if entry[IS_CONFIG]}
 
     @cached_property
-    def stubs(self) -> list[str]:
-        return [path for path, entry in self.entries.items() if path[0] == STUB_MARK and entry[LANGUAGE]]
+    def stubs(self) -> dict[str, list[str]]:
+        """By family."""
+        found: dict[str, list[str]] = {}
+        for path in [path for path, entry in self.entries.items() if path[0] == STUB_MARK and entry[LANGUAGE]]:
+            found.setdefault(path[1:].partition(">")[0], []).append(path)
+        return found
 
     @cached_property
     def paths(self) -> dict[int, list[str]]:
@@ -302,7 +306,7 @@ class Snapshot:
         return self._database.faults()
 
     def stubs(self, family: str) -> Sequence[str]:
-        return [path for path in self._tables.stubs if path.startswith(f"{STUB_MARK}{family}>")]
+        return self._tables.stubs.get(family, ())
 
     def config_text(self, path: str) -> str | None:
         entry = self._entry(path)

@@ -34,7 +34,7 @@ from lodemap.syntax.facts import (
     FileFacts,
 )
 from lodemap.syntax.fields import BINDING_KIND, PAYLOAD
-from lodemap.syntax.keys import OPENS, PUBLISHES
+from lodemap.syntax.keys import NESTS, OPENS, PUBLISHES
 
 if TYPE_CHECKING:
     from lodemap.resolve.resolver import Resolver
@@ -162,9 +162,15 @@ class Namespaces:
 
     def _inner(self, namespace: Namespace, name: str) -> Found | None:
         inner = f"{namespace.name}.{name}" if namespace.name else name
-        if namespace.folder is None and self.exists(namespace.family, inner):
+        if namespace.folder is None and self._may_hold(namespace, name) and self.exists(namespace.family, inner):
             return Found((), "import", value=Namespace(namespace.family, inner))
         return None
+
+    def _may_hold(self, namespace: Namespace, name: str) -> bool:
+        """A name is sought in each namespace that a file imports, and one key rules out most names for all of them."""
+        if not namespace.name or self.resolver.sees_libraries:
+            return True
+        return bool(self.resolver.sources.files_with(NESTS + name)) or "." in name
 
     def exists(self, family: str, name: str) -> bool:
         return self.memo.get(("exists", family, name), False, self._exists, family, name)
@@ -195,6 +201,8 @@ class Namespaces:
 
     def published(self, namespace: Namespace, name: str) -> tuple[Definition, ...]:
         """Every declaration of a name in a shared namespace, in the order of their paths."""
+        if not self._may_hold(namespace, name):
+            return ()
         return self._published(namespace.family, namespace.name, namespace.folder, name)
 
     @remembered

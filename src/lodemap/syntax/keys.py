@@ -21,6 +21,7 @@ from lodemap.syntax.fields import BINDING_KIND, IDENTIFIER, OP, PAYLOAD, RECEIVE
 DEFINES: Final = "="  # + name
 PUBLISHES: Final = "@"  # + namespace + "." + name
 OPENS: Final = "#"  # + namespace, or one around it
+NESTS: Final = "@@"  # + name that is published or opened inside any named namespace
 ATTACHES: Final = "+"  # + name of the type that gains members; alone, in any file that has such a key
 EXTENDS: Final = "~"  # + name of an extension member
 INHERITS: Final = "^"  # + name of a base
@@ -60,9 +61,12 @@ def keys_of(facts: FileFacts) -> set[str]:
                     b[BINDING_KIND] == DEFINITION and not definitions[b[PAYLOAD]].flags & FILE_LOCAL for b in bindings
                 ):
                     keys.add(f"{PUBLISHES}{namespace}.{name}")
+                    if namespace:
+                        keys.add(NESTS + name)
             while namespace:
                 keys.add(OPENS + namespace)
-                namespace = namespace.rpartition(".")[0]
+                namespace, _, name = namespace.rpartition(".")
+                keys.add(NESTS + name)
     keys.update(RENAMES + original[IDENTIFIER] for _, original in renamings(facts))
     keys.update(facts.postings)
     keys.discard("")

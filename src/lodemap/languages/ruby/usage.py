@@ -59,12 +59,20 @@ def _is_named_for_another(resolver: Resolver, spelling: str, owner: Definition, 
 
 
 def _has(resolver: Resolver, owner: Definition, name: str) -> bool:
+    return resolver.memo.keep((_has, owner, name), _find_has, resolver, owner, name)
+
+
+def _find_has(resolver: Resolver, owner: Definition, name: str) -> bool:
     found = resolver.members.lookup(Instance(owner), name, CALLS)
     return found is not None and bool(found.definitions)
 
 
 def _is_core(resolver: Resolver, name: str) -> bool:
     """Whether a class of Ruby itself has the method, or nothing in the project does."""
+    return resolver.memo.keep((_is_core, name), _find_is_core, resolver, name)
+
+
+def _find_is_core(resolver: Resolver, name: str) -> bool:
     files = resolver.files_with(DEFINES + name, "ruby")
     return not files or any(file.is_stub for file in files)
 

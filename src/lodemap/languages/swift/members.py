@@ -149,7 +149,7 @@ class SwiftMembers(MemberRules):
                 is_open = isinstance(instance, (TypeVariable, Deferred))
                 held = Deferred.of(self.associated_type, (instance,), name) if is_open else argument
                 return Found((), "local", value=class_of(held))
-        declared = [d for d in self._declared(receiver, name) if self.rules.scopes.space_of(d) & space]
+        declared = self._declared_in_space(receiver, name, space)
         members, via = self._seen(declared, receiver, file), "type"
         if not members and self.leaves_project(instance) and (is_written or instance is not UNKNOWN):
             members, via = self._seen(list(self._of_unrelated_types(receiver, name, space)), receiver, file), "name"
@@ -171,6 +171,11 @@ class SwiftMembers(MemberRules):
             elif not isinstance(each, Function):
                 lines.append(each)
         return lines
+
+    @remembered
+    def _declared_in_space(self, receiver: Value, name: str, space: int) -> list[Definition]:
+        """Unlike what is seen of them, it is the same for every file."""
+        return [d for d in self._declared(receiver, name) if self.rules.scopes.space_of(d) & space]
 
     def _declared(self, receiver: Value, name: str) -> Iterator[Definition]:
         """The members of that name in all the types of the receiver's line, nearest first."""
