@@ -98,6 +98,7 @@ class Snapshot:
         self._cache = cache
         self._facts: dict[str, FileFacts] = {}
         self._files_with: dict[str, list[str]] = {}
+        self._has_key: dict[str, bool] = {}
 
     def follow(self, listing: StoredListing) -> None:
         """For the index: what is left out of a project, such as build output, comes and goes within a generation."""
@@ -291,8 +292,10 @@ class Snapshot:
         return paths
 
     def has_key(self, key: str) -> bool:
-        newest = self._database.newest_content_with(key)  # which may be an earlier state of some file
-        return newest is not None and bool(self._paths_of([newest]) or self.files_with(key))
+        if key not in self._has_key:
+            newest = self._database.newest_content_with(key)  # which may be an earlier state of some file
+            self._has_key[key] = newest is not None and bool(self._paths_of([newest]) or self.files_with(key))
+        return self._has_key[key]
 
     def keys(self, prefix: str) -> list[str]:
         """The sorted keys of project files that start with `prefix`, which they keep: "=" gives every defined name."""
