@@ -77,13 +77,15 @@ class Passes:
         self._progress("Linking", len(paths), len(paths))
 
     def _apply(self, work: Work, run: Sequence[str]) -> list[Any]:
-        results = []
-        for path in run:
-            linker = self._own_linker()
-            before = self._snapshot.weight
-            results.append(work(linker, path))
-            self._most_for_one_file = max(self._most_for_one_file, self._snapshot.weight - before)
-        return results
+        return [self._apply_to_one(work, path) for path in run]
+
+    def _apply_to_one(self, work: Work, path: str) -> Any:
+        """A function of its own, so that no variable still holds a linker while that is being replaced."""
+        linker = self._own_linker()
+        before = self._snapshot.weight
+        result = work(linker, path)
+        self._most_for_one_file = max(self._most_for_one_file, self._snapshot.weight - before)
+        return result
 
     def _forked(self, work: Work, runs: list[Sequence[str]], workers: int) -> Generator[_Done]:
         if workers < 2:

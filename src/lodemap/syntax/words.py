@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 try:
-    from ahocorasick_rs import BytesAhoCorasick, Implementation
+    from ahocorasick_rs import BytesAhoCorasick
 
     _CAN_MATCH_AT_ONCE = True
 except ImportError:  # Windows on ARM
@@ -13,9 +13,7 @@ except ImportError:  # Windows on ARM
 class Words:
     def __init__(self, *words: str) -> None:
         self._words, self._spellings = words, [word.encode() for word in words]
-        self._matcher = None
-        if _CAN_MATCH_AT_ONCE:
-            self._matcher = BytesAhoCorasick(self._spellings, implementation=Implementation.DFA)
+        self._matcher = BytesAhoCorasick(self._spellings) if _CAN_MATCH_AT_ONCE else None
 
     def found_in(self, source: bytes) -> set[str]:
         """Also as parts of longer words."""
