@@ -364,3 +364,16 @@ export const mine = () => client.get({{ url: "/api/items/mine" }})
     assert [(each.from_, each.to, each.by) for each in project.api.architecture().connections] == [
         ("web", "server", "HTTP")
     ]
+
+
+def test_a_wrapper_that_is_named_for_sending_counts_where_it_is_given_a_path(make_project):
+    project = make_project(f"""{SERVER}
+--- web/page.js
+fetchWithToken("/api/items/" + id + "/close", {{ method: "post" }});
+fetchWithToken("/api/items/mine");
+postRequest("/api/items", item);
+apiGet(`/api/items/${{id}}`);
+fetchItem(url);
+requestMatchers("/api/items");
+""")
+    assert requests_in(project, "web/page.js") == ["1 close_item", "2 my_items", "3 add_item", "4 read_item"]

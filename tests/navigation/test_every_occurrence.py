@@ -7,6 +7,7 @@ import pytest
 from support import FAMILIES, sample
 
 from lodemap.mentions import texts
+from lodemap.resolve.excerpts import doc
 from lodemap.resolve.monikers import moniker, visible_definitions
 from lodemap.syntax.facts import ASSIGNED, LOCAL
 
@@ -19,6 +20,10 @@ def is_something_else(session, path, at, name, meant, line):
     """Proof that does not go through the search for mentions: all of the file is linked, and its tables are read."""
     if path not in session.snapshot.languages:
         return False
+    namesakes = session.snapshot.facts(path).named(name)
+    documentation = "\n".join(doc(each, session.snapshot.source(path)) for each in namesakes)
+    if name in documentation and line.strip(' \t/*#"') in documentation:
+        return True
     file = session.snapshot.facts(path)
     here = (at, at - 1)  # `$size` begins before its name
     links = [link for link in session.linker.first_pass().links(file) if link.at in here and link.name == name]

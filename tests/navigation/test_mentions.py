@@ -301,3 +301,71 @@ def test_a_member_can_be_named_through_an_heir(make_project):
         "Recipes inherits it. Calls that can't reach a Recipes: 2; ask for Repo.update.",
         "Nothing else refers to `update`.",
     ]
+
+
+def test_a_ruby_method_is_not_mentioned_by_one_with_a_mark_after_its_name(make_project):
+    project = make_project("""
+        --- post.rb
+        class Post
+          def restore; end
+        end
+        class User
+          def restore!; end
+          def undo(other)
+            other.restore! if other.restore?
+            try(:restore!)
+            try(:restore)
+            other.send(:x).restore!=1
+          end
+        end
+    """)
+    answer = project.api.refs("Post.restore")
+    assert sorted(row.line for row in (*answer.results, *answer.guesses, *answer.mentions)) == [9, 10]
+
+
+def test_a_definitions_own_documentation_is_no_mention_except_for_a_rename(make_project):
+    project = make_project("""
+        --- go.mod
+        module shop
+        --- store.go
+        package shop
+        type Store struct{}
+        type Client struct{}
+        // Unlike Save, it is slow.
+        func Copy() {}
+        // Save writes it all.
+        func (s Store) Save() {}
+        // Save sends it, and
+        // ends in Store.Save.
+        func (c Client) Save() {}
+        --- fees.py
+        def fee(days):
+            '''The fee for some days.
+
+            A fee is never negative.
+            '''
+            # this fee is capped
+    """)
+    assert sorted(row.line for row in project.api.callers("Store.Save").mentions) == [4, 9]
+    assert [row.line for row in project.api.callers("fee").mentions] == [6]
+    assert [row.line for row in project.api.rename("fee", "charge").mentions] == [2, 4, 6]
+
+
+def test_what_else_names_a_template_is_said(make_project):
+    project = make_project("""
+        --- Gemfile
+        gem "rails"
+        --- app/views/posts/_post.html.erb
+        <p class="post"><%= post.title %></p>
+        --- app/views/posts/index.html.erb
+        <%= render "post" %>
+        <%= render "posts/post" %>
+        --- app/views/drafts/_post.html.erb
+        <p></p>
+        --- app/views/drafts/index.html.erb
+        <%= render "drafts/post" %>
+    """)
+    partial = "app/views/posts/_post.html.erb"
+    assert project.text("callers", partial).splitlines()[-1] == "Nothing else refers to `_post.html.erb`."
+    (project.root / "lib.rb").write_text('ROWS = ["posts/post", "post", ".post"]\nlog "post"\npartial = "post"\n')
+    assert places(project.api.callers(partial)) == [("lib.rb", 1, "string"), ("lib.rb", 3, "string")]

@@ -85,3 +85,18 @@ def test_a_leading_hit_names_its_helpers_that_are_named_like_the_question(make_p
     """)
     assert project.api.search("weigh a parcel").results[0].mentions == [(1, "_parcel_ok")]
     assert "  mentions _parcel_ok (line 1)" in project.text("search", "weigh a parcel").splitlines()
+
+
+def test_a_site_that_uses_two_symbols_of_a_name_is_listed_once(make_project):
+    project = make_project("""
+        --- .env.example
+        DEMO_MODE=true
+        --- env.ts
+        import { z } from "zod";
+        const schema = z.object({ DEMO_MODE: z.string() });
+        const env = schema.parse(process.env);
+        export const isDemo = env.DEMO_MODE;
+    """)
+    text = project.text("refs", "DEMO_MODE")
+    assert text.count("export const isDemo") == 1
+    assert "1 reference (1 listed above) of env.ts:2" in text

@@ -6,10 +6,13 @@ from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING, Final
 
 from lodemap.catalogue import CODE, LANGUAGES, language_of
+from lodemap.languages.spelling import spelling_of
 from lodemap.mentions.kinds import (
     KEY,
     LIBRARY_VALUE,
     OTHER_LANGUAGE,
+    PROSE,
+    STRING,
     TEMPLATE,
     UNPARSED,
     UNRESOLVED,
@@ -139,10 +142,25 @@ class Judge:
         places = {start: at for at, each in starts.items() if not verdicts[at] for start in each}
         verdicts.update((places[start], verdict) for start, verdict in self._by_facts(file, places).items())
         self._judge_by_text(file, text, verdicts)
+        in_code = [at for at, verdict in verdicts.items() if verdict not in (*EXPLAINED, *PROSE, STRING)]
+        verdicts.update((at, SOMETHING_ELSE) for at in in_code if self._begins_another_name(file, text, at))
         if LANGUAGES[file.language].family not in self._families:
             foreign = self._kind_of(path) or OTHER_LANGUAGE
             return {at: foreign if v in (UNRESOLVED, KEY, LIBRARY_VALUE) else v for at, v in verdicts.items()}
         return verdicts
+
+    def _begins_another_name(self, file: FileFacts, text: bytes, at: int) -> bool:
+        """As `save` does in Ruby's `save!`. For a field, a framework may make such a method."""
+        end = at + len(self._name.encode(errors="replace"))
+        longer = self._name + text[end : end + 1].decode(errors="replace")
+        return (
+            longer != self._name
+            and spelling_of(file.language).is_name(longer)
+            and text[end + 1 : end + 2] != b"="
+            and longer not in self._spellings
+            and bool(self._symbols)
+            and all(symbol.kind in FUNCTION_KINDS for symbol in self._symbols)
+        )
 
     def _imports_of_symbol(self, file: FileFacts, places: Collection[int]) -> set[int]:
         imports = [site for site in file.imports if site[IDENTIFIER] == self._name and site[AT] in places]

@@ -41,7 +41,10 @@ if TYPE_CHECKING:
 
 TRIGGER: Final = Trigger(
     "HTTP clients",
-    names=("get", "post", "put", "patch", "delete", "Get", "Post", "GET", "POST", "PUT", "PATCH", "DELETE", "api"),
+    names=(
+        "get", "post", "put", "patch", "delete", "Get", "Post", "GET", "POST", "PUT", "PATCH", "DELETE", "api",
+        "apiGet", "apiPost", "apiPut", "apiPatch", "apiDelete",
+    ),
     # Parts of names, so that both `fetch` and `apiFetch` count.
     words=(
         "etch", "equest", "Client", "Json", "As(", "Exchange", "axios", "ajax", "useSWR", "$get", "$post", "emplate",
@@ -58,6 +61,11 @@ _TOLD_THE_METHOD: Final = re.compile(
     r"(\$|use|useLazy|o)?[fF]etch(er|Json|JSON|Api|API)?|[a-z]+Fetch|_*request|(api|http|make|send|do)Request|"
     r"NewRequest(WithContext)?|HttpRequestMessage|axios|ajax|ky|api|useSWR|inject|generic|exchange|call_api|"
     r"param_serialize"
+)
+# A project's own wrapper, such as `fetchWithToken`, `post_request` or `apiGet`. It counts only if it is given a path.
+_WRAPPER: Final = re.compile(
+    r"(?i)_*(?:fetch\w+|(?:auth|safe|secure|signed)\w*(?:fetch|request)|request_?(?:with\w+|json|api)|"
+    r"(?:api|http)_?(get|post|put|patch|delete)|(get|post|put|patch|delete)_?request)"
 )
 _URL_OPTIONS: Final = ("url", "uri", "path", "resource_path")
 _URL_VARIABLE: Final = re.compile(r"(?i)ur[li]|endpoint")
@@ -89,7 +97,7 @@ class HttpClients(Framework):
 
 @lru_cache(maxsize=4096)
 def _may_send(name: str) -> bool:
-    return name == "uri" or bool(_NAMED_FOR_METHOD.fullmatch(name) or _TOLD_THE_METHOD.fullmatch(name))
+    return name == "uri" or any(each.fullmatch(name) for each in (_NAMED_FOR_METHOD, _TOLD_THE_METHOD, _WRAPPER))
 
 
 def _note(facts: FileFacts, call: Expr, method: str, url: Expr, fields: Iterable[Expr] = ()) -> None:
@@ -130,6 +138,11 @@ def _request_of(facts: FileFacts, call: Expr) -> tuple[str, Expr] | None:
         method, is_sender = named[1].upper(), is_client(client)
         first = _first_after_context(given)
         url = first if first and first[OP] != DEFINED else url
+    elif not _TOLD_THE_METHOD.fullmatch(name) and (wrapper := _WRAPPER.fullmatch(name)):
+        method, given = _method_among(facts, call)
+        url = url or _first_after_context(given)
+        is_path = url and url[OP] in (LITERAL, JOINED) and looks_like_a_path(stated_text(url))
+        return ((wrapper[1] or wrapper[2] or method).upper(), url) if url and is_path else None
     else:
         method, given = _method_among(facts, call)
         is_sender = name not in ("inject", "api", "generic", "exchange")

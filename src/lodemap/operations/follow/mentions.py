@@ -4,24 +4,26 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Final, NamedTuple
 
-from lodemap.catalogue import language_of
+from lodemap.catalogue import LANGUAGES, TEMPLATE, language_of
 from lodemap.files.roles import reading_order
 from lodemap.files.secrets import hide_secrets
 from lodemap.graph.uses import references_of
 from lodemap.languages.spelling import goes_by_its_class
-from lodemap.mentions.kinds import KINDS, PROSE
+from lodemap.mentions.kinds import COMMENT, KINDS, PROSE
 from lodemap.mentions.occurrences import EXPLAINED, Judge, Sought, whole_words
+from lodemap.mentions.templates import spellings_in, stems_of
 from lodemap.mentions.texts import Texts
 from lodemap.operations.filters import PathFilter, path_filter
 from lodemap.operations.registry import operation
 from lodemap.operations.results import DEFAULT_LIMIT
 from lodemap.operations.session import Session
 from lodemap.operations.symbols import meanings
-from lodemap.resolve.excerpts import clip, decode, some
+from lodemap.resolve.comments import docstring, height_of_comment_above
+from lodemap.resolve.excerpts import clip, decode, line_span, some
 from lodemap.resolve.monikers import module_parts, name_of_file, owner_of
 from lodemap.resolve.sites import Link
 from lodemap.resolve.symbols import find_symbols
-from lodemap.syntax.facts import Definition
+from lodemap.syntax.facts import Definition, FileFacts
 from lodemap.syntax.keys import DEFAULT_EXPORT
 
 if TYPE_CHECKING:
@@ -78,12 +80,12 @@ def mentions_of(
     limit: int,
     accepts: PathFilter,
     listed: Collection[Link] | None = None,
-    settled: Collection[tuple[str, int]] = (),
+    settled: Collection[tuple[str, int]] | None = None,
 ) -> Found:
-    """The likeliest mentions of some symbols, each given as its declarations. A file has no name to look for.
+    """The likeliest mentions of some symbols, each given as its declarations. Of files, only templates have any.
 
     `listed` are the links and guesses that the answer is about; by default, all of them. The occurrences at the
-    `settled` paths and offsets need no mention.
+    `settled` paths and offsets need no mention; by default, those in a definition's own documentation.
     """
     return _mentions(session, _sought(session, symbols), limit, accepts, listed, settled)
 
@@ -105,7 +107,7 @@ def mentions_of_changes(session: Session, changes: "Sequence[Changed]", limit: i
             and (language := session.snapshot.language_of(path) or language_of(path))
         ):
             sought.setdefault(name, Sought(name)).add_former(language.family, is_member=bool(owner))
-    rows, coverage = _mentions(session, sought, limit, accepts, None, ())
+    rows, coverage = _mentions(session, sought, limit, accepts, None, None)
     if coverage and len(symbols) > len(checked):
         coverage.unsearched.append(f"the names of {len(symbols) - len(checked):,} more changed symbols")
     return rows, coverage
@@ -117,7 +119,7 @@ def _mentions(
     limit: int,
     accepts: PathFilter,
     listed: Collection[Link] | None,
-    settled: Collection[tuple[str, int]],
+    settled: Collection[tuple[str, int]] | None,
 ) -> Found:
     if not sought:
         return [], None
@@ -126,15 +128,17 @@ def _mentions(
     other_uses: Counter[str] = Counter()
     for each in sought.values():
         uses = _all_uses(session, each.definitions) if listed is None else listed
+        if each.definitions and _is_template(each.definitions[0]):
+            places += _naming_templates(session, texts, each, uses, accepts)
+            continue
         found, unlisted = _search(session, texts, each, uses, accepts, settled)
         places += found
         other_uses.update(link.role for link in unlisted)
     places.sort(key=lambda place: place.rank)
     kinds = dict(Counter(sorted((place.why for place in places), key=KINDS.index)))
     unsearched = _unsearched({path: why for path, why in texts.unsearched.items() if accepts(path)})
-    coverage = Coverage(
-        list(sought), len(places), kinds, dict(other_uses), unsearched, accepts.is_narrow, texts.derived
-    )
+    names = [each.name for each in sought.values()]
+    coverage = Coverage(names, len(places), kinds, dict(other_uses), unsearched, accepts.is_narrow, texts.derived)
     return list(_rows(places[:limit])), coverage
 
 
@@ -154,10 +158,17 @@ def _sought(session: Session, symbols: Iterable[Sequence[Definition]]) -> dict[s
             meant.append(owner)
         is_unnamed = primary.name == DEFAULT_EXPORT and not primary.parent
         name = name_of_file(primary.file.path) if is_unnamed else primary.name
-        if name and " " not in name:  # a route, such as `GET /items`, is never written that way
+        if _is_template(primary):
+            sought.setdefault(primary.file.path, Sought(primary.file.path.rpartition("/")[2])).add([primary])
+        elif name and " " not in name:  # a route, such as `GET /items`, is never written that way
             meant += [same for each in meant for same in session.linker.site_finder.same_symbol(each)]
             sought.setdefault(name, Sought(name)).add(meant)
     return sought
+
+
+def _is_template(definition: Definition) -> bool:
+    file = definition.file
+    return not definition.index and LANGUAGES[file.language].purpose == TEMPLATE and bool(stems_of(file.path))
 
 
 def _all_uses(session: Session, definitions: list[Definition]) -> list[Link]:
@@ -181,7 +192,7 @@ def _search(
     sought: Sought,
     uses: Collection[Link],
     accepts: PathFilter,
-    settled: Collection[tuple[str, int]],
+    settled: Collection[tuple[str, int]] | None,
 ) -> tuple[list[_Place], list[Link]]:
     """One mention for each line that has any, and the uses that are not among `uses`."""
     name, meant = sought.name, sought.definitions
@@ -194,7 +205,16 @@ def _search(
     places: list[_Place] = []
     for path, text in texts.holding(name, accepts):
         verdicts = judge.verdicts(path, text)
-        mentioned = {at: why for at, why in verdicts.items() if why not in EXPLAINED and (path, at) not in settled}
+        mentioned = {at: why for at, why in verdicts.items() if why not in EXPLAINED}
+        if settled is not None:
+            mentioned = {at: why for at, why in mentioned.items() if (path, at) not in settled}
+        elif COMMENT in mentioned.values() and session.snapshot.language_of(path):
+            file = session.resolver.facts(path)
+            for at in [at for at, why in mentioned.items() if why == COMMENT]:
+                # A namesake's documentation may still point to the symbol by its qualified name.
+                documented = meant if text[at - 1] in b".:#" else file.named(name)
+                if any(_documents(file, text, at, each) for each in documented):
+                    del mentioned[at]
         if not mentioned:
             continue
         text = hide_secrets(path, text)  # or a mention would tell that a secret holds the word
@@ -210,6 +230,36 @@ def _search(
                 by_line[line] = place
         places += by_line.values()
     return places, judge.further_uses
+
+
+def _documents(file: FileFacts, text: bytes, at: int, definition: Definition) -> bool:
+    """Whether a place in a comment is in the one above a definition, or in its docstring."""
+    if definition.file is not file:
+        return False
+    if at < definition.start:
+        return line_span(definition)[0] - file.line_of(at) <= height_of_comment_above(text, definition.start)
+    lines = docstring(text, definition.body, definition.end) if definition.body <= at < definition.end else []
+    return bool(lines) and file.line_of(at) < file.line_of(text.find(lines[0] or b"\n", definition.body)) + len(lines)
+
+
+def _naming_templates(
+    session: Session, texts: Texts, sought: Sought, uses: Collection[Link], accepts: PathFilter
+) -> Iterator[_Place]:
+    template = sought.definitions[0].file.path
+    used = {(link.file.path, link.file.line_of(link.at)) for link in uses}
+    holding = {path: text for stem in stems_of(template) for path, text in texts.holding(stem, accepts)}
+    for path, text in holding.items():
+        shown = hide_secrets(path, text)
+        verdicts: dict[str, dict[int, str]] = {}
+        for at, spelt in spellings_in(shown, template):
+            if (path, line := shown.count(b"\n", 0, at) + 1) in used:
+                continue
+            if spelt not in verdicts:
+                (under_this_name := Sought(spelt)).add(sought.definitions)
+                verdicts[spelt] = Judge(session.linker, under_this_name, uses).verdicts(path, text)
+            if (why := verdicts[spelt].get(at)) and why not in EXPLAINED:
+                used.add((path, line))
+                yield _Place(path, shown, at, line, spelt, why, 0, is_qualified=not spelt.isidentifier())
 
 
 def _rows(places: list[_Place]) -> Iterator[Mention]:

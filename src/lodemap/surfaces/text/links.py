@@ -39,10 +39,15 @@ def callees(answer: Sites) -> Iterator[str]:
 
 
 def _sections(answer: Sites, noun: str, title: Callable[[Symbol], str], lister: Lister) -> Iterator[str]:
+    listed: set[tuple[str, int, int]] = set()  # one site may use two of the symbols, as a variable and a schema's key
     for section in answer.symbols:
         name = section.symbol.moniker
-        yield f"{counted(section.total, noun)} of {title(section.symbol)}"
-        yield from lister([site for site in answer.results if site.symbol == name])
+        sites = [site for site in answer.results if site.symbol == name]
+        fresh = [site for site in sites if lister is target_lines or (site.path, site.line, site.col) not in listed]
+        listed.update((site.path, site.line, site.col) for site in sites)
+        above = f" ({len(sites) - len(fresh):,} listed above)" * (len(fresh) < len(sites))
+        yield f"{counted(section.total, noun)}{above} of {title(section.symbol)}"
+        yield from lister(fresh)
         guesses = [site for site in answer.guesses if site.symbol == name]
         yield from guesses_heading(len(guesses), section.guesses)
         yield from lister(guesses)

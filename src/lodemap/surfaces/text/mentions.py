@@ -16,7 +16,7 @@ _USES = {Role.NEW: "construction", Role.TYPE: "type use", Role.INHERIT: "subtype
 
 def mentions(answer: Mentioned) -> Iterator[str]:
     if answer.coverage is None:
-        yield "A file or a route has no one name to look for. Use `grep`."
+        yield "A route, or a file that is no template, has no one name to look for. Use `grep`."
         return
     yield _summary(answer.coverage) + ":" * bool(answer.results)
     yield from by_file(answer.results, _in_file)
