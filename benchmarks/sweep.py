@@ -1,4 +1,4 @@
-"""Runs every operation on a clone of each git repository, and prints the crashes, refusals and slow steps.
+"""Runs every operation on a copy of each git repository, and prints the crashes, refusals and slow steps.
 
 Symbols, edits and the order of the questions are drawn by the seed, so each operation is somewhere the first to need
 the graph. A refusal may be right, as when a rename would collide. Exits with 1 after a crash.
@@ -8,6 +8,7 @@ import argparse
 import os
 import random
 import shlex
+import shutil
 import sys
 import traceback
 from collections import Counter
@@ -120,7 +121,10 @@ def sweep(repository: Path, options: argparse.Namespace) -> Counter[str]:
     seconds = 0.0
     kept = options.answers / f"{repository.name}.txt" if options.answers else os.devnull
     with scratch_folder() as scratch, open(kept, "w", encoding="utf-8") as answers:
-        run(scratch, "git", "clone", "--shared", repository, repository.name)
+        if (repository / ".git").is_dir():  # a copy also has its installed libraries
+            shutil.copytree(repository, scratch / repository.name, symlinks=True)
+        else:
+            run(scratch, "git", "clone", "--shared", repository, repository.name)
         for step in steps(scratch / repository.name, options.seed, options.symbols, answers):
             verdict = step.fault or ("slow" if step.seconds > options.slow else "fine")
             counts[verdict] += 1
