@@ -464,3 +464,11 @@ def test_a_name_that_a_tool_would_no_longer_read_is_refused_for_that(make_projec
     project = make_project({"Dockerfile": "FROM debian\nARG BUILD_MODE=release\nRUN make ${BUILD_MODE}\n"})
     with pytest.raises(LodemapError, match="Dockerfile:3 would mean something else to the framework or tool"):
         project.api.rename("BUILD_MODE", "BUILD_mode")
+
+
+def test_a_shorthand_key_is_renamed_apart_from_its_local_variable(make_project):
+    block = "{ const secret = next(); save({ secret }); }\n"
+    start = "interface User { secret: string }\nfunction save(user: User) {}\nexport function run() {\n"
+    project = make_project({"a.ts": start + block * 2 + "}\n"})
+    project.api.rename("User.secret", "hash", write=True)
+    assert (project.root / "a.ts").read_text().count("const secret = next(); save({ hash: secret });") == 2

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, chain
 from posixpath import dirname
 from typing import TYPE_CHECKING, NoReturn
 
@@ -129,17 +129,17 @@ def check_meanings(plan: Plan, sources: Sources) -> None:
     edited_places = {(link.file.path, link.at) for link in plan.links}
     for path in sorted({*plan.edits, *sources.files_with(plan.new)} & sources.languages.keys()):
         now = _by_place(after, later.get(path) or sources.facts(path), plan)
-        known = set()
-        for links in _by_place(before, sources.facts(path), plan).values():
-            for link in links:
-                place = moved(path, link.at, named_by(link)[OP] == NAME)
-                known.add(place)
-                meant = {moved_definition(each.target) for each in links if each.target and each.score >= SURE}
-                means = _targets(now.get(place, []))
-                if meant and meant.isdisjoint(means):
-                    _refuse(link, plan, _meaning(now.get(place, []), was_key=link.via == "key"))
-                if not meant and not renamed.isdisjoint(means) and (path, link.at) not in edited_places:
-                    _refuse(link, plan, "the renamed symbol")
+        moving: dict[Place, list[Link]] = {}  # the key and the variable of a shorthand part ways
+        for link in chain.from_iterable(_by_place(before, sources.facts(path), plan).values()):
+            moving.setdefault(moved(path, link.at, named_by(link)[OP] == NAME), []).append(link)
+        for place, links in moving.items():
+            meant = {moved_definition(each.target) for each in links if each.target and each.score >= SURE}
+            means, link = _targets(now.get(place, [])), links[0]
+            if meant and meant.isdisjoint(means):
+                _refuse(link, plan, _meaning(now.get(place, []), was_key=link.via == "key"))
+            if not meant and not renamed.isdisjoint(means) and (path, link.at) not in edited_places:
+                _refuse(link, plan, "the renamed symbol")
+        known = set(moving)
         known.update((path, at) for at in (moves[path].written() if path in moves else ()))
         for place in sorted(now.keys() - known):  # these were local variables
             link = now[place][0]
