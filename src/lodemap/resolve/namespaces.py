@@ -115,6 +115,8 @@ class Namespaces:
             origin = self.origin(wildcard, file)
             if first is None and (from_library := rules.modules.library_import(origin, name, space, scope)):
                 return from_library
+            if isinstance(origin, Namespace) and not rules.modules.passes_wildcard(origin, name):
+                continue  # for a namespace, that is quicker to tell than what the name means there
             found = resolver.members.lookup(origin, name, space, file)
             if found is None or found.via in ("external", "unknown") or not rules.modules.passes_wildcard(origin, name):
                 continue
