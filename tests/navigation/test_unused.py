@@ -468,6 +468,21 @@ def test_the_module_around_a_class_that_a_framework_finds_is_in_use(make_project
     assert names(project.api.unused(public=True)) == ["Spare"]
 
 
+@pytest.mark.parametrize(("exports", "expected"), [("", ["spare"]), (', "main": "dist/all.js"', [])])
+def test_a_package_that_is_started_and_offers_nothing_is_an_application(make_project, exports, expected):
+    project = make_project(f"""
+        --- package.json
+        {{"scripts": {{"start": "next start"}}, "dependencies": {{"next": "15"}}{exports}}}
+        --- app/page.js
+        import {{ title }} from "../lib/texts";
+        export default function Page() {{ return title(); }}
+        --- lib/texts.js
+        export function title() {{}}
+        export function spare() {{}}
+    """)
+    assert names(project.api.unused()) == expected
+
+
 def test_a_twin_for_another_platform_is_left_out(make_project):
     twin = "package main\nfunc open() {}\n"
     files = {"o_linux.go": twin, "o_darwin.go": twin, "a.go": "package main\nfunc main() { open() }\nfunc spare() {}\n"}

@@ -33,6 +33,7 @@ class Manifest:
     name: str = ""
     group: str = ""  # what comes before the name where others depend on it, as in `group:name`
     is_private: bool = False  # it is never published
+    is_started: bool = False  # it has a command that starts it, and nothing to import
     description: str = ""
     dependencies: list[str] = field(default_factory=list)
     dev_dependencies: list[str] = field(default_factory=list)

@@ -38,6 +38,8 @@ def package(manifest: Manifest, text: str, tree: Tree) -> None:
     if main := _exported(pick(data, "exports")) or string(data, "module") or string(data, "main"):
         manifest.library = _source_of(manifest, main, tree) or ""
     scripts = table(data, "scripts")
+    is_importable = main or "exports" in data or tree.first(manifest.folder, "index.js")
+    manifest.is_started = "start" in scripts and not is_importable
     started = first_match(
         r"\b(?:node|nodemon|tsx|ts-node|bun)(?: -\S+)* ([\w./-]+\.[cm]?[jt]s)\b", string(scripts, "start")
     )

@@ -39,7 +39,7 @@ def application_test(survey: Survey, entries: Iterable[EntryPoint]) -> Callable[
         starts = [entry for entry in programs if is_inside(entry.path, package)]
         if package in with_library_root or any(_is_offered(survey, each, starts) for each in manifests):
             return False
-        return bool(starts) or any(manifest.is_private for manifest in manifests)
+        return bool(starts) or any(manifest.is_private or manifest.is_started for manifest in manifests)
 
     return lambda path: is_application(package_of(path))
 
