@@ -10,6 +10,26 @@ def problems(project):
     return [row.path for row in project.api.files(skipped=True).results]
 
 
+def test_java_annotations_before_an_ellipsis(make_project):
+    project = check_links(make_project, """
+        --- Rows.java
+        class Rows {
+            void put(String name, int @Nullable ... kinds) {}  // @kinds
+            void put(Object @org.a.Nullable @B ... values) {}  // @values
+            void fill(int[] kinds) {
+                put("a", kinds);  // put->kinds
+                put(1, 2, 3);  // put->values
+            }
+        }
+    """)
+    assert problems(project) == []
+
+
+def test_a_java_method_whose_parameters_can_not_be_read_keeps_its_calls(make_project):
+    project = make_project({"A.java": "class A {\n void go() { set(1, 2, null); }\n void set(int a, # int) {}\n}\n"})
+    assert [row.line for row in project.api.callers("A.set").results] == [2]
+
+
 def test_java_25(make_project):
     project = check_links(make_project, """
         --- Shop.java

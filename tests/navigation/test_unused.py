@@ -483,6 +483,17 @@ def test_a_package_that_is_started_and_offers_nothing_is_an_application(make_pro
     assert names(project.api.unused()) == expected
 
 
+def test_a_class_that_another_source_set_also_declares_is_left_out(make_project):
+    main = "package a;\npublic class Main { public static void main(String[] words) { new Pool(); } }\n"
+    files = {
+        "src/main/java/a/Main.java": main,
+        "src/main/java/a/Pool.java": "package a;\nclass Pool {}\n",
+        "src/main/java21/a/Pool.java": "package a;\nclass Pool {}\n",
+        "src/main/java/b/Pool.java": "package b;\nclass Pool {}\n",
+    }
+    assert {row.path for row in make_project(files).api.unused().results} == {"src/main/java/b/Pool.java"}
+
+
 def test_a_twin_for_another_platform_is_left_out(make_project):
     twin = "package main\nfunc open() {}\n"
     files = {"o_linux.go": twin, "o_darwin.go": twin, "a.go": "package main\nfunc main() { open() }\nfunc spare() {}\n"}

@@ -12,7 +12,7 @@ except ImportError:  # Windows on ARM
 
 class Words:
     def __init__(self, *words: str) -> None:
-        self._words, self._spellings = words, [word.encode() for word in words]
+        self._words, self._spellings = words, [word.encode(errors="replace") for word in words]
         self._matcher = BytesAhoCorasick(self._spellings) if _CAN_MATCH_AT_ONCE else None
 
     def found_in(self, source: bytes) -> set[str]:

@@ -17,6 +17,7 @@ from lodemap.mentions.surroundings import Surroundings
 from lodemap.resolve.sites import all_sites
 from lodemap.syntax.facts import Definition, FileFacts
 from lodemap.syntax.fields import AT
+from lodemap.syntax.words import Words
 from lodemap.unused.reachability import OUTSIDE, Key, Suspects
 from lodemap.unused.shapes import holder_of, is_bound_statically, is_module_private
 
@@ -25,18 +26,19 @@ PathsWith = Callable[[str], set[str]]
 _NEVER_NAMING_CODE: Final = (
     ".po", ".pot", ".mo", ".svg", ".lock", "-lock.json", "-lock.yaml", ".map", ".png", ".jpg", ".gif", ".css", ".csv",
 )  # fmt: skip
-_INTO_WORDS: Final = bytes(b if chr(b).isalnum() or b == ord("_") or b > 127 else 32 for b in range(256))
 
 
 def texts_with(
     snapshot: Snapshot, paths: Collection[str], words: Collection[str]
 ) -> Iterator[tuple[str, bytes, list[str]]]:
     """Each of the files that has any of the words, with its text and those words."""
-    wanted = {word.encode(errors="replace"): word for word in words}
+    wanted = Words(*filter(None, words))
     for path in sorted(paths):
         text = None if path.endswith(_NEVER_NAMING_CODE) else snapshot.source(path)
-        if text and not is_binary(text) and (found := wanted.keys() & text.translate(_INTO_WORDS).split()):
-            yield path, text, [wanted[word] for word in sorted(found)]
+        if text and not is_binary(text):
+            found = [word for word in wanted.found_in(text) if next(whole_words(text, word), None) is not None]
+            if found:
+                yield path, text, sorted(found)
 
 
 def code_in(snapshot: Snapshot, path: str) -> FileFacts | None:

@@ -140,13 +140,21 @@ class Users:
         return link.target is None or bool(link.target.flags & (BODILESS | ABSTRACT))
 
     def _is_twin(self, target: Definition) -> bool:
-        """An overload, or the same method for another platform. Links may have chosen the wrong one of them."""
-        is_method = self._definition.kind == "method"
-        return is_method and qualified_name(target) == qualified_name(self._definition)
+        """An overload, or the same method or class for another platform. Links may have chosen the wrong one."""
+        definition = self._definition
+        if definition.kind in CLASS_KINDS:
+            may_be = target.kind in CLASS_KINDS and _namespace_of(target) == _namespace_of(definition) is not None
+        else:
+            may_be = definition.kind == "method"
+        return may_be and qualified_name(target) == qualified_name(definition)
 
     @staticmethod
     def _user_at(file: FileFacts, at: int) -> Key:
         return holder_of(file, at) if is_production(file.path) else OUTSIDE
+
+
+def _namespace_of(definition: Definition) -> str | None:
+    return next((scope.shared for scope in definition.outwards() if scope.shared), None)
 
 
 def detached_owner(linker: Linker, definition: Definition) -> Key | None:

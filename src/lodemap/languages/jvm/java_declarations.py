@@ -9,7 +9,17 @@ from tree_sitter import Node
 from lodemap.languages.jvm.java_code import lower_parameters, on_annotation, with_dimensions
 from lodemap.languages.jvm.lowering import array_of
 from lodemap.syntax.expressions import DEFINED, INSTANCE, NEW, NOTHING, TYPE_NAME, Expr
-from lodemap.syntax.facts import ABSTRACT, EXPORTED, HIDDEN, IS_CONSTANT, OVERRIDE, PRIVATE, STATIC, Definition
+from lodemap.syntax.facts import (
+    ABSTRACT,
+    ANY_PARAMETERS,
+    EXPORTED,
+    HIDDEN,
+    IS_CONSTANT,
+    OVERRIDE,
+    PRIVATE,
+    STATIC,
+    Definition,
+)
 from lodemap.syntax.fields import CALLEE, PARAMETER_FLAGS, PARAMETER_TYPE
 from lodemap.syntax.lowering import child_of, parts_of
 
@@ -166,6 +176,8 @@ def _function(walk: Java, function: Definition, node: Node, body: Node | None) -
     function.type = walk.declared_type(node)
     listed = node.child_by_field_name("parameters")
     walk.bind_parameters(lower_parameters(walk, listed) if listed or function.type else place[0].parameters)
+    if listed and listed.has_error:  # some may be lost, so their number must rule out no call
+        function.parameters = ANY_PARAMETERS
     if body is None:
         walk.lower_types(child_of(node, "throws"))
         walk.lower_field(node, "value")

@@ -2,7 +2,8 @@
 
 import re
 
-_MODULE_IMPORT = re.compile(rb"\bimport\s+module\s+[\w.]+\s*;")
+# An import of a module, and the annotation in `String @Nullable ... names`.
+_DROPPED = re.compile(rb"\bimport\s+module\s+[\w.]+\s*;|(?:@\w+(?:\.\w+)*\s*)+(?=\.\.\.)")
 _DELEGATION = re.compile(rb"(?<![\w.$])(?:super|this)(?=\s*\()")  # since Java 25, statements may come before it
 _PATTERN_START = re.compile(rb"\b(?:case|instanceof)\s")
 _PATTERN_TOKEN = re.compile(rb"(final\s)|when\b|([\w$.]+)(?=\s*(?:<[^()]*>\s*)?\()|[\w$.]+|[()]|[^\s,<>?\[\]]")
@@ -11,7 +12,7 @@ _UNNAMED_PATTERNS = re.compile(rb"(?<=\bcase )\s*[\w$.]+ _(?:\s*,\s*[\w$.]+ _)+"
 
 def repair(source: bytes) -> bytes:
     mended = bytearray(_DELEGATION.sub(lambda found: b"_" * len(found[0]), source))
-    for found in _MODULE_IMPORT.finditer(source):
+    for found in _DROPPED.finditer(source):
         mended[found.start() : found.end()] = b" " * len(found[0])
     for found in _UNNAMED_PATTERNS.finditer(source):  # `case A _, B _` then reads like a list of constants
         mended[found.start() : found.end()] = found[0].replace(b" _", b"  ")
