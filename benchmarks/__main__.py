@@ -16,10 +16,10 @@ from lodemap.indexing.pool import worker_count
 
 PARTS = ("operations", "edits")
 METHOD = """\
-Each interface starts from a new index and goes down the table, so a first run profits from the rows above it. "Again"
-is the median of up to nine more runs. A command is timed as a whole process, and its peak is that of its largest
-process. MCP is timed in the official client, and cuts long answers such as that of `export calls`. CPU time includes
-workers."""
+Each interface starts from a new index and goes down the table, so a first run finds what earlier rows have linked.
+"Again" is the median of up to nine more runs. A command is timed as a whole process, and its peak is that of its
+largest process. MCP is timed in the official client, and cuts long answers such as that of `export calls`. CPU time
+includes workers."""
 
 
 def measure(subject: Subject, parts: list[str], clock: str) -> None:

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -92,4 +93,7 @@ CORPORA = {
     "hyper": Corpus("hyper 0.14.19", from_debian_crate, "librust-hyper-dev", "0.14.19-1"),
     "collections": Corpus("Commons Collections 4.2", from_debian, "libcommons-collections4-java", "4.2-1"),
     "django": Corpus("Django 5.2", from_pypi, "django", "5.2"),
+    "healthchecks": Corpus(
+        "Healthchecks", partial(from_github, "healthchecks"), "healthchecks", "29b5ec251059034b79e0120e2ff0c3e35d7bd9f8"
+    ),
 }

@@ -14,7 +14,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from benchmarks.corpora import Corpus, from_github, run
+from benchmarks.corpora import CORPORA, Corpus, from_github, run
 from benchmarks.server import Server, serving
 from benchmarks.timing import print_table, scratch_folder
 
@@ -25,9 +25,8 @@ APPLICATIONS = {
         ("miniflux", "miniflux", "v2", "106cdd09e1557222303f3ed1376e1dadf0638621"),
         ("spliit", "spliit-app", "spliit", "edcf11ea1485ef42797728d0dcc97735ea51b547"),
         ("lobsters", "lobsters", "lobsters", "57268d762e1c2c95b7a8e64ee8deb259cddd8cc0"),
-        ("healthchecks", "healthchecks", "healthchecks", "29b5ec251059034b79e0120e2ff0c3e35d7bd9f8"),
     )
-}
+} | {"healthchecks": CORPORA["healthchecks"]._replace(title="healthchecks")}
 WHOLE_READ_LINES = 2000  # what agents' read tools give when no range is named
 _PATH = re.compile(r"[\w./\[\]-]+\.(?:py|go|html\.erb|html|tsx?|js|rb|prisma)\b")
 _FACT = re.compile(r"(?P<path>[^:\s]+)(?::(?P<first>\d+)(?:-(?P<last>\d+))?)?(?: (?P<name>\w+))?")
