@@ -52,13 +52,11 @@ def test_one_line_says_that_nothing_else_names_a_symbol(make_project):
 
 def test_mentions_are_counted_by_kind_and_the_likeliest_are_shown(make_project):
     project = make_project(FEES + MORE)
-    assert project.text("refs", "late_fee").splitlines()[-6:] == [
+    assert project.text("refs", "late_fee").splitlines()[-4:] == [
         "7 more lines may refer to `late_fee` (template 1, unparsed file 1, string 1, config or data 1, "
         "other language 1, document 1, comment 1). `mentions` lists all; the likeliest:",
         "  app.yaml:1: hook: rates.late_fee [config or data]",
         "  page.hbs:1: <b>{{ bill.late_fee }}</b> [template]",
-        "  rules/billing.drl:1: when overdue then late_fee(3) [unparsed file]",
-        '  more.py:3: getattr(plan, "late_fee") [string]',
         "Not searched: lock files.",
     ]
     listed = [row.path for row in project.api.mentions("late_fee").results]
@@ -88,7 +86,7 @@ def test_filters_narrow_the_search_and_the_answer_says_so(make_project):
     project = make_project(FEES + MORE)
     assert places(project.api.refs("late_fee", path="rules")) == [("rules/billing.drl", 1, "unparsed file")]
     assert project.text("refs", "late_fee", "--path", "bill.py").splitlines()[-2:] == [
-        "Nothing else refers to `late_fee` in the files that the filters keep.",
+        "Nothing else refers to `late_fee` within the filters.",
         "Not searched: lock files.",
     ]
 

@@ -38,7 +38,7 @@ def changes(answer: Changes) -> Iterator[str]:
         for path, other, together, commits in answer.companions:
             yield f"  {path}: in {together} of the last {commits} commits of {other}"
     yield from answer.notes
-    yield from completeness(answer.mentions, answer.coverage)
+    yield from completeness(answer.mentions, answer.coverage, with_prose=True)
 
 
 def _changed(answer: Changes) -> Iterator[str]:

@@ -42,7 +42,9 @@ def markdown(answer: Changes) -> Iterator[str]:
     yield from _section("Tests to run", tests, len(answer.tests), answer.tests_total)
     users = _block(dependent_lines(answer.dependents))
     yield from _section("Dependents", users, len(answer.dependents), answer.dependents_total)
-    yield from _section("Notes", _block([*answer.notes, *completeness(answer.mentions, answer.coverage)]))
+    yield from _section(
+        "Notes", _block([*answer.notes, *completeness(answer.mentions, answer.coverage, with_prose=True)])
+    )
 
 
 def _changed(row: Changed) -> Iterator[str]:

@@ -10,6 +10,7 @@ from lodemap.resolve.roles import Role
 from lodemap.surfaces.text import counted, left_out
 from lodemap.surfaces.text.mentions import completeness
 from lodemap.surfaces.text.symbols import (
+    around,
     bracketed,
     by_file,
     doubt,
@@ -59,11 +60,16 @@ def _sections(answer: Sites, noun: str, title: Callable[[Symbol], str], lister: 
 
 def site_lines(sites: list[Site]) -> Iterator[str]:
     """Under each file, the sites: where they are, their text, and any doubt. Those that read alike share a line."""
-    doubts = {doubt(site.via, site.score) for site in sites}
-    shared = doubts.pop() if len(doubts) == 1 and len({site.path for site in sites}) > 1 else ""
-    if shared:
+    remarks = [_usage, _doubt]
+    is_spread = len({site.path for site in sites}) > 1
+    alike = [remark for remark in remarks if is_spread and len(set(map(remark, sites))) == 1]
+    if shared := joined(*(remark(sites[0]) for remark in alike)):
         yield f"[each: {shared}]"
-    yield from by_file(sites, lambda run: _sites_in_file(run, _usage if shared else _labels))
+
+    def labels(site: Site) -> str:
+        return joined(*(remark(site) for remark in remarks if remark not in alike))
+
+    yield from by_file(sites, lambda run: _sites_in_file(run, labels))
 
 
 def _sites_in_file(sites: list[Site], label_of: Callable[[Site], str]) -> tuple[str, list[str]]:
@@ -73,12 +79,19 @@ def _sites_in_file(sites: list[Site], label_of: Callable[[Site], str]) -> tuple[
     for within, rows in groupby(zip(sites, labels, strict=True), lambda row: row[0].within):
         alike: dict[str, list[str]] = {}
         for site, label in rows:
-            alike.setdefault(site.text + label, []).append(str(site.line))
+            alike.setdefault(_excerpt(site) + label, []).append(str(site.line))
         if within and len(alike) > 1:
             lines += [f"  {within}", *(f"    {','.join(numbers)}: {text}" for text, numbers in alike.items())]
         else:
             lines += [f"  {','.join(numbers)}{f' {within}' * bool(within)}: {text}" for text, numbers in alike.items()]
     return shared, lines
+
+
+def _excerpt(site: Site) -> str:
+    """A site that does not spell its target's name, such as a request, keeps its whole line."""
+    name = site.target.partition("#")[2].partition("(")[0].rpartition(".")[2]
+    name = name or site.target_path.rpartition("/")[2].partition(".")[0].lstrip("_")
+    return around(name, site.text) if name in site.text else site.text
 
 
 def target_lines(sites: list[Site]) -> Iterator[str]:
@@ -94,7 +107,11 @@ def target_lines(sites: list[Site]) -> Iterator[str]:
 
 
 def _labels(site: Site) -> str:
-    return joined(_usage(site), doubt(site.via, site.score))
+    return joined(_usage(site), _doubt(site))
+
+
+def _doubt(site: Site) -> str:
+    return doubt(site.via, site.score)
 
 
 def _usage(site: Site) -> str:

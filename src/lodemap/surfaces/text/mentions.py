@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 
+from lodemap.mentions.kinds import PROSE
 from lodemap.operations.follow.mentions import Coverage, Mention, Mentioned
-from lodemap.resolve.excerpts import shorten, some
+from lodemap.resolve.excerpts import some
 from lodemap.resolve.roles import Role
 from lodemap.surfaces.text import closing, counted
-from lodemap.surfaces.text.symbols import bracketed, by_file
+from lodemap.surfaces.text.symbols import around, bracketed, by_file
 
 _PLACES_SHOWN = 4
+_SAMPLE = 2  # of more than that: whoever needs them all has to ask anyway
 _NAMES_SHOWN = 4
-_LONGEST_TEXT = 100
 _USES = {Role.NEW: "construction", Role.TYPE: "type use", Role.INHERIT: "subtype"}
 
 
@@ -24,31 +25,31 @@ def mentions(answer: Mentioned) -> Iterator[str]:
     yield from unsearched(answer.coverage)
 
 
-def completeness(rows: list[Mention], coverage: Coverage | None) -> Iterator[str]:
-    """Says that nothing else names the symbol, or else counts what does and shows the likeliest places."""
+def completeness(rows: list[Mention], coverage: Coverage | None, with_prose: bool = False) -> Iterator[str]:
+    """Says that nothing else names the symbol, or else counts what does and shows the likeliest places.
+
+    Comments and documents use nothing, so they are only counted, unless a change may have made them wrong.
+    """
     if coverage is None:
         return
-    shown = rows[:_PLACES_SHOWN]
-    if coverage.total > len(shown):
+    kinds = {kind: count for kind, count in coverage.kinds.items() if with_prose or kind not in PROSE}
+    most = _PLACES_SHOWN if with_prose or sum(kinds.values()) <= _PLACES_SHOWN else _SAMPLE
+    shown = [row for row in rows if row.why in kinds][:most]
+    if sum(kinds.values()) > len(shown):
         yield f"{_summary(coverage)}. `mentions` lists all{'; the likeliest:' if shown else '.'}"
     else:
-        yield _summary(coverage) + ":" * bool(shown)
-    yield from (mention_line(row, with_kind=len(coverage.kinds) > 1) for row in shown)
+        yield _summary(coverage) + (":" if shown else "." * bool(coverage.total))
+    yield from (mention_line(row, with_kind=len(kinds) > 1) for row in shown)
     yield from unsearched(coverage)
 
 
 def mention_line(row: Mention, with_kind: bool = True) -> str:
-    return f"  {row.path}:{row.line}: {_around(row.name, row.text)}" + f" [{row.why}]" * with_kind
-
-
-def _around(name: str, text: str) -> str:
-    start = text.find(name) - _LONGEST_TEXT // 2
-    return shorten(f"…{text[start:]}" if start > 0 and len(text) > _LONGEST_TEXT else text, _LONGEST_TEXT)
+    return f"  {row.path}:{row.line}: {around(row.name, row.text)}" + f" [{row.why}]" * with_kind
 
 
 def _summary(coverage: Coverage) -> str:
     names = some([f"`{name}`" for name in coverage.names], _NAMES_SHOWN)
-    where = " in the files that the filters keep" * coverage.filtered
+    where = " within the filters" * coverage.filtered
     others = " and ".join(counted(count, _USES.get(role, role)) for role, count in coverage.other_uses.items())
     others += " (see `refs`)" * bool(coverage.other_uses.keys() - {"import"})
     if not coverage.total:

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from lodemap.operations.find.search import LEADERS, Hit
 from lodemap.operations.results import Page
-from lodemap.resolve.excerpts import Symbol
+from lodemap.resolve.excerpts import Symbol, shorten
 from lodemap.surfaces.text.symbols import abbreviated, heading
 
 _LINES_SHOWN = 2
+_LONGEST_SIGNATURE = 120
 
 
 def search(answer: Page[Hit]) -> Iterator[str]:
@@ -17,7 +18,8 @@ def search(answer: Page[Hit]) -> Iterator[str]:
         in_full = rank < LEADERS
         why = f" ({hit.why})" if hit.why else ""
         if in_full and hit.name:
-            yield heading(Symbol(path, hit.line, hit.end_line, hit.name, hit.kind, hit.name, hit.signature, "")) + why
+            signature = shorten(hit.signature, _LONGEST_SIGNATURE)
+            yield heading(Symbol(path, hit.line, hit.end_line, hit.name, hit.kind, hit.name, signature, "")) + why
         else:
             yield f"{path}:{hit.line} {hit.name}".rstrip() + why
         lines = hit.lines[: _LINES_SHOWN if in_full else 0 if hit.name else 1]

@@ -8,7 +8,7 @@ from itertools import groupby
 from posixpath import commonpath, dirname
 from typing import Protocol, TypeVar
 
-from lodemap.resolve.excerpts import Symbol
+from lodemap.resolve.excerpts import Symbol, shorten
 from lodemap.resolve.monikers import label_in
 from lodemap.resolve.sites import SURE
 from lodemap.surfaces.text import counted
@@ -22,6 +22,7 @@ class Placed(Protocol):
 Row = TypeVar("Row", bound=Placed)
 
 _WORTH_ABBREVIATING = 200  # characters saved; for less, whole paths are easier to use
+_LONGEST_TEXT = 80
 _PROVEN = 0.8
 _DOUBTS = {
     "name": "matched by name only",
@@ -83,6 +84,14 @@ def in_brackets(label: str) -> str:
 
 def joined(*labels: str) -> str:
     return "; ".join(filter(None, labels))
+
+
+def around(name: str, text: str, longest: int = _LONGEST_TEXT) -> str:
+    """Of a long line, the part about a name."""
+    text = " ".join(text.split()) if len(text) > longest else text
+    start = min(text.find(name) - longest // 3, len(text) - longest + 1)
+    is_cut_off = text.find(name) + len(name) > longest * 3 // 4 and len(text) > longest
+    return shorten(f"…{text[start:]}" if is_cut_off else text, longest)
 
 
 def numbered(first: int, lines: Iterable[str]) -> Iterator[str]:
