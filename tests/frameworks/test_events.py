@@ -19,6 +19,49 @@ CASES = {
         function handler() {}
         ipcMain.handle("save", () => handler())
     """,
+    "electron to a renderer": """
+        --- a.ts
+        function publish(win) { win.webContents.send("save") }
+        function decoy() { ipcRenderer.send("save") }
+        --- b.ts
+        import { ipcRenderer } from "electron"
+        function handler() {}
+        ipcRenderer.on("save", () => handler())
+    """,
+    "electron's reply": """
+        --- a.ts
+        import { ipcMain } from "electron"
+        function publish(event) { event.reply("saved") }
+        function decoy(bot) { bot.reply("saved") }
+        --- b.ts
+        function handler() {}
+        window.api.receive("saved", handler)
+    """,
+    "electron's bridge": """
+        --- a.js
+        function publish(win) { win.webContents.send("count") }
+        function decoy(win) { win.webContents.send("reset") }
+        --- preload.js
+        const { contextBridge, ipcRenderer } = require("electron")
+        contextBridge.exposeInMainWorld("electronAPI", {
+          onCount: (callback) => ipcRenderer.on("count", (_event, value) => callback(value)),
+          onReset: (callback) => ipcRenderer.on("reset", () => callback()),
+        })
+        --- b.js
+        function handler() {}
+        window.electronAPI.onCount(handler)
+    """,
+    "electron's bridge that passes a callback on": """
+        --- a.js
+        function publish(win) { win.webContents.send("count") }
+        function decoy(win) { win.webContents.send("reset") }
+        --- preload.js
+        const { contextBridge, ipcRenderer } = require("electron")
+        contextBridge.exposeInMainWorld("electronAPI", { onCount(callback) { ipcRenderer.on("count", callback) } })
+        --- b.js
+        function handler() {}
+        window.electronAPI.onCount(() => handler())
+    """,
     "tauri": """
         --- a.ts
         import { invoke } from "@tauri-apps/api/core"

@@ -154,6 +154,33 @@ def test_entity_framework_joins_sets_and_entities_to_the_tables_of_its_migration
     ]
 
 
+def test_entity_framework_joins_configured_properties_to_their_columns(make_project):
+    project = make_project("""
+        --- Item.cs
+        class Item { public int Cost { get; set; } int _code; public int Stock { get; set; } }
+        --- Shop.cs
+        class Shop { void Configure(EntityTypeBuilder<Item> item) {
+            item.ToTable("Catalog");
+            item.Property(x => x.Cost).IsRequired().HasColumnName("unit_price");
+            item.Property<int>("_code").HasColumnName("sku");
+            item.Property(x => x.Stock).IsRequired();
+        } }
+        --- First.cs
+        class First { void Up(MigrationBuilder m) { m.AddColumn<int>(name: "unit_price", table: "Catalog"); } }
+        --- q.py
+        run("SELECT unit_price, sku, Stock, Cost FROM Catalog")
+    """)
+    assert [row for row in links_in(project, "Shop.cs") if "First.cs" in row] == ["3 unit_price -> First.cs#unit_price"]
+    assert sorted(links_in(project, "q.py")) == [
+        "1 Catalog -> Item.cs#Item",
+        "1 Stock -> Item.cs#Item.Stock",
+        "1 sku -> Item.cs#Item._code",
+        "1 unit_price -> First.cs#unit_price",
+        "1 unit_price -> Item.cs#Item.Cost",
+    ]
+    assert "q.py" in {row.path for row in project.api.refs("Item.Cost").results}
+
+
 def test_a_migration_in_a_string_creates_tables(make_project):
     project = make_project("""
         --- migrate.go

@@ -11,8 +11,8 @@ from lodemap.resolve.targets import RIVAL, Target
 from lodemap.resolve.values import ALL_SPACES
 from lodemap.syntax.expressions import Expr, name_in
 from lodemap.syntax.facts import HIDDEN, Definition, FileFacts
-from lodemap.syntax.fields import DOMAIN, IS_CERTAIN, NORMAL_KEY
-from lodemap.syntax.joins import FORWARDING_KINDS, FORWARDS_TO, PROVIDES, USES, keys_provided_by
+from lodemap.syntax.fields import DOMAIN, IS_CERTAIN, NORMAL_KEY, RECEIVER
+from lodemap.syntax.joins import FORWARDING_KINDS, FORWARDS_TO, PROVIDES, USES, is_key_use, keys_provided_by
 
 if TYPE_CHECKING:
     from lodemap.resolve.resolver import Resolver
@@ -96,6 +96,10 @@ def _reached_through(resolver: Resolver, provider: Definition) -> Iterator[Defin
     if not provider.flags & HIDDEN or not provider.index:
         yield provider
     if provider.kind in FORWARDING_KINDS and (named := provider.value and name_in(provider.value)):
+        if is_key_use(named):  # a config names its handler by another key
+            targets = key_targets(resolver, named[RECEIVER], provider.file)
+            yield from (each for each, score, _ in targets if each and score == BY_KEY)
+            return
         found = resolver.resolve(named, provider.file, ALL_SPACES).definitions
         yield from (each for each in found[-1:] if not each.file.is_stub)
 

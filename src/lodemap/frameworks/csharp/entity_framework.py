@@ -10,7 +10,7 @@ from lodemap.frameworks.domains.entity import ENTITY
 from lodemap.frameworks.framework import Framework, Trigger
 from lodemap.frameworks.models import fields_by_class, map_model, mark_of
 from lodemap.languages.schemas.tables import BY_MODEL, TABLE, provide_table, table_key
-from lodemap.syntax.expressions import ARGUMENT, GENERIC, LITERAL, Expr
+from lodemap.syntax.expressions import ARGUMENT, GENERIC, INSTANCE, LITERAL, MEMBER, Expr
 from lodemap.syntax.facts import HIDDEN, STATIC, Definition
 from lodemap.syntax.fields import CALLEE, OP, OPERAND, OUTER_CALL, PARAMETER_TYPE, TYPE_ARGUMENTS
 from lodemap.syntax.joins import provide_key, use_key
@@ -23,24 +23,30 @@ TRIGGER: Final = Trigger(
 )
 
 _COLUMN: Final = re.compile(rb'(\w+) = table\.Column<[^(]*\((?:name: "([^"]+)")?')
+_PROPERTY: Final = re.compile(rb'Property(?:<[^(]*)?\(\s*(?:\(?\w+\)?\s*=>\s*\w+\.|"|nameof\(\w+\.)(\w+)["\s]*\)')
 
 
 class EntityFramework(Framework):
     @staticmethod
     def read(file: FileReader) -> None:
+        tables: dict[str, str] = {}  # by entity, as far as this file tells
         for model, fields in list(fields_by_class(file.facts)):
             if table := _stated_by(model, "Table"):
                 stored = (field for field in fields.values() if field.kind == "property" and not field.flags & STATIC)
                 map_model(model, table, ((field, _stated_by(field, "Column") or field.name) for field in stored))
                 provide_key(model, ENTITY, model.name)
+                tables[model.name] = table
             for field in fields.values():
                 if entity := _type_argument(field.type, "DbSet"):
                     _note_set(file, field, entity)
+                    tables.setdefault(_name_of(entity), field.name)
         for call in file.calls("ToTable"):
             table, entity = literal(argument(call, 0, "name")), _entity_configured_by(file, call)
             if table and entity and (at := file.place_of(table, position(call))) is not None:
                 provide_key(_lead_to_entity(file, table, entity), ENTITY, _name_of(entity))
                 use_key(file.facts, TABLE, table_key(table), table, at, operands=(BY_MODEL,))
+                tables[_name_of(entity)] = table
+        _map_properties(file, tables)
         for call in file.calls("CreateTable"):
             _declare_table(file, call)
         for call in file.calls("AddColumn"):
@@ -76,6 +82,24 @@ def _lead_to_entity(file: FileReader, table: str, entity: Expr) -> Definition:
     mapping.flags, mapping.value = HIDDEN, entity
     provide_table(mapping, table)
     return mapping
+
+
+def _map_properties(file: FileReader, tables: dict[str, str]) -> None:
+    """A configured property's column has the property's name, unless `HasColumnName` states another."""
+    naming = {position(link): call for call in file.calls("HasColumnName") for link in chain(call)}
+    for call in file.calls("Property") if tables else ():
+        entity, found = _entity_configured_by(file, call), _PROPERTY.match(file.source, position(call))
+        if not (entity and found and (table := tables.get(_name_of(entity)))):
+            continue
+        name, stating = found[1].decode(errors="replace"), naming.get(position(call))
+        column = literal(argument(stating, 0, "name")) if stating else name
+        if column is None:
+            continue
+        mapping = file.declare(column, "registration", 0, 0)
+        mapping.flags, mapping.value = HIDDEN, (MEMBER, name, found.start(1), (INSTANCE, entity))
+        provide_table(mapping, table, column)
+        at = file.place_of(column, position(stating)) if stating else None
+        use_key(file.facts, TABLE, table_key(table, column), column, at or found.start(1), operands=(BY_MODEL,))
 
 
 def _entity_configured_by(file: FileReader, call: Expr) -> Expr | None:

@@ -14,6 +14,7 @@ from lodemap.frameworks.calls import (
     words,
 )
 from lodemap.frameworks.framework import Framework, Trigger
+from lodemap.frameworks.plain.symfony_routes import Imports
 from lodemap.frameworks.routing.controllers import annotations_of, methods_in_files, paths_in, route_of
 from lodemap.frameworks.routing.model import (
     ANY,
@@ -48,6 +49,7 @@ class Symfony(Framework):
                 use_key(file.facts, ROUTE_NAME, name, name, at, operands=((LITERAL, "", ""),))
 
     def routes(self, values: Values) -> Iterator[Route]:
+        imported = Imports(values)
         for owner, method in methods_in_files(values, "php", ["Route"]):
             if not imports(owner.file, r"Symfony\.Component\.Routing\..*"):
                 continue
@@ -57,10 +59,9 @@ class Symfony(Framework):
             prefix = paths_in(values, owner, outer[0])[0] if outer else ""
             for mark in marks:
                 verbs = [word for each in (*outer[:1], mark) for word in words(argument(each, "methods"))]
-                for path in paths_in(values, method, mark):
-                    yield from (
-                        route_of(method_named(verb), join(prefix + path), method, mark) for verb in verbs or [ANY]
-                    )
+                starts, paths = imported.prefixes_of(owner.file.path), paths_in(values, method, mark)
+                for url in (join(start, prefix + path) for start in starts for path in paths):
+                    yield from (route_of(method_named(verb), url, method, mark) for verb in verbs or [ANY])
 
 
 def _declare_names(file: FileReader, method: Definition, owner: Definition) -> None:

@@ -23,6 +23,7 @@ _DEEPEST: Final = 40  # levels of keys that are read
 _TEMPLATE_CODE: Final = re.compile(
     rb"(?m)(^[ \t]*(?:\{\{.*\}\}|<%.*%>)[ \t]*\r?$)|\{\{[^\n{}]*\}\}|<%(?:[^\n%]|(?<!<)%(?!>))*+%>"
 )
+_LONE_DASH: Final = re.compile(rb": -(?= *[,}])")  # as in `{ slug: - }`, which is no YAML, though Symfony reads it
 _TRAILING_COMMA: Final = re.compile(rb",(?=\s*[}\]])")
 _PROPERTY: Final = re.compile(rb"(?m)^[ \t]*([^\s#!=:][^\s=:]*)[ \t]*[=:]?[ \t]*((?:.*\\\r?\n)*[^\r\n]*)")
 
@@ -37,7 +38,7 @@ class Entry(NamedTuple):
 
 def yaml_entries(builder: Builder) -> Iterator[Entry]:
     source = _TEMPLATE_CODE.sub(lambda found: (b" " if found[1] else b"x") * len(found[0]), builder.source)
-    return _parsed(builder, source, "tree_sitter_yaml")
+    return _parsed(builder, _LONE_DASH.sub(b": x", source), "tree_sitter_yaml")
 
 
 def json_entries(builder: Builder) -> Iterator[Entry]:
