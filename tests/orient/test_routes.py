@@ -749,13 +749,13 @@ def test_an_answer_says_where_routes_may_be_missing(make_project):
         def show():
             return client.get("/remote", show), table.get("/key", 1)
         other.post("/missed", show)
-        --- config/routes.yaml
+        --- config/routes.xml
     """)
     answer = project.api.routes()
     assert [route.url for route in answer.results] == ["/listed"]
     assert answer.notes == [
         "The project depends on Sanic, whose routes are not read.",
-        "Routes in config/routes.yaml are not read.",
+        "Routes in config/routes.xml are not read.",
         "These look like routes, but of no known router: app.py:4, app.py:7.",
     ]
 

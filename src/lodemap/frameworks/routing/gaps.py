@@ -22,7 +22,7 @@ from lodemap.syntax.facts import ABSTRACT, BODILESS, FUNCTION_KINDS, Definition,
 from lodemap.syntax.fields import ARGUMENTS, LABELLED_VALUE, OP
 
 # Those of Play and Symfony.
-_ROUTE_TABLE: Final = re.compile(r"(.*/)?(conf/routes|config/routes\.(ya?ml|xml|php))")
+_ROUTE_TABLE: Final = re.compile(r"(.*/)?(conf/routes|config/routes\.(xml|php))")
 _VERBS: Final = {spelling for verb in VERBS[:5] for spelling in (verb, verb.lower(), verb.title())}
 _ADDERS: Final = {"HandleFunc", "add_route", "add_get", "add_post", "add_url_rule"}
 _CLIENT: Final = re.compile(r"(?i)\$|jquery|axios|request|.*(http|client|cache)\W*")

@@ -32,7 +32,9 @@ from lodemap.syntax.joins import use_key
 
 _INTERPOLATION: Final = re.compile(rb"\{\{(?!\{)((?:[^{}]++|\{(?!\{)[^{}]*+\}|\{(?!\{)|\}(?!\}))*+)\}\}")
 _BLOCK: Final = re.compile(
-    rb"@(?P<block>if|else if|for|switch|case|defer)\s*\(|@let\s+(?P<name>[\w$]+)\s*=(?P<value>[^;@]*)|[{}]"
+    rb"@(?P<block>if|else if|for|switch|case|defer)\s*\(|@let\s+(?P<name>[\w$]+)\s*=(?P<value>(?:"
+    + STRING
+    + rb"|[^;@])*+)|\{(?P<counted>[^{},]++),\s*(?:plural|select|selectordinal)\s*,|[{}]"
 )
 _CLAUSE: Final = re.compile(rb"(?:" + STRING + rb"|[^;])++")
 _DECLARATION: Final = re.compile(rb"\s*(?:let\s+)?([\w$]+)\s+of\s|\s*let\s+([\w$]+)")
@@ -42,7 +44,7 @@ _ALIAS: Final = re.compile(rb"(?:\s|\A)as\s+([\w$]+)\s*\Z")
 _PIPE_PART: Final = re.compile(STRING + rb"|\|\||\?[.?]|[|?:,()\[\]{}]")
 # TypeScript's keywords that are ordinary names here. The parser is shown another name of the same length.
 _NO_KEYWORD: Final = re.compile(rb"\b(?:delete|new|class|default|export|import|function|return|continue|switch|case)\b")
-_BOUND: Final = re.compile(r"(\[\(|[\[(*]|)([\w$-]+)")
+_BOUND: Final = re.compile(r"(\[\(|[\[(]@?|\*|bind-|bindon-|on-|)([\w$-]+)")
 _KEEPING_PIPES: Final = ("slice", "orderBy", "sort", "filter")
 _TRANSLATING_PIPES: Final = ("translate", "transloco", "i18n")
 
@@ -119,10 +121,13 @@ class _Template:
         owners = [self._use_selector(f"<{element.name}", element.name, element.at)] if "-" in element.name else []
         bound = [(each, found[1], found[2]) for each in element.attributes if (found := _BOUND.match(each.name))]
         for attribute, mark, name in bound:
+            if mark.endswith("@"):  # an animation, which is no directive or input
+                continue
             if mark or not name.islower() or ("-" in name and not name.startswith(("data-", "aria-"))):
                 owners.append(self._use_selector(f"[{name}", name, attribute.at + len(mark)))
         for attribute, mark, name in bound:
-            if owners and "." not in attribute.name and name.isidentifier() and name not in ("class", "style"):
+            is_plain = "." not in attribute.name and "@" not in mark
+            if owners and is_plain and name.isidentifier() and name not in ("class", "style"):
                 self.walk.facts.writes.append(filling(name, attribute.at + len(mark), component_at(*owners)))
             self._attribute(element, attribute, mark)
         for attribute in element.attributes:
@@ -180,6 +185,9 @@ class _Template:
                     list(self._clauses(condition + len(b"when "), at))
             elif found["name"]:
                 blocks[-1].append((found["name"].decode(), self._expression(*found.span("value")), at))
+            elif found["counted"]:  # a message with a case for each number or word
+                self._expression(*found.span("counted"))
+                blocks.append([])
             elif found[0] == b"{":
                 blocks.append(coming)
                 coming = []

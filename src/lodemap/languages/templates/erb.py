@@ -14,7 +14,7 @@ from lodemap.syntax.expressions import CALL, NAME, Expr
 from lodemap.syntax.facts import EVERYWHERE, LOCAL
 from lodemap.syntax.fields import OP
 
-_TAG: Final = re.compile(rb"<%%|<%(?:#|(?:==?|-)?(?P<code>))(?P<text>.*?)(?P<closer>-?%>|\Z)", re.DOTALL)
+_TAG: Final = re.compile(rb"<%%|<%(?:#|(?:==?|-)?(?P<code>))(?P<text>.*?)(?P<closer>[-=]?%>|\Z)", re.DOTALL)
 
 
 class Erb(Ruby):

@@ -31,6 +31,7 @@ _TRANSLATING: Final = ("t", "T", "i18n", "translate")  # what projects name thei
 _OWN_FUNCTIONS: Final = frozenset(
     "and or not len eq ne lt le gt ge print printf println index slice call html js urlquery true false nil".split()
 )
+_MOST_INDEXES: Final = 8
 _DEEPEST: Final = 200  # blocks, and parentheses
 
 
@@ -84,24 +85,28 @@ class _Template:
         if len(self.blocks) > _DEEPEST:
             raise RecursionError
         keyword = self._takes("end", "else", "if", "range", "with", "define", "block", "template")
-        if keyword in ("end", "else") and len(self.blocks) > 1 and (closed := self.blocks.pop().defined):
-            closed.end = end
+        closed = self.blocks.pop() if keyword in ("end", "else") and len(self.blocks) > 1 else None
+        if closed and closed.defined:
+            closed.defined.end = end
         if keyword == "else":
             keyword = self._takes("if", "with") or "if"
         if keyword in ("define", "block", "template"):
             self._named(keyword, start, end)
         elif keyword != "end":
-            self._evaluate(keyword)
+            self._evaluate(keyword, closed.variables if closed else {})
 
-    def _evaluate(self, keyword: str) -> None:
+    def _evaluate(self, keyword: str, kept: dict[str, Expr]) -> None:
+        """`kept` are the variables of the block before an `else`, which hold until its `end`."""
         texts = [token.text for token in self.pending[:-4:-1]]
         count = next((texts.index(sign) for sign in (":=", "=") if sign in texts), -1)
         del self.pending[len(self.pending) - count - 1 :]
+        self.blocks.append(_Block(self.blocks[-1].dot, kept))
         value = self._pipeline()
+        self.blocks.pop()
         held = (PROTOCOL, "index", value) if keyword == "range" else value
         variables = dict(zip(reversed(texts[: max(count, 0)]), (held, UNKNOWN), strict=False))
         if keyword:
-            self.blocks.append(_Block(self.blocks[-1].dot if keyword == "if" else held, variables))
+            self.blocks.append(_Block(self.blocks[-1].dot if keyword == "if" else held, kept | variables))
         else:
             self.blocks[-1].variables.update(variables)
 
@@ -142,8 +147,11 @@ class _Template:
             else:
                 words.append(self.pending[-1].text)
                 values.append(self._operand(depth))
-        if len(values) > 1 and words[0] in ("index", "slice", "or"):
-            return (PROTOCOL, "index", values[1]) if words[0] == "index" else values[1]
+        if len(values) > 1 and words[0] in ("index", "slice", "or", "and"):
+            value = values[-1 if words[0] == "and" else 1]
+            for _ in range(min(max(len(values) - 2, 1), _MOST_INDEXES) if words[0] == "index" else 0):
+                value = (PROTOCOL, "index", value)
+            return value
         return values[0] if values else UNKNOWN
 
     def _operand(self, depth: int) -> Expr:

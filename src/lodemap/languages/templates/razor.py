@@ -13,16 +13,18 @@ from lodemap.languages.templates.markup import UNCLOSED, Attribute
 from lodemap.languages.templates.razor_forms import DECLARED_NAMESPACE, PAGE, SURROUNDINGS, component_rendered_at
 from lodemap.languages.templates.razor_parts import Directive, RazorParts, Tag
 from lodemap.languages.templates.scraps import TOO_DEEP, Scraps, settle_scraps
-from lodemap.syntax.expressions import LITERAL, MEMBER, NAME, UNKNOWN, Expr
+from lodemap.syntax.expressions import ARGUMENT, GENERIC, INDEX, LITERAL, MEMBER, NAME, UNKNOWN, Expr, name_in
 from lodemap.syntax.facts import EXPORTED, HIDDEN, Definition
+from lodemap.syntax.fields import CALLEE, IDENTIFIER, OP, OPERAND, OUTER_CALL, RECEIVER, TYPE_ARGUMENTS
 from lodemap.syntax.filling import filling
 from lodemap.syntax.lowering import parts_of
 
-_NAME: Final = re.compile(rb"[\w\x80-\xff]+")
-_MEMBER_PATH: Final = re.compile(rb"[\w.\x80-\xff]+")
+_STEP: Final = re.compile(rb"[\w\x80-\xff]+|(?P<index>\[@?\w+\])")
+_MEMBER_PATH: Final = re.compile(rb"(?:[\w.\x80-\xff]|\[@?\w+\])++")
 # A component's parameter takes C# unless it is a string, which only its declaration says. These are hardly strings.
 _CODE_PARAMETER: Final = re.compile(r"On[A-Z]\w*|\w+(?:Changed|Provider)|Model|EditContext|Items|For")
 _CODE_VALUE: Final = re.compile(rb"!?(?:_\w++|\w++(?=[.(]))(?:[?!]?\.\w++)*+(?:\(.*\))?|(?:\(.*\)|\w++) ?=>.*")
+_CODE_ATTRIBUTES: Final = (("partial", "model"), ("select", "asp-items"))
 _MODEL_PATHS: Final = ("asp-for", "asp-validation-for")
 
 
@@ -41,6 +43,7 @@ class Razor(CSharp):
         try:
             parts.read()
             self._lower_parts(parts, markup)
+            self._type_selectors()
         except RecursionError:
             self.facts.problem = TOO_DEEP
         self.enter(self.module)
@@ -72,6 +75,22 @@ class Razor(CSharp):
             scope = self.facts.scope_at(start)
             self.enter(markup if scope is self.owner else scope)
             self._expression(start, end)
+
+    def _type_selectors(self) -> None:
+        """The lambda in `Html.DisplayFor(m => m.Title)` is given the model."""
+        model = next((each.type for each in self.definitions if each.name == "Model" and each.flags & HIDDEN), None)
+        for selector in self.definitions if model else ():
+            if not (model and selector.context and selector.context[OP] == ARGUMENT and len(selector.parameters) == 1):
+                continue
+            helper = name_in(selector.context[OUTER_CALL][CALLEE])
+            name, declared, default, flags = selector.parameters[0]
+            if not (helper and helper[OP] == MEMBER and helper[IDENTIFIER].endswith("For")) or declared:
+                continue
+            if _last_name(helper[RECEIVER]) == "Html":
+                # Over a list, this one takes an item, for the heading of a column.
+                is_of_item = helper[IDENTIFIER] == "DisplayNameFor" and _last_name(model) == "IEnumerable"
+                given = model[TYPE_ARGUMENTS][0] if is_of_item and model[OP] == GENERIC else model
+                selector.parameters = ((name, given, default, flags),)
 
     def _expression(self, start: int, end: int, is_certain: bool = True) -> None:
         """Only some expressions can be statements, and `(x)++` is one."""
@@ -127,11 +146,16 @@ class Razor(CSharp):
             elif (tag.name, attribute.name) == ("partial", "name") and b"@" not in value:
                 name = value.decode(errors="replace")
                 use_by_stem(self.facts, RAZOR_TEMPLATE, name, name, attribute.start)
-            elif attribute.name in _MODEL_PATHS and _MEMBER_PATH.fullmatch(value):
+            elif (attribute.name in _MODEL_PATHS or (tag.name, attribute.name) == ("partial", "for")) and (
+                _MEMBER_PATH.fullmatch(value)
+            ):
                 member: Expr = (NAME, "Model", attribute.start, self.scope.index)
-                for word in _NAME.finditer(self.source, attribute.start, attribute.end):
-                    member = self.use((MEMBER, self.words[word[0]], word.start(), member))
-            elif (tag.name, attribute.name) == ("partial", "model") and b"@" not in value:
+                for step in _STEP.finditer(self.source, attribute.start, attribute.end):
+                    if step["index"]:
+                        member = (INDEX, member, UNKNOWN)
+                    else:
+                        member = self.use((MEMBER, self.words[step[0]], step.start(), member))
+            elif (tag.name, attribute.name) in _CODE_ATTRIBUTES and b"@" not in value:
                 self._expression(attribute.start, attribute.end)
 
     def _parameter(self, component: Expr, attribute: Attribute, value: bytes) -> None:
@@ -143,3 +167,8 @@ class Razor(CSharp):
         is_code = _CODE_PARAMETER.fullmatch(name) or _CODE_VALUE.fullmatch(value)
         if is_code and b"@" not in value and not attribute.name.startswith("@"):
             self._expression(attribute.start, attribute.end, is_certain=False)
+
+
+def _last_name(expr: Expr) -> str:
+    named = name_in(expr[OPERAND] if expr[OP] == GENERIC else expr)
+    return str(named[IDENTIFIER]) if named else ""

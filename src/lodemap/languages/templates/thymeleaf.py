@@ -8,7 +8,15 @@ from typing import Final
 from lodemap.languages.configs.keys import TRANSLATION
 from lodemap.languages.templates.forms import TEMPLATE, all_in_sight, passed_variable
 from lodemap.languages.templates.jinja_expressions import SPRING, Operands, Token, tokens_in
-from lodemap.languages.templates.markup import UNCLOSED, Attribute, Element, closing_of, elements_in, without_comments
+from lodemap.languages.templates.markup import (
+    UNCLOSED,
+    Attribute,
+    Element,
+    attributes_at,
+    closing_of,
+    elements_in,
+    without_comments,
+)
 from lodemap.languages.templates.scraps import TOO_DEEP
 from lodemap.syntax.builder import Builder
 from lodemap.syntax.expressions import EXTERNAL, NAME, PROTOCOL, UNKNOWN, Expr
@@ -18,11 +26,13 @@ from lodemap.syntax.joins import use_key
 _PROCESSOR: Final = re.compile(r"(?:th:|data-th-|layout:)(.+)")
 _EXPRESSION: Final = re.compile(rb"[$*]\{|#\{\s*([\w.-]++)(?=\s*[(}])|~\{\s*([\w/.-]++)(?=\s*[:(}])")
 _BARE_FRAGMENT: Final = re.compile(rb"\s*([\w/.-]++)\s*(?:::|\Z)")
-_INLINED: Final = re.compile(rb"\[[\[(]([$*#]\{(?:(?!\[\[)[^\n])*?)[\])]\]")
+_INLINED: Final = re.compile(rb"\[[\[(]([^\n\[\]]{0,200}?[$*#]\{(?:(?!\[\[)[^\n])*?)[\])]\]")
+_TEXTUAL_TAG: Final = re.compile(rb"\[#(?:th:block)?(?=\s)|\[/(?:th:block)?\]")  # as in inlined JavaScript
 _PREPROCESSED: Final = re.compile(rb"[^{}]*?__[$*#]\{")  # then only the expression inside it can be read
 _LOOP: Final = re.compile(rb"\s*(\w++)\s*(?:,\s*(\w++)\s*)?:")
 _ASSIGNMENT: Final = re.compile(rb"(?:^|,)\s*+(\w++)\s*=(?!=)")
 _INCLUDING: Final = ("replace", "insert", "include", "decorate")
+_LONGEST_TAG: Final = 500
 _SELECTED: Final = "*"  # the variable that stands for the value of `th:object`
 
 
@@ -31,6 +41,22 @@ def scan(builder: Builder) -> None:
         _Template(builder).read()
     except RecursionError:
         builder.facts.problem = TOO_DEEP
+
+
+def _textual_elements(source: bytes) -> list[Element]:
+    """`[# th:each="..."] ... [/]`."""
+    elements: list[Element] = []
+    unclosed: list[int] = []
+    for tag in _TEXTUAL_TAG.finditer(source):
+        if tag[0].startswith(b"[#"):
+            attributes, body = attributes_at(source[tag.end() : tag.end() + _LONGEST_TAG].partition(b'"]')[0] + b'"', 0)
+            moved = [Attribute(name, *(place + tag.end() for place in places)) for name, *places in attributes]
+            unclosed.append(len(elements))
+            elements.append(Element("", tag.start(), moved, tag.end() + body, len(source)))
+        elif unclosed:
+            index = unclosed.pop()
+            elements[index] = elements[index]._replace(end=tag.end())
+    return elements
 
 
 class _Template:
@@ -43,7 +69,7 @@ class _Template:
         self.is_selecting = False
 
     def read(self) -> None:
-        for element in elements_in(self.source):
+        for element in (*elements_in(self.source), *_textual_elements(self.source)):
             for attribute in element.attributes:
                 if processor := _PROCESSOR.fullmatch(attribute.name):
                     self._attribute(element, processor[1], attribute)
@@ -54,6 +80,8 @@ class _Template:
             self.builder.bind(name, (LOCAL, start, end, value))
 
     def _variable(self, name: Token) -> Expr:
+        if self.builder.source.startswith(b"#object", name.at - 1) and name.text == "object":
+            return (NAME, _SELECTED, name.at, 0)
         if self.builder.source[name.at - 1] in b"#@":  # one of its utilities, or a bean
             return EXTERNAL if self.builder.source[name.at - 1] == ord("#") else UNKNOWN
         if self.is_selecting:
