@@ -102,7 +102,7 @@ def test_a_site_that_uses_two_symbols_of_a_name_is_listed_once(make_project):
     assert "1 reference (1 listed above) of env.ts:2" in text
 
 
-def test_a_long_line_is_cut_around_the_name_and_prose_is_only_counted(make_project):
+def test_a_long_line_is_cut_around_the_name_and_a_shared_role_is_stated_once(make_project):
     numbers = ", ".join(map(str, range(100, 114)))
     files = {"a.py": "RATE = 1\n", "b.py": f"import a\nprint({numbers}, a.RATE, {numbers})\n# RATE\n"}
     assert make_project({**files, "c.py": "import a\nprint(a.RATE)\n"}).text("refs", "RATE").splitlines()[1:] == [
@@ -111,5 +111,6 @@ def test_a_long_line_is_cut_around_the_name_and_prose_is_only_counted(make_proje
         "  2: …09, 110, 111, 112, 113, a.RATE, 100, 101, 102, 103, 104, 105, 106, 107, 108, 1…",
         "c.py",
         "  2: print(a.RATE)",
-        "1 more line may refer to `RATE` (comment).",
+        "1 more line may refer to `RATE` (comment):",
+        "  b.py:3: # RATE",
     ]

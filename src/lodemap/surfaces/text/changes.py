@@ -9,7 +9,7 @@ from lodemap.surfaces.text.change_words import short_way, what_changed
 from lodemap.surfaces.text.changes_markdown import markdown
 from lodemap.surfaces.text.check import broken_lines
 from lodemap.surfaces.text.impact import dependent_lines
-from lodemap.surfaces.text.mentions import completeness
+from lodemap.surfaces.text.mentions import PLACES_SHOWN, completeness
 from lodemap.surfaces.text.symbols import by_file
 
 _MOST_EXPLAINED = 5
@@ -38,7 +38,7 @@ def changes(answer: Changes) -> Iterator[str]:
         for path, other, together, commits in answer.companions:
             yield f"  {path}: in {together} of the last {commits} commits of {other}"
     yield from answer.notes
-    yield from completeness(answer.mentions, answer.coverage, with_prose=True)
+    yield from completeness(answer.mentions, answer.coverage, PLACES_SHOWN)
 
 
 def _changed(answer: Changes) -> Iterator[str]:

@@ -9,7 +9,7 @@ from lodemap.surfaces.text import counted
 from lodemap.surfaces.text.change_words import short_way, what_changed
 from lodemap.surfaces.text.check import broken_lines
 from lodemap.surfaces.text.impact import dependent_lines
-from lodemap.surfaces.text.mentions import completeness
+from lodemap.surfaces.text.mentions import PLACES_SHOWN, completeness
 
 
 def markdown(answer: Changes) -> Iterator[str]:
@@ -43,7 +43,7 @@ def markdown(answer: Changes) -> Iterator[str]:
     users = _block(dependent_lines(answer.dependents))
     yield from _section("Dependents", users, len(answer.dependents), answer.dependents_total)
     yield from _section(
-        "Notes", _block([*answer.notes, *completeness(answer.mentions, answer.coverage, with_prose=True)])
+        "Notes", _block([*answer.notes, *completeness(answer.mentions, answer.coverage, PLACES_SHOWN)])
     )
 
 

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 
-from lodemap.mentions.kinds import PROSE
 from lodemap.operations.follow.mentions import Coverage, Mention, Mentioned
 from lodemap.resolve.excerpts import some
 from lodemap.resolve.roles import Role
 from lodemap.surfaces.text import closing, counted
 from lodemap.surfaces.text.symbols import around, bracketed, by_file
 
-_PLACES_SHOWN = 4
+PLACES_SHOWN = 4
 _SAMPLE = 2  # of more than that: whoever needs them all has to ask anyway
 _NAMES_SHOWN = 4
 _USES = {Role.NEW: "construction", Role.TYPE: "type use", Role.INHERIT: "subtype"}
@@ -25,21 +24,16 @@ def mentions(answer: Mentioned) -> Iterator[str]:
     yield from unsearched(answer.coverage)
 
 
-def completeness(rows: list[Mention], coverage: Coverage | None, with_prose: bool = False) -> Iterator[str]:
-    """Says that nothing else names the symbol, or else counts what does and shows the likeliest places.
-
-    Comments and documents use nothing, so they are only counted, unless a change may have made them wrong.
-    """
+def completeness(rows: list[Mention], coverage: Coverage | None, sample: int = _SAMPLE) -> Iterator[str]:
+    """Says that nothing else names the symbol, or else counts what does and shows the likeliest places."""
     if coverage is None:
         return
-    kinds = {kind: count for kind, count in coverage.kinds.items() if with_prose or kind not in PROSE}
-    most = _PLACES_SHOWN if with_prose or sum(kinds.values()) <= _PLACES_SHOWN else _SAMPLE
-    shown = [row for row in rows if row.why in kinds][:most]
-    if sum(kinds.values()) > len(shown):
+    shown = rows[: PLACES_SHOWN if coverage.total <= PLACES_SHOWN else sample]
+    if coverage.total > len(shown):
         yield f"{_summary(coverage)}. `mentions` lists all{'; the likeliest:' if shown else '.'}"
     else:
-        yield _summary(coverage) + (":" if shown else "." * bool(coverage.total))
-    yield from (mention_line(row, with_kind=len(kinds) > 1) for row in shown)
+        yield _summary(coverage) + ":" * bool(shown)
+    yield from (mention_line(row, with_kind=len(coverage.kinds) > 1) for row in shown)
     yield from unsearched(coverage)
 
 
