@@ -12,7 +12,7 @@ SHOP = r"""
         prefix: /api
     when@dev:
         probe:
-            path: /probe
+            path: /probe/%probe.word%
             controller: probe.controller::show
     --- bundle/ShopBundle.php
     <?php class ShopBundle {}
@@ -50,7 +50,7 @@ def test_routes_in_yaml_have_the_prefixes_of_their_imports(make_project):
     rows = make_project(SHOP).api.routes().results
     assert sorted((row.method, row.url) for row in rows) == [
         ("ANY", "/"),
-        ("ANY", "/probe"),
+        ("ANY", "/probe/…"),
         ("ANY", "/thuis"),
         ("GET", "/api/items"),
         ("POST", "/cart/add/{id}"),

@@ -13,7 +13,7 @@ from lodemap.frameworks.calls import called, literal
 from lodemap.frameworks.domains.php_controller import PHP_CONTROLLER
 from lodemap.frameworks.domains.url import HANDLER_NAME
 from lodemap.frameworks.framework import Framework, Trigger
-from lodemap.frameworks.routing.model import ANY, Handler, Route, join, method_named
+from lodemap.frameworks.routing.model import ANY, UNKNOWN_PART, Handler, Route, join, method_named
 from lodemap.languages.templates.forms import ROUTE_NAME
 from lodemap.resolve.joining import key_targets
 from lodemap.resolve.sites import SURE
@@ -35,6 +35,7 @@ _SIGN: Final = re.compile(
     rb"""controller: +["']?[\w.]*(?:\\|:\w|::)|  resource:[\s{]+(?:path: +)?["']?(?:[@.\w]+/|[\w.]+\.ya?ml)"""
 )
 _CONTROLLER: Final = re.compile(r"(\\*(?:\w+\\+)+(\w+))(?:::?(\w+))?")
+_PARAMETER: Final = re.compile(r"%[A-Za-z_][\w.():]+%")  # of the container
 _MOST_IMPORTS: Final = 8  # one inside another; fewer where they branch, so that a cycle ends soon
 
 
@@ -102,7 +103,8 @@ def _use_controller(facts: FileFacts, text: str, at: int) -> Expr | None:
 
 
 def _stated(route: Definition, option: str) -> list[str]:
-    return [literal(each) or "" for mark in route.decorators if called(mark) == option for each in mark[ARGUMENTS]]
+    texts = (literal(each) or "" for mark in route.decorators if called(mark) == option for each in mark[ARGUMENTS])
+    return [_PARAMETER.sub(UNKNOWN_PART, text) for text in texts]
 
 
 def _files_of_routes(values: Values) -> list[FileFacts]:

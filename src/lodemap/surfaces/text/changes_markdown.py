@@ -42,9 +42,7 @@ def markdown(answer: Changes) -> Iterator[str]:
     yield from _section("Tests to run", tests, len(answer.tests), answer.tests_total)
     users = _block(dependent_lines(answer.dependents))
     yield from _section("Dependents", users, len(answer.dependents), answer.dependents_total)
-    yield from _section(
-        "Notes", _block([*answer.notes, *completeness(answer.mentions, answer.coverage, PLACES_SHOWN)])
-    )
+    yield from _section("Notes", _block([*answer.notes, *completeness(answer.mentions, answer.coverage, PLACES_SHOWN)]))
 
 
 def _changed(row: Changed) -> Iterator[str]:
