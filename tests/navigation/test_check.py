@@ -265,6 +265,12 @@ CASES = {
         ("a.py", "size: int", "pass"),
         ["a.py:4 `A.size` is gone"],
     ),
+    "a method of a Pydantic model, unless every model has it": (
+        "--- a.py\nfrom pydantic import BaseModel\nclass A(BaseModel):\n    size: int\n"
+        "    def area(self): ...\n    def json(self): ...\ndef f(a: A): return a.area(), a.json()",
+        ("a.py", "    def area(self): ...\n    def json(self): ...\n", ""),
+        ["a.py:4 `A.area` is gone"],
+    ),
     "a route's name": (DJANGO, ("urls.py", 'name="late"', 'name="overdue"'), ["templates/late.html:1 `late` is gone"]),
 }
 

@@ -10,10 +10,11 @@ from typing import Final
 
 from lodemap.catalogue import conventions_of
 from lodemap.frameworks.python.django.settings import SETTINGS_CLASS, may_have_default
+from lodemap.frameworks.python.pydantic import MODEL_CLASSES, may_be_own_method
 from lodemap.resolve.values import Instance, Value, type_name
 from lodemap.syntax.facts import FUNCTION_KINDS, Definition
 
-_RECORDS: Final = ("BaseModel", "BaseSettings", "NamedTuple", "TypedDict")  # their heirs declare all the fields
+_RECORDS: Final = (*MODEL_CLASSES, "NamedTuple", "TypedDict")  # their heirs declare all the fields
 _PYTHON_TYPES: Final = {
     **vars(builtins),
     **vars(collections.abc),
@@ -33,6 +34,8 @@ def cannot_supply(ancestors: list[Value], member: Definition) -> bool:
         return member.file.language == "python" and not member.name.startswith("model_")
     if member.file.language != "python" or member.kind not in FUNCTION_KINDS or member.name.startswith("__"):
         return False
+    if outside and all(type_name(each) in MODEL_CLASSES for each in outside):
+        return not may_be_own_method(member.name)
     types = [_PYTHON_TYPES.get(type_name(each) or "") for each in outside]
     return bool(types) and all(
         isinstance(each, type) and not any(member.name in vars(base) for base in each.__mro__) for each in types

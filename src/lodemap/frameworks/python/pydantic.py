@@ -15,7 +15,17 @@ if TYPE_CHECKING:
 
 TRIGGER: Final = Trigger("Pydantic", imports=("pydantic", "pydantic_settings", "sqlmodel"), dependency="pydantic")
 
+MODEL_CLASSES: Final = ("BaseModel", "BaseSettings")
+
 _PREFIX: Final = re.compile(rb"""env_prefix ?= ?["'](\w*)""")
+_OWN_METHOD: Final = re.compile(
+    r"(_|model_|parse_|settings_).*|construct|copy|dict|from_orm|json|schema|schema_json|update_forward_refs|validate"
+)
+
+
+def may_be_own_method(name: str) -> bool:
+    """Whether every model may have it, in version 1 or 2."""
+    return bool(_OWN_METHOD.fullmatch(name))
 
 
 class Pydantic(Framework):
