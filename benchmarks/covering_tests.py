@@ -3,8 +3,8 @@
     python -m benchmarks.covering_tests record go|vitest PROJECT COVERAGE.json [FOLDER ...]
     python -m benchmarks.covering_tests score PROJECT COVERAGE.json [--functions 100] [--seed 0] [--show]
 
-`record` runs the project's tests, so name only code that you trust. Go needs its dependencies at hand. Vitest is run in
-each FOLDER, and needs the project's packages and `@vitest/coverage-v8` installed.
+`record` runs the project's tests, so name only code that you trust. Go's are run with `-short`, and need their
+dependencies at hand. Vitest is run in each FOLDER, and needs the project's packages and `@vitest/coverage-v8`.
 
 `score` draws functions that at most ten test files run, edits one at a time in a clone, and counts the functions for
 which all those files are named, none is, or one is among the first three. Files that were not recorded are ignored.
@@ -39,7 +39,8 @@ def go_coverage(root: Path, scratch: Path) -> Coverage:
         for file in (Path(folder, name) for name in names):
             if tests := re.findall(r"(?m)^func (Test(?!Main\b)\w*)\(", file.read_text("utf-8")):
                 options = (f"-test.run=^({'|'.join(tests)})$", f"-test.coverprofile={scratch / 'profile'}")
-                subprocess.run([scratch / "tests", *options], cwd=folder, capture_output=True)
+                (scratch / "profile").write_text("")  # a program that crashes writes none
+                subprocess.run([scratch / "tests", "-test.short", *options], cwd=folder, capture_output=True)
                 blocks = re.findall(rf"(?m)^{module}/(.*):(\d+)\.(\d+),.* 1$", (scratch / "profile").read_text())
                 starts = {(path, int(line), int(column)) for path, line, column in blocks}
                 yield file.relative_to(root).as_posix(), {s for s in starts if line_at(root, s).startswith("func ")}

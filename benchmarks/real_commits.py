@@ -23,8 +23,13 @@ def commits_of(root: Path) -> Iterator[str]:
     options = ("--first-parent", "--max-count=3000", "--name-only", "--no-renames", "--diff-filter=MD")
     for entry in run(root, "git", "log", *options, "--format=%x00%H").split("\0")[1:]:
         commit, *paths = entry.split("\n")
-        if any(is_code(path) and is_production(path) for path in paths if path):
+        if any(is_code(path) and is_production(path) for path in paths if path) and is_complete(root, commit):
             yield commit
+
+
+def is_complete(root: Path, commit: str) -> bool:
+    """A mirror may lack large files, and `check` refuses a change whose earlier versions it can't read."""
+    return not subprocess.run(["git", "diff", "--stat", f"{commit}^", commit], cwd=root, capture_output=True).returncode
 
 
 def measure(repository: Path, count: int, skip: int) -> list[object]:
@@ -37,6 +42,8 @@ def measure(repository: Path, count: int, skip: int) -> list[object]:
                 subprocess.run(["git", "checkout", "-qf", commit], cwd=root, capture_output=True)
                 if run(root, "git", "rev-parse", "HEAD").strip() != commit:  # the repository lacks some of its files
                     continue
+                if absent := run(root, "git", "ls-files", "--deleted", "-z").split("\0")[:-1]:
+                    run(root, "git", "update-index", "--assume-unchanged", "--", *absent)
                 answer = project.check("HEAD^", limit=5)
                 checked, alarms, rows = checked + 1, alarms + answer.failed, rows + answer.total
                 for row in answer.results:
