@@ -469,3 +469,8 @@ def test_a_macro_may_open_several_namespaces(make_project):
         IMPL_END
         namespace xml { int size() { return impl::length(1); } }  // length->length
     """)
+
+
+def test_a_variable_with_a_struct_tag_and_braces_is_no_struct(make_project):
+    project = make_project({"a.cpp": "struct Net {\n struct stat status{};\n struct ::io::port first{0};\n};\n"})
+    assert [project.api.definition(name).results[0].kind for name in ("status", "first")] == ["field", "field"]

@@ -36,6 +36,7 @@ _CONSTRAINT = re.compile(rb",\s*+[A-Z][A-Z_]++%s" % PARENTHESES)
 _MACRO = re.compile(rb"_*[A-Z][A-Z0-9_]+|__(?![a-z]+\d+$|\w+_t$)\w+|_[A-Z]\w+_")
 _POINTER = re.compile(rb"\(\s*(?:(\w+)\s+)?(?:\w+::)*[*&^][^,()]*(?:\(.*\))?\s*\)\s*[(\[]", re.DOTALL)
 _SPECIAL_MEMBER = re.compile(rb"(?:.*::\s*)?(?:~.*|operator\s+\w.*)|(?:.*::)?(\w+)(?:<.*>)?\s*::\s*\1", re.DOTALL)
+_VALUES = re.compile(rb"\{[^;{}]*\}")
 _WRAPS_TYPE = re.compile(rb"API|PUBLIC|EXPORT|EXTERN|DECLARE|FUNC")
 _ANNOTATION = re.compile(rb"_|API|CALL|EXPORT|INLINE")
 _RECORDS = frozenset(b"class struct union enum namespace".split())
@@ -141,7 +142,10 @@ class Head:
         if is_function or any(token.text in (b"*", b"&") for token in self.tokens):
             return None
         names = [word for word in after if not word.is_call]
-        self.name = ([name for name in names if not name.is_macro] or names or [keyword])[-1]
+        plain = [name for name in names if not name.is_macro]
+        if keyword.text == b"struct" and len(plain) == 2 and not self.stop and _VALUES.match(self.file.text, self.end):
+            return None  # a variable, as in `struct stat status{};`
+        self.name = (plain or names or [keyword])[-1]
         self._drop([word for word in words[:position] + after if word is not self.name])
         return {b"namespace": Opens.NAMESPACE, b"enum": Opens.ENUM}.get(keyword.text, Opens.RECORD)
 
