@@ -51,7 +51,7 @@ def line_at(root: Path, function: Function) -> str:
 
 
 def vitest_coverage(root: Path, folder: Path, scratch: Path) -> Coverage:
-    vitest = root / "node_modules/.bin/vitest"
+    vitest = next(path for each in (folder, root) if (path := each / "node_modules/.bin/vitest").exists())
     for name in run(folder, vitest, "list", "--filesOnly").splitlines():
         report = scratch / "coverage/coverage-final.json"
         report.unlink(missing_ok=True)
