@@ -41,6 +41,7 @@ class Conventions(NamedTuple):
     settings_modules: str = ""  # a pattern for the paths of files whose constants a framework reads
     platform_constants: str = "(?!)"  # a pattern for the constants that the system's headers and tools read
     interfaces_are_implicit: bool = False  # a type fits a library's interface without naming it
+    scans_private_types: bool = False  # libraries look for the heirs of their classes among private types too
     plain_decorators: tuple[str, ...] = ()  # these register nothing anywhere
     plain_bases: tuple[str, ...] = ()  # nothing looks for the heirs of these
     lookups_by_name: tuple[str, ...] = ()  # functions that find a member from a string
@@ -168,6 +169,7 @@ CONVENTIONS: Final = {
             "GetAwaiter".split()
         ),
         plain_bases=("Exception",),
+        scans_private_types=True,
         lookups_by_name=("GetMethod",),
     ),
     "php": Conventions(
@@ -199,7 +201,11 @@ CONVENTIONS: Final = {
         inline_test_modules=("tests", "test"),
     ),
     "c": _C,
-    "cpp": _C,
+    "cpp": _C._replace(
+        called_by_name=tuple(
+            "value_type difference_type iterator_category pointer reference is_transparent promise_type".split()
+        )
+    ),
     "bash": Conventions(tests_by_folder=True),
     "lua": Conventions(tests_by_folder=True, called_by_name=("init",)),
     "swift": Conventions(

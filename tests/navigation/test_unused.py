@@ -494,6 +494,24 @@ def test_a_class_that_another_source_set_also_declares_is_left_out(make_project)
     assert {row.path for row in make_project(files).api.unused().results} == {"src/main/java/b/Pool.java"}
 
 
+def test_a_private_heir_in_csharp_may_be_found_by_a_library(make_project):
+    project = make_project("""
+        --- Program.cs
+        class Program {
+            static void Main() {}
+            private class Mapping : AutoMapper.Profile {}
+            private class Spare {}
+        }
+    """)
+    answer = project.api.unused()
+    assert (names(answer), [row.name for row in answer.guesses]) == (["Program.Spare"], ["Program.Mapping"])
+
+
+def test_the_types_that_the_standard_library_of_cpp_asks_for_are_in_use(make_project):
+    code = "struct Walk {\n using difference_type = long;\n using spare = int;\n};\nint main() { Walk walk; }\n"
+    assert names(make_project({"main.cpp": code}).api.unused()) == ["Walk.spare"]
+
+
 def test_a_twin_for_another_platform_is_left_out(make_project):
     twin = "package main\nfunc open() {}\n"
     files = {"o_linux.go": twin, "o_darwin.go": twin, "a.go": "package main\nfunc main() { open() }\nfunc spare() {}\n"}

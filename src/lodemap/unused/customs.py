@@ -135,7 +135,8 @@ def _is_or_holds_a_librarys_heir(linker: Linker, definition: Definition) -> bool
 
 def _may_be_scanned_for(definition: Definition) -> bool:
     conventions = conventions_of(definition.file.path)
-    if definition.flags & PRIVATE or lists_exports(definition.file) or conventions.top_level_is_static:
+    is_hidden = definition.flags & PRIVATE and not conventions.scans_private_types
+    if is_hidden or lists_exports(definition.file) or conventions.top_level_is_static:
         return False
     bases = map(name_in, definition.bases)
     return any(base is None or base[IDENTIFIER] not in conventions.plain_bases for base in bases)
