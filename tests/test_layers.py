@@ -30,7 +30,7 @@ def test_such_knowledge_is_recognised():
     assert sorted(knowledge_in(source)) == [".go", "Django", r"\w+\.rb$", "conftest.py", "rust"]
 
 
-@pytest.mark.parametrize("package", ["graph", "orient", "operations", "resolve"])
+@pytest.mark.parametrize("package", ["graph", "orient", "operations", "resolve", "checking", "unused", "renaming"])
 def test_a_neutral_package_names_no_language_or_framework(package):
     root = Path(lodemap.__file__).parent
     files = sorted((root / package).rglob("*.py"))

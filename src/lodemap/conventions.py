@@ -58,6 +58,7 @@ class Conventions(NamedTuple):
     decorators_wrap: bool = False  # a decorated function may be called with other arguments than it declares
     compiler_counts_arguments: bool = False  # although the family's rules, which serve untyped code too, do not
     ignores_extra_arguments: bool = False
+    abstract_classes_are_marked: bool = True  # by a keyword
 
     # Tests
     tests_by_folder: bool = False  # in a folder of tests where no file is named as one, any file may be run
@@ -94,6 +95,7 @@ _PYTHON: Final = Conventions(
     lookups_by_name=("getattr", "hasattr"),
     catch_all_members=("__getattr__",),
     decorators_wrap=True,
+    abstract_classes_are_marked=False,
     shared_test_setup=("conftest.py", "__init__.py"),
 )
 _ECMASCRIPT: Final = Conventions(
@@ -132,6 +134,7 @@ _C: Final = Conventions(
     main_is_free=True,
     platform_constants=r"_[A-Z_]\w+|WIN32_LEAN_AND_MEAN|NOMINMAX|UNICODE|NDEBUG",
     macros_paste_names=True,
+    abstract_classes_are_marked=False,
     tests_by_folder=True,
 )
 

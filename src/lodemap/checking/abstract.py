@@ -13,8 +13,6 @@ from lodemap.resolve.monikers import qualified_name
 from lodemap.resolve.values import ALL_SPACES, Instance
 from lodemap.syntax.facts import ABSTRACT, FUNCTION_KINDS, STATIC, Definition
 
-_ABSTRACT_WITHOUT_A_KEYWORD = ("python", "cpp")
-
 
 def implementations_that_lack_a_member(change: Comparison) -> Iterator[Breakage]:
     conversions, classes = Conversions(change), change.after.resolver.classes
@@ -75,7 +73,7 @@ def _is_concrete(change: Comparison, heir: Definition) -> bool:
     resolver = change.after.resolver
     if heir.kind in ("interface", "trait", "impl") or heir.flags & ABSTRACT:
         return False
-    if heir.file.language not in _ABSTRACT_WITHOUT_A_KEYWORD:
+    if conventions_of(heir.file.path).abstract_classes_are_marked:
         return True
     members = (member for named in resolver.classes.table(heir).values() for member in named)
     return not any(member.flags & ABSTRACT for member in members) and not any(Hierarchy(resolver).descendants(heir))

@@ -9,14 +9,14 @@ from typing import Final
 
 from lodemap.catalogue import conventions_of
 from lodemap.checking.comparison import Breakage, Comparison
-from lodemap.checking.standard import cannot_supply
 from lodemap.frameworks.calls import written
 from lodemap.resolve.links import Linker
 from lodemap.resolve.monikers import enclosing, module_parts, moniker, owner_of, qualified_name
+from lodemap.resolve.resolver import Resolver
 from lodemap.resolve.sites import Link, Site, all_sites
 from lodemap.resolve.values import ALL_SPACES, Class, Instance, Module, Namespace, Value, alternatives
 from lodemap.syntax.expressions import CALL, FILLED, IMPORT, MEMBER, NAME, TYPE_MEMBER, TYPE_NAME, Expr
-from lodemap.syntax.facts import STATIC, Definition, FileFacts
+from lodemap.syntax.facts import FUNCTION_KINDS, STATIC, Definition, FileFacts
 from lodemap.syntax.fields import (
     AT,
     DOMAIN,
@@ -169,8 +169,17 @@ def _lacks(change: Comparison, receiver: Value, named: Expr, file: FileFacts, wa
     # A library's base may have any member, but none of the fields that a project declares on its models.
     is_model_field = was.kind == "field" and was.value is not None and was.value[OP] == CALL and was.flags & STATIC
     is_setting_up = named[RECEIVER][OP] == FILLED and was.kind != "field"  # as a test overrides a setting
-    ancestors = change.after.resolver.classes.ancestors(instance.definition)
-    return bool(is_model_field) or (cannot_supply(ancestors, was) and not is_setting_up)
+    return bool(is_model_field) or (_bases_lack(change.after.resolver, instance.definition, was) and not is_setting_up)
+
+
+def _bases_lack(resolver: Resolver, owner: Definition, member: Definition) -> bool:
+    """Whether the ancestors of a class that are outside the project are known not to supply a member."""
+    ancestors = resolver.classes.ancestors(owner)
+    outside = [each for each in ancestors if not isinstance(each, Instance) or each.definition.file.is_stub]
+    if conventions_of(member.file.path).interfaces_are_implicit:  # `type Size int` takes no methods from `int`
+        return not outside and len(ancestors) == 1 and member.kind in FUNCTION_KINDS
+    rules = resolver.rules[member.file.language]
+    return bool(outside) and (rules.frameworks.bases_lack(outside, member) or rules.members.bases_lack(outside, member))
 
 
 def _is_bound(named: Expr, file: FileFacts) -> bool:

@@ -53,6 +53,10 @@ class FrameworkRules:
         """What it passes to a parameter that has no type."""
         return None
 
+    def bases_lack(self, bases: Sequence[Value], member: Definition) -> bool | None:
+        """Whether these ancestors from outside the project, if they are its own, are known to lack a member."""
+        return None
+
     def other_names(self, definition: Definition) -> Sequence[str]:
         """The names, besides its own, by which the hooks above let sites reach a definition."""
         return ()
@@ -79,6 +83,7 @@ class UsedFrameworks:
         self.call_result = _first_answer([each.call_result for each in used])
         self.library_result = _first_answer([each.library_result for each in used])
         self.untyped_parameter = _first_answer([each.untyped_parameter for each in used])
+        self.bases_lack = _first_answer([each.bases_lack for each in used])
 
     def other_names(self, definition: Definition) -> list[str]:
         return [name for framework in self.by_id.values() for name in framework.other_names(definition)]

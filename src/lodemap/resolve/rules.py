@@ -195,6 +195,10 @@ class MemberRules(RuleGroup):
         """
         return None
 
+    def bases_lack(self, bases: Sequence[Value], member: Definition) -> bool:
+        """Whether these ancestors from the standard library are known to lack a member. Their stubs list only some."""
+        return False
+
     def sees_extension(self, extension: Definition, scope: Definition) -> bool:
         """Whether a member with the EXTENSION flag, or in a block that has it, is in scope."""
         return True

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final
 
 from lodemap.frameworks.calls import written
 from lodemap.frameworks.framework import Framework, Trigger
 from lodemap.languages.configs.keys import ENVIRONMENT
+from lodemap.resolve.values import Value, type_name
+from lodemap.syntax.facts import FUNCTION_KINDS, Definition
 from lodemap.syntax.joins import use_key
 
 if TYPE_CHECKING:
@@ -15,21 +18,22 @@ if TYPE_CHECKING:
 
 TRIGGER: Final = Trigger("Pydantic", imports=("pydantic", "pydantic_settings", "sqlmodel"), dependency="pydantic")
 
-MODEL_CLASSES: Final = ("BaseModel", "BaseSettings")
-
+_MODEL_CLASSES: Final = ("BaseModel", "BaseSettings")
 _PREFIX: Final = re.compile(rb"""env_prefix ?= ?["'](\w*)""")
-_OWN_METHOD: Final = re.compile(
+_OWN_METHOD: Final = re.compile(  # in version 1 or 2
     r"(_|model_|parse_|settings_).*|construct|copy|dict|from_orm|json|schema|schema_json|update_forward_refs|validate"
 )
 
 
-def may_be_own_method(name: str) -> bool:
-    """Whether every model may have it, in version 1 or 2."""
-    return bool(_OWN_METHOD.fullmatch(name))
-
-
 class Pydantic(Framework):
     stubs = dict.fromkeys(TRIGGER.imports, "<python>/pydantic.py")
+
+    def bases_lack(self, bases: Sequence[Value], member: Definition) -> bool | None:
+        if not all(type_name(base) in _MODEL_CLASSES for base in bases):
+            return None
+        if member.kind == "field":
+            return not member.name.startswith("model_")
+        return member.kind in FUNCTION_KINDS and not _OWN_METHOD.fullmatch(member.name)
 
     @staticmethod
     def read(file: FileReader) -> None:

@@ -5,12 +5,14 @@ from __future__ import annotations
 import builtins
 import os
 import sys
+from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, cast
 
 from lodemap.languages.python.modules import AMBIGUOUS, ModuleFinder
 from lodemap.languages.python.names import ITEM, THIS_MODULE, TYPED_DICT
 from lodemap.languages.python.narrowing import narrowed
+from lodemap.languages.python.standard_types import all_lack
 from lodemap.resolve.memo import remembered
 from lodemap.resolve.resolver import Resolver
 from lodemap.resolve.rules import (
@@ -214,6 +216,9 @@ class PythonMembers(MemberRules):
         signatures = [d for d in getter.definitions if d.flags & BODILESS] or getter.definitions
         result = self.resolver.calls.plain_result(Function((signatures[-1],), value))
         return join([each for each in alternatives(result) if each != value] or [UNKNOWN])
+
+    def bases_lack(self, bases: Sequence[Value], member: Definition) -> bool:
+        return all_lack([type_name(base) for base in bases], member)
 
     def _enum_member(self, field: Definition) -> Instance | None:
         owner = field.outer

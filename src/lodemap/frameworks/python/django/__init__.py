@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Final
 from lodemap.frameworks.framework import Framework, Trigger
 from lodemap.frameworks.python.django import forms
 from lodemap.frameworks.python.django.models import KEY_SUFFIX, STUB, Models, is_foreign_key, note_relations
-from lodemap.frameworks.python.django.settings import SETTINGS_CLASS, find_setting
-from lodemap.resolve.values import EXTERNAL, UNKNOWN, Found, Instance, Value, alternatives, join
+from lodemap.frameworks.python.django.settings import SETTINGS_CLASS, find_setting, may_have_default
+from lodemap.resolve.values import EXTERNAL, UNKNOWN, Found, Instance, Value, alternatives, join, type_name
 from lodemap.syntax.fields import FORM, IDENTIFIER, OPERANDS, RECEIVER
 
 if TYPE_CHECKING:
@@ -58,6 +58,9 @@ class Django(Framework):
     def adapted_member(self, receiver: Value, name: str, space: int, file: FileFacts, at: int) -> Found | None:
         is_setting = type(receiver) is Instance and receiver.definition.name == SETTINGS_CLASS and name.isupper()
         return find_setting(self.resolver, name, file) if is_setting else None
+
+    def bases_lack(self, bases: Sequence[Value], member: Definition) -> bool | None:
+        return not may_have_default(member.name) if type_name(bases[0]) == SETTINGS_CLASS else None
 
     def other_names(self, definition: Definition) -> Sequence[str]:
         return [definition.name + KEY_SUFFIX] if is_foreign_key(definition) else ()
