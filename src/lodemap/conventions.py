@@ -176,7 +176,7 @@ CONVENTIONS: Final = {
         lookups_by_name=("GetMethod",),
     ),
     "php": Conventions(
-        not_the_program=r"^database/migrations/",
+        not_the_program=r"^database/migrations/|(^|/)lang/[\w-]+/\w+\.php$",
         implicitly_called=r"__\w+",
         called_by_libraries=r"(get|set|is)[A-Z]\w*",
         lookups_by_name=("method_exists",),
