@@ -271,6 +271,19 @@ CASES = {
         ("a.py", "    def area(self): ...\n    def json(self): ...\n", ""),
         ["a.py:4 `A.area` is gone"],
     ),
+    "a method of a Django model, unless every model has it": (
+        "--- a.py\nfrom django.db import models\nclass A(models.Model):\n    size = 1\n"
+        "    def area(self): ...\n    def save(self): ...\ndef f(a: A): return a.area(), a.save()",
+        ("a.py", "    def area(self): ...\n    def save(self): ...\n", ""),
+        ["a.py:4 `A.area` is gone"],
+    ),
+    "the handler of a route in Laravel": (
+        "--- app/Pages.php\n<?php\nuse Illuminate\\Routing\\Controller;\n"
+        "class Pages extends Controller { function show() {} }\n"
+        "--- routes/web.php\n<?php\nRoute::get('/page', [Pages::class, 'show']);",
+        ("app/Pages.php", "function show() {}", ""),
+        ["routes/web.php:2 `Pages.show` is gone"],
+    ),
     "a route's name": (DJANGO, ("urls.py", 'name="late"', 'name="overdue"'), ["templates/late.html:1 `late` is gone"]),
 }
 
@@ -287,6 +300,29 @@ def test_it_reports_what_an_edit_provably_broke(make_project, case):
     assert old in text
     project.write({path: text.replace(old, new, 1)})
     assert broken(project) == expected
+
+
+@pytest.mark.parametrize(
+    ("path", "start", "member", "use"),
+    [
+        ("a.py", "from library import Base\nclass A(Base):\n", "    def area(self): ...\n", "    def f(s): s.area()"),
+        ("a.rb", "require 'library'\nclass A < Library::Base\n", "  def area; end\n", "  def f; area; end\nend"),
+        ("A.java", "import library.Base;\nclass A extends Base {\n", "  void area() {}\n", "  void f() { area(); }}"),
+    ],
+)
+def test_it_names_the_uses_that_only_a_librarys_base_could_still_serve(make_project, path, start, member, use):
+    project = make_project({path: start + member + use}, git=True)
+    project.write({path: start + use})
+    answer = project.api.check()
+    assert (answer.failed, answer.results) == (False, [])
+    assert answer.notes == [f"`A.area` is gone. Unless a library's base class has it, that breaks {path}:3"]
+
+
+def test_the_uses_of_a_deleted_override_are_in_no_doubt(make_project):
+    start, use = "import library.Base;\nclass A extends Base {\n", "  void f() { area(); }}"
+    project = make_project({"A.java": start + "  @Override void area() {}\n" + use}, git=True)
+    project.write({"A.java": start + use})
+    assert project.cli("check") == "Nothing is provably broken.\n"
 
 
 def test_a_deleted_file_breaks_what_imports_or_renders_it(make_project):

@@ -22,6 +22,7 @@ class Breakage(NamedTuple):
     why: str
     was: Definition | None  # what the site meant
     now: Definition | None  # what has taken its place
+    is_proven: bool = True  # False where a library's base class may supply what is gone
 
 
 class Comparison:

@@ -16,7 +16,7 @@ from lodemap.resolve.resolver import Resolver
 from lodemap.resolve.sites import Link, Site, all_sites
 from lodemap.resolve.values import ALL_SPACES, Class, Instance, Module, Namespace, Value, alternatives
 from lodemap.syntax.expressions import CALL, FILLED, IMPORT, MEMBER, NAME, TYPE_MEMBER, TYPE_NAME, Expr
-from lodemap.syntax.facts import FUNCTION_KINDS, STATIC, Definition, FileFacts
+from lodemap.syntax.facts import FUNCTION_KINDS, OVERRIDE, STATIC, Definition, FileFacts
 from lodemap.syntax.fields import (
     AT,
     DOMAIN,
@@ -36,8 +36,9 @@ _PROVEN: Final = 0.9  # a link that scores less may have meant something else al
 def sites_of_what_is_gone(change: Comparison) -> Iterator[Breakage]:
     successors = {each.old: each.new for each in change.changes if each.old and each.new}
     for file, site, was in sites_and_former_targets(change, change.before, _suspects(change)):
-        if _is_broken(change, file, site, was):
-            yield Breakage(file, site[1][AT], _why(change, was, successors.get(was)), was, successors.get(was))
+        is_proven, now = _is_broken(change, file, site, was), successors.get(was)
+        if is_proven or _is_left_to_a_library(change, file, site, was):
+            yield Breakage(file, site[1][AT], _why(change, was, now), was, now, is_proven)
 
 
 def sites_and_former_targets(
@@ -144,7 +145,17 @@ def _is_broken(change: Comparison, file: FileFacts, site: Site, was: Definition)
     if named[OP] in (MEMBER, TYPE_MEMBER):
         receivers = alternatives(resolver.evaluate(named[RECEIVER], file))
         return bool(receivers) and all(_lacks(change, each, named, file, was) for each in receivers)
-    return _is_unbound(change, named, file)
+    owner = change.before.resolver.classes.owner(was)
+    implicit = map(Instance, change.namesakes_now(owner) if owner else ())
+    return _is_unbound(change, named, file) and all(_lacks(change, each, named, file, was) for each in implicit)
+
+
+def _is_left_to_a_library(change: Comparison, file: FileFacts, site: Site, was: Definition) -> bool:
+    """The member is gone, and did not say that it overrode one."""
+    if was.flags & OVERRIDE or not change.before.resolver.classes.owner(was) or is_key_use(site[1]):
+        return False
+    links = change.after.link([site], file)
+    return bool(links) and all(link.via == "external" for link in links) and not _may_be_absent(change, site[1], file)
 
 
 def _may_be_absent(change: Comparison, named: Expr, file: FileFacts) -> bool:
@@ -168,7 +179,7 @@ def _lacks(change: Comparison, receiver: Value, named: Expr, file: FileFacts, wa
         return False
     # A library's base may have any member, but none of the fields that a project declares on its models.
     is_model_field = was.kind == "field" and was.value is not None and was.value[OP] == CALL and was.flags & STATIC
-    is_setting_up = named[RECEIVER][OP] == FILLED and was.kind != "field"  # as a test overrides a setting
+    is_setting_up = _form(named) == (MEMBER, FILLED) and was.kind != "field"  # as a test overrides a setting
     return bool(is_model_field) or (_bases_lack(change.after.resolver, instance.definition, was) and not is_setting_up)
 
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from typing import Final
 
 from lodemap.frameworks.calls import (
@@ -21,8 +22,9 @@ from lodemap.frameworks.routing.model import ANY, LOWER_CASE_VERBS, Handler, Rou
 from lodemap.frameworks.routing.resources import resource_routes, singular
 from lodemap.frameworks.values import Term, Values
 from lodemap.resolve.declarations import definitions_named
+from lodemap.resolve.values import Value, type_name
 from lodemap.syntax.expressions import CONTAINER, UNKNOWN, Expr
-from lodemap.syntax.facts import CLASS_KINDS, FileFacts
+from lodemap.syntax.facts import CLASS_KINDS, Definition, FileFacts
 from lodemap.syntax.fields import ARGUMENTS, CONTENTS, ITEMS, OP
 
 TRIGGER: Final = Trigger("Laravel", imports=("Illuminate",), names=("Route",), dependency="laravel/framework")
@@ -30,6 +32,13 @@ TRIGGER: Final = Trigger("Laravel", imports=("Illuminate",), names=("Route",), d
 _VERBS: Final = {**LOWER_CASE_VERBS, "any": ANY, "redirect": ANY, "view": "GET", "match": ""}
 _ACTIONS: Final = "index create store show edit update destroy"
 _RESOURCES: Final = {"resource": [], "apiResource": ["create", "edit"]}  # to the actions that it leaves out
+# The usual bases of a controller, and their methods.
+_OF_CONTROLLERS: Final = {
+    "Controller": "middleware|getMiddleware|callAction|__call",
+    "AuthorizesRequests": r"authorize\w*|parseAbility\w+|normalizeGuessed\w+|resource(Ability|Methods)\w+",
+    "DispatchesJobs": r"dispatch\w*",
+    "ValidatesRequests": r"validate(With\w*)?|getValidationFactory",
+}
 
 _Declared = tuple[str, str, Handler, str]  # a method, a path, a handler and a name
 
@@ -38,6 +47,10 @@ class Laravel(Framework):
     loaded_files = (
         r"(.*/)?(Policies|Listeners|Observers|Providers|Middleware|Casts|Livewire|View/Co\w+)/.*|database/.*",
     )
+
+    def bases_lack(self, bases: Sequence[Value], member: Definition) -> bool | None:
+        methods = [_OF_CONTROLLERS.get(type_name(base), ".*") for base in bases]
+        return member.kind == "method" and not re.fullmatch("|".join(methods), member.name, re.IGNORECASE)
 
     def routes(self, values: Values) -> Iterator[Route]:
         for facts in values.files("php", ["Route"]):

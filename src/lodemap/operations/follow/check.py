@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from lodemap.graph.diff import Pair
 
 _FILES_NAMED = 5
+_DOUBTS_NAMED = 10
 _SITES_BEFORE_OTHER_CAUSES = 5
 
 
@@ -80,21 +81,33 @@ def broken_by(change: Comparison) -> tuple[list[Broken], list[str]]:
         literals_that_lack_a_member,
         requests_for_lost_routes,
     )
-    rows = {
-        (row.path, row.line, row.why): row for find in checks for row in (_row(change, each) for each in find(change))
-    }
+    found = [each for find in checks for each in find(change)]
+    rows = {(row.path, row.line, row.why): row for row in (_row(change, each) for each in found if each.is_proven)}
     unread = some(change.unreadable, _FILES_NAMED)
     notes = [f"Not checked, for new syntax errors: {unread}"] if unread else []
+    notes += _notes_on_doubts([each for each in found if not each.is_proven])
     counts: dict[str, Iterator[int]] = defaultdict(count)
     in_order = sorted(rows.values(), key=lambda row: (reading_order(row.path), row.line, row.column))
     # A cause with many sites must not push the others past a limit.
     return sorted(in_order, key=lambda row: next(counts[row.why]) >= _SITES_BEFORE_OTHER_CAUSES), notes
 
 
+def _notes_on_doubts(doubts: list[Breakage]) -> list[str]:
+    places: dict[str, dict[str, None]] = defaultdict(dict)
+    for each in sorted(doubts, key=lambda each: (reading_order(each.file.path), each.at)):
+        places[each.why][f"{each.file.path}:{each.file.line_of(each.at)}"] = None
+    notes = [
+        f"{why}. Unless a library's base class has it, that breaks {some(list(lines), _FILES_NAMED)}"
+        for why, lines in places.items()
+    ]
+    more = len(notes) - _DOUBTS_NAMED
+    return notes[:_DOUBTS_NAMED] + [f"The same holds for {more} more."] * (more > 0)
+
+
 def _row(change: Comparison, breakage: Breakage) -> Broken:
     from lodemap.files.secrets import hide_secrets
 
-    file, at, why, was, now = breakage
+    file, at, why, was, now, _ = breakage
     read = change.snapshot.source
     earlier = change.earlier.get(was.file.path) if was else None
     return Broken(

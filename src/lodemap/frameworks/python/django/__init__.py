@@ -7,9 +7,17 @@ from typing import TYPE_CHECKING, Final
 
 from lodemap.frameworks.framework import Framework, Trigger
 from lodemap.frameworks.python.django import forms
-from lodemap.frameworks.python.django.models import KEY_SUFFIX, STUB, Models, is_foreign_key, note_relations
+from lodemap.frameworks.python.django.models import (
+    KEY_SUFFIX,
+    STUB,
+    Models,
+    is_foreign_key,
+    may_be_on_any_model,
+    note_relations,
+)
 from lodemap.frameworks.python.django.settings import SETTINGS_CLASS, find_setting, may_have_default
 from lodemap.resolve.values import EXTERNAL, UNKNOWN, Found, Instance, Value, alternatives, join, type_name
+from lodemap.syntax.facts import FUNCTION_KINDS
 from lodemap.syntax.fields import FORM, IDENTIFIER, OPERANDS, RECEIVER
 
 if TYPE_CHECKING:
@@ -60,7 +68,10 @@ class Django(Framework):
         return find_setting(self.resolver, name, file) if is_setting else None
 
     def bases_lack(self, bases: Sequence[Value], member: Definition) -> bool | None:
-        return not may_have_default(member.name) if type_name(bases[0]) == SETTINGS_CLASS else None
+        if type_name(bases[0]) == SETTINGS_CLASS:
+            return not may_have_default(member.name)
+        is_plain_model = len(bases) == 1 and self.models.role(bases[0]) == "Model"
+        return member.kind in FUNCTION_KINDS and not may_be_on_any_model(member.name) if is_plain_model else None
 
     def other_names(self, definition: Definition) -> Sequence[str]:
         return [definition.name + KEY_SUFFIX] if is_foreign_key(definition) else ()

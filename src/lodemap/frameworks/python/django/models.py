@@ -5,6 +5,7 @@ Managers and querysets carry their model as first type argument; a manager may c
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING, Final
 
 from lodemap.frameworks.calls import argument, called, literal, written
@@ -38,6 +39,15 @@ _SAME_ROWS: Final = frozenset(
     "all none filter exclude annotate alias order_by reverse distinct union intersection difference extra defer only "
     "using select_related prefetch_related select_for_update complex_filter __or__ __and__ __xor__".split()
 )
+_OF_ANY_MODEL: Final = re.compile(  # what `Model` declares, and what it adds for fields
+    r"_.*|pk|id|objects|a?(save|delete|refresh_from_db)|save_base|from_db|check|(full_)?clean|clean_fields|"
+    r"validate_(unique|constraints)|serializable_value|prepare_database_save|(date|unique)_error_message|"
+    r"get_(deferred_fields|constraints|\w+_display|(next|previous)_\w+)|[gs]et_\w+_order|\w+_(id|set|ptr)"
+)
+
+
+def may_be_on_any_model(name: str) -> bool:
+    return bool(_OF_ANY_MODEL.fullmatch(name))
 
 
 def note_relations(file: FileReader) -> None:
