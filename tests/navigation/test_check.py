@@ -368,3 +368,22 @@ def test_a_component_that_loses_its_class_still_has_its_template(make_project):
     assert broken(project) == []
     (project.root / "resources/views/components/avatar.blade.php").unlink()
     assert {row.path for row in project.api.check().results} == {"resources/views/page.blade.php"}
+
+
+def test_an_old_migration_is_not_broken_by_a_model_that_loses_a_column(make_project):
+    model = "import sqlalchemy as sa\nclass User(Base):\n    __tablename__ = 'users'\n    id = sa.Column(sa.Integer)\n"
+    query = "def run(db): db.execute('SELECT team FROM users')\n"
+    files = {"models.py": model + "    team = sa.Column(sa.Integer)\n", "report.py": query, "alembic/a1.py": query}
+    project = make_project(files, git=True)
+    project.write({"models.py": model})
+    assert broken(project) == ["report.py:1 `User.team` is gone"]
+
+
+def test_a_migration_is_broken_when_an_earlier_one_loses_its_column(make_project):
+    files = {
+        "db/0001_users.sql": "CREATE TABLE users (id int, team int);",
+        "db/0002_fill.sql": "UPDATE users SET team = 1;",
+    }
+    project = make_project(files, git=True)
+    project.write({"db/0001_users.sql": "CREATE TABLE users (id int);"})
+    assert broken(project) == ["db/0002_fill.sql:1 `users.team` is gone"]

@@ -132,7 +132,7 @@ def _is_broken(change: Comparison, file: FileFacts, site: Site, was: Definition)
     if is_key_use(named):  # one tag may ask for a template or a class, and needs only one
         rivals = [each for each in _sites(file, named[IDENTIFIER]) if each[1][AT] == named[AT] and is_key_use(each[1])]
         is_provided = any(link.target for link in change.after.link(rivals, file))
-        return not is_provided and resolver.domain(named[RECEIVER][DOMAIN]).needs_provider
+        return not is_provided and resolver.domain(named[RECEIVER][DOMAIN]).is_broken_without(was, file)
     if named[OP] == MEMBER and _may_be_absent(change, named, file):
         return False
     if not links:  # a key of a literal, whose type has lost that member

@@ -57,6 +57,8 @@ _GENERATED_MARK: Final = (
     rb"(?m)^\W{0,40}(?:(?:Code g|G|Auto-?g|Automatically g)enerated by |@generated|auto-?generated\b ?/?>"
     rb"|DO NOT EDIT.*\n?.* generated )"
 )
+# A folder of them, or a file that is numbered as they are.
+_MIGRATION: Final = r"(?i)(?:^|/)(?:(?:migrations?|migrate|alembic)/|(?:\d{4,}|V[\d_.]+_)_[^/]*$)"
 _COMMENTS_READ: Final = 4000  # bytes: a licence may come first
 _DOC_EXTENSIONS: Final = frozenset({"md", "mdx", "rst", "adoc"})
 
@@ -98,6 +100,11 @@ def is_test_module(path: str, qualified_name: str) -> bool:
 
 def is_production(path: str) -> bool:
     return role_of(path) == SOURCE
+
+
+def is_migration(path: str) -> bool:
+    """Such a file records what a database once was, and stays as it is when the models change."""
+    return bool(re.search(_MIGRATION, path))
 
 
 def reading_order(path: str) -> tuple[int, str]:

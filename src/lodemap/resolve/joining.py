@@ -59,6 +59,10 @@ class Domain:
             providers = [each for each in providers if is_production(each.file.path)] or providers
         return providers if self.joins_all else nearest(providers, file)
 
+    def is_broken_without(self, provider: Definition, file: FileFacts) -> bool:
+        """Whether a use in a file fails once its only provider is gone."""
+        return self.needs_provider
+
 
 def noted_providers(resolver: Resolver, domain: str, key: str) -> list[Definition]:
     """Those that `provide_key` noted."""

@@ -11,12 +11,12 @@ from collections.abc import Callable, Collection
 from math import log
 from typing import Final, NamedTuple
 
-from lodemap.files.roles import GENERATED, SOURCE
+from lodemap.files.roles import GENERATED, SOURCE, is_migration
 from lodemap.resolve.monikers import qualified_name
 from lodemap.search.categories import CONFIG, HEADER
 from lodemap.search.chunk_words import occurrences
 from lodemap.search.database import File, SearchDatabase
-from lodemap.search.field_changes import FEWEST_FIELDS, fields_of, is_migration, telling_terms
+from lodemap.search.field_changes import FEWEST_FIELDS, fields_of, telling_terms
 from lodemap.search.records import LOW_BITS
 from lodemap.search.signals import Values, add_weighted
 from lodemap.search.words import terms

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from typing import Final
 
+from lodemap.files.roles import is_migration
 from lodemap.search.words import stem, terms, words
 from lodemap.syntax.facts import CLASS_KINDS, VARIABLE_KINDS, Definition
 
@@ -15,8 +15,6 @@ _CHANGE_TERMS: Final = frozenset(terms("add new rename remove drop delete introd
 _STORED_TERMS: Final = frozenset(terms("model entity db table"))
 _MODEL_TERMS: Final = _STORED_TERMS | frozenset(terms("schema record dto"))  # `RecipeModel` is named "recipe"
 _ACCESS_TERMS: Final = frozenset(terms("create update get list edit save new add set patch find one all"))
-# A folder of them, or a file that is numbered as they are.
-_MIGRATION: Final = r"(?i)(?:^|/)(?:(?:migrations?|migrate|alembic)/|(?:\d{4,}|V[\d_.]+_)_[^/]*$)"
 
 
 def subject_of_field_change(title: str) -> str:
@@ -29,11 +27,6 @@ def subject_of_field_change(title: str) -> str:
         (at + 1 for at, word in enumerate(spoken[:-1]) if word in ("to", "on", "of", "from", "in", "for")), default=0
     )
     return " ".join(word for word in spoken[after:] if (_FIELD_TERMS | _CHANGE_TERMS).isdisjoint(terms(word)))
-
-
-def is_migration(path: str) -> bool:
-    """It records what a table once was, so a new field gets a new one."""
-    return bool(re.search(_MIGRATION, path))
 
 
 def telling_terms(name: str) -> list[str]:

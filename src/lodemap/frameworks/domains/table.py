@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Final
 
+from lodemap.files.roles import is_migration
 from lodemap.resolve.joining import Domain, noted_providers
 from lodemap.syntax.expressions import Expr
 from lodemap.syntax.facts import Definition, FileFacts
@@ -13,8 +14,6 @@ from lodemap.syntax.joins import USES, keys_provided_by
 
 # Stands for a Django application's label in a table's name, as in `*_order`. The label comes from the file's path.
 OF_APPLICATION: Final = "*"
-
-_MIGRATIONS: Final = frozenset({"migrations", "migrate", "alembic"})
 
 
 class Tables(Domain):
@@ -41,6 +40,10 @@ class Tables(Domain):
         providers = super().choose(providers, use, file)
         return [each for each in providers if each.file is file or not _is_in_migration(each)] or providers
 
+    def is_broken_without(self, provider: Definition, file: FileFacts) -> bool:
+        """A migration runs on the tables that earlier ones made, whatever today's models say."""
+        return not is_migration(file.path) or is_migration(provider.file.path)
+
 
 def _with_label(key: str, file: FileFacts) -> str:
     """An application is the folder that has `models.py` or `models/`."""
@@ -60,7 +63,7 @@ def _without_label(key: str) -> str:
 
 
 def _is_in_migration(provider: Definition) -> bool:
-    return not _is_in_sql(provider) and not _MIGRATIONS.isdisjoint(provider.file.path.split("/"))
+    return not _is_in_sql(provider) and is_migration(provider.file.path)
 
 
 def _is_model(provider: Definition, posting: str) -> bool:
