@@ -516,3 +516,10 @@ def test_a_twin_for_another_platform_is_left_out(make_project):
     twin = "package main\nfunc open() {}\n"
     files = {"o_linux.go": twin, "o_darwin.go": twin, "a.go": "package main\nfunc main() { open() }\nfunc spare() {}\n"}
     assert names(make_project(files).api.unused()) == ["spare"]
+
+
+def test_a_name_in_a_hidden_value_keeps_its_definition(make_project):
+    code = "class _Argon: ...\nclass _Spare: ...\n"
+    project = make_project({"hashers.py": code, "secrets.yml": "hasher: hashers._Argon\n"})
+    assert "_Argon" not in project.cli("grep", "hasher:")
+    assert names(project.api.unused()) == ["_Spare"]

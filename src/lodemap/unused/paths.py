@@ -18,7 +18,7 @@ from lodemap.unused.shapes import lists_exports
 from lodemap.unused.texts import PathsWith, code_in, file_kind, place, texts_with, user_at
 
 _REACH: Final = 200  # bytes around a name in which the rest of its path is looked for
-_PATH_BEFORE: Final = re.compile(r"[\w@~./-]*\Z")
+_PATH_BEFORE: Final = re.compile(r"[\w@~./-]*")  # matched backwards from the name
 _PATH_AFTER: Final = re.compile(r"[\w.-]*")
 _COMPUTED_NAME: Final = re.compile(r"""[./](?:["'`] ?[+%]|%s|\$?\{|\*(?!\*))""")  # as after `plugins` in "plugins." + x
 
@@ -37,10 +37,11 @@ def add_mentions_of_files(
     for path, text, words in texts_with(snapshot, holding, sought):
         for name, named_files in (each for word in words for each in sought[word].items()):
             for at in whole_words(text, name):
-                before = _PATH_BEFORE.search(text[max(at - _REACH, 0) : at].decode(errors="replace"))
+                backwards = _PATH_BEFORE.match(text[max(at - _REACH, 0) : at].decode(errors="replace")[::-1])
+                before = backwards[0][::-1] if backwards else ""
                 after = text[at + len(name.encode()) : at + _REACH].decode(errors="replace")
                 for file in named_files:
-                    if file != path and _names_file(file, path, before[0] if before else "", name, after):
+                    if file != path and _names_file(file, path, before, name, after):
                         _add_mention(suspects, snapshot, file, (path, text, at, name), file in scripts)
 
 

@@ -31,10 +31,13 @@ _NEVER_NAMING_CODE: Final = (
 def texts_with(
     snapshot: Snapshot, paths: Collection[str], words: Collection[str]
 ) -> Iterator[tuple[str, bytes, list[str]]]:
-    """Each of the files that has any of the words, with its text and those words."""
+    """Each of the files that has any of the words, with its text and those words.
+
+    Secrets are not hidden: such a value may name code, and no answer shows this text.
+    """
     wanted = Words(*filter(None, words))
     for path in sorted(paths):
-        text = None if path.endswith(_NEVER_NAMING_CODE) else snapshot.source(path)
+        text = None if path.endswith(_NEVER_NAMING_CODE) else snapshot.exact_source(path)
         if text and not is_binary(text):
             found = [word for word in wanted.found_in(text) if next(whole_words(text, word), None) is not None]
             if found:
