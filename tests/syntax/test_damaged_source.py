@@ -54,3 +54,9 @@ def test_a_long_chain_of_variables_gives_one_answer_from_either_end(make_project
     )
     project = make_project({"a.py": f"{classes}v0 = A()\n{steps}v1500.end()\n"})
     assert [row.line for row in project.api.callers("A.end").results] == [1508]
+
+
+def test_a_body_outlives_a_syntax_error_among_its_parameters(make_project):
+    source = "class A {\n void run(half: int, A first, A last) {\n last.size();\n stop();\n }\n void stop() {}\n}\n"
+    project = make_project({"A.java": source})
+    assert [row.line for row in project.api.callees("A.run").results] == [4]

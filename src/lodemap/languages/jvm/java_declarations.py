@@ -177,7 +177,7 @@ def _function(walk: Java, function: Definition, node: Node, body: Node | None) -
     listed = node.child_by_field_name("parameters")
     walk.bind_parameters(lower_parameters(walk, listed) if listed or function.type else place[0].parameters)
     if listed and listed.has_error:  # some may be lost, so their number must rule out no call
-        function.parameters = ANY_PARAMETERS
+        function.parameters = ANY_PARAMETERS * (len(function.parameters) or 1)  # the body knows them by position
     if body is None:
         walk.lower_types(child_of(node, "throws"))
         walk.lower_field(node, "value")
