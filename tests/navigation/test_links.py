@@ -285,3 +285,37 @@ def test_explore_shows_all_sides_of_a_symbol_and_flags_stale_memories(make_proje
         "  9 -> Store.save stores.py:3",
     ]
     assert lines[-1] == "Reach: dependents within 2 steps: 1; files: 1, of tests: 0; nothing else refers to it"
+
+
+DELEGATING = {
+    "go": """
+        --- a.go
+        package a
+        type Saver interface { Save() }
+        type Files interface { Saver; Path() string }
+        type Disk struct{}
+        func (Disk) Save() {}
+        func (Disk) Path() string { return "" }
+        type Cloud struct{}
+        func (Cloud) Save() {}
+        type View struct { Files }
+        func run(view View) { view.Save() }
+    """,
+    "kotlin": """
+        --- a.kt
+        interface Saver { fun save() }
+        interface Files : Saver
+        class Disk : Files { override fun save() {} }
+        class Cloud : Saver { override fun save() {} }
+        class View(files: Files) : Files by files
+        fun run(view: View) { view.save() }
+    """,
+}
+
+
+@pytest.mark.parametrize(("language", "method"), [("go", "Save"), ("kotlin", "save")])
+def test_a_call_that_is_delegated_to_an_interface_reaches_its_implementations(make_project, language, method):
+    api = make_project(DELEGATING[language]).api
+    for holder, callers in (("Disk", ["run"]), ("Cloud", [])):
+        assert [each.within for each in api.callers(f"{holder}.{method}").results] == callers
+        assert [each.name for each in api.impact(f"{holder}.{method}").results] == callers

@@ -10,7 +10,7 @@ from lodemap.resolve.roles import CALLING_ROLES, Role
 from lodemap.resolve.sites import SURE, Link
 from lodemap.resolve.values import ALL_SPACES, Class, Instance, Super, alternatives
 from lodemap.syntax.expressions import CALL, MEMBER, VALUE_NAMES, name_in
-from lodemap.syntax.facts import FUNCTION_KINDS, Definition
+from lodemap.syntax.facts import ABSTRACT, FUNCTION_KINDS, Definition
 from lodemap.syntax.fields import CALLEE, OP, RECEIVER, SCOPE
 
 
@@ -77,7 +77,7 @@ def receivers_of(linker: Linker, link: Link) -> list[Definition] | None:
     resolver, target = linker.resolver, link.target
     named = name_in(link.site[CALLEE]) if link.site[OP] == CALL else link.site
     owner = resolver.classes.owner(target) if target and target.kind in FUNCTION_KINDS else None
-    if owner is None or named is None or named[OP] not in VALUE_NAMES:
+    if target is None or owner is None or named is None or named[OP] not in VALUE_NAMES:
         return None
     if named[OP] == MEMBER:
         receiver = resolver.evaluate(named[RECEIVER], link.file)
@@ -92,10 +92,22 @@ def receivers_of(linker: Linker, link: Link) -> list[Definition] | None:
             return None
         if isinstance(value, Class) and named[OP] == MEMBER and named[RECEIVER][1:2] == (instance.definition.name,):
             continue  # the class is named, as in `Base.save(self)`
-        if instance.definition is owner or resolver.classes.view(instance, owner) is None:
+        if resolver.classes.view(instance, owner) is None:
             return None
-        classes.append(instance.definition)
+        taker = _delegate(linker, instance.definition, owner) if target.flags & ABSTRACT else instance.definition
+        if taker is owner:
+            return None
+        classes.append(taker)
     return classes
+
+
+def _delegate(linker: Linker, holder: Definition, owner: Definition) -> Definition:
+    """A concrete type that has only an interface's empty method passes the call to an object of that interface."""
+    classes = linker.resolver.classes
+    if owner.kind != "interface" or holder.kind not in ("struct", "class", "object") or holder.flags & ABSTRACT:
+        return holder
+    bases = (each for each in classes.ancestors(holder) if isinstance(each, Instance))
+    return next((b.definition for b in bases if b.definition.kind == "interface" and classes.view(b, owner)), owner)
 
 
 def overrides_reached(
