@@ -341,6 +341,7 @@ def test_a_readme_is_quoted_only_where_it_introduces_the_project(text, expected)
     [
         '<p align="center">Shop is a tool that sells many things.</p>\n<p><a href="x">Releases</a> Powered by</p>',
         "Shop is a tool that sells many things:\n\n![picture](x.png)\n\nThe goals of this whole project are\n",
+        "<sup>Special thanks to:</sup>\n<b>Till, a fine cash register</b>\n\nShop is a tool that sells many things.",
     ],
 )
 def test_an_introduction_ends_with_its_paragraph(text):

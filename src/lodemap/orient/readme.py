@@ -14,6 +14,7 @@ _NOT_PROSE: Final = re.compile(
 )
 _HEADING: Final = re.compile(r"(?m)^(?:#+|=+) +(.*)$|^(?:[=*#~-]{3,}\n)?(.+)\n[=*#~-]{3,}[ \t]*$")
 _INTRODUCTION: Final = re.compile(r"(?i)\W*(intro|about|overview|what|description|summary)")
+_THANKS: Final = re.compile(r"(?i)\W*((special|many|big|huge) thanks|thanks to|(proudly )?(sponsored|supported) by)\b")
 
 
 def introduction(text: str) -> str:
@@ -44,7 +45,7 @@ def _as_prose(paragraph: str) -> str:
         return ""
     links = r"\[([^\]]*)\](?:\([^)]*\)|\[[^\]]*\])|`([^`<]*?)\s*<[^>]*>`_+|<a\b[^>]*>([^<]*)</a>"
     unlinked = re.sub(r"<[^>]*>", " ", re.sub(links, "", paragraph))
-    if len(re.findall(r"[^\W\d]", unlinked)) < 20 or not _can_stand_alone(unlinked.strip()):
+    if len(re.findall(r"[^\W\d]", unlinked)) < 20 or _THANKS.match(unlinked) or not _can_stand_alone(unlinked.strip()):
         return ""
     words = re.sub(links, lambda link: link[1] or link[2] or link[3] or "", paragraph)
     return re.sub(r":\s*\Z", ".", html.unescape(re.sub(r"<[^>]*>|\*\*|``|__|[][]", "", words)))
