@@ -115,3 +115,16 @@ def test_each_use_of_a_much_assigned_variable_sees_its_own_value(make_project):
     body = "def f():\n" + "  x = A()\n  x.m()\n  x = B()\n  x.m()\n" * 300
     rows = make_project({"a.py": classes + body}).api.export_calls()
     assert [row.target_line for row in rows if row.name == "m"] == [2, 4] * 300
+
+
+def test_unused_links_the_sites_of_a_shared_name_once(make_project):
+    def work_for(size):
+        uses = "Part a; Part b; Part c; Part d; " * 5
+        files = each(size, "C{this}.java", "class C{this} {{ static class Part {{}} void f() {{ " + uses + "}} }}")
+        project = make_project(files, name=str(size))
+        project.api.index()
+        with cProfile.Profile() as profile:
+            assert project.api.unused(public=True).total == 2 * size  # each class, and its file
+        return sum(entry.callcount for entry in profile.getstats() if "bind" in str(entry.code))
+
+    assert work_for(40) < 2.4 * work_for(20)

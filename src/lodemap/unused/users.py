@@ -69,10 +69,15 @@ class Users:
         """The users whose links are sure, and that are no part of `holder`."""
         symbol = self._linker.site_finder.same_symbol(self._definition)
         around = Users(self._linker, holder)
-        for file, site in self._sites(symbol):
-            links = () if around._is_its_own(file, site[1][AT]) else self._linker.link([site], file)
-            if any(link.target in symbol and link.score >= SURE for link in links):
-                yield self._user_at(file, site[1][AT])
+        for file, name in self._files_and_names(symbol):
+            for site, score in self._linked_to(symbol, file, name):
+                if score >= SURE and not around._is_its_own(file, site[1][AT]):
+                    yield self._user_at(file, site[1][AT])
+
+    def _linked_to(self, symbol: set[Definition], file: FileFacts, name: str) -> list[tuple[Site, float]]:
+        """A file's sites of one name are linked once, since each of many classes may have a member of that name."""
+        table = self._resolver.memo.keep((_sites_by_target, file, name), _sites_by_target, self._linker, file, name)
+        return sorted((each for target in symbol for each in table.get(target, ())), key=lambda each: each[0][1][AT])
 
     def _is_named_by_a_test(self) -> bool:
         """A name that one file defines and a test has at a site hardly needs that test linked."""
@@ -90,15 +95,22 @@ class Users:
         return is_common and sources.has_key(name)
 
     def _sites(self, symbol: set[Definition]) -> Iterator[tuple[FileFacts, Site]]:
-        """Those that may name it: first the ones in its own file."""
+        """All those of its name, and those of another spelling that are linked to it."""
+        for file, name in self._files_and_names(symbol):
+            if name == self._definition.name:
+                yield from ((file, site) for site in sites_by_name(file).get(name, ()))
+            else:
+                yield from ((file, site) for site, _ in self._linked_to(symbol, file, name))
+
+    def _files_and_names(self, symbol: set[Definition]) -> Iterator[tuple[FileFacts, str]]:
+        """Of the sites that may name it: first its own file."""
         own, name = self._definition.file, self._definition.name
-        yield from ((own, site) for site in sites_by_name(own).get(name, ()))
+        yield own, name
         if is_module_private(self._definition) and not self._definition.flags & EXPORTED and not self._is_a_typedef():
             return
         for path, spelt in self._linker.site_finder.paths_and_names(symbol):
             if (path, spelt) != (own.path, name):
-                file = self._resolver.facts(path)
-                yield from ((file, site) for site in sites_by_name(file).get(spelt, ()))
+                yield self._resolver.facts(path), spelt
 
     def _is_a_typedef(self) -> bool:
         """Where types are written in comments, other files can name one that is not exported."""
@@ -118,7 +130,7 @@ class Users:
     def _may_mean(self, file: FileFacts, site: Site, symbol: set[Definition]) -> bool:
         definition, named = self._definition, site[1]
         if named[IDENTIFIER] != definition.name:
-            return any(link.target in symbol for link in self._linker.link([site], file))
+            return True
         is_member = named[OP] in (MEMBER, TYPE_MEMBER)
         # In a component's markup, a name may mean a property or the constant that hides it.
         if file is definition.file and conventions_of(file.path).file_is_component and not is_member:
@@ -151,6 +163,14 @@ class Users:
     @staticmethod
     def _user_at(file: FileFacts, at: int) -> Key:
         return holder_of(file, at) if is_production(file.path) else OUTSIDE
+
+
+def _sites_by_target(linker: Linker, file: FileFacts, name: str) -> dict[Definition | None, list[tuple[Site, float]]]:
+    table: dict[Definition | None, list[tuple[Site, float]]] = {}
+    for site in sites_by_name(file).get(name, ()):
+        for link in linker.link([site], file):
+            table.setdefault(link.target, []).append((site, link.score))
+    return table
 
 
 def _namespace_of(definition: Definition) -> str | None:
