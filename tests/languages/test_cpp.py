@@ -474,3 +474,14 @@ def test_a_macro_may_open_several_namespaces(make_project):
 def test_a_variable_with_a_struct_tag_and_braces_is_no_struct(make_project):
     project = make_project({"a.cpp": "struct Net {\n struct stat status{};\n struct ::io::port first{0};\n};\n"})
     assert [project.api.definition(name).results[0].kind for name in ("status", "first")] == ["field", "field"]
+
+
+def test_a_pointer_to_a_type_behind_a_macro_chooses_the_overload_for_such_pointers(make_project):
+    check_links(make_project, """
+        --- a.cpp
+        #define TEXT_CHAR char
+        typedef TEXT_CHAR letter;
+        void set(bool on) {}
+        void set(const letter* text) {}  // @text
+        void go(const letter* name) { set(name); }  // set->text
+    """)

@@ -261,6 +261,8 @@ class CppConversions(ConversionRules):
                 return _PROMOTED if given is NOTHING else 1 if type_name(given) == "int" else self._vague(given)
             if type_name(taken) == "void" != type_name(offered):
                 return _CONVERTED
+            if offered is taken and taken in (UNKNOWN, EXTERNAL):  # as behind a macro: likelier than a turn to `bool`
+                return _CONVERTED - 1
             is_other_number = _number(offered) and _number(taken) and _number(offered) != _number(taken)
             fit = self.resolver.fits.fit(offered, taken, self.rules)
             return MISFIT if is_other_number or fit == _CONSTRUCTED else fit
