@@ -29,7 +29,7 @@ def edits(project: Path, file: Path, symbol: str) -> Iterator[tuple[str, Cost]]:
 
         def ask() -> None:
             text = server.ask("follow", {"operation": "callers", "symbol": symbol})
-            assert "[typescript" in text and "own resolver" not in text, text
+            assert "call site" in text and "own resolver" not in text, text  # a notice that the compiler failed
 
         yield "MCP: the first answer", call_cost(ask, server.cpu)
         time.sleep(10)  # an agent thinks, and the compiler reads the project meanwhile
