@@ -2,7 +2,6 @@
 # A method that the one which ran overrides is right too, since a link names what the source does.
 # Usage: cd PROJECT; ruby -Ilib -Itest ruby_calls.rb OUTPUT TEST_FILE...
 ROOT = "#{Dir.pwd}/"
-CPU_SECONDS = 15
 output = ARGV.shift
 seen = Hash.new { |all, place| all[place] = {} }
 
@@ -14,6 +13,9 @@ end
 def targets_of(owner, receiver, name)
   chain = Kernel.instance_method(:method).bind_call(receiver, name)
   chain = chain.super_method while chain && chain.owner != owner
+  # Forwardable gives its own file as the source of a delegator, so the trace can't tell where that was declared.
+  return [] if owner.instance_method(name).source_location&.first&.end_with?("/forwardable.rb")
+
   ran = place_of(owner.instance_method(name))
   [ran, *Enumerator.produce(chain) { _1.super_method }.lazy.take_while(&:itself).map { place_of(_1) }.reject { _1 == "-" }]
 rescue NameError, TypeError
@@ -27,7 +29,8 @@ trace = TracePoint.new(:call, :c_call) do |point|
   seen[[site.absolute_path, site.lineno, point.callee_id]][point.defined_class] ||= targets_of(point.defined_class, point.self, point.callee_id)
 end
 
-write = lambda do
+# Hooks run last to first, so this one must be set before a test library sets its own.
+at_exit do
   trace.disable
   lines = Hash.new { |all, path| all[path] = File.readlines(path, encoding: "UTF-8") }
   rows = seen.filter_map do |(path, line, name), targets|
@@ -36,17 +39,12 @@ write = lambda do
     # The trace has no columns, so a name that is twice on its line can't be placed. `new` has no line of its own.
     next if name == :new || !name.match?(/\A\w/) || text.scan(written).size != 1 || text.match?(/\bdef /)
 
-    [path.delete_prefix(ROOT), line, text.index(written), name, targets.values.flatten.uniq.join(";")].join("\t")
+    places = targets.values.flatten.uniq
+    [path.delete_prefix(ROOT), line, text.index(written), name, places.join(";")].join("\t") unless places.empty?
   end
   File.write(output, rows.map { "#{_1}\n" }.join)
 end
 
-at_exit(&write)
-Thread.new do
-  sleep 1 while Process.clock_gettime(Process::CLOCK_PROCESS_CPUTIME_ID) < CPU_SECONDS
-  write.call
-  exit!
-end
 trace.enable
 ARGV.shift(ARGV.size).each do |file|
   require File.expand_path(file)

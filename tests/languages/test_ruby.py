@@ -412,3 +412,57 @@ def test_the_methods_called_on_one_name_in_a_file_tell_its_class(make_project):
           def keys = [Site.secrets.shop.tag, Site.secrets.shop.kids]  # tag->external
         end
     """)
+
+
+def test_a_loop_over_words_declares_a_method_for_each(make_project):
+    check_links(make_project, """
+        --- post.rb
+        class Post
+          STATES = %w[draft live].freeze
+          STATES.each do |state|
+            define_method("is_#{state}_now") { true }  # @state
+          end
+          %i[title body].each { |name| attr_reader name }  # @reader
+          %w[color].each do |name|
+            name = name.upcase
+            attr_reader name
+          end
+          %w[width].each { |name| others.each { |name| attr_reader name } }
+        end
+        post = Post.new
+        post.is_draft_now  # is_draft_now->state
+        post.is_live_now  # is_live_now->state
+        post.body  # body->reader
+        post.color  # color->unknown
+        post.width  # width->unknown
+    """)
+
+
+DELEGATING = """
+    --- shop.rb
+    class Items
+      def total; end
+      def weight; end
+    end
+    module Shop
+      def_single_delegators :items, :total, :weight
+      def self.items = Items.new
+    end
+    Shop.total
+"""
+
+
+def test_each_delegator_calls_only_its_own_method(make_project):
+    project = make_project(DELEGATING)
+    assert project.text("callers", "Items.total").splitlines()[2].startswith("  6 Shop.total:")
+    assert project.text("callers", "Items.weight").splitlines()[2].startswith("  6 Shop.weight:")
+    assert [row.line for row in project.api.callers("Shop.total").results] == [9]
+    assert project.text("outline", "Shop").count("def_single_delegators") == 1
+
+
+def test_a_memory_of_a_delegator_is_about_the_whole_call(make_project):
+    project = make_project(DELEGATING)
+    project.api.remember("Totals include tax.", about="Shop.total")
+    assert "changed" not in project.text("recall", "tax")
+    project.write({"shop.rb": (project.root / "shop.rb").read_text().replace(":items,", ":basket,")})
+    assert "changed" in project.text("recall", "tax")

@@ -10,7 +10,7 @@ from lodemap.memory.format import Memory
 from lodemap.memory.store import fingerprint
 from lodemap.resolve.declarations import definitions_named
 from lodemap.resolve.monikers import declared_parts, moniker, owner_of, visible_definitions
-from lodemap.syntax.facts import Definition
+from lodemap.syntax.facts import SHARES_CODE, Definition
 
 CURRENT: Final = "current"
 CHANGED: Final = "changed"
@@ -22,7 +22,9 @@ def code_of(snapshot: Snapshot, definition: Definition) -> str:
     source = snapshot.exact_source(definition.file.path)
     if source is None:
         return ""
-    code = source[definition.start : definition.end] if definition.index else source
+    is_shared = definition.flags & SHARES_CODE
+    start, end = (definition.head, definition.body) if is_shared else (definition.start, definition.end)
+    code = source[start:end] if definition.index else source
     return fingerprint(code.removeprefix(BOM_UTF8))
 
 

@@ -48,6 +48,7 @@ PROVIDES_KEY: Final = 1 << 19  # see `syntax.joins`
 IMPLEMENTER: Final = 1 << 20  # it carries out what is declared apart from it; see `resolve.implementing`
 CONST_THIS: Final = 1 << 21  # C++: a `const` method, which is another function than its namesake without the word
 CONST_VALUE: Final = 1 << 22  # C++: what it holds, returns or points to is `const`
+SHARES_CODE: Final = 1 << 23  # one of several that head..body declares; start..end is only where it is named
 # The graph adds this to its own copy of the flags.
 HOOK: Final = 1 << 18  # it may be called without being named
 

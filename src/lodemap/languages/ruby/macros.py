@@ -9,8 +9,9 @@ from tree_sitter import Node
 
 from lodemap.languages.ruby.definitions import home_of_methods, reopen
 from lodemap.languages.ruby.expressions import is_constant, lower_bare_word
+from lodemap.languages.ruby.loops import names_given
 from lodemap.languages.ruby.names import INCLUDED
-from lodemap.languages.ruby.symbols import ANY_RUBY_PARAMETERS, Symbol, option, options_in, symbols_in
+from lodemap.languages.ruby.symbols import ANY_RUBY_PARAMETERS, Symbol, option, options_in, symbol_of, symbols_in
 from lodemap.syntax.expressions import (
     ANY_ARGUMENTS,
     CALL,
@@ -26,7 +27,7 @@ from lodemap.syntax.expressions import (
     UNKNOWN,
     Expr,
 )
-from lodemap.syntax.facts import CLASS_KINDS, HIDDEN, PRIVATE, STATIC, Definition
+from lodemap.syntax.facts import CLASS_KINDS, HIDDEN, PRIVATE, SHARES_CODE, STATIC, Definition
 from lodemap.syntax.fields import AT, CONSTANT, DEFINITION_INDEX, IDENTIFIER, OP, OP_AND_NAME, RECEIVER
 from lodemap.syntax.lowering import parts_of
 
@@ -37,7 +38,7 @@ if TYPE_CHECKING:
 _IMPORTERS = frozenset({"require", "require_relative", "load", "autoload"})
 _MIXERS = frozenset({"include", "prepend", "extend"})
 _SENDERS = frozenset({"send", "__send__", "public_send", "try", "try!", "method"})
-_DELEGATORS = frozenset({"delegate", "def_delegator", "def_delegators"})
+_DELEGATOR = re.compile(r"delegate|def_(?:single_|instance_)?delegators?")
 # Active Support's `mattr_`, `cattr_` and `class_attribute` declare their methods for the class too.
 _ACCESSOR = re.compile(r"attr|[mc]?attr_(?:reader|writer|accessor)|class_attribute")
 
@@ -71,8 +72,11 @@ def _lower_macro(walk: Ruby, name: str, node: Node, arguments: list[Expr]) -> No
     elif _ACCESSOR.fullmatch(name):
         walk.declare_accessors(name, node)
     elif name in ("define_method", "define_singleton_method"):
-        for symbol in symbols_in(walk.source, node)[:1]:
-            _declare_method(walk, symbol, node, walk.member_flags if name == "define_method" else STATIC)
+        symbols = _names_declared(walk, node, slice(1))
+        for symbol in symbols:
+            method = _declare_method(walk, symbol, node, walk.member_flags if name == "define_method" else STATIC)
+            if len(symbols) > 1:
+                _keep_to_its_name(method)
     elif (owner := walk.around()).kind in CLASS_KINDS:
         _lower_class_macro(walk, owner, name, node, arguments)
     elif name in _MIXERS:  # in a script or a spec
@@ -91,7 +95,7 @@ def _lower_class_macro(walk: Ruby, owner: Definition, name: str, node: Node, arg
         walk.wildcard((INSTANCE, (DEFINED, owner.index)), owner)
     elif name == "alias_method":
         _alias(walk, symbols_in(walk.source, node), node)
-    elif name in _DELEGATORS:
+    elif _DELEGATOR.fullmatch(name):
         _delegate(walk, name, node)
 
 
@@ -133,12 +137,23 @@ def _mix_in_from_outside(walk: Ruby, receiver: Expr, how: str, node: Node, modul
 # Methods
 
 
+def _names_declared(walk: Ruby, call: Node, positions: slice = slice(None)) -> list[Symbol]:
+    arguments = parts_of(call.child_by_field_name("arguments"))[positions]
+    return [name for argument in arguments for name in names_given(walk.source, argument)]
+
+
 def _declare_method(walk: Ruby, symbol: Symbol, node: Node, flags: int) -> Definition:
     home = home_of_methods(walk)
     method = walk.declare(*symbol, "method" if home.kind in CLASS_KINDS else "function", node, flags=flags)
     method.parameters = ANY_RUBY_PARAMETERS
     walk.adopt(home, method)
     return method
+
+
+def _keep_to_its_name(method: Definition) -> None:
+    """One of several methods that a call declares must not seem to hold the code of the others."""
+    method.start, method.end = method.at, method.at + 1
+    method.flags |= SHARES_CODE
 
 
 def _make_private(walk: Ruby, owner: Definition, methods: list[Expr]) -> None:
@@ -151,7 +166,7 @@ def _make_private(walk: Ruby, owner: Definition, methods: list[Expr]) -> None:
 
 def declare_accessors(walk: Ruby, macro: str, node: Node) -> None:
     endings = ("",) if macro.endswith(("attr", "reader")) else ("=",) if macro.endswith("writer") else ("", "=")
-    for name, at in symbols_in(walk.source, node):
+    for name, at in _names_declared(walk, node):
         for ending in endings:
             flags = walk.member_flags if macro.startswith("attr") else STATIC
             method = _declare_method(walk, Symbol(name + ending, at), node, flags)
@@ -185,12 +200,19 @@ def _alias(walk: Ruby, symbols: list[Symbol], node: Node) -> None:
 def _delegate(walk: Ruby, macro: str, node: Node) -> None:
     """Defines methods that each call a method of the object that they delegate to."""
     symbols = symbols_in(walk.source, node)
-    holder = symbols.pop(0) if symbols and macro != "delegate" else option(walk.source, node, "to")
-    renamed = symbols.pop() if macro == "def_delegator" and len(symbols) == 2 else None
+    if macro == "delegate":
+        holder = option(walk.source, node, "to")
+    else:  # the first argument may be any expression
+        first = parts_of(node.child_by_field_name("arguments"))[:1]
+        holder = symbols.pop(0) if first and symbol_of(walk.source, first[0]) else None
+    renamed = symbols.pop() if macro.endswith("delegator") and len(symbols) == 2 else None
+    flags = STATIC if "single" in macro else walk.member_flags
     prefix = option(walk.source, node, "prefix") or holder if "prefix" in options_in(walk.source, node) else None
     for name, at in symbols:
         own = renamed or Symbol(f"{prefix.name}_{name}" if prefix else name, at)
-        method = _declare_method(walk, own, node, walk.member_flags)
+        method = _declare_method(walk, own, node, flags)
+        if len(symbols) > 1:
+            _keep_to_its_name(method)
         held = UNKNOWN if holder is None else _own(walk, *holder, method)
         if holder is not None and not holder.name.startswith("@"):
             held = walk.call(held, ())

@@ -20,27 +20,27 @@ class Symbol(NamedTuple):
 
 def symbols_in(source: bytes, call: Node) -> list[Symbol]:
     """Those among a call's positional arguments."""
-    return list(filter(None, [_symbol(source, each) for each in parts_of(call.child_by_field_name("arguments"))]))
+    return list(filter(None, [symbol_of(source, each) for each in parts_of(call.child_by_field_name("arguments"))]))
 
 
 def options_in(source: bytes, call: Node) -> dict[str, Node]:
     pairs = [part for part in parts_of(call.child_by_field_name("arguments")) if part.type == "pair"]
-    return {_text(source, pair.children[0]).lstrip(":"): pair.children[-1] for pair in pairs}
+    return {text_of(source, pair.children[0]).lstrip(":"): pair.children[-1] for pair in pairs}
 
 
 def option(source: bytes, call: Node, name: str) -> Symbol | None:
     value = options_in(source, call).get(name)
-    return value and _symbol(source, value)
+    return value and symbol_of(source, value)
 
 
-def _symbol(source: bytes, node: Node) -> Symbol | None:
+def symbol_of(source: bytes, node: Node) -> Symbol | None:
     if node.type == "simple_symbol":
-        return Symbol(_text(source, node)[1:], node.start_byte + 1)
-    if node.type in ("string", "delimited_symbol") and node.named_child_count == 1:
+        return Symbol(text_of(source, node)[1:], node.start_byte + 1)
+    if node.type in ("string", "delimited_symbol", "bare_string", "bare_symbol") and node.named_child_count == 1:
         content = node.named_children[0]
-        return Symbol(_text(source, content), content.start_byte) if content.type == "string_content" else None
+        return Symbol(text_of(source, content), content.start_byte) if content.type == "string_content" else None
     return None
 
 
-def _text(source: bytes, node: Node) -> str:
+def text_of(source: bytes, node: Node) -> str:
     return source[node.start_byte : node.end_byte].decode(errors="replace")

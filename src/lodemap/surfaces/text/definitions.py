@@ -40,8 +40,12 @@ def excerpt_lines(excerpt: Excerpt) -> Iterator[str]:
 
 
 def outline(answer: Outline) -> Iterator[str]:
-    path, added_to = None, ""
+    path, added_to, previous = None, "", None
     for symbol, depth in zip(answer.results, answer.depths, strict=True):
+        place = (symbol.path, symbol.line, symbol.end_line, symbol.signature, depth)
+        if symbol.signature and place == previous:  # as `attr_accessor :a, :b` declares four methods
+            continue
+        previous = place
         if symbol.path != path:
             yield (path := symbol.path)
         # Members that are declared away from their type stand under its name, unless their signatures tell it.
