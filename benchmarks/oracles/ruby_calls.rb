@@ -13,10 +13,11 @@ end
 def targets_of(owner, receiver, name)
   chain = Kernel.instance_method(:method).bind_call(receiver, name)
   chain = chain.super_method while chain && chain.owner != owner
+  own = owner.instance_method(name)
   # Forwardable gives its own file as the source of a delegator, so the trace can't tell where that was declared.
-  return [] if owner.instance_method(name).source_location&.first&.end_with?("/forwardable.rb")
+  return [] if own.source_location&.first&.end_with?("/forwardable.rb")
 
-  ran = place_of(owner.instance_method(name))
+  ran = place_of(own)
   [ran, *Enumerator.produce(chain) { _1.super_method }.lazy.take_while(&:itself).map { place_of(_1) }.reject { _1 == "-" }]
 rescue NameError, TypeError
   []

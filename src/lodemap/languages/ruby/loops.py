@@ -13,7 +13,11 @@ _LISTS: Final = ("string_array", "symbol_array", "array")
 _BODIES: Final = ("method", "singleton_method", "class", "module")
 
 
-def names_given(source: bytes, argument: Node) -> list[Symbol]:
+def names_given(source: bytes, arguments: list[Node]) -> list[Symbol]:
+    return [name for argument in arguments for name in _names_in(source, argument)]
+
+
+def _names_in(source: bytes, argument: Node) -> list[Symbol]:
     """One name if it is written out, else one for each turn of the loop. Those lie at the loop's variable."""
     if written := symbol_of(source, argument):
         return [written]

@@ -11,7 +11,15 @@ from lodemap.languages.ruby.definitions import home_of_methods, reopen
 from lodemap.languages.ruby.expressions import is_constant, lower_bare_word
 from lodemap.languages.ruby.loops import names_given
 from lodemap.languages.ruby.names import INCLUDED
-from lodemap.languages.ruby.symbols import ANY_RUBY_PARAMETERS, Symbol, option, options_in, symbol_of, symbols_in
+from lodemap.languages.ruby.symbols import (
+    ANY_RUBY_PARAMETERS,
+    Symbol,
+    arguments_of,
+    option,
+    options_in,
+    symbol_of,
+    symbols_in,
+)
 from lodemap.syntax.expressions import (
     ANY_ARGUMENTS,
     CALL,
@@ -72,7 +80,7 @@ def _lower_macro(walk: Ruby, name: str, node: Node, arguments: list[Expr]) -> No
     elif _ACCESSOR.fullmatch(name):
         walk.declare_accessors(name, node)
     elif name in ("define_method", "define_singleton_method"):
-        symbols = _names_declared(walk, node, slice(1))
+        symbols = names_given(walk.source, arguments_of(node)[:1])
         for symbol in symbols:
             method = _declare_method(walk, symbol, node, walk.member_flags if name == "define_method" else STATIC)
             if len(symbols) > 1:
@@ -137,11 +145,6 @@ def _mix_in_from_outside(walk: Ruby, receiver: Expr, how: str, node: Node, modul
 # Methods
 
 
-def _names_declared(walk: Ruby, call: Node, positions: slice = slice(None)) -> list[Symbol]:
-    arguments = parts_of(call.child_by_field_name("arguments"))[positions]
-    return [name for argument in arguments for name in names_given(walk.source, argument)]
-
-
 def _declare_method(walk: Ruby, symbol: Symbol, node: Node, flags: int) -> Definition:
     home = home_of_methods(walk)
     method = walk.declare(*symbol, "method" if home.kind in CLASS_KINDS else "function", node, flags=flags)
@@ -166,7 +169,7 @@ def _make_private(walk: Ruby, owner: Definition, methods: list[Expr]) -> None:
 
 def declare_accessors(walk: Ruby, macro: str, node: Node) -> None:
     endings = ("",) if macro.endswith(("attr", "reader")) else ("=",) if macro.endswith("writer") else ("", "=")
-    for name, at in _names_declared(walk, node):
+    for name, at in names_given(walk.source, arguments_of(node)):
         for ending in endings:
             flags = walk.member_flags if macro.startswith("attr") else STATIC
             method = _declare_method(walk, Symbol(name + ending, at), node, flags)
@@ -203,8 +206,7 @@ def _delegate(walk: Ruby, macro: str, node: Node) -> None:
     if macro == "delegate":
         holder = option(walk.source, node, "to")
     else:  # the first argument may be any expression
-        first = parts_of(node.child_by_field_name("arguments"))[:1]
-        holder = symbols.pop(0) if first and symbol_of(walk.source, first[0]) else None
+        holder = symbols.pop(0) if symbols and symbol_of(walk.source, arguments_of(node)[0]) else None
     renamed = symbols.pop() if macro.endswith("delegator") and len(symbols) == 2 else None
     flags = STATIC if "single" in macro else walk.member_flags
     prefix = option(walk.source, node, "prefix") or holder if "prefix" in options_in(walk.source, node) else None

@@ -18,13 +18,17 @@ class Symbol(NamedTuple):
     at: int
 
 
+def arguments_of(call: Node) -> list[Node]:
+    return parts_of(call.child_by_field_name("arguments"))
+
+
 def symbols_in(source: bytes, call: Node) -> list[Symbol]:
     """Those among a call's positional arguments."""
-    return list(filter(None, [symbol_of(source, each) for each in parts_of(call.child_by_field_name("arguments"))]))
+    return list(filter(None, [symbol_of(source, each) for each in arguments_of(call)]))
 
 
 def options_in(source: bytes, call: Node) -> dict[str, Node]:
-    pairs = [part for part in parts_of(call.child_by_field_name("arguments")) if part.type == "pair"]
+    pairs = [part for part in arguments_of(call) if part.type == "pair"]
     return {text_of(source, pair.children[0]).lstrip(":"): pair.children[-1] for pair in pairs}
 
 
