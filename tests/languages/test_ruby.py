@@ -466,3 +466,17 @@ def test_a_memory_of_a_delegator_is_about_the_whole_call(make_project):
     assert "changed" not in project.text("recall", "tax")
     project.write({"shop.rb": (project.root / "shop.rb").read_text().replace(":items,", ":basket,")})
     assert "changed" in project.text("recall", "tax")
+
+
+def test_a_name_alone_does_not_choose_a_delegator(make_project):
+    project = make_project("""
+        --- issue.rb
+        class Issue
+          delegate :private_notes, to: :journal
+        end
+        def of_journal(journal) = journal.private_notes
+        def of_issue(issue) = issue.private_notes
+    """)
+    answer = project.api.callers("Issue.private_notes")
+    assert [row.line for row in answer.results] == [5]
+    assert [row.line for row in answer.guesses] == [2, 4]  # the journal has no known type in either

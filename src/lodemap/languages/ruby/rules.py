@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, cast
 
 from lodemap.languages.ruby.idioms import RECORD
 from lodemap.languages.ruby.names import BLOCK_RUNNERS, INCLUDED
-from lodemap.languages.ruby.usage import by_usage
+from lodemap.languages.ruby.usage import by_usage, is_spelt_like
 from lodemap.resolve.rules import (
     GuessRules,
     MemberRules,
@@ -39,9 +39,9 @@ from lodemap.resolve.values import (
     alternatives,
     holds_project_type,
 )
-from lodemap.syntax.expressions import MEMBER, NAME, NAMED, SELF, SELF_TYPE, UNION, Expr, name_in
+from lodemap.syntax.expressions import CALL, MEMBER, NAME, NAMED, SELF, SELF_TYPE, UNION, Expr, name_in
 from lodemap.syntax.facts import STATIC, Definition, FileFacts
-from lodemap.syntax.fields import ARGUMENTS, CALLEE, IDENTIFIER, OP, OP_AND_NAME, RECEIVER
+from lodemap.syntax.fields import ARGUMENTS, AT, CALLEE, IDENTIFIER, OP, OP_AND_NAME, RECEIVER
 from lodemap.syntax.keys import DEFINES
 
 if TYPE_CHECKING:
@@ -213,6 +213,10 @@ class RubyGuesses(GuessRules):
 
     def name_score(self, site: Expr, definition: Definition) -> float:
         """Libraries for specs and scripts define many one-word methods, so such a name proves little."""
+        if site[OP] == MEMBER and _forwards_its_name(definition):  # so another object has that method too
+            owner = self.resolver.classes.owner(definition)
+            if owner is None or not is_spelt_like(site[RECEIVER], owner):
+                return RIVAL
         return RIVAL if site[OP] == NAME and "_" not in site[IDENTIFIER] else super().name_score(site, definition)
 
 
@@ -221,6 +225,14 @@ class FamilyRules(Rules):
         scopes=RubyScopes, modules=RubyModules, members=RubyMembers, values=RubyValues, guesses=RubyGuesses
     )
     members: RubyMembers
+
+
+def _forwards_its_name(method: Definition) -> bool:
+    """A delegator's one symbol is both its own name and that of the method it calls."""
+    if method.value is None or method.value[OP] != CALL:
+        return False
+    callee = method.value[CALLEE]
+    return bool(callee[OP_AND_NAME] == (MEMBER, method.name) and callee[AT] == method.at)
 
 
 def _may_hold_project_types(receiver: Value) -> bool:

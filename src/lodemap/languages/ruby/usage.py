@@ -40,6 +40,14 @@ def by_usage(resolver: Resolver, site: Expr, candidates: Sequence[Definition], f
     return methods[possible[0]]
 
 
+def is_spelt_like(receiver: Expr, owner: Definition) -> bool:
+    return _class_name(_spelling(receiver)) == owner.name
+
+
+def _class_name(spelling: str) -> str:
+    return pascal_case(spelling.replace("_", "-"))
+
+
 def _passes_a_library(resolver: Resolver, receiver: Expr, file: FileFacts) -> bool:
     """As `Rails.application.credentials.github` does."""
     while receiver[OP] in (CALL, INDEX, MEMBER):
@@ -51,8 +59,7 @@ def _passes_a_library(resolver: Resolver, receiver: Expr, file: FileFacts) -> bo
 
 def _is_named_for_another(resolver: Resolver, spelling: str, owner: Definition, method: str) -> bool:
     """Whether the receiver is spelt like a class that has another method of that name."""
-    name = pascal_case(spelling.replace("_", "-"))
-    classes = (d for d in resolver.defined_as(name, "ruby") if d.kind == "class")
+    classes = (d for d in resolver.defined_as(_class_name(spelling), "ruby") if d.kind == "class")
     own = resolver.members.lookup(Instance(owner), method, CALLS)
     others = (resolver.members.lookup(Instance(each), method, CALLS) for each in classes)
     return any(found and found.definitions and own and found.definitions != own.definitions for found in others)
